@@ -1,0 +1,89 @@
+//! All actors of one type, in the order in which they were spawned.
+
+use std::any::Any;
+use std::fmt;
+use std::marker::PhantomData;
+
+use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde::{Serialize, Serializer};
+
+use crate::value::{self, Columns, Strictness, ValueError};
+use crate::{ActorId, Saved};
+
+pub(super) struct Table<A> {
+    pub ids: Vec<ActorId>,
+    /// Empty while a handler has the actor on loan.
+    pub values: Vec<Option<A>>,
+}
+
+impl<A> Default for Table<A> {
+    fn default() -> Self {
+        Self { ids: Vec::new(), values: Vec::new() }
+    }
+}
+
+pub(super) trait AnyTable: Any {
+    fn ids(&self) -> &[ActorId];
+    fn retain(&mut self, keep: &dyn Fn(ActorId) -> bool);
+    fn hash(&self) -> Result<u64, ValueError>;
+    fn save(&self) -> Result<Columns, ValueError>;
+    /// A table of the same type with the saved actors, or with none.
+    fn load(&self, saved: Option<&mut Columns>) -> Result<Box<dyn AnyTable>, ValueError>;
+}
+
+impl<A: Saved> AnyTable for Table<A> {
+    fn ids(&self) -> &[ActorId] {
+        &self.ids
+    }
+
+    fn retain(&mut self, keep: &dyn Fn(ActorId) -> bool) {
+        let mut ids = self.ids.iter();
+        self.values.retain(|_| ids.next().is_some_and(|&id| keep(id)));
+        self.ids.retain(|&id| keep(id));
+    }
+
+    fn hash(&self) -> Result<u64, ValueError> {
+        value::hash(self)
+    }
+
+    fn save(&self) -> Result<Columns, ValueError> {
+        Columns::of(self)
+    }
+
+    fn load(&self, saved: Option<&mut Columns>) -> Result<Box<dyn AnyTable>, ValueError> {
+        let table = saved.map(|columns| columns.decode::<Self>(0, Strictness::Stored)).transpose()?;
+        Ok(Box::new(table.unwrap_or_default()))
+    }
+}
+
+impl<A: Serialize> Serialize for Table<A> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer
+            .collect_map(self.ids.iter().zip(&self.values).filter_map(|(id, a)| Some((id, a.as_ref()?))))
+    }
+}
+
+impl<'de, A: Deserialize<'de>> Deserialize<'de> for Table<A> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(TableVisitor(PhantomData))
+    }
+}
+
+struct TableVisitor<A>(PhantomData<A>);
+
+impl<'de, A: Deserialize<'de>> Visitor<'de> for TableVisitor<A> {
+    type Value = Table<A>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("actors by id")
+    }
+
+    fn visit_map<M: MapAccess<'de>>(self, mut entries: M) -> Result<Table<A>, M::Error> {
+        let mut table = Table::default();
+        while let Some((id, actor)) = entries.next_entry()? {
+            table.ids.push(id);
+            table.values.push(Some(actor));
+        }
+        Ok(table)
+    }
+}

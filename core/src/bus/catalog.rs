@@ -1,0 +1,139 @@
+//! What a game registered, by name: the part of a bus that other threads may know.
+
+use std::any::TypeId;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::log::{Boxed, Origin, Queue, Sender};
+use crate::text::suggest;
+use crate::value::{Columns, Strictness, ValueError};
+use crate::{BusError, Data};
+
+/// The name of the part that holds the bus's own state.
+pub const BUS_PART: &str = "aa.bus";
+
+/// What a part of the state is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PartKind {
+    /// The bus's own state: timers, random streams, actor ids and names.
+    Bus,
+    /// A component.
+    Component,
+    /// What a component without a saved form shows of itself.
+    Projection,
+    /// A shared value.
+    Shared,
+    /// All actors of one type.
+    Actors,
+    /// A polled input.
+    Polled,
+}
+
+/// One separately hashed and saved part of the state.
+#[derive(Clone, Debug)]
+pub struct Part {
+    /// Its registered name.
+    pub name: Arc<str>,
+    /// What it is.
+    pub kind: PartKind,
+    /// Its index among the cells or the actor tables.
+    pub(super) slot: usize,
+}
+
+/// A registered message type.
+pub struct MessageType {
+    /// Its registered name.
+    pub name: Arc<str>,
+    /// Whether it may come from outside.
+    pub is_input: bool,
+    pub(super) read: fn(&mut Columns, usize, Strictness) -> Result<Boxed, ValueError>,
+    pub(super) new_queue: fn() -> Box<dyn Queue>,
+}
+
+impl MessageType {
+    pub(super) fn of<M: Data>(name: &str, is_input: bool) -> Self {
+        Self {
+            name: name.into(),
+            is_input,
+            read: |columns, row, strictness| Ok(Box::new(columns.decode::<M>(row, strictness)?)),
+            new_queue: || Box::new(Vec::<M>::new()),
+        }
+    }
+
+    /// Reads a stored value into the Rust type.
+    pub fn decode(
+        &self,
+        columns: &mut Columns,
+        row: usize,
+        strictness: Strictness,
+    ) -> Result<Boxed, BusError> {
+        (self.read)(columns, row, strictness).map_err(BusError::unreadable("the message", &self.name))
+    }
+}
+
+/// The names of a game's message types and parts.
+#[derive(Default)]
+pub struct Catalog {
+    /// Message types, by index.
+    pub messages: Vec<MessageType>,
+    /// The parts of the state, sorted by name.
+    pub parts: Vec<Part>,
+    pub(super) kinds: FxHashMap<TypeId, u16>,
+    pub(super) cell_names: Vec<Arc<str>>,
+}
+
+impl Catalog {
+    #[inline]
+    pub(super) fn kind_of<M: 'static>(&self) -> Option<u16> {
+        self.kinds.get(&TypeId::of::<M>()).copied()
+    }
+
+    /// The index of the message type with this name.
+    pub fn kind_named(&self, name: &str) -> Option<u16> {
+        self.messages.iter().position(|message| *message.name == *name).map(|kind| kind as u16)
+    }
+
+    /// The index of the input type with this name.
+    pub fn input_named(&self, name: &str) -> Result<u16, BusError> {
+        self.kind_named(name).filter(|&kind| self.messages[usize::from(kind)].is_input).ok_or_else(|| {
+            let inputs = self.messages.iter().filter(|message| message.is_input);
+            let remedy = suggest(name, inputs.map(|message| &*message.name));
+            BusError::UnknownName { what: "input", name: name.to_owned(), remedy }
+        })
+    }
+
+    /// The name of a message type.
+    pub fn name_of(&self, kind: u16) -> &Arc<str> {
+        &self.messages[usize::from(kind)].name
+    }
+
+    /// Spells out who sent a message.
+    pub fn sender(&self, origin: Origin) -> Sender {
+        match origin {
+            _ if let Some(peer) = origin.peer() => Sender::Input { peer },
+            _ if let Some(id) = origin.as_actor() => Sender::Actor(id),
+            _ if let Some(slot) = origin.as_component() => Sender::Component(self.cell_names[slot].clone()),
+            Origin::BUS => Sender::Bus,
+            _ => Sender::Game,
+        }
+    }
+
+    /// The inverse of [`sender`](Self::sender). A component that is gone counts as the game.
+    pub fn origin(&self, sender: &Sender) -> Origin {
+        match sender {
+            Sender::Input { peer } => Origin::input(*peer),
+            Sender::Actor(id) => Origin::actor(*id),
+            Sender::Component(name) => {
+                self.cell_names.iter().position(|known| known == name).map_or(Origin::GAME, Origin::component)
+            }
+            Sender::Bus => Origin::BUS,
+            Sender::Game => Origin::GAME,
+        }
+    }
+
+    pub(super) fn new_queues(&self) -> Vec<Box<dyn Queue>> {
+        self.messages.iter().map(|message| (message.new_queue)()).collect()
+    }
+}

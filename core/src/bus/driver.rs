@@ -1,0 +1,200 @@
+//! What the recorder and the replayer need of a bus, beyond what a game does.
+//!
+//! These are functions, not methods, so that they stay out of the public API.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+pub use super::assets::AssetInfo;
+pub use super::builder::check_name;
+pub use super::catalog::{BUS_PART, Catalog, MessageType, Part};
+pub use super::directory::{Directory, Omissions};
+use super::inputs::Arrival;
+pub use super::inputs::Input;
+pub use super::log::{Boxed, Entry, Named, Origin, Queue, TickLog};
+use super::outbox::Address;
+pub use super::snapshot::{Keyframe, Pending, Restored, SavedPart};
+pub use super::tap::{Failure, Tap};
+pub use super::tick::panic_message;
+use super::{Bus, Envelope, Mode, Sender, Snapshot, State};
+use crate::{ActorId, BusError, Game, Value};
+
+/// Builds a bus from a stored or else the default setup, with some fields replaced.
+pub fn start(
+    game: &Game,
+    setup: Option<&Value>,
+    overrides: &[(String, Value)],
+    seed: u64,
+) -> Result<Bus, BusError> {
+    Bus::new(game, game.setup(setup, overrides)?, seed)
+}
+
+/// The game that a bus was built from, and the setup.
+pub fn recipe(bus: &Bus) -> (&Game, &Value) {
+    (&bus.game, &bus.setup)
+}
+
+/// The names that the game registered.
+pub fn catalog(state: &State) -> &Arc<Catalog> {
+    &state.catalog
+}
+
+/// Whether the game only publishes what happened.
+pub fn is_log_only(state: &State) -> bool {
+    state.is_log_only
+}
+
+/// Whether a tick died halfway.
+pub fn is_poisoned(bus: &Bus) -> bool {
+    bus.is_poisoned
+}
+
+/// The sequence number of the next message.
+pub fn next_seq(state: &State) -> u64 {
+    state.next_seq
+}
+
+/// The assets that handlers can reach.
+pub fn assets(state: &State) -> impl Iterator<Item = &AssetInfo> {
+    state.assets.loaded.values().map(|asset| &asset.info)
+}
+
+/// Replaces `hashes` with one for each part of the catalog, as a recording stores them.
+pub fn part_hashes(state: &State, hashes: &mut Vec<u32>) -> Result<(), BusError> {
+    hashes.clear();
+    state.catalog.parts.iter().try_for_each(|part| state.part_hash(part).map(|hash| hashes.push(hash as u32)))
+}
+
+/// Saves the whole state.
+pub fn keyframe(state: &State) -> Result<Keyframe, BusError> {
+    state.snapshot().map(|snapshot| snapshot.0)
+}
+
+/// Wraps a stored keyframe for users.
+pub fn snapshot(keyframe: Keyframe) -> Snapshot {
+    Snapshot(keyframe)
+}
+
+/// Builds an envelope for a stored message.
+pub fn envelope(tick: u64, seq: u64, sender: Sender, actor: Option<ActorId>, cause: Option<u64>) -> Envelope {
+    Envelope { tick, seq, sender, actor, cause }
+}
+
+/// Seats a recorder. Returns false if one is attached already.
+pub fn attach(bus: &mut Bus, tap: Box<dyn Tap>) -> bool {
+    let is_free = !is_tapped(bus);
+    if is_free {
+        bus.state.tap = Some(tap);
+    }
+    is_free
+}
+
+/// Whether a recorder is attached.
+pub fn is_tapped(bus: &Bus) -> bool {
+    bus.state.tap.as_ref().is_some_and(|tap| tap.is_attached())
+}
+
+/// Switches between live play and replay. Live inputs that are still waiting are dropped.
+pub fn set_mode(bus: &mut Bus, mode: Mode) {
+    if (bus.mode == Mode::Live) != (mode == Mode::Live) {
+        bus.sender.is_live.store(mode == Mode::Live, Ordering::Relaxed);
+        bus.arrivals.try_iter().for_each(drop);
+        bus.state.running.recorded_externals = None;
+        bus.backlog = 0;
+    }
+    bus.mode = mode;
+}
+
+/// Queues a live input whose type is known only by its index.
+pub fn enqueue(bus: &Bus, input: Input) -> Result<(), BusError> {
+    bus.sender.enqueue(Arrival::Input(input))
+}
+
+/// Runs a tick on recorded inputs and externals.
+pub fn replay_tick(
+    bus: &mut Bus,
+    dt_ns: u64,
+    inputs: Vec<Input>,
+    externals: Vec<Named>,
+) -> Result<(), BusError> {
+    bus.state.running.recorded_externals = Some(externals);
+    bus.run_tick(bus.fixed_dt_ns().unwrap_or(dt_ns), inputs)
+}
+
+/// The first external that the last tick asked for in vain, or else the first that it never asked for.
+pub fn unmatched_external(bus: &Bus) -> Option<(&str, Option<&Value>)> {
+    let running = &bus.state.running;
+    let unused =
+        running.recorded_externals.iter().flatten().map(|unused| (&*unused.name, Some(&unused.value)));
+    running.missed_externals.iter().map(|name| (&**name, None)).chain(unused).next()
+}
+
+/// The last tick's log, unless a recorder has taken it.
+pub fn log(bus: &Bus) -> &TickLog {
+    &bus.log
+}
+
+/// A stored message on its way to observers.
+pub struct Played {
+    /// The index of its type.
+    pub kind: u16,
+    /// Its envelope.
+    pub envelope: Envelope,
+    /// Its value.
+    pub message: Boxed,
+}
+
+/// Shows observers a stored tick, and the keyframe after it if there is one. No handler runs.
+pub fn play_tick(
+    bus: &mut Bus,
+    dt_ns: u64,
+    messages: Vec<Played>,
+    after: Option<&Keyframe>,
+) -> Result<(), BusError> {
+    bus.state.outbox = super::outbox::Outbox::new(&bus.state.catalog);
+    bus.begin_log(dt_ns);
+    let seqs: Vec<u64> = messages.iter().map(|played| played.envelope.seq).collect();
+    bus.log.first_seq = seqs.first().copied().unwrap_or(bus.log.first_seq);
+    for (index, Played { kind, envelope, message }) in messages.into_iter().enumerate() {
+        let cause = envelope.cause.and_then(|cause| seqs[..index].binary_search(&cause).ok());
+        let origin = bus.state.catalog.origin(&envelope.sender);
+        let address = Address { origin, actor: envelope.actor, cause: cause.map(|cause| cause as u32) };
+        bus.state.outbox.push_boxed(kind, address, message);
+    }
+    bus.close_log();
+    bus.advance_clock();
+    if let Some(keyframe) = after {
+        bus.state.restore(keyframe, true)?;
+    }
+    bus.notify_observers();
+    Ok(())
+}
+
+/// Restores a keyframe without telling observers. For playback, `keeps_unsaved` leaves alone what has no saved form.
+pub fn restore(bus: &mut Bus, keyframe: &Keyframe, keeps_unsaved: bool) -> Result<Restored, BusError> {
+    bus.interrupt_recording();
+    let restored = bus.state.restore(keyframe, keeps_unsaved)?;
+    bus.is_poisoned = false;
+    Ok(restored)
+}
+
+/// Builds the game afresh at tick 0, keeping observers, senders and polled devices.
+pub fn rebuild(bus: &mut Bus) -> Result<(), BusError> {
+    let (mut state, mut logic) = Bus::assemble(&bus.game, &bus.setup, bus.state.seed)?;
+    let names =
+        |catalog: &Catalog| catalog.messages.iter().map(|message| message.name.clone()).collect::<Vec<_>>();
+    if names(&state.catalog) != names(&bus.state.catalog) {
+        let reason = "it registers other messages each time; make that depend on the setup alone".to_owned();
+        return Err(BusError::Build { reason });
+    }
+    bus.interrupt_recording();
+    logic.samplers.iter_mut().zip(&mut bus.logic.samplers).for_each(|(new, old)| new.live = old.live.take());
+    (state.tap, state.warned) = (bus.state.tap.take(), bus.state.warned.take().into());
+    (bus.state, bus.logic, bus.is_poisoned) = (state, logic, false);
+    Ok(())
+}
+
+/// Tells observers that the state has jumped.
+pub fn reset_observers(bus: &mut Bus) {
+    bus.observers.iter_mut().for_each(|observer| observer.on_reset(&bus.state));
+}

@@ -1,0 +1,118 @@
+//! Takes the messages of one type to its handlers.
+
+use std::any::Any;
+use std::cmp::Reverse;
+
+use super::log::{Origin, Queue};
+use super::{Ctx, Rejected, State};
+use crate::{ActorId, Data};
+
+type OnComponent<M> = Box<dyn Fn(&mut dyn Any, &M, &mut Ctx<'_>)>;
+type OnActor<M> = Box<dyn Fn(usize, &M, &mut Ctx<'_>)>;
+type OnAll<M> = Box<dyn Fn(&M, &mut Ctx<'_>)>;
+
+pub(super) struct Handlers<M> {
+    /// Each with its component's slot.
+    pub components: Vec<(usize, OnComponent<M>)>,
+    /// Each with its actor type's table. It is given the actor's row.
+    pub subjects: Vec<(u16, OnActor<M>)>,
+    pub watchers: Vec<(u16, OnActor<M>)>,
+    /// Each visits all actors of a type.
+    pub broadcasts: Vec<OnAll<M>>,
+}
+
+impl<M> Default for Handlers<M> {
+    fn default() -> Self {
+        Self { components: Vec::new(), subjects: Vec::new(), watchers: Vec::new(), broadcasts: Vec::new() }
+    }
+}
+
+pub(super) trait Route: Any {
+    fn rust_type(&self) -> &'static str;
+    fn sort(&mut self, priorities: &[i32]);
+    /// Delivers from `index` for as long as messages have this type, short of `end`. Returns where it stopped.
+    fn deliver(&self, queue: &dyn Queue, index: usize, end: usize, state: &mut State) -> usize;
+}
+
+impl<M: Data> Route for Handlers<M> {
+    fn rust_type(&self) -> &'static str {
+        std::any::type_name::<M>()
+    }
+
+    fn sort(&mut self, priorities: &[i32]) {
+        self.components.sort_by_key(|&(slot, _)| (Reverse(priorities[slot]), slot));
+    }
+
+    fn deliver(&self, queue: &dyn Queue, mut index: usize, end: usize, state: &mut State) -> usize {
+        let messages: &Vec<M> =
+            (queue as &dyn Any).downcast_ref().expect("routes and queues pair up by index");
+        let first = state.outbox.entries[index];
+        let reaches_actors =
+            !(self.subjects.is_empty() && self.watchers.is_empty() && self.broadcasts.is_empty());
+        let mut ctx = Ctx::outside_handlers(state);
+        for message in &messages[first.row as usize..] {
+            ctx.handling = Some(index as u32);
+            self.to_components(message, index, &mut ctx);
+            if reaches_actors && !ctx.is_consumed {
+                self.to_actors(message, &mut ctx);
+            }
+            if ctx.is_consumed {
+                ctx.is_consumed = false;
+                ctx.state.outbox.entries[index].consumed = true;
+            }
+            index += 1;
+            let entries = &ctx.state.outbox.entries;
+            if index == end || entries[index].kind != first.kind || entries.len() > ctx.state.storm_limit {
+                break;
+            }
+        }
+        index
+    }
+}
+
+fn is_reply<M: 'static>() -> bool {
+    std::any::TypeId::of::<M>() == std::any::TypeId::of::<Rejected>()
+}
+
+impl<M: Data> Handlers<M> {
+    #[inline(always)]
+    fn to_components(&self, message: &M, index: usize, ctx: &mut Ctx<'_>) {
+        let entries = &ctx.state.outbox.entries;
+        let addressee =
+            is_reply::<M>().then(|| entries[index - entries[index].cause_distance as usize].origin);
+        for (slot, handler) in &self.components {
+            ctx.origin = Origin::component(*slot);
+            if addressee.is_some_and(|addressee| addressee != ctx.origin) {
+                continue;
+            }
+            let Some(mut component) = ctx.state.cells[*slot].value.take() else { continue };
+            handler(&mut *component, message, ctx);
+            ctx.state.cells[*slot].value = Some(component);
+            if ctx.is_consumed {
+                return;
+            }
+        }
+    }
+
+    fn to_actors(&self, message: &M, ctx: &mut Ctx<'_>) {
+        self.broadcasts.iter().for_each(|visit| visit(message, ctx));
+        let Some(subject) = ctx.about() else { return };
+        to_actor(&self.subjects, subject, message, ctx);
+        if !self.watchers.is_empty() && !is_reply::<M>() {
+            for watcher in ctx.state.actors.roster().watchers.get(&subject).cloned().unwrap_or_default() {
+                to_actor(&self.watchers, watcher, message, ctx);
+            }
+        }
+    }
+}
+
+fn to_actor<M>(handlers: &[(u16, OnActor<M>)], id: ActorId, message: &M, ctx: &mut Ctx<'_>) {
+    let Some(place) = ctx.state.actors.place(id) else { return };
+    for (_, handler) in handlers.iter().filter(|(table, _)| *table == place.table) {
+        if ctx.is_consumed {
+            return;
+        }
+        ctx.origin = Origin::actor(id);
+        handler(place.row as usize, message, ctx);
+    }
+}

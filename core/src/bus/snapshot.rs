@@ -1,0 +1,280 @@
+//! Hashes, saves and restores the state, part by part.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::State;
+use super::actors::Roster;
+use super::assets::AssetInfo;
+use super::catalog::{BUS_PART, Part, PartKind};
+use super::log::Sender;
+use super::outbox::{Address, Outbox};
+use super::state::Running;
+use super::timers::Timers;
+use crate::value::{self, Columns, Hazard, Strictness, Value, ValueError, chain_hashes};
+use crate::{ActorId, BusError, Rng};
+
+/// The whole state between two ticks: all that is needed to continue from there.
+#[derive(Clone, Debug)]
+pub struct Snapshot(pub(super) Keyframe);
+
+/// The inside of a [`Snapshot`], as a recording stores it.
+#[derive(Clone, Debug, Default)]
+pub struct Keyframe {
+    /// How many ticks had run.
+    pub tick: u64,
+    /// The simulation time.
+    pub elapsed_ns: u64,
+    /// The sequence number of the next message.
+    pub next_seq: u64,
+    /// The assets that were loaded.
+    pub assets: Vec<AssetInfo>,
+    /// The parts, without dormant components.
+    pub parts: Vec<SavedPart>,
+    /// The messages that were sent after the last tick, and so wait for the next.
+    pub pending: Vec<Pending>,
+}
+
+/// One part of a keyframe.
+#[derive(Clone, Debug)]
+pub struct SavedPart {
+    /// Its registered name.
+    pub name: Arc<str>,
+    /// What it is.
+    pub kind: PartKind,
+    /// Its value, as the only row.
+    pub columns: Columns,
+}
+
+/// A message sent outside any tick.
+#[derive(Clone, Debug)]
+pub struct Pending {
+    /// The name of its type.
+    pub type_name: Arc<str>,
+    /// The actor that it is about.
+    pub actor: Option<ActorId>,
+    /// Its value.
+    pub value: Value,
+}
+
+/// The part named `aa.bus`.
+#[derive(Serialize, Deserialize)]
+struct BusPart<'a> {
+    actors: Cow<'a, Roster>,
+    despawning: Vec<ActorId>,
+    dormant: Vec<Cow<'a, str>>,
+    timers: Cow<'a, Timers>,
+    random: Cow<'a, BTreeMap<String, Rng>>,
+}
+
+/// How a keyframe differed from what this build saves.
+#[derive(Clone, Debug, Default)]
+pub struct Restored {
+    /// Parts that the keyframe lacks. They keep the value that they had.
+    pub missing_parts: Vec<Arc<str>>,
+    /// Stored parts and fields that this build has no place for.
+    pub ignored: Vec<String>,
+}
+
+impl Snapshot {
+    /// How many ticks had run.
+    pub fn tick(&self) -> u64 {
+        self.0.tick
+    }
+
+    /// The names and kinds of its parts.
+    pub fn parts(&self) -> impl Iterator<Item = (&str, PartKind)> {
+        self.0.parts.iter().map(|part| (&*part.name, part.kind))
+    }
+
+    /// The value of a part. An actor type is a map from ids to actors.
+    pub fn part(&self, name: &str) -> Result<Option<Value>, ValueError> {
+        self.0.part(name).map(|part| part.columns.clone().value(0)).transpose()
+    }
+
+    /// The stable names of its actors.
+    pub fn actor_names(&self) -> Result<BTreeMap<ActorId, String>, ValueError> {
+        self.0.actor_names()
+    }
+}
+
+impl Keyframe {
+    /// The part with this name.
+    pub fn part(&self, name: &str) -> Option<&SavedPart> {
+        self.parts.iter().find(|part| *part.name == *name)
+    }
+
+    /// The stable names of its actors.
+    pub fn actor_names(&self) -> Result<BTreeMap<ActorId, String>, ValueError> {
+        let Some(part) = self.part(BUS_PART) else { return Ok(BTreeMap::new()) };
+        Ok(part.columns.clone().decode::<BusPart<'_>>(0, Strictness::Stored)?.actors.into_owned().names)
+    }
+
+    /// The first part that was stored only as a projection, and so cannot be restored.
+    pub fn unsaved_part(&self) -> Option<&str> {
+        self.parts.iter().find(|part| part.kind == PartKind::Projection).map(|part| &*part.name)
+    }
+}
+
+impl State {
+    /// One hash of the whole state. It covers names and values, not their layout in memory.
+    pub fn hash(&self) -> Result<u64, BusError> {
+        let hashes: Result<Vec<u64>, _> =
+            self.catalog.parts.iter().map(|part| self.part_hash(part)).collect();
+        hashes.map(chain_hashes)
+    }
+
+    /// Saves the whole state.
+    pub fn snapshot(&self) -> Result<Snapshot, BusError> {
+        let mut parts = Vec::with_capacity(self.catalog.parts.len());
+        for part in &self.catalog.parts {
+            let saved = self.save_part(part).map_err(BusError::unwritable("the part", &part.name))?;
+            parts.extend(saved.map(|columns| SavedPart {
+                name: part.name.clone(),
+                kind: part.kind,
+                columns,
+            }));
+        }
+        parts.iter().for_each(|part| self.warn_of_hazards(part));
+        let assets = self.assets.loaded.values().map(|asset| asset.info.clone()).collect();
+        let (tick, elapsed_ns, next_seq) = (self.tick, self.elapsed_ns, self.next_seq);
+        Ok(Snapshot(Keyframe { tick, elapsed_ns, next_seq, assets, parts, pending: self.pending()? }))
+    }
+
+    fn pending(&self) -> Result<Vec<Pending>, BusError> {
+        let save = |entry: &super::log::Entry| {
+            let type_name = self.catalog.name_of(entry.kind).clone();
+            let value = self.outbox.queues[usize::from(entry.kind)].value(entry.row as usize);
+            let value = value.map_err(BusError::unwritable("the message", &type_name))?;
+            Ok(Pending { type_name, actor: entry.actor(), value })
+        };
+        self.outbox.entries.iter().map(save).collect()
+    }
+
+    fn bus_part(&self) -> BusPart<'_> {
+        let dormant = self.catalog.parts.iter().filter(|part| {
+            matches!(part.kind, PartKind::Component | PartKind::Projection)
+                && self.cells[part.slot].value.is_none()
+        });
+        BusPart {
+            actors: Cow::Borrowed(self.actors.roster()),
+            despawning: self.actors.doomed.iter().map(|&(id, _)| id).collect(),
+            dormant: dormant.map(|part| Cow::Borrowed(&*part.name)).collect(),
+            timers: Cow::Borrowed(&self.timers),
+            random: Cow::Borrowed(&self.random),
+        }
+    }
+
+    pub(super) fn part_hash(&self, part: &Part) -> Result<u64, BusError> {
+        match part.kind {
+            PartKind::Bus => {
+                let BusPart { despawning, dormant, timers, random, .. } = self.bus_part();
+                self.actors
+                    .roster_hash()
+                    .and_then(|roster| value::hash(&(roster, despawning, dormant, timers, random)))
+            }
+            PartKind::Actors => self.actors.tables[part.slot].hash(),
+            _ => self.cells[part.slot].value.as_deref().map_or(Ok(0), &self.cells[part.slot].hash),
+        }
+        .map_err(BusError::unwritable("the part", &part.name))
+    }
+
+    fn save_part(&self, part: &Part) -> Result<Option<Columns>, ValueError> {
+        match part.kind {
+            PartKind::Bus => Columns::of(&self.bus_part()).map(Some),
+            PartKind::Actors => self.actors.tables[part.slot].save().map(Some),
+            _ => self.cells[part.slot].value.as_deref().map(&self.cells[part.slot].save).transpose(),
+        }
+    }
+
+    fn warn_of_hazards(&self, part: &SavedPart) {
+        for (hazard, path) in part.columns.hazards() {
+            let field = if path.is_empty() { part.name.to_string() } else { format!("{}.{path}", part.name) };
+            if self.warned.borrow_mut().insert(field.clone()) {
+                let problem = match hazard {
+                    Hazard::HashOrder => "iterates in another order in every run; use a BTreeMap or BTreeSet",
+                    Hazard::SlotMap => "hands out other keys after a restore; use afteraction::StableMap",
+                };
+                tracing::warn!("`{field}` will make replays diverge: it {problem}");
+            }
+        }
+    }
+
+    /// Changes nothing unless every part can be read.
+    pub(super) fn restore(&mut self, keyframe: &Keyframe, keeps_unsaved: bool) -> Result<Restored, BusError> {
+        let catalog = self.catalog.clone();
+        let mut report = Restored::default();
+        let mut stored: BTreeMap<&str, Columns> =
+            keyframe.parts.iter().map(|part| (&*part.name, part.columns.clone())).collect();
+        let bus_part =
+            stored.remove(BUS_PART).map(|mut columns| columns.decode::<BusPart<'_>>(0, Strictness::Stored));
+        let bus_part = bus_part.transpose().map_err(BusError::unreadable("the part", BUS_PART))?;
+
+        let mut cells = Vec::new();
+        let mut tables = BTreeMap::new();
+        for part in catalog.parts.iter().filter(|part| part.kind != PartKind::Bus) {
+            let mut columns = stored.remove(&*part.name);
+            let unreadable = BusError::unreadable("the saved part", &part.name);
+            let is_dormant =
+                bus_part.as_ref().is_some_and(|bus| bus.dormant.iter().any(|name| **name == *part.name));
+            if part.kind == PartKind::Actors {
+                tables.insert(
+                    part.slot,
+                    self.actors.tables[part.slot].load(columns.as_mut()).map_err(unreadable)?,
+                );
+            } else {
+                match (self.cells[part.slot].load, &mut columns) {
+                    (None, _) if keeps_unsaved => {}
+                    (None, _) => return Err(BusError::NotRestorable { part: part.name.to_string() }),
+                    (Some(load), Some(columns)) => {
+                        cells.push((part.slot, Some(load(columns).map_err(unreadable)?)))
+                    }
+                    (_, None) if is_dormant && part.kind == PartKind::Component => {
+                        cells.push((part.slot, None))
+                    }
+                    (_, None) => report.missing_parts.push(part.name.clone()),
+                }
+            }
+            let ignored = columns.iter().flat_map(Columns::ignored_fields);
+            report.ignored.extend(ignored.map(|field| format!("{}.{field}", part.name)));
+        }
+        report.ignored.extend(stored.into_keys().map(str::to_owned));
+        let outbox = self.load_pending(&keyframe.pending)?;
+        let assets = self.assets.as_of(&keyframe.assets)?;
+
+        let bus_part = bus_part.unwrap_or_else(|| BusPart {
+            actors: Cow::default(),
+            despawning: Vec::new(),
+            dormant: Vec::new(),
+            timers: Cow::default(),
+            random: Cow::default(),
+        });
+        self.actors.restore(bus_part.actors.into_owned(), tables.into_values().collect())?;
+        bus_part.despawning.into_iter().for_each(|id| self.actors.doom(id, None));
+        cells.into_iter().for_each(|(slot, value)| self.cells[slot].value = value);
+        (self.timers, self.random) = (bus_part.timers.into_owned(), bus_part.random.into_owned());
+        (self.tick, self.elapsed_ns, self.next_seq) = (keyframe.tick, keyframe.elapsed_ns, keyframe.next_seq);
+        (self.outbox, self.assets.loaded, self.running) = (outbox, assets, Running::default());
+        Ok(report)
+    }
+
+    fn load_pending(&self, pending: &[Pending]) -> Result<Outbox, BusError> {
+        let mut outbox = Outbox::new(&self.catalog);
+        for message in pending {
+            let Some(kind) = self.catalog.kind_named(&message.type_name) else { continue };
+            let mut columns = Columns::of_value(&message.value)
+                .map_err(BusError::unreadable("the message", &message.type_name))?;
+            let value =
+                self.catalog.messages[usize::from(kind)].decode(&mut columns, 0, Strictness::Stored)?;
+            outbox.push_boxed(
+                kind,
+                Address::uncaused(self.catalog.origin(&Sender::Game), message.actor),
+                value,
+            );
+        }
+        Ok(outbox)
+    }
+}

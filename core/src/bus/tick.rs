@@ -1,0 +1,206 @@
+//! Runs one tick: inputs, due timers, the tick message, the drain, despawns, and then observers.
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+use super::inputs::Input;
+use super::log::{Entry, Origin};
+use super::outbox::Address;
+use super::tap::Failure;
+use super::{Bus, Control, Despawned, Mode, Observed, State, Tick, Timer};
+use crate::{BusError, Step};
+
+/// The text of a caught panic.
+pub fn panic_message(payload: &(dyn Any + Send)) -> &str {
+    let text = payload.downcast_ref::<&str>().copied();
+    text.or_else(|| payload.downcast_ref::<String>().map(String::as_str))
+        .unwrap_or("a panic without a message")
+}
+
+impl Bus {
+    pub(super) fn run_tick(
+        &mut self,
+        dt_ns: u64,
+        inputs: impl IntoIterator<Item = Input>,
+    ) -> Result<(), BusError> {
+        self.check_unpoisoned()?;
+        self.begin_log(dt_ns);
+        self.state.running.rejected_inputs.clear();
+        self.state.running.missed_externals.clear();
+        inputs.into_iter().for_each(|input| self.admit(input));
+        self.state.outbox.release(&mut self.log.queues);
+        if let Some(tap) = &mut self.state.tap {
+            std::mem::swap(&mut self.log.entries, &mut self.state.outbox.entries);
+            tap.tick_starting(&self.log);
+            std::mem::swap(&mut self.log.entries, &mut self.state.outbox.entries);
+        }
+
+        self.is_poisoned = true;
+        let outcome = catch_unwind(AssertUnwindSafe(|| self.run_handlers()));
+        self.close_log();
+        match outcome {
+            Ok(Ok(())) => {
+                self.is_poisoned = false;
+                self.finish_tick();
+                Ok(())
+            }
+            Ok(Err(error)) => {
+                self.report_failure(Failure::Error(&error));
+                Err(error)
+            }
+            Err(panic) => {
+                self.report_failure(Failure::Panic(panic_message(&*panic)));
+                resume_unwind(panic)
+            }
+        }
+    }
+
+    pub(super) fn check_unpoisoned(&self) -> Result<(), BusError> {
+        if self.is_poisoned { Err(BusError::Poisoned { tick: self.state.tick }) } else { Ok(()) }
+    }
+
+    pub(super) fn begin_log(&mut self, dt_ns: u64) {
+        self.log.clear();
+        (self.log.tick, self.log.dt_ns, self.log.first_seq) = (self.state.tick, dt_ns, self.state.next_seq);
+        self.state.running.dt_ns = dt_ns;
+    }
+
+    pub(super) fn close_log(&mut self) {
+        self.state.outbox.release(&mut self.log.queues);
+        self.state.outbox.end_tick(&mut self.log.entries);
+        self.log.externals.append(&mut self.state.running.externals);
+    }
+
+    fn admit(&mut self, input: Input) {
+        if let Some(sampler) = self.logic.samplers.iter().find(|sampler| sampler.kind == input.kind) {
+            self.state.cells[sampler.slot].value = Some((sampler.copy)(&*input.message));
+        }
+        let address = Address::uncaused(Origin::input(input.peer), input.actor);
+        self.state.outbox.push_boxed(input.kind, address, input.message);
+    }
+
+    fn run_handlers(&mut self) -> Result<(), BusError> {
+        let state = &mut self.state;
+        while state.outbox.entries.len() <= state.storm_limit
+            && let Some(timer) = state.timers.pop_due(state.elapsed_ns)
+        {
+            let address = Address::uncaused(Origin::BUS, timer.actor);
+            state.outbox.push(&state.catalog, address, Timer { name: timer.name });
+        }
+        let dt = match state.step {
+            Step::Fixed { seconds, ticks } => f64::from(seconds) / f64::from(ticks),
+            Step::Variable => state.running.dt_ns as f64 / 1e9,
+        };
+        state.outbox.push(&state.catalog, Address::uncaused(Origin::BUS, None), Tick { dt: dt as f32 });
+
+        let mut delivered = self.drain(0)?;
+        let mut announced = 0;
+        while announced < self.state.actors.doomed.len() {
+            let state = &mut self.state;
+            for &(id, cause) in &state.actors.doomed[announced..] {
+                state.outbox.push(
+                    &state.catalog,
+                    Address { origin: Origin::BUS, actor: Some(id), cause },
+                    Despawned,
+                );
+            }
+            announced = state.actors.doomed.len();
+            delivered = self.drain(delivered)?;
+        }
+        if announced > 0 {
+            let State { actors, timers, .. } = &mut self.state;
+            actors.remove_doomed();
+            timers.retain_actors(|id| actors.place(id).is_some());
+        }
+        self.state.apply_component_changes();
+        Ok(())
+    }
+
+    /// Delivers every message from `index` on, and all that they cause. Returns how many there now are.
+    fn drain(&mut self, mut index: usize) -> Result<usize, BusError> {
+        let state = &mut self.state;
+        while index < state.outbox.entries.len() {
+            state.outbox.release(&mut self.log.queues);
+            let wave_end = state.outbox.entries.len();
+            while index < wave_end {
+                if state.outbox.entries.len() > state.storm_limit {
+                    return Err(state.storm());
+                }
+                let kind = usize::from(state.outbox.entries[index].kind);
+                index = self.logic.routes[kind].deliver(&*self.log.queues[kind], index, wave_end, state);
+            }
+            state.running.fault.take().map_or(Ok(()), Err)?;
+        }
+        Ok(index)
+    }
+
+    fn finish_tick(&mut self) {
+        for sampler in &mut self.logic.samplers {
+            let held = self.state.cells[sampler.slot].value.as_deref_mut();
+            held.into_iter().chain(sampler.live.as_deref_mut()).for_each(sampler.settle);
+        }
+        self.advance_clock();
+        self.notify_observers();
+        self.with_tap(|tap, bus| tap.tick_finished(&bus.state, &mut bus.log));
+        self.forward_controls();
+    }
+
+    pub(super) fn advance_clock(&mut self) {
+        self.state.tick = self.state.tick.saturating_add(1);
+        self.state.elapsed_ns = self.state.elapsed_ns.saturating_add(self.log.dt_ns);
+        self.state.next_seq = self.state.next_seq.saturating_add(self.log.entries.len() as u64);
+    }
+
+    pub(super) fn notify_observers(&mut self) {
+        let mut notes = std::mem::take(&mut self.log.notes);
+        let mut tick = Observed { state: &self.state, log: &self.log, mode: self.mode, notes: &mut notes };
+        for observer in &mut self.observers {
+            if self.mode != Mode::Seeking || observer.runs_during_seek() {
+                observer.on_tick(&mut tick);
+            }
+        }
+        self.log.notes = notes;
+    }
+
+    pub(super) fn forward_controls(&mut self) {
+        let controls: Vec<Control> = std::mem::take(&mut self.state.running.controls);
+        if self.mode == Mode::Live && !controls.is_empty() {
+            self.with_tap(|tap, bus| {
+                controls.into_iter().for_each(|control| tap.control(&bus.state, control))
+            });
+        }
+    }
+
+    fn report_failure(&mut self, failure: Failure<'_>) {
+        self.with_tap(|tap, bus| tap.tick_failed(&mut bus.log, failure));
+    }
+}
+
+impl State {
+    pub(super) fn apply_component_changes(&mut self) {
+        for (slot, value) in self.running.component_changes.drain(..) {
+            self.cells[slot].value = value;
+        }
+    }
+
+    /// Follows the last message's causes until a type comes round again.
+    #[cold]
+    fn storm(&self) -> BusError {
+        let entries = &self.outbox.entries;
+        let cause = |&index: &usize| {
+            let distance = entries[index].cause_distance as usize;
+            index.checked_sub(distance).filter(|_| distance != 0)
+        };
+        let mut chain: Vec<&Entry> = Vec::new();
+        for entry in std::iter::successors(entries.len().checked_sub(1), cause).map(|index| &entries[index]) {
+            let repeated = chain.iter().position(|later| later.kind == entry.kind);
+            chain.push(entry);
+            if let Some(start) = repeated {
+                chain.drain(..start);
+                break;
+            }
+        }
+        let names: Vec<&str> = chain.iter().rev().map(|entry| &**self.catalog.name_of(entry.kind)).collect();
+        BusError::Storm { tick: self.tick, limit: self.storm_limit, cycle: names.join(" -> ") }
+    }
+}

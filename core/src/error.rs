@@ -1,0 +1,63 @@
+//! What can go wrong while building or running a bus.
+
+use crate::text::printable;
+use crate::value::ValueError;
+
+/// A bus could not be built, or could not do what was asked.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant and fields")]
+pub enum BusError {
+    #[error("the name {name:?} {problem}; choose another")]
+    BadName { name: String, problem: &'static str },
+    #[error("`{rust_type}` is registered twice; wrap one use of it in a type of its own")]
+    RegisteredTwice { rust_type: &'static str },
+    #[error("`{rust_type}` is not registered; call `Builder::{method}` with it when building the game")]
+    Unregistered { rust_type: &'static str, method: &'static str },
+    #[error("this game has no {what} named {name:?}; {remedy}")]
+    UnknownName { what: &'static str, name: String, remedy: String },
+    #[error("the game could not be built: {}", printable(.reason))]
+    Build { reason: String },
+    #[error("{what} does not fit this game: {source}")]
+    Unreadable { what: String, source: ValueError },
+    #[error("{what} cannot be stored: {source}")]
+    Unwritable { what: String, source: ValueError },
+    #[error(
+        "{part:?} has no saved form, so its state cannot be restored; register it with `Builder::component`"
+    )]
+    NotRestorable { part: String },
+    #[error("the saved actors contradict each other; the keyframe is damaged")]
+    BadRoster,
+    #[error("the asset {name:?} could not be loaded: {}", printable(.reason))]
+    Asset { name: String, reason: String },
+    #[error("an actor named {name:?} exists already; despawn it first, or choose another name")]
+    NameTaken { name: String },
+    #[error(
+        "tick {tick} sent more than {limit} messages ({cycle}); end the chain with a condition or a timer"
+    )]
+    Storm { tick: u64, limit: usize, cycle: String },
+    #[error("a replay takes no live input; take over first")]
+    Replaying,
+    #[error("the bus has been dropped; stop sending to it")]
+    Closed,
+    #[error("{0}")]
+    WrongStep(&'static str),
+    #[error("a change from outside a handler cannot be replayed; send an input, or call `Builder::log_only`")]
+    NotLogOnly,
+    #[error("tick {tick} failed halfway, so the state is unreliable; restore a snapshot or start again")]
+    Poisoned { tick: u64 },
+}
+
+impl BusError {
+    pub(crate) fn unregistered<T>(method: &'static str) -> Self {
+        Self::Unregistered { rust_type: std::any::type_name::<T>(), method }
+    }
+
+    pub(crate) fn unreadable(what: &str, name: &str) -> impl FnOnce(ValueError) -> Self {
+        move |source| Self::Unreadable { what: format!("{what} {name:?}"), source }
+    }
+
+    pub(crate) fn unwritable(what: &str, name: &str) -> impl FnOnce(ValueError) -> Self {
+        move |source| Self::Unwritable { what: format!("{what} {name:?}"), source }
+    }
+}

@@ -1,0 +1,41 @@
+//! The bus, its state and its values. Not for direct use: depend on `afteraction`.
+//!
+//! Invariant: nothing here reads a clock, a file or a random source. Those values arrive as inputs
+//! and externals, so a recording can stand in for them.
+
+mod actor_id;
+mod bus;
+mod error;
+mod game;
+pub mod limits;
+mod polled;
+mod rng;
+mod setup;
+mod stable_map;
+pub mod text;
+pub mod time;
+pub mod value;
+
+pub use actor_id::{ActorId, ParseActorIdError};
+pub use bus::{
+    ActorBuilder, AssetLoaded, Builder, Bus, ComponentBuilder, Control, Ctx, Despawned, Envelope,
+    InputSender, Message, Mode, Observed, Observer, PartKind, Rejected, Sender, Snapshot, Spawned, State,
+    Tick, Timer, driver,
+};
+pub use error::BusError;
+pub use game::Game;
+pub use polled::{Buttons, Polled};
+pub use rng::Rng;
+pub use stable_map::{StableKey, StableMap};
+pub use time::Step;
+pub use value::{FieldDifference, Value, ValueError};
+
+/// What a component, actor, shared state or setup must be. Any owned serde type is.
+pub trait Saved: serde::Serialize + serde::de::DeserializeOwned + 'static {}
+
+impl<T: serde::Serialize + serde::de::DeserializeOwned + 'static> Saved for T {}
+
+/// What a message must be. Any owned serde type that can move to the recorder's thread is.
+pub trait Data: Saved + Send {}
+
+impl<T: Saved + Send> Data for T {}

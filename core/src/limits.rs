@@ -1,0 +1,21 @@
+//! The bounds that both writers and readers enforce. `docs/limits.md` explains them.
+
+/// Levels of nesting in one value.
+pub const MAX_DEPTH: u32 = 256;
+/// Numbers, strings, fields and containers in one message, or in one part of the state that is
+/// shown or compared by field.
+pub const MAX_VALUE_ITEMS: usize = 1 << 22;
+/// Bytes of strings in one message.
+pub const MAX_MESSAGE_TEXT_BYTES: usize = 16 << 20;
+/// Bytes of one block or keyframe, both decompressed and decoded.
+pub const MAX_BLOCK_BYTES: usize = 64 << 20;
+/// Numbers, strings, fields and containers in one block or keyframe.
+pub const MAX_BLOCK_ITEMS: usize = 1 << 25;
+/// Distinct positions and shapes in the schemas of one block or keyframe.
+pub const MAX_SHAPES: usize = 65_535;
+/// Messages in one tick.
+pub const MAX_MESSAGES_PER_TICK: usize = 1_000_000;
+/// Registered message types, and registered parts of the state.
+pub const MAX_TYPES: usize = 4096;
+/// Bytes in the name of a type, part, actor or tag.
+pub const MAX_NAME_BYTES: usize = 1024;

@@ -1,0 +1,41 @@
+//! Puts other people's text into messages safely, and suggests what a mistyped name meant.
+
+use std::borrow::Cow;
+
+/// Escapes what a terminal would act on, so that text from a recording stays text.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let is_active =
+        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(is_active) {
+        return Cow::Borrowed(text);
+    }
+    let mut escaped = String::with_capacity(text.len() + 8);
+    for c in text.chars() {
+        if is_active(c) {
+            escaped.extend(c.escape_default());
+        } else {
+            escaped.push(c);
+        }
+    }
+    Cow::Owned(escaped)
+}
+
+/// The remedy for an unknown name: the closest known one, or else the choices.
+pub fn suggest<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    const LISTED: usize = 12;
+    let mut known: Vec<&str> = known.into_iter().collect();
+    known.sort_unstable();
+    known.dedup();
+    let likeness = |name: &str| strsim::jaro_winkler(&unknown.to_lowercase(), &name.to_lowercase());
+    let closest = known.iter().map(|name| (likeness(name), name)).max_by(|a, b| a.0.total_cmp(&b.0));
+    match closest {
+        None => "there are none to choose from".to_owned(),
+        Some((score, name)) if score > 0.85 => format!("did you mean {name:?}?"),
+        Some(_) => {
+            let names: Vec<String> = known.iter().take(LISTED).map(|name| format!("{name:?}")).collect();
+            let more = known.len().saturating_sub(LISTED);
+            let rest = if more > 0 { format!(" and {more} more") } else { String::new() };
+            format!("choose from {}{rest}", names.join(", "))
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! The length of a tick, and exact conversion between ticks and time.
+
+use std::time::Duration;
+
+const NANOS_PER_SECOND: u128 = 1_000_000_000;
+
+/// How long a tick lasts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Step {
+    /// Always `seconds / ticks`, exactly.
+    Fixed {
+        /// The numerator.
+        seconds: u32,
+        /// The denominator.
+        ticks: u32,
+    },
+    /// Whatever the game passes to each step.
+    Variable,
+}
+
+/// When a tick of a fixed step starts, rounded up so that the time lies within the tick.
+pub fn start_of_tick_ns(seconds: u32, ticks: u32, tick: u64) -> u64 {
+    let scaled = (u128::from(tick) * u128::from(seconds)).saturating_mul(NANOS_PER_SECOND);
+    scaled.div_ceil(u128::from(ticks.max(1))).try_into().unwrap_or(u64::MAX)
+}
+
+/// The tick of a fixed step that contains a time.
+pub fn tick_containing(seconds: u32, ticks: u32, time: Duration) -> u64 {
+    let tick = time.as_nanos() * u128::from(ticks) / (u128::from(seconds.max(1)) * NANOS_PER_SECOND);
+    tick.try_into().unwrap_or(u64::MAX)
+}
+
+/// Whole nanoseconds, saturating after 584 years.
+pub fn nanos(duration: Duration) -> u64 {
+    duration.as_nanos().try_into().unwrap_or(u64::MAX)
+}
