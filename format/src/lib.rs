@@ -1,1 +1,26 @@
+//! The bytes of an `.aarec` file, as `docs/format.md` specifies them. Not for direct use: depend on
+//! `afteraction`.
+//!
+//! Invariant: this crate opens no file, and treats every byte that it reads as untrusted.
 
+mod error;
+mod frame;
+mod index;
+mod keyframe;
+mod labelled;
+mod lanes;
+mod numbers;
+mod predictor;
+mod records;
+mod tail;
+mod ticks;
+mod values;
+mod wire;
+mod word;
+
+pub use error::FormatError;
+pub use frame::{Block, BlockKind, FRAME_BYTES, Frame, PREAMBLE_BYTES, Packer, SYNC, Span, Unpacker, VERSION, check_preamble};
+pub use index::{BlockEntry, FileWriter, TRAILER_BYTES, index_offset};
+pub use records::{Crash, Header, RecordingId, Tag, crash, recording_id, tag};
+pub use tail::{TailEncoder, TailInput, TailTick, read_tail};
+pub use ticks::{SenderCode, Slot, TickBlock, TickBlockBuilder, TickInfo};

@@ -63,10 +63,11 @@ impl Directory {
         }
     }
 
-    /// Forgets the actors that a tick despawned. Call it after looking at that tick's messages.
-    pub fn leave(&mut self, log: &TickLog) {
+    /// Forgets the actors that a tick despawned, handing over their names. Call it after looking at
+    /// that tick's messages.
+    pub fn leave(&mut self, log: &TickLog, mut forgotten: impl FnMut(ActorId, &Arc<str>)) {
         for (id, _) in log.all::<Despawned>(super::DESPAWNED) {
-            self.names.remove(&id);
+            self.names.remove(&id).inspect(|name| forgotten(id, name));
             self.omitted_actors.remove(&id);
         }
     }

@@ -1,0 +1,111 @@
+//! One column of numbers: predicted, then split into byte planes. It works on bits, so it is lossless.
+
+use crate::error::{FormatError, Result};
+use crate::lanes::Lanes;
+use crate::predictor::{MAX_ORDER, Predictor, accumulate, choose, difference};
+use crate::wire::{Budget, Payload, Reader};
+use crate::word::Word;
+
+/// Encoding ids: 0 is a constant, 1 to 4 are orders 0 to 3, and 5 to 7 are orders 1 to 3 within lanes.
+const CONSTANT: u8 = 0;
+const PLAIN: u8 = 1;
+const GROUPED: u8 = PLAIN + MAX_ORDER as u8;
+
+pub(crate) fn write<W: Word>(out: &mut Payload, values: &[W], lanes: Option<&Lanes>) -> Result<()> {
+    out.budget.charge_bytes(values.len() * W::BYTES)?;
+    let Some(&first) = values.first() else { return Ok(()) };
+    if values.chunks(256).all(|chunk| chunk.iter().fold(true, |same, &value| same & (value == first))) {
+        out.byte(CONSTANT);
+        out.varint(first.into());
+        return Ok(());
+    }
+    let grouping = lanes.filter(|lanes| lanes.is_dense()).map(Lanes::grouping);
+    let Predictor { order, is_grouped } = choose(values, grouping);
+    out.byte(order as u8 + if is_grouped { GROUPED } else { PLAIN });
+    if order == 0 {
+        write_planes(out, values);
+        return Ok(());
+    }
+    let mut residuals: Vec<W>;
+    if let Some(grouping) = grouping.filter(|_| is_grouped) {
+        residuals = grouping.order.iter().map(|&position| values[position as usize]).collect();
+        (0..grouping.ends.len()).for_each(|lane| difference(&mut residuals[grouping.lane(lane)], order));
+    } else {
+        residuals = values.to_vec();
+        difference(&mut residuals, order);
+    }
+    residuals.iter_mut().for_each(|value| *value = value.zigzag());
+    write_planes(out, &residuals);
+    Ok(())
+}
+
+fn write_planes<W: Word>(out: &mut Payload, values: &[W]) {
+    let used = values.iter().fold(W::default(), |used, &value| used | value);
+    let planes = || (0..W::BYTES).filter(|&plane| used.byte(plane) != 0);
+    out.byte(planes().fold(0, |mask, plane| mask | 1 << plane));
+    for plane in planes() {
+        out.run(values.len(), |bytes| bytes.extend(values.iter().map(|value| value.byte(plane))));
+    }
+}
+
+pub(crate) fn read<W: Word>(
+    input: &mut Reader<'_>,
+    budget: &mut Budget,
+    count: usize,
+    lanes: Option<&Lanes>,
+) -> Result<Vec<W>> {
+    budget.charge_bytes(count.saturating_mul(W::BYTES))?;
+    if count == 0 {
+        return Ok(Vec::new());
+    }
+    let (order, is_grouped) = match input.byte()? {
+        CONSTANT => return Ok(vec![W::truncate(input.varint()?); count]),
+        id @ PLAIN..=GROUPED => (usize::from(id - PLAIN), false),
+        id if usize::from(id - GROUPED) <= MAX_ORDER => (usize::from(id - GROUPED), true),
+        id => return Err(FormatError::Unsupported { what: format!("column encoding {id}") }),
+    };
+    let mask = input.byte()?;
+    let mut values = vec![W::default(); count];
+    for plane in (0..W::BYTES).filter(|plane| mask >> plane & 1 == 1) {
+        values.iter_mut().zip(input.take(count)?).for_each(|(value, &byte)| *value = value.with_byte(plane, byte));
+    }
+    if order > 0 {
+        values.iter_mut().for_each(|value| *value = value.unzigzag());
+    }
+    if !is_grouped {
+        accumulate(&mut values, order);
+        return Ok(values);
+    }
+    let lanes = lanes.filter(|lanes| lanes.is_dense());
+    let grouping = lanes.ok_or(FormatError::Malformed("a column is grouped, but has no lanes"))?.grouping();
+    (0..grouping.ends.len()).for_each(|lane| accumulate(&mut values[grouping.lane(lane)], order));
+    let mut ordered = vec![W::default(); count];
+    grouping.order.iter().zip(values).for_each(|(&position, value)| ordered[position as usize] = value);
+    Ok(ordered)
+}
+
+/// Like [`write`], for little-endian numbers of `width` bytes.
+pub(crate) fn write_bytes(out: &mut Payload, bytes: &[u8], width: usize, lanes: Option<&Lanes>) -> Result<()> {
+    match width {
+        1 => write(out, bytes, lanes),
+        2 => write(out, &u16::from_column(bytes), lanes),
+        4 => write(out, &u32::from_column(bytes), lanes),
+        8 => write(out, &u64::from_column(bytes), lanes),
+        _ => Ok(()),
+    }
+}
+
+pub(crate) fn read_bytes(
+    input: &mut Reader<'_>,
+    budget: &mut Budget,
+    (count, width): (usize, usize),
+    lanes: Option<&Lanes>,
+) -> Result<Vec<u8>> {
+    Ok(match width {
+        1 => read(input, budget, count, lanes)?,
+        2 => u16::to_column(&read(input, budget, count, lanes)?),
+        4 => u32::to_column(&read(input, budget, count, lanes)?),
+        8 => u64::to_column(&read(input, budget, count, lanes)?),
+        _ => Vec::new(),
+    })
+}
