@@ -8,7 +8,7 @@ use afteraction_core::{Step, Value};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{FormatError, Result, within};
-use crate::frame::{Block, BlockKind, Packer, Span, Unpacker};
+use crate::frame::{Block, BlockKind, Packer, Span, Unpacker, VERSION};
 use crate::wire::{Budget, Payload, Reader};
 use crate::{labelled, values};
 
@@ -87,6 +87,8 @@ struct HeaderRecord {
 impl Header {
     pub(crate) fn write(&self, out: &mut Payload) -> Result<()> {
         let Self { id, parent, game, version, platform, omissions, parts, .. } = self.clone();
+        // Unlike the one at the start of the file, this version is under a checksum.
+        out.varint(VERSION.into());
         out.record(&HeaderRecord {
             id,
             parent,
@@ -110,6 +112,10 @@ impl Header {
     }
 
     pub(crate) fn read(input: &mut Reader<'_>) -> Result<Self> {
+        let found = input.varint()?.try_into().unwrap_or(u32::MAX);
+        if found > VERSION {
+            return Err(FormatError::NewerVersion { found, supported: VERSION });
+        }
         let record: HeaderRecord = input.record()?;
         if record.hash_algorithm != HASH_XXH3_FIELDS {
             return Err(FormatError::Unsupported { what: format!("state hash {}", record.hash_algorithm) });

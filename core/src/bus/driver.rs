@@ -17,7 +17,8 @@ pub use super::snapshot::{Keyframe, Pending, Restored, SavedPart};
 pub use super::tap::{Failure, Tap};
 pub use super::tick::panic_message;
 use super::{Bus, Envelope, Mode, Sender, Snapshot, State};
-use crate::{ActorId, BusError, Game, Value};
+use crate::value::{Columns, Strictness};
+use crate::{ActorId, BusError, Game, PartKind, Value, ValueError};
 
 /// Builds a bus from a stored or else the default setup, with some fields replaced.
 pub fn start(
@@ -68,6 +69,27 @@ pub fn part_hashes(state: &State, hashes: &mut Vec<u32>) -> Result<(), BusError>
 /// Saves the whole state.
 pub fn keyframe(state: &State) -> Result<Keyframe, BusError> {
     state.snapshot().map(|snapshot| snapshot.0)
+}
+
+/// What a stored part becomes when this build loads and saves it. There is nothing for a part that
+/// cannot be loaded here at all.
+pub fn reload_part(state: &State, saved: &SavedPart) -> Option<Result<Value, ValueError>> {
+    let part = state.catalog.parts.iter().find(|part| part.name == saved.name)?;
+    let columns = &mut saved.columns.clone();
+    let reloaded = match part.kind {
+        PartKind::Bus => return None,
+        PartKind::Actors => state.actors.tables[part.slot].load(Some(columns)).and_then(|table| table.save()),
+        _ => state.cells[part.slot].load?(columns).and_then(|value| (state.cells[part.slot].save)(&*value)),
+    };
+    Some(reloaded.and_then(|mut columns| columns.value(0)))
+}
+
+/// What a stored message becomes when this build reads and writes it.
+pub fn reload_message(state: &State, kind: u16, columns: &mut Columns, row: usize) -> Option<Value> {
+    let message_type = &state.catalog.messages[usize::from(kind)];
+    let mut queue = (message_type.new_queue)();
+    queue.push_boxed(message_type.decode(columns, row, Strictness::Stored).ok()?);
+    queue.value(0).ok()
 }
 
 /// Wraps a stored keyframe for users.

@@ -138,6 +138,19 @@ impl TickBlockBuilder {
         self.names.entry(actor).or_insert_with(|| name.clone());
     }
 
+    /// Adds a tick of another block, whole.
+    pub fn copy_tick(&mut self, source: &mut TickBlock, tick: u64) -> crate::error::Result<()> {
+        self.begin_tick(source.info(tick), source.hashes(tick));
+        for slot in source.messages(tick).map(|index| source.slot(index)).collect::<Vec<_>>() {
+            let (stream, about) = (self.stream(source.type_name(slot.stream)), source.actor(slot));
+            let sender = self.sender(source.sender(slot), about);
+            self.values(stream).push_row(source.values(slot.stream)?, slot.row as usize)?;
+            self.push_envelope(stream, slot.offset, sender, about, source.cause_distance(slot));
+        }
+        source.externals(tick).for_each(|external| self.push_external(external.clone()));
+        Ok(())
+    }
+
     /// Names the actors that envelopes and values mention, so that the block can be read alone.
     pub fn finish(mut self, name_of: impl Fn(ActorId) -> Option<Arc<str>>) -> TickBlock {
         let block = &mut self.block;

@@ -1,0 +1,97 @@
+//! Turns tick logs into blocks. It runs on the worker, so this is where messages are serialized.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use afteraction_core::driver::{Catalog, Directory, Named, Origin, TickLog};
+use afteraction_format::{SenderCode, Span, TailTick, TickBlock, TickBlockBuilder, TickInfo};
+
+use crate::error::{RecordError, Result};
+
+/// Of a tick that died in a message storm, this many messages show the cycle well enough.
+const MESSAGES_OF_A_DEAD_TICK: usize = 100_000;
+
+#[derive(Clone, Default)]
+struct TypeState {
+    stream: Option<u16>,
+    /// Rows whose envelopes are in the block, but whose values are not yet.
+    unpacked: Range<usize>,
+    last_sender: Option<(Origin, SenderCode)>,
+}
+
+pub(crate) struct Encoder {
+    catalog: Arc<Catalog>,
+    directory: Directory,
+    block: TickBlockBuilder,
+    types: Vec<TypeState>,
+    notes: Vec<(u64, Named)>,
+}
+
+impl Encoder {
+    pub fn new(catalog: Arc<Catalog>, directory: Directory, start: Span) -> Self {
+        let types = vec![TypeState::default(); catalog.messages.len()];
+        Self { catalog, directory, block: TickBlockBuilder::new(start), types, notes: Vec::new() }
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.block.is_full() || self.notes.len() >= 10_000
+    }
+
+    pub fn add(&mut self, log: &mut TickLog, hashes: Option<&[u32]>, died: bool) -> Result<()> {
+        let info = TickInfo { dt_ns: log.dt_ns, first_seq: log.first_seq, lacks_derived: false, died };
+        self.block.begin_tick(info, hashes);
+        self.directory.enter(log);
+        let omits_any = self.directory.omits_any();
+        for (entry, offset) in log.entries.iter().zip(0u32..) {
+            if died && offset as usize >= MESSAGES_OF_A_DEAD_TICK && entry.origin.peer().is_none() {
+                break;
+            }
+            if omits_any && self.directory.omits(entry) {
+                continue;
+            }
+            let (kind, row) = (usize::from(entry.kind), entry.row as usize);
+            if self.types[kind].unpacked.end != row {
+                self.pack(log, kind)?;
+                self.types[kind].unpacked = row..row;
+            }
+            let state = &mut self.types[kind];
+            state.unpacked.end += 1;
+            let stream = *state.stream.get_or_insert_with(|| self.block.stream(self.catalog.name_of(entry.kind)));
+            let sender = match (entry.origin.as_actor(), state.last_sender) {
+                (Some(actor), _) => self.block.actor_sender(actor, entry.actor()),
+                (_, Some((origin, code))) if origin == entry.origin => code,
+                _ => state.last_sender.insert((entry.origin, self.block.sender(self.catalog.sender(entry.origin), None))).1,
+            };
+            self.block.push_envelope(stream, offset, sender, entry.actor(), entry.cause_distance);
+        }
+        (0..self.types.len()).try_for_each(|kind| self.pack(log, kind))?;
+        self.directory.leave(log, |actor, name| self.block.name_actor(actor, name));
+        log.externals.drain(..).for_each(|external| self.block.push_external(external));
+        self.notes.extend(log.notes.drain(..).map(|note| (log.tick, note)));
+        Ok(())
+    }
+
+    fn pack(&mut self, log: &TickLog, kind: usize) -> Result<()> {
+        let rows = std::mem::take(&mut self.types[kind].unpacked);
+        let Some(stream) = self.types[kind].stream.filter(|_| !rows.is_empty()) else { return Ok(()) };
+        log.queues[kind].pack(rows, self.block.values(stream)).map_err(|cause| RecordError::Message {
+            name: self.catalog.messages[kind].name.to_string(),
+            tick: log.tick,
+            cause,
+        })
+    }
+
+    /// Adds a tick that is still running, of which only the inputs are at hand.
+    pub fn add_dying(&mut self, tick: TailTick) -> Result<()> {
+        let number = tick.tick;
+        tick.append_to(&mut self.block, None, true).map_err(RecordError::format(number))
+    }
+
+    /// The ticks so far with their notes, unless there are none.
+    pub fn take(&mut self) -> Option<(TickBlock, Vec<(u64, Named)>)> {
+        let span = Some(self.block.span()).filter(|span| span.ticks > 0)?;
+        let block = std::mem::replace(&mut self.block, TickBlockBuilder::new(Span::at(span.end_tick(), span.end_ns())));
+        self.types.fill(TypeState::default());
+        Some((block.finish(|actor| self.directory.name_of(actor).cloned()), std::mem::take(&mut self.notes)))
+    }
+}

@@ -1,0 +1,46 @@
+//! Names and creates the files of a recording.
+
+use std::fs::File;
+use std::hash::{BuildHasher, RandomState};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use afteraction_format::{RecordingId, recording_id};
+
+use crate::error::{RecordError, Result};
+
+/// The crash tail of a recording.
+pub fn tail_path(recording: &Path) -> PathBuf {
+    recording.with_added_extension("tail")
+}
+
+/// A fresh id. The standard library seeds its hashers from the operating system.
+pub fn new_id() -> RecordingId {
+    let half = || RandomState::new().hash_one((SystemTime::now(), std::process::id())).to_le_bytes();
+    recording_id([half(), half()].as_flattened().try_into().expect("two halves make sixteen bytes"))
+}
+
+pub(crate) fn create(path: &Path, overwrite: bool) -> Result<File> {
+    let created = if overwrite { File::create(path) } else { File::create_new(path) };
+    created.map_err(|cause| match cause.kind() {
+        ErrorKind::AlreadyExists => RecordError::Exists { path: path.to_owned() },
+        _ => RecordError::Create { path: path.to_owned(), cause: Arc::new(cause) },
+    })
+}
+
+/// Creates the first file of the series `NAME`, `NAME_0002`, ... that is free, from the `first`th on.
+pub(crate) fn create_next(path: &Path, first: usize) -> Result<(File, PathBuf)> {
+    let mut number = first;
+    loop {
+        let mut name = path.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("_{number:04}"));
+        let numbered = path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default());
+        let candidate = if number <= 1 { path.to_owned() } else { numbered };
+        match create(&candidate, false) {
+            Err(RecordError::Exists { .. }) => number += 1,
+            created => return created.map(|file| (file, candidate)),
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! Where and how to record.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use afteraction_core::driver::Omissions;
+use afteraction_core::{Bus, time};
+use afteraction_format::RecordingId;
+
+use crate::Recorder;
+use crate::error::Result;
+
+/// An amount of recording.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Extent {
+    /// So much simulation time.
+    Time(Duration),
+    /// So many compressed bytes.
+    Bytes(u64),
+}
+
+impl Extent {
+    /// Whether a stretch of recording amounts to `1 / divisor` of this.
+    pub(crate) fn is_reached(self, duration_ns: u64, bytes: u64, divisor: u64) -> bool {
+        match self {
+            Self::Time(limit) => duration_ns >= time::nanos(limit) / divisor,
+            Self::Bytes(limit) => bytes >= limit / divisor,
+        }
+    }
+}
+
+pub(crate) enum Target {
+    File(PathBuf),
+    /// Empty once it has been written to.
+    Writer(Option<Box<dyn Write + Send>>),
+    Ring(PathBuf, Extent),
+}
+
+/// The settings of a [`Recorder`] that is not yet attached to a bus.
+#[must_use = "nothing is recorded until `attach` is called"]
+pub struct RecorderBuilder {
+    pub(crate) target: Target,
+    pub(crate) overwrite: bool,
+    pub(crate) starts_idle: bool,
+    pub(crate) keyframe_every: u64,
+    pub(crate) hash_every: u32,
+    pub(crate) omissions: Omissions,
+    pub(crate) split: Option<Extent>,
+    pub(crate) is_threadless: bool,
+    pub(crate) sync_every: Duration,
+    pub(crate) seals_on_any_panic: bool,
+    pub(crate) parent: Option<(RecordingId, u64)>,
+}
+
+impl RecorderBuilder {
+    pub(crate) fn new(target: Target) -> Self {
+        Self {
+            target,
+            overwrite: false,
+            starts_idle: false,
+            keyframe_every: 600,
+            hash_every: 1,
+            omissions: Omissions::default(),
+            split: None,
+            is_threadless: false,
+            sync_every: Duration::from_secs(5),
+            seals_on_any_panic: cfg!(panic = "abort"),
+            parent: None,
+        }
+    }
+
+    /// Replaces a file of the same name, which is otherwise an error.
+    pub fn overwrite(self, overwrite: bool) -> Self {
+        Self { overwrite, ..self }
+    }
+
+    /// Waits for [`Recorder::start`] or [`Control::Start`](afteraction_core::Control::Start).
+    pub fn idle(self) -> Self {
+        Self { starts_idle: true, ..self }
+    }
+
+    /// Saves the whole state at this interval, 600 ticks by default. A seek runs up to this many
+    /// ticks. With 0, only the first and last states and those asked for are saved.
+    pub fn keyframe_every(self, ticks: u64) -> Self {
+        Self { keyframe_every: ticks, ..self }
+    }
+
+    /// Hashes the state at this interval, every tick by default, or never with 0. A divergence that
+    /// changes no message is found only at the next hash.
+    pub fn hash_every(self, ticks: u32) -> Self {
+        Self { hash_every: ticks, ..self }
+    }
+
+    /// Stores no derived messages. The file still replays, and hashes still verify it.
+    pub fn inputs_only(mut self) -> Self {
+        self.omissions.inputs_only = true;
+        self
+    }
+
+    /// Leaves out derived messages of the type with this name.
+    pub fn ignore_type(mut self, name: &str) -> Self {
+        self.omissions.types.push(name.to_owned());
+        self
+    }
+
+    /// Leaves out derived messages about the actor with this stable name, or all actors of the type
+    /// with this name.
+    pub fn ignore_actor(mut self, name: &str) -> Self {
+        self.omissions.actors.push(name.to_owned());
+        self
+    }
+
+    /// Goes on in a new file, which replays alone, whenever one has reached about this extent.
+    /// `run.aarec` is followed by `run_0002.aarec`.
+    pub fn split(self, extent: Extent) -> Self {
+        Self { split: Some(extent), ..self }
+    }
+
+    /// Encodes and writes on the game's thread, for platforms without threads.
+    pub fn threadless(self) -> Self {
+        Self { is_threadless: true, ..self }
+    }
+
+    /// Has the file reach the disk at this interval of real time, 5 seconds by default. It bounds
+    /// what a power cut loses.
+    pub fn sync_every(self, interval: Duration) -> Self {
+        Self { sync_every: interval, ..self }
+    }
+
+    /// Closes the recording, or dumps the ring, as soon as any thread panics.
+    ///
+    /// It is the default with `panic = "abort"`. Turn it on if a panic hook of yours ends the process.
+    /// Otherwise the recording is closed when a panic unwinds through a tick or drops the bus.
+    pub fn seal_on_any_panic(self, seals: bool) -> Self {
+        Self { seals_on_any_panic: seals, ..self }
+    }
+
+    /// Names the recording that this one continues from, and the tick there.
+    pub fn parent(self, recording: RecordingId, tick: u64) -> Self {
+        Self { parent: Some((recording, tick)), ..self }
+    }
+
+    /// Starts recording the bus from its present state.
+    pub fn attach(self, bus: &mut Bus) -> Result<Recorder> {
+        Recorder::attach(self, bus)
+    }
+}

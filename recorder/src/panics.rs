@@ -1,0 +1,71 @@
+//! The panic hook, which learns where a panic happened and seals recordings that will not see it unwind.
+
+use std::cell::RefCell;
+use std::sync::{Arc, Mutex, Once, TryLockError, Weak};
+use std::time::Duration;
+
+use afteraction_core::driver::panic_message;
+
+use crate::deck::Deck;
+use crate::link::THREAD_NAME;
+use crate::status::lock;
+
+#[derive(Clone)]
+pub(crate) struct Panic {
+    pub message: String,
+    pub location: Option<String>,
+}
+
+thread_local! {
+    static LAST_PANIC: RefCell<Option<Panic>> = const { RefCell::new(None) };
+}
+
+static TO_SEAL: Mutex<Vec<Weak<Mutex<Deck>>>> = Mutex::new(Vec::new());
+
+/// Puts our hook in front of the present one, once.
+pub fn install_panic_hook() {
+    static INSTALLED: Once = Once::new();
+    if std::thread::panicking() {
+        return;
+    }
+    INSTALLED.call_once(|| {
+        let earlier = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |info| {
+            let message = panic_message(info.payload()).to_owned();
+            let panic = Panic { message, location: info.location().map(ToString::to_string) };
+            let _ = LAST_PANIC.try_with(|last| last.replace(Some(panic.clone())));
+            // A worker would wait for itself.
+            if std::thread::current().name() != Some(THREAD_NAME) {
+                let decks: Vec<_> = lock(&TO_SEAL).iter().filter_map(Weak::upgrade).collect();
+                decks.iter().for_each(|deck| seal(deck, &panic));
+            }
+            earlier(info);
+        }));
+    });
+}
+
+/// Gives up after a while, since this very thread may hold the lock. The crash tail then remains.
+fn seal(deck: &Mutex<Deck>, panic: &Panic) {
+    for _ in 0..200 {
+        match deck.try_lock() {
+            Ok(mut deck) => return deck.seal(panic.clone(), None),
+            Err(TryLockError::Poisoned(deck)) => return deck.into_inner().seal(panic.clone(), None),
+            Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(1)),
+        }
+    }
+}
+
+pub(crate) fn seal_on_any_panic(deck: &Arc<Mutex<Deck>>) {
+    let mut decks = lock(&TO_SEAL);
+    decks.retain(|deck| deck.strong_count() > 0);
+    decks.push(Arc::downgrade(deck));
+}
+
+pub(crate) fn last_panic() -> Option<Panic> {
+    LAST_PANIC.try_with(|last| last.borrow().clone()).ok().flatten()
+}
+
+/// Where the panic with this message happened, if it was on this thread and the hook saw it.
+pub fn panic_location(message: &str) -> Option<String> {
+    last_panic().filter(|panic| panic.message == message)?.location
+}

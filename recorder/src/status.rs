@@ -1,0 +1,65 @@
+//! What a recorder has done, as its two threads share it and as a game reads it.
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use crate::RecordError;
+
+/// What a recorder has done since it was attached.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct RecorderStatus {
+    /// False while it is idle, and after an error.
+    pub is_recording: bool,
+    /// How many ticks it has taken.
+    pub ticks: u64,
+    /// How many bytes it has written, or a ring holds.
+    pub bytes: u64,
+    /// How often the game had to wait because the worker was behind.
+    pub waits: u64,
+    /// How long it waited in all.
+    pub waited: Duration,
+    /// The files that it has begun or dumped.
+    pub files: Vec<PathBuf>,
+    /// Why the last recording ended early.
+    pub error: Option<RecordError>,
+}
+
+/// A lock that survives a panic, since a crash is when the recorder matters most.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Shared by all files of one recorder.
+#[derive(Default)]
+pub(crate) struct Report(Mutex<RecorderStatus>);
+
+impl Report {
+    pub fn edit(&self) -> MutexGuard<'_, RecorderStatus> {
+        lock(&self.0)
+    }
+
+    pub fn fail(&self, error: RecordError) {
+        tracing::error!("recording stopped: {error}");
+        self.edit().error.get_or_insert(error);
+    }
+}
+
+/// What the worker of one file tells the game's thread.
+#[derive(Default)]
+pub(crate) struct Progress {
+    /// Ticks before this one are in the file.
+    pub written_until: AtomicU64,
+    pub bytes: AtomicU64,
+    pub wants_keyframe: AtomicBool,
+    pub has_failed: AtomicBool,
+}
+
+impl Progress {
+    pub fn fail(&self, report: &Report, error: RecordError) {
+        report.fail(error);
+        self.has_failed.store(true, Relaxed);
+    }
+}
