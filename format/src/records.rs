@@ -59,6 +59,8 @@ pub struct Header {
     pub hash_every: u32,
     /// The parts that each state hash covers, in order.
     pub parts: Vec<String>,
+    /// The message types that the game registered; none for a log imported from elsewhere.
+    pub types: Vec<String>,
     /// The setup.
     pub setup: Value,
 }
@@ -82,11 +84,12 @@ struct HeaderRecord {
     hash_algorithm: u8,
     hash_every: u32,
     parts: Vec<String>,
+    types: Vec<String>,
 }
 
 impl Header {
     pub(crate) fn write(&self, out: &mut Payload) -> Result<()> {
-        let Self { id, parent, game, version, platform, omissions, parts, .. } = self.clone();
+        let Self { id, parent, game, version, platform, omissions, parts, types, .. } = self.clone();
         // Unlike the one at the start of the file, this version is under a checksum.
         out.varint(VERSION.into());
         out.record(&HeaderRecord {
@@ -107,6 +110,7 @@ impl Header {
             hash_algorithm: HASH_XXH3_FIELDS,
             hash_every: self.hash_every,
             parts,
+            types,
         })?;
         out.section(|out| values::write_value(out, &self.setup))
     }
@@ -120,7 +124,7 @@ impl Header {
         if record.hash_algorithm != HASH_XXH3_FIELDS {
             return Err(FormatError::Unsupported { what: format!("state hash {}", record.hash_algorithm) });
         }
-        within(record.parts.len(), MAX_TYPES, "parts")?;
+        within(record.parts.len().max(record.types.len()), MAX_TYPES, "parts or message types")?;
         let step = match record.fixed_step {
             Some((0, _) | (_, 0)) => return Err(FormatError::Malformed("its tick length has a zero in it")),
             Some((seconds, ticks)) => Step::Fixed { seconds, ticks },
@@ -141,6 +145,7 @@ impl Header {
             omissions: Omissions { inputs_only, types, actors },
             hash_every: record.hash_every,
             parts: record.parts,
+            types: record.types,
             setup: values::read_value(&mut input.section()?, &mut Budget::default())?,
         })
     }

@@ -70,6 +70,7 @@ fn header(options: &RecorderBuilder, subject: &Subject, state: &State) -> Header
         omissions: options.omissions.clone(),
         hash_every: options.hash_every,
         parts: driver::catalog(state).parts.iter().map(|part| part.name.to_string()).collect(),
+        types: driver::catalog(state).messages.iter().map(|message| message.name.to_string()).collect(),
         setup: subject.setup.clone(),
     }
 }

@@ -1,1 +1,74 @@
+//! Reading, replaying, scrubbing and editing recordings. Not for direct use: depend on `afteraction`.
 
+mod cursor;
+mod edit;
+mod engine;
+mod error;
+mod layout;
+mod messages;
+mod player;
+mod position;
+mod recording;
+mod replay;
+mod session;
+mod snapshots;
+mod source;
+mod tail;
+mod verify;
+
+pub use edit::{Loss, Recovery};
+pub use error::ReplayError;
+pub use messages::{Messages, RecordedMessage};
+pub use player::Player;
+pub use position::Position;
+pub use recording::{Note, Recording};
+pub use replay::Replay;
+pub use session::Session;
+pub use verify::{Divergence, Evidence, EvidenceKind, Verdict};
+
+/// What the crates above this one need, beyond what users do.
+pub mod raw {
+    use afteraction_core::driver::Keyframe;
+    use afteraction_format::{Block, BlockEntry, Header};
+
+    pub use crate::cursor::TickCursor;
+    pub use crate::edit::{NewFile, NewRecording, kind_label};
+    pub use crate::error::{crash_text, ticks_text};
+    pub use crate::position::scale_decimal;
+    use crate::{Recording, ReplayError};
+
+    /// A recording's header.
+    pub fn header(recording: &Recording) -> &Header {
+        &recording.0.header
+    }
+
+    /// The path that it was opened from.
+    pub fn path(recording: &Recording) -> &std::path::Path {
+        &recording.0.source.path
+    }
+
+    /// Its length in bytes.
+    pub fn length(recording: &Recording) -> u64 {
+        recording.0.source.length
+    }
+
+    /// All its blocks, in the order of the file.
+    pub fn entries(recording: &Recording) -> &[BlockEntry] {
+        &recording.0.entries
+    }
+
+    /// Its blocks of ticks, in order.
+    pub fn tick_entries(recording: &Recording) -> &[BlockEntry] {
+        &recording.0.ticks
+    }
+
+    /// Reads a block and checks its checksum.
+    pub fn block(recording: &Recording, entry: &BlockEntry) -> Result<Block, ReplayError> {
+        recording.0.block(entry)
+    }
+
+    /// The keyframe at exactly this tick.
+    pub fn keyframe_at(recording: &Recording, tick: u64) -> Result<Option<Keyframe>, ReplayError> {
+        recording.0.keyframe_at(tick)
+    }
+}

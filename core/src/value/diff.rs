@@ -18,6 +18,14 @@ pub struct FieldDifference {
     pub b: Option<Value>,
 }
 
+impl FieldDifference {
+    /// A difference between two values as wholes.
+    #[doc(hidden)]
+    pub fn whole(a: Option<Value>, b: Option<Value>) -> Self {
+        Self { field: String::new(), a, b }
+    }
+}
+
 /// The first difference, leaving out struct fields that only one side has if `shared_only` is set.
 pub fn first_difference(a: &Value, b: &Value, shared_only: bool) -> Option<FieldDifference> {
     let mut first = None;

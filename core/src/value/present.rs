@@ -109,3 +109,16 @@ impl fmt::Display for Value {
         }
     }
 }
+
+impl Value {
+    /// As it displays, cut to fit in a line of a report.
+    #[doc(hidden)]
+    pub fn brief(&self) -> String {
+        const LONGEST: usize = 160;
+        let text = self.to_string();
+        match text.char_indices().nth(LONGEST) {
+            Some((end, _)) => format!("{}...", &text[..end]),
+            None => text,
+        }
+    }
+}

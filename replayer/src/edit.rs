@@ -1,0 +1,235 @@
+//! Tags, clips and recovers recordings. Each writes a new file and renames it, so none can lose one.
+
+use std::io::{self, BufWriter};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use afteraction_core::driver::check_name;
+use afteraction_format::{Block, BlockEntry, BlockKind, FileWriter, Header, Packer, TickBlockBuilder, Unpacker, tag};
+use afteraction_recorder::new_id;
+use tempfile::NamedTempFile;
+
+use crate::error::{ReplayError, Result};
+use crate::recording::Contents;
+use crate::source::Source;
+use crate::{Position, Recording, tail};
+
+/// A file that appears under its name only when it is whole.
+pub struct NewFile {
+    file: NamedTempFile,
+    path: PathBuf,
+    overwrite: bool,
+}
+
+fn write_error(path: &Path) -> impl FnOnce(io::Error) -> ReplayError {
+    move |cause| match cause.kind() {
+        io::ErrorKind::AlreadyExists => ReplayError::Exists { path: path.to_owned() },
+        _ => ReplayError::Write { path: path.to_owned(), cause: Arc::new(cause) },
+    }
+}
+
+impl NewFile {
+    /// Begins a file beside where it will be.
+    pub fn create(path: &Path, overwrite: bool) -> Result<Self> {
+        let existing = path.metadata().ok();
+        match &existing {
+            Some(_) if !overwrite => return Err(ReplayError::Exists { path: path.to_owned() }),
+            Some(existing) if !existing.is_file() => Err(write_error(path)(io::Error::other("it is not a regular file")))?,
+            _ => {}
+        }
+        // Following a link first replaces the file, not the link.
+        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path));
+        let file = file.map_err(|error| write_error(&path)(error.kind().into()))?;
+        if let Some(existing) = existing {
+            file.as_file().set_permissions(existing.permissions()).map_err(write_error(&path))?;
+        }
+        Ok(Self { file, path, overwrite })
+    }
+
+    /// Where it is until it is kept.
+    pub fn temporary_path(&self) -> &Path {
+        self.file.path()
+    }
+
+    /// Gives it its name.
+    pub fn keep(self) -> Result<()> {
+        self.file.as_file().sync_data().map_err(write_error(&self.path))?;
+        let kept = if self.overwrite { self.file.persist(&self.path) } else { self.file.persist_noclobber(&self.path) };
+        kept.map(drop).map_err(|error| write_error(&self.path)(error.error))
+    }
+}
+
+impl io::Write for NewFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file.as_file().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// A new recording made from blocks.
+pub struct NewRecording {
+    writer: FileWriter<BufWriter<NewFile>>,
+    packer: Packer,
+    path: PathBuf,
+}
+
+impl NewRecording {
+    /// Begins it.
+    pub fn create(path: &Path, overwrite: bool, header: Header) -> Result<Self> {
+        let (file, mut packer) = (BufWriter::new(NewFile::create(path, overwrite)?), Packer::default());
+        Ok(Self { writer: FileWriter::new(file, header, &mut packer).map_err(write_error(path))?, packer, path: path.to_owned() })
+    }
+
+    fn append(&mut self, block: &Block) -> Result<()> {
+        self.writer.append(block).map_err(write_error(&self.path))
+    }
+
+    /// Adds a block.
+    pub fn pack(&mut self, pack: impl FnOnce(&mut Packer) -> std::result::Result<Block, afteraction_format::FormatError>) -> Result<()> {
+        let block = pack(&mut self.packer).map_err(|cause| write_error(&self.path)(io::Error::other(cause)))?;
+        self.append(&block)
+    }
+
+    /// Closes it and gives it its name.
+    pub fn finish(mut self) -> Result<()> {
+        let (file, _) = self.writer.finish(&mut self.packer).map_err(write_error(&self.path))?;
+        file.into_inner().map_err(|error| write_error(&self.path)(error.into_error()))?.keep()
+    }
+}
+
+/// What [`Recording::recover`] saved, and what it could not.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Recovery {
+    /// The new recording.
+    pub recording: Recording,
+    /// Each damaged stretch of the old one.
+    pub losses: Vec<Loss>,
+}
+
+/// Something that a damaged recording has lost.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Loss {
+    /// What it was: `ticks`, `keyframe`, `tag` and so on.
+    pub what: &'static str,
+    /// Its ticks; empty for a moment.
+    pub ticks: Range<u64>,
+    /// How the damage showed.
+    pub cause: String,
+}
+
+/// What a kind of block holds, in a word.
+pub fn kind_label(kind: BlockKind) -> &'static str {
+    match kind {
+        BlockKind::HEADER => "header",
+        BlockKind::TICKS => "ticks",
+        BlockKind::KEYFRAME => "keyframe",
+        BlockKind::TAG => "tag",
+        BlockKind::NOTES => "notes",
+        BlockKind::CRASH => "crash",
+        _ => "other",
+    }
+}
+
+impl Contents {
+    fn body(&self) -> impl Iterator<Item = &BlockEntry> {
+        self.entries.iter().filter(|entry| entry.kind != BlockKind::HEADER)
+    }
+}
+
+impl Recording {
+    /// Adds a tag to a closed recording's file, and returns its tick.
+    pub fn add_tag(path: impl AsRef<Path>, at: impl Into<Position>, name: &str, description: &str) -> Result<u64> {
+        check_name(name)?;
+        let recording = Self::open(&path)?;
+        if !recording.is_complete() {
+            return Err(ReplayError::Unsupported(
+                "this recording was never closed, and may still be growing; `afteraction recover` makes a copy that can be tagged",
+            ));
+        }
+        let tick = recording.tick_at(at)?;
+        let mut copy = NewRecording::create(path.as_ref(), true, recording.0.header.clone())?;
+        recording.0.body().try_for_each(|entry| copy.append(&recording.0.block(entry)?))?;
+        copy.pack(|packer| packer.pack_tag(&tag(tick, name, description)))?;
+        drop(recording);
+        copy.finish().map(|()| tick)
+    }
+
+    /// Writes some ticks to a file that replays alone. It starts at the last keyframe at or before them.
+    pub fn clip(&self, ticks: Range<u64>, path: impl AsRef<Path>, overwrite: bool) -> Result<Recording> {
+        let (contents, end) = (&*self.0, ticks.end.min(self.end()));
+        if self.tick_at(ticks.start)? >= end {
+            return Err(ReplayError::Unsupported("the clip has no ticks; make it end after it starts"));
+        }
+        let keyframe = contents.keyframe_entry(ticks.start);
+        let is_restorable = |entry| contents.keyframe(entry).map(|keyframe| keyframe.unsaved_part().is_none());
+        let start = match keyframe {
+            Some(entry) if self.is_log_only() || is_restorable(entry)? => entry.span,
+            None if self.is_log_only() => afteraction_format::Span::at(ticks.start, afteraction_core::time::nanos(self.time_of(ticks.start)?)),
+            _ if ticks.start == self.start() => contents.header.start,
+            _ => return Err(ReplayError::Unsupported("this game's state is not saved, so a clip can only begin at the start")),
+        };
+        let header = Header { id: new_id(), parent: Some((self.id(), start.first_tick)), start, ..contents.header.clone() };
+        let mut clip = NewRecording::create(path.as_ref(), overwrite, header)?;
+        let (kept, mut unpacker) = (start.first_tick..end, Unpacker::default());
+        for entry in contents.body() {
+            let span = entry.span;
+            let is_inside = kept.start <= span.first_tick && span.end_tick() <= kept.end;
+            let overlaps = span.first_tick < kept.end && kept.start < span.end_tick();
+            match entry.kind {
+                BlockKind::CRASH if end < self.end() => {}
+                _ if is_inside => clip.append(&contents.block(entry)?)?,
+                BlockKind::TICKS if overlaps => {
+                    let part = contents.decode(entry, |block| {
+                        let mut source = unpacker.ticks(block)?;
+                        let mut part = TickBlockBuilder::new(if span.first_tick < kept.start { start } else { span });
+                        span.range().filter(|tick| kept.contains(tick)).try_for_each(|tick| part.copy_tick(&mut source, tick))?;
+                        Ok(part.finish(|actor| source.name_of(actor).cloned()))
+                    })?;
+                    clip.pack(|packer| packer.pack_ticks(&part))?;
+                }
+                BlockKind::NOTES if overlaps => {
+                    let mut notes = contents.decode(entry, |block| unpacker.notes(block))?;
+                    notes.retain(|(tick, _)| kept.contains(tick));
+                    clip.pack(|packer| packer.pack_notes(span, &notes))?;
+                }
+                _ if overlaps => clip.append(&contents.block(entry)?)?,
+                _ => {}
+            }
+        }
+        clip.finish()?;
+        Self::open(path)
+    }
+
+    /// Copies all that is intact in a damaged or unclosed recording, and its crash tail, to a closed file.
+    pub fn recover(damaged: impl AsRef<Path>, path: impl AsRef<Path>, overwrite: bool) -> Result<Recovery> {
+        let mut losses = Vec::new();
+        let mut note_loss = |what, error| match error {
+            ReplayError::Damaged { ticks, cause, .. } => {
+                losses.retain(|loss: &Loss| (loss.what, &loss.ticks) != ("block", &ticks));
+                losses.push(Loss { what, ticks, cause: cause.to_string() });
+                Ok(())
+            }
+            error => Err(error),
+        };
+        let tail = tail::bytes_beside(damaged.as_ref());
+        let contents = Contents::load(Source::open(damaged.as_ref())?, &tail, &mut |error| note_loss("block", error))?;
+        let mut copy = NewRecording::create(path.as_ref(), overwrite, contents.header.clone())?;
+        for entry in contents.body() {
+            match contents.block(entry) {
+                Ok(block) => copy.append(&block)?,
+                Err(error) => note_loss(kind_label(entry.kind), error)?,
+            }
+        }
+        drop(contents);
+        copy.finish()?;
+        Ok(Recovery { recording: Self::open(path)?, losses })
+    }
+}

@@ -1,0 +1,118 @@
+//! Runs one recorded tick on a bus, by re-simulation or by playback.
+
+use std::collections::BTreeSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use afteraction_core::driver::{self, Input, Keyframe, Played};
+use afteraction_core::value::Strictness;
+use afteraction_core::{Bus, BusError};
+use afteraction_format::crash;
+use afteraction_recorder::panic_location;
+
+use crate::Recording;
+use crate::cursor::TickCursor;
+use crate::error::{ReplayError, Result};
+
+pub(crate) struct Engine {
+    pub recording: Recording,
+    pub bus: Bus,
+    pub cursor: TickCursor,
+    pub is_playback: bool,
+    /// Stored fields and types that this build has no place for.
+    pub ignored: BTreeSet<String>,
+}
+
+impl Engine {
+    /// Runs the bus's next tick. A game that dies in it is `Crashed`, and leaves the bus poisoned.
+    pub fn run_tick(&mut self) -> Result<()> {
+        if self.is_playback { self.play() } else { self.simulate() }
+    }
+
+    fn simulate(&mut self) -> Result<()> {
+        let tick = self.bus.tick();
+        let block = self.cursor.block(tick)?;
+        let (dt_ns, externals) = (block.info(tick).dt_ns, block.externals(tick).cloned().collect());
+        let mut inputs = Vec::new();
+        for index in block.messages(tick) {
+            let block = self.cursor.current();
+            let slot = block.slot(index);
+            let Some(peer) = block.peer(slot) else { continue };
+            let (catalog, actor) = (driver::catalog(&self.bus), block.actor(slot));
+            let kind = catalog.input_named(block.type_name(slot.stream))?;
+            let columns = self.cursor.values(slot.stream)?;
+            let message = catalog.messages[usize::from(kind)].decode(columns, slot.row as usize, Strictness::Stored)?;
+            let (name, fields) = (catalog.name_of(kind).clone(), columns.ignored_fields());
+            fields.into_iter().for_each(|field| self.ignore(format!("{name}.{field}")));
+            inputs.push(Input { kind, actor, peer, message });
+        }
+        match catch_unwind(AssertUnwindSafe(|| driver::replay_tick(&mut self.bus, dt_ns, inputs, externals))) {
+            Ok(Ok(())) => Ok(()),
+            Ok(Err(error @ (BusError::Unreadable { .. } | BusError::Poisoned { .. }))) => Err(error.into()),
+            Ok(Err(error)) => Err(ReplayError::Crashed(crash(tick, true, &error.to_string(), None))),
+            Err(panic) => {
+                let message = driver::panic_message(&*panic);
+                Err(ReplayError::Crashed(crash(tick, true, message, panic_location(message))))
+            }
+        }
+    }
+
+    /// What this build cannot read is left out, so that an old recording stays watchable.
+    fn play(&mut self) -> Result<()> {
+        let (tick, catalog) = (self.bus.tick(), driver::catalog(&self.bus).clone());
+        let block = self.cursor.block(tick)?;
+        let kinds: Vec<Option<u16>> = block.type_names().map(|name| catalog.kind_named(name)).collect();
+        let (dt_ns, mut messages) = (block.info(tick).dt_ns, Vec::new());
+        for index in block.messages(tick) {
+            let slot = self.cursor.current().slot(index);
+            let (envelope, columns) = (self.cursor.envelope(tick, slot), self.cursor.values(slot.stream)?);
+            let played = kinds[usize::from(slot.stream)].and_then(|kind| {
+                let message = catalog.messages[usize::from(kind)].decode(columns, slot.row as usize, Strictness::Stored);
+                Some(Played { kind, envelope, message: message.ok()? })
+            });
+            match played {
+                Some(played) => messages.push(played),
+                None => self.ignore(self.cursor.current().type_name(slot.stream).to_string()),
+            }
+        }
+        let after = self.recording.0.keyframe_at(tick + 1)?;
+        Ok(driver::play_tick(&mut self.bus, dt_ns, messages, after.as_ref())?)
+    }
+
+    fn ignore(&mut self, what: String) {
+        if !self.ignored.contains(&what) {
+            tracing::warn!("this build has no place for the recorded {what:?}");
+            self.ignored.insert(what);
+        }
+    }
+
+    /// Parts that the keyframe lacks start as the game builds them.
+    pub fn restore(&mut self, keyframe: &Keyframe) -> Result<()> {
+        let mut restored = driver::restore(&mut self.bus, keyframe, self.is_playback)?;
+        if !restored.missing_parts.is_empty() {
+            driver::rebuild(&mut self.bus)?;
+            restored = driver::restore(&mut self.bus, keyframe, self.is_playback)?;
+        }
+        restored.ignored.into_iter().for_each(|what| self.ignore(what));
+        Ok(())
+    }
+
+    /// Goes to the first state. From tick 0 that is a fresh build, so changed set-up code shows.
+    pub fn rewind(&mut self, is_fresh: bool) -> Result<()> {
+        let start = self.recording.start();
+        let keyframe = if start == 0 && !self.is_playback { None } else { self.recording.0.keyframe_at(start)? };
+        if let Some(keyframe) = keyframe {
+            return self.restore(&keyframe);
+        }
+        if !is_fresh {
+            driver::rebuild(&mut self.bus)?;
+        }
+        match start {
+            0 => Ok(()),
+            _ if self.is_playback => {
+                let elapsed_ns = self.recording.0.header.start.start_ns;
+                self.restore(&Keyframe { tick: start, elapsed_ns, ..Keyframe::default() })
+            }
+            _ => Err(ReplayError::Unsupported("the recording lacks its first keyframe; clip it from a later one")),
+        }
+    }
+}

@@ -1,0 +1,271 @@
+//! Plays and scrubs a recording from the game's own loop.
+
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use afteraction_core::{Bus, Mode, PartKind, driver};
+
+use crate::engine::Engine;
+use crate::error::{ReplayError, Result};
+use crate::snapshots::Snapshots;
+use crate::{Position, Recording};
+
+/// How long one call of `advance` may work, which leaves half of a 60 Hz frame for drawing.
+const FRAME_BUDGET: Duration = Duration::from_millis(8);
+/// A step backwards runs fewer ticks than this.
+const NEAR_EVERY: u64 = 32;
+/// A seek takes near snapshots only this close to its target.
+const NEAR_REACH: u64 = 256;
+/// The interval of the snapshots that stand in for keyframes of another build.
+const FAR_EVERY: u64 = 1024;
+
+/// A recording being shown. Call [`advance`](Self::advance) every frame and draw [`bus`](Self::bus).
+///
+/// Whatever the path to a tick, the state there is that of a straight run. The recording's keyframes
+/// are used only if the game's version, setup and assets are the recorded ones; otherwise a seek
+/// simulates from the start, and remembers the way.
+pub struct Player {
+    engine: Engine,
+    uses_keyframes: bool,
+    can_snapshot: bool,
+    near: Snapshots,
+    far: Snapshots,
+    target: Option<u64>,
+    is_paused: bool,
+    speed: f64,
+    looping: Option<Range<u64>>,
+    backlog_ns: f64,
+}
+
+impl Player {
+    pub(crate) fn new(engine: Engine, is_same_game: bool) -> Result<Self> {
+        let parts = &driver::catalog(&engine.bus).parts;
+        let can_snapshot = !engine.is_playback && parts.iter().all(|part| part.kind != PartKind::Projection);
+        let first = engine.recording.0.keyframe_at(engine.recording.start())?;
+        let has_same_assets = first.is_none_or(|first| first.assets.iter().eq(driver::assets(&engine.bus)));
+        if !has_same_assets {
+            tracing::warn!("the game's assets are not the recorded ones, so the replay may differ");
+        }
+        Ok(Self {
+            uses_keyframes: engine.is_playback || (can_snapshot && is_same_game && has_same_assets),
+            can_snapshot,
+            engine,
+            near: Snapshots::default(),
+            far: Snapshots::default(),
+            target: None,
+            is_paused: false,
+            speed: 1.0,
+            looping: None,
+            backlog_ns: 0.0,
+        })
+    }
+
+    /// The game at the present tick.
+    pub fn bus(&self) -> &Bus {
+        &self.engine.bus
+    }
+
+    /// The game, for adding observers and polling. It refuses inputs and steps.
+    pub fn bus_mut(&mut self) -> &mut Bus {
+        &mut self.engine.bus
+    }
+
+    /// What is being played.
+    pub fn recording(&self) -> &Recording {
+        &self.engine.recording
+    }
+
+    /// How many ticks have run.
+    pub fn tick(&self) -> u64 {
+        self.engine.bus.tick()
+    }
+
+    /// Whether no tick is left.
+    pub fn is_at_end(&self) -> bool {
+        self.tick() >= self.recording().end()
+    }
+
+    /// Whether [`advance`](Self::advance) leaves time standing still.
+    pub fn is_paused(&self) -> bool {
+        self.is_paused
+    }
+
+    /// Pauses or resumes.
+    pub fn set_paused(&mut self, is_paused: bool) {
+        (self.is_paused, self.backlog_ns) = (is_paused, 0.0);
+    }
+
+    /// Simulation seconds per real second.
+    pub fn speed(&self) -> f64 {
+        self.speed
+    }
+
+    /// Sets the speed, within 1/1024 to 1024.
+    pub fn set_speed(&mut self, speed: f64) {
+        self.speed = if speed.is_nan() { 1.0 } else { speed.clamp(1.0 / 1024.0, 1024.0) };
+    }
+
+    /// The ticks that are being looped.
+    pub fn looping(&self) -> Option<Range<u64>> {
+        self.looping.clone()
+    }
+
+    /// Jumps back to the start of these ticks whenever play reaches their end.
+    pub fn set_loop(&mut self, ticks: Option<Range<u64>>) {
+        let (start, end) = (self.recording().start(), self.recording().end());
+        self.looping = ticks.map(|ticks| ticks.start.max(start)..ticks.end.min(end)).filter(|ticks| !ticks.is_empty());
+    }
+
+    /// Where a seek that is spread over frames is heading.
+    pub fn seek_target(&self) -> Option<u64> {
+        self.target
+    }
+
+    /// Goes on with a seek, or plays the ticks that are due after `elapsed` real time. It returns
+    /// within about 8 ms, and drops time that it cannot keep up with.
+    ///
+    /// # Errors
+    /// [`ReplayError::Crashed`] if the game dies in a tick. The player is then paused just before it.
+    pub fn advance(&mut self, elapsed: Duration) -> Result<()> {
+        let deadline = Instant::now() + FRAME_BUDGET;
+        if self.target.is_some() || self.is_paused {
+            return self.continue_seek(Some(deadline));
+        }
+        self.backlog_ns += elapsed.as_nanos() as f64 * self.speed;
+        loop {
+            let tick = self.tick();
+            if let Some(start) = self.looping.as_ref().filter(|ticks| tick >= ticks.end).map(|ticks| ticks.start) {
+                self.begin_seek(start)?;
+                return self.continue_seek(Some(deadline));
+            }
+            if self.is_at_end() {
+                break;
+            }
+            let dt_ns = self.engine.cursor.block(tick).inspect_err(|_| self.is_paused = true)?.info(tick).dt_ns as f64;
+            if self.backlog_ns < dt_ns {
+                return Ok(());
+            }
+            self.backlog_ns -= dt_ns;
+            self.run_tick(true)?;
+            if Instant::now() >= deadline {
+                break;
+            }
+        }
+        self.backlog_ns = 0.0;
+        Ok(())
+    }
+
+    /// Runs one tick, and returns false if there is none left.
+    pub fn step(&mut self) -> Result<bool> {
+        self.continue_seek(None)?;
+        if self.is_at_end() { Ok(false) } else { self.run_tick(true).map(|()| true) }
+    }
+
+    /// Goes back one tick, and returns false if this is the first.
+    pub fn step_back(&mut self) -> Result<bool> {
+        let tick = self.target.unwrap_or(self.tick());
+        if tick <= self.recording().start() { Ok(false) } else { self.seek(tick - 1).map(|()| true) }
+    }
+
+    /// Goes to a tick, time or tag before returning. Observers are then reset.
+    ///
+    /// # Errors
+    /// If the position is not in the recording, the game is left untouched.
+    pub fn seek(&mut self, position: impl Into<Position>) -> Result<()> {
+        self.begin_seek(position)?;
+        self.continue_seek(None)
+    }
+
+    /// Starts a seek that later calls of [`advance`](Self::advance) finish, so that a window stays responsive.
+    pub fn begin_seek(&mut self, position: impl Into<Position>) -> Result<()> {
+        let target = self.recording().tick_at(position)?;
+        self.jump_towards(target)?;
+        (self.target, self.backlog_ns) = (Some(target), 0.0);
+        driver::set_mode(&mut self.engine.bus, Mode::Seeking);
+        Ok(())
+    }
+
+    /// Moves to the latest known state at or before the target, which may be the present one.
+    fn jump_towards(&mut self, target: u64) -> Result<()> {
+        let recording = self.engine.recording.clone();
+        let present = Some(self.tick()).filter(|&tick| tick <= target && !driver::is_poisoned(self.bus()));
+        let cached = [&self.near, &self.far].into_iter().filter_map(|cache| cache.at_or_before(target));
+        let cached = cached.max_by_key(|keyframe| keyframe.tick).filter(|cached| Some(cached.tick) > present);
+        let reached = cached.map(|cached| cached.tick).or(present);
+        let stored = recording.0.keyframe_entry(target).filter(|entry| {
+            self.uses_keyframes && entry.span.first_tick > recording.start() && Some(entry.span.first_tick) > reached
+        });
+        match (stored, cached) {
+            (Some(entry), _) => match self.engine.restore(&recording.0.keyframe(entry)?) {
+                Err(ReplayError::Bus(error)) if !self.engine.is_playback && recording.start() == 0 => {
+                    tracing::warn!("seeking from the start, since keyframes cannot be used: {error}");
+                    self.uses_keyframes = false;
+                    self.jump_towards(target)
+                }
+                restored => restored,
+            },
+            (None, Some(cached)) => self.engine.restore(cached),
+            (None, None) if present.is_none() => self.engine.rewind(false),
+            (None, None) => Ok(()),
+        }
+    }
+
+    fn continue_seek(&mut self, deadline: Option<Instant>) -> Result<()> {
+        let Some(target) = self.target else { return Ok(()) };
+        while self.tick() < target {
+            self.run_tick(target - self.tick() <= NEAR_REACH)?;
+            if self.tick() < target && deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                return Ok(());
+            }
+        }
+        self.end_seek();
+        Ok(())
+    }
+
+    fn end_seek(&mut self) {
+        self.target = None;
+        driver::set_mode(&mut self.engine.bus, Mode::Replaying);
+        driver::reset_observers(&mut self.engine.bus);
+    }
+
+    fn run_tick(&mut self, is_near: bool) -> Result<()> {
+        let tick = self.tick();
+        if self.can_snapshot {
+            let is_far = !self.uses_keyframes && tick.is_multiple_of(FAR_EVERY);
+            let cache = if is_far { &mut self.far } else { &mut self.near };
+            if (is_far || is_near && tick.is_multiple_of(NEAR_EVERY)) && !cache.has(tick) {
+                cache.insert(driver::keyframe(&self.engine.bus)?);
+            }
+        }
+        let Err(error) = self.engine.run_tick() else { return Ok(()) };
+        self.is_paused = true;
+        driver::set_mode(&mut self.engine.bus, Mode::Seeking);
+        let repaired = self.jump_towards(tick).and_then(|()| (self.tick()..tick).try_for_each(|_| self.engine.run_tick()));
+        self.end_seek();
+        repaired.and(Err(error))
+    }
+
+    pub(crate) fn prepare_take_over(&mut self) -> Result<()> {
+        self.continue_seek(None)?;
+        if self.engine.is_playback && !self.recording().keyframes().any(|tick| tick == self.tick()) {
+            return Err(ReplayError::Unsupported("a playback has the true state only at keyframes; seek to one first"));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn into_live(mut self) -> Bus {
+        driver::set_mode(&mut self.engine.bus, Mode::Live);
+        self.engine.bus
+    }
+
+    /// Goes live from the present tick. Attach a recorder to the bus to keep what follows.
+    pub fn take_over(mut self) -> Result<Bus> {
+        self.prepare_take_over().map(|()| self.into_live())
+    }
+}
+
+impl std::fmt::Debug for Player {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Player").field("recording", self.recording()).field("tick", &self.tick()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,125 @@
+//! Pairs a game with a recording, to verify it, scrub it or record it anew.
+
+use afteraction_core::{BusError, Game, Mode, Value, driver};
+use afteraction_recorder::{RecorderBuilder, RecorderStatus, install_panic_hook};
+use serde::Serialize;
+
+use crate::cursor::TickCursor;
+use crate::engine::Engine;
+use crate::error::{ReplayError, Result};
+use crate::{Player, Recording, Verdict, verify};
+
+/// A game and a recording to run it on, with any changes to the stored setup.
+#[derive(Clone, Debug)]
+#[must_use = "nothing runs until `verify`, `player` or `record` is called"]
+pub struct Replay {
+    game: Game,
+    recording: Recording,
+    overrides: Vec<(String, Value)>,
+    is_playback: bool,
+    error: Option<BusError>,
+}
+
+impl Replay {
+    /// Re-simulates the recording, or plays it back if it is log-only.
+    pub fn new(game: &Game, recording: &Recording) -> Self {
+        let is_playback = recording.is_log_only();
+        Self { game: game.clone(), recording: recording.clone(), overrides: Vec::new(), is_playback, error: None }
+    }
+
+    /// Replaces a field of the stored setup, named by its dotted path.
+    pub fn set(mut self, key: &str, value: impl Serialize) -> Self {
+        match Value::of(&value) {
+            Ok(value) => self.overrides.push((key.to_owned(), value)),
+            Err(source) => self.error = Some(BusError::Unwritable { what: format!("the value of {key:?}"), source }),
+        }
+        self
+    }
+
+    /// Feeds observers the stored messages and keyframes, and runs no game logic. The state then
+    /// changes only at keyframes, but the recording stays watchable whatever has become of the logic.
+    pub fn playback(self) -> Self {
+        Self { is_playback: true, ..self }
+    }
+
+    pub(crate) fn engine(&self) -> Result<Engine> {
+        let recording = &self.recording;
+        self.error.clone().map_or(Ok(()), Err)?;
+        if recording.game() != self.game.name() && !self.is_playback {
+            return Err(ReplayError::WrongGame { recorded: recording.game().into(), given: self.game.name().into() });
+        }
+        install_panic_hook();
+        let setup = Some(recording.setup()).filter(|&setup| *setup != Value::Unit);
+        let mut bus = driver::start(&self.game, setup, &self.overrides, recording.seed())?;
+        driver::set_mode(&mut bus, Mode::Replaying);
+        let (cursor, is_playback) = (TickCursor::new(recording), self.is_playback);
+        let mut engine = Engine { recording: recording.clone(), bus, cursor, is_playback, ignored: Default::default() };
+        engine.rewind(true)?;
+        Ok(engine)
+    }
+
+    fn simulation(&self) -> Result<Engine> {
+        if self.is_playback {
+            return Err(ReplayError::Unsupported(
+                "a log-only recording or a playback runs no game logic; compare it with `diff` instead",
+            ));
+        }
+        self.engine()
+    }
+
+    /// A player at the first tick, running.
+    pub fn player(&self) -> Result<Player> {
+        let is_same_game = self.overrides.is_empty() && self.game.version() == self.recording.version();
+        Player::new(self.engine()?, is_same_game)
+    }
+
+    /// Runs every tick, comparing messages and state hashes, up to the first difference.
+    ///
+    /// # Errors
+    /// If the recording cannot be run, or has no tick to check. A difference is not an error.
+    pub fn verify(&self) -> Result<Verdict> {
+        self.verify_with_progress(|_| {})
+    }
+
+    /// Like [`verify`](Self::verify), reporting each tick that it reaches.
+    pub fn verify_with_progress(&self, mut progress: impl FnMut(u64)) -> Result<Verdict> {
+        verify::run(self.simulation()?, &mut progress)
+    }
+
+    /// Runs the old inputs into a new recording, with the old one's tags, keyframe ticks and omissions.
+    ///
+    /// # Errors
+    /// [`ReplayError::Crashed`] if the game dies. The new recording then ends with that crash.
+    pub fn record(&self, output: RecorderBuilder) -> Result<RecorderStatus> {
+        self.record_with_progress(output, |_| {})
+    }
+
+    /// Like [`record`](Self::record), reporting each tick that it reaches.
+    pub fn record_with_progress(&self, mut output: RecorderBuilder, mut progress: impl FnMut(u64)) -> Result<RecorderStatus> {
+        let (mut engine, recording) = (self.simulation()?, &self.recording);
+        let (header, catalog) = (&recording.0.header, driver::catalog(&engine.bus));
+        let known_types = header.omissions.types.iter().filter(|name| catalog.kind_named(name).is_some());
+        output = known_types.fold(output, |output, name| output.ignore_type(name));
+        output = header.omissions.actors.iter().fold(output, |output, name| output.ignore_actor(name));
+        output = if header.omissions.inputs_only { output.inputs_only() } else { output };
+        output = output.keyframe_every(0).hash_every(header.hash_every).parent(recording.id(), recording.start());
+        let recorder = output.attach(&mut engine.bus)?;
+        let (mut tags, mut keyframes) = (recording.tags().iter().peekable(), recording.keyframes().peekable());
+        loop {
+            let tick = engine.bus.tick();
+            progress(tick);
+            while let Some(tag) = tags.next_if(|tag| tag.tick <= tick) {
+                recorder.tag(&engine.bus, &tag.name, &tag.description)?;
+            }
+            if keyframes.next_if(|&keyframe| keyframe <= tick).is_some() {
+                recorder.keyframe(&engine.bus)?;
+            }
+            if tick == recording.end() {
+                return Ok(recorder.finish(&engine.bus)?);
+            }
+            if let Err(error) = engine.run_tick() {
+                return Err(recorder.status().error.map_or(error, ReplayError::Record));
+            }
+        }
+    }
+}

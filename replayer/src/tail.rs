@@ -1,0 +1,43 @@
+//! Turns the crash tail beside a recording into blocks.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use afteraction_core::ActorId;
+use afteraction_core::limits::MAX_BLOCK_BYTES;
+use afteraction_format::{Block, FormatError, Header, Packer, Span, TickBlockBuilder, read_tail};
+use afteraction_recorder::tail_path;
+
+/// Empty if there is no tail. Read it before the recording: a tick leaves the tail only after it
+/// has reached the file, so in this order none is missed while both are being written.
+pub(crate) fn bytes_beside(recording: &Path) -> Vec<u8> {
+    let (path, mut bytes) = (tail_path(recording), Vec::new());
+    if path.is_file()
+        && let Err(error) = File::open(&path).and_then(|file| file.take(2 * MAX_BLOCK_BYTES as u64).read_to_end(&mut bytes))
+    {
+        tracing::warn!("the crash tail {path:?} cannot be read, so the last ticks may be missing: {error}");
+    }
+    bytes
+}
+
+pub(crate) fn blocks(
+    bytes: &[u8],
+    header: &Header,
+    mut start: Span,
+    names: &BTreeMap<ActorId, String>,
+) -> Result<Vec<Block>, FormatError> {
+    let (mut blocks, mut packer) = (Vec::new(), Packer::default());
+    let mut ticks = read_tail(bytes, header.id, start.first_tick).into_iter().peekable();
+    while ticks.peek().is_some() {
+        let mut block = TickBlockBuilder::new(start);
+        while let Some(tick) = ticks.next_if(|_| !block.is_full()) {
+            let hashes = ticks.peek().map(|next| &next.hashes_before[..]);
+            tick.append_to(&mut block, hashes.filter(|hashes| !hashes.is_empty() && hashes.len() == header.parts.len()), false)?;
+        }
+        start = Span::at(block.span().end_tick(), block.span().end_ns());
+        blocks.push(packer.pack_ticks(&block.finish(|actor| names.get(&actor).map(|name| name.as_str().into())))?);
+    }
+    Ok(blocks)
+}
