@@ -1,1 +1,24 @@
+#![cfg_attr(feature = "replay", doc = include_str!("../README.md"))]
+#![cfg_attr(not(feature = "replay"), doc = "A flight recorder for games and simulators.")]
 
+#[cfg(feature = "analyze")]
+pub use afteraction_analyze::{
+    Cause, ContextChange, Diff, DiffReport, Difference, DifferenceKind, Rules, RulesError, Tally, TypeChange,
+};
+#[cfg(feature = "cli")]
+pub use afteraction_cli::{Launch, launch, launch_with};
+pub use afteraction_core::value::hash as fingerprint;
+pub use afteraction_core::{
+    ActorBuilder, ActorId, AssetLoaded, Builder, Bus, BusError, Buttons, ComponentBuilder, Control, Ctx,
+    Data, Despawned, Envelope, FieldDifference, Game, InputSender, Message, Mode, Observed, Observer,
+    ParseActorIdError, PartKind, Polled, Rejected, Rng, Saved, Sender, Snapshot, Spawned, StableKey,
+    StableMap, State, Step, Tick, Timer, Value, ValueError,
+};
+pub use afteraction_format::{Crash, FormatError, RecordingId, Tag};
+#[cfg(feature = "record")]
+pub use afteraction_recorder::{Extent, RecordError, Recorder, RecorderBuilder, RecorderStatus};
+#[cfg(feature = "replay")]
+pub use afteraction_replayer::{
+    Divergence, Evidence, EvidenceKind, Loss, Messages, Note, Player, Position, RecordedMessage, Recording,
+    Recovery, Replay, ReplayError, Session, Verdict,
+};

@@ -1,1 +1,136 @@
+//! The `afteraction` command, and the subcommands that a game embeds. Not for direct use: depend on
+//! `afteraction` with its `cli` feature.
 
+mod files;
+mod game;
+mod json;
+mod output;
+mod script;
+mod text_file;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use afteraction_core::Game;
+use afteraction_replayer::Session;
+use clap::{CommandFactory, FromArgMatches, Parser};
+use files::FileCommand;
+use game::{Build, GameCommand, Play};
+use output::{Output, warnings_to_stderr};
+
+const EXIT_CODES: &str = "Exit codes: 0 same or passed, 1 different or failed, 2 could not do it.";
+
+/// Inspect, compare and edit afteraction recordings
+#[derive(Parser)]
+#[command(name = "afteraction", version, after_help = EXIT_CODES)]
+struct Standalone {
+    #[command(subcommand)]
+    command: FileCommand,
+    #[command(flatten)]
+    output: Output,
+}
+
+/// Without a command, starts the game
+#[derive(Parser)]
+#[command(after_help = EXIT_CODES)]
+struct Embedded {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    play: Play,
+    /// Override a field of the setup, such as speed=2.5; may be repeated
+    #[arg(long, global = true, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Game(GameCommand),
+    #[command(flatten)]
+    File(FileCommand),
+}
+
+/// What a game's `main` should do after [`launch`].
+#[derive(Debug)]
+#[must_use = "return the exit code, or run the session"]
+#[non_exhaustive]
+pub enum Launch {
+    /// A command has run. Return this code from `main`.
+    Finished(ExitCode),
+    /// Open the window and run this. `--record` and `--play` have been applied.
+    Play(Box<Session>),
+}
+
+impl Launch {
+    /// What to return from `main` for anything that the game does not run itself.
+    pub fn exit_code(self) -> ExitCode {
+        match self {
+            Self::Finished(code) => code,
+            Self::Play(_) => {
+                eprintln!("error: this build has no window; give a command, or see --help");
+                ExitCode::from(2)
+            }
+        }
+    }
+}
+
+fn parse<T: FromArgMatches>(command: clap::Command, arguments: Vec<OsString>) -> Result<T, ExitCode> {
+    let wants_json = arguments.iter().any(|argument| argument == "--json");
+    command.try_get_matches_from(arguments).and_then(|matches| T::from_arg_matches(&matches)).map_err(
+        |error| {
+            if wants_json && error.use_stderr() {
+                let text = error.render().to_string();
+                let problem = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or(&text);
+                let _ =
+                    Output { json: true, force: false }.print("", serde_json::json!({ "error": problem }));
+            }
+            let _ = error.print();
+            ExitCode::from(if error.use_stderr() { 2 } else { 0 })
+        },
+    )
+}
+
+/// The `afteraction` binary.
+#[doc(hidden)]
+pub fn main() -> ExitCode {
+    let _ = tracing::subscriber::set_global_default(warnings_to_stderr());
+    match parse(Standalone::command(), std::env::args_os().collect()) {
+        Ok(Standalone { command, output }) => output.exit_code(command.run(output)),
+        Err(code) => code,
+    }
+}
+
+/// Gives a game its command line. Call it at the top of `main`, before any window opens.
+pub fn launch(game: &Game) -> Launch {
+    launch_with(game, std::env::args_os())
+}
+
+/// Like [`launch`], for a game that takes out flags of its own first. The first argument is the program's name.
+pub fn launch_with(game: &Game, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Launch {
+    let command = Embedded::command().name(game.name().to_owned()).version(game.version().to_owned());
+    let Embedded { command, play, set, output } =
+        match parse(command, arguments.into_iter().map(Into::into).collect()) {
+            Ok(arguments) => arguments,
+            Err(code) => return Launch::Finished(code),
+        };
+    let build = Build::new(game, &set);
+    let Some(command) = command else {
+        // The game is about to set up logging of its own.
+        let session = tracing::subscriber::with_default(warnings_to_stderr(), || play.start(&build?, output));
+        return session.map_or_else(
+            |error| Launch::Finished(output.exit_code(Err(error))),
+            |session| Launch::Play(session.into()),
+        );
+    };
+    let _ = tracing::subscriber::set_global_default(warnings_to_stderr());
+    Launch::Finished(output.exit_code(build.and_then(|build| match command {
+        _ if play.is_given() => {
+            anyhow::bail!("--record, --play and --seed before a command have no effect; remove them")
+        }
+        Command::Game(command) => command.run(&build, output),
+        Command::File(command) => command.run(output),
+    })))
+}

@@ -39,3 +39,16 @@ pub fn suggest<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> S
         }
     }
 }
+
+/// A time as a position is typed: `1m30.25s`, to the millisecond.
+pub fn clock(time: std::time::Duration) -> String {
+    let (hours, minutes, seconds) = (time.as_secs() / 3600, time.as_secs() / 60 % 60, time.as_secs() % 60);
+    let unit = |count: u64, unit: &str| if count > 0 { format!("{count}{unit}") } else { String::new() };
+    let fraction = format!(".{:03}", time.subsec_millis());
+    format!(
+        "{}{}{seconds}{}s",
+        unit(hours, "h"),
+        unit(minutes, "m"),
+        fraction.trim_end_matches('0').trim_end_matches('.')
+    )
+}

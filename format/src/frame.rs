@@ -5,7 +5,9 @@ use std::ops::Range;
 
 use afteraction_core::limits::MAX_BLOCK_BYTES;
 use xxhash_rust::xxh3::xxh3_64;
-use zstd::zstd_safe::{self, CCtx, CParameter, DCtx, InBuffer, OutBuffer, ResetDirective, zstd_sys::ZSTD_EndDirective};
+use zstd::zstd_safe::{
+    self, CCtx, CParameter, DCtx, InBuffer, OutBuffer, ResetDirective, zstd_sys::ZSTD_EndDirective,
+};
 
 use crate::error::{FormatError, Result, ensure, within};
 use crate::wire::{Payload, Reader};
@@ -26,7 +28,8 @@ const ZSTD: u8 = 1;
 
 /// Checks the first [`PREAMBLE_BYTES`] of a file.
 pub fn check_preamble(bytes: &[u8]) -> Result<()> {
-    match bytes.strip_prefix(&MAGIC).and_then(<[u8]>::first_chunk).map(|&version| u32::from_le_bytes(version)) {
+    match bytes.strip_prefix(&MAGIC).and_then(<[u8]>::first_chunk).map(|&version| u32::from_le_bytes(version))
+    {
         None | Some(0) => Err(FormatError::Foreign),
         Some(found) if found > VERSION => Err(FormatError::NewerVersion { found, supported: VERSION }),
         Some(_) => Ok(()),
@@ -138,12 +141,23 @@ impl Frame {
         ensure(input.array()? == SYNC, "it does not start with a sync marker")?;
         let (kind, [codec, ..]) = (BlockKind(input.array()?), input.array::<4>()?);
         let ticks = u32::from_le_bytes(input.array()?);
-        let [first_tick, start_ns, duration_ns] = [input.array()?, input.array()?, input.array()?].map(u64::from_le_bytes);
+        let [first_tick, start_ns, duration_ns] =
+            [input.array()?, input.array()?, input.array()?].map(u64::from_le_bytes);
         let [raw_bytes, stored_bytes] = [input.array()?, input.array()?].map(u32::from_le_bytes);
         let checksum = u64::from_le_bytes(input.array()?);
-        check_sum(u32::from_le_bytes(input.array()?).into(), xxh3_64(&bytes[..FRAME_BYTES - 4]) & 0xffff_ffff)?;
+        check_sum(
+            u32::from_le_bytes(input.array()?).into(),
+            xxh3_64(&bytes[..FRAME_BYTES - 4]) & 0xffff_ffff,
+        )?;
         within(raw_bytes.max(stored_bytes) as usize, MAX_BLOCK_BYTES, "bytes in one block")?;
-        Ok(Self { kind, span: Span { first_tick, ticks, start_ns, duration_ns }, stored_bytes, raw_bytes, codec, checksum })
+        Ok(Self {
+            kind,
+            span: Span { first_tick, ticks, start_ns, duration_ns },
+            stored_bytes,
+            raw_bytes,
+            codec,
+            checksum,
+        })
     }
 }
 
@@ -215,7 +229,8 @@ impl Packer {
         self.zstd.reset(ResetDirective::SessionOnly)?;
         self.zstd.set_parameter(CParameter::CompressionLevel(1))?;
         self.zstd.set_pledged_src_size(Some(raw.len() as u64))?;
-        let mut bytes = Vec::with_capacity(FRAME_BYTES + zstd_safe::compress_bound(raw.len()) + 8 * cuts.len());
+        let mut bytes =
+            Vec::with_capacity(FRAME_BYTES + zstd_safe::compress_bound(raw.len()) + 8 * cuts.len());
         bytes.resize(FRAME_BYTES, 0);
         let flushes = cuts.iter().map(|&cut| (cut, ZSTD_EndDirective::ZSTD_e_flush));
         let mut start = 0;

@@ -35,7 +35,8 @@ impl Unpacker {
         let payload = self.payload(block)?;
         let input = &mut Reader(&payload);
         let header = Header::read(&mut input.section()?)?;
-        let count = input.count((offset / FRAME_BYTES as u64).try_into().unwrap_or(usize::MAX), "blocks for its size")?;
+        let count = input
+            .count((offset / FRAME_BYTES as u64).try_into().unwrap_or(usize::MAX), "blocks for its size")?;
         let mut entries = Vec::new();
         let (mut next_offset, mut previous) = (PREAMBLE_BYTES as u64, Span::default());
         for _ in 0..count {
@@ -78,7 +79,12 @@ impl<W: Write> FileWriter<W> {
     pub fn append(&mut self, block: &Block) -> io::Result<()> {
         self.sink.write_all(&block.bytes)?;
         let bytes = block.bytes.len() as u64;
-        self.entries.push(BlockEntry { kind: block.frame.kind, span: block.frame.span, offset: self.bytes, bytes });
+        self.entries.push(BlockEntry {
+            kind: block.frame.kind,
+            span: block.frame.span,
+            offset: self.bytes,
+            bytes,
+        });
         self.bytes += bytes;
         Ok(())
     }
@@ -114,7 +120,8 @@ impl<W: Write> FileWriter<W> {
             }
             Ok(())
         });
-        let end = [&index.map_err(io::Error::other)?.bytes[..], &self.bytes.to_le_bytes(), &END_MARKER].concat();
+        let end =
+            [&index.map_err(io::Error::other)?.bytes[..], &self.bytes.to_le_bytes(), &END_MARKER].concat();
         self.sink.write_all(&end)?;
         self.sink.flush()?;
         Ok((self.sink, self.bytes + end.len() as u64))

@@ -13,8 +13,14 @@ use crate::{labelled, values};
 const MAX_ASSETS: usize = 65_535;
 
 /// By their number in the file.
-const PART_KINDS: [PartKind; 6] =
-    [PartKind::Bus, PartKind::Component, PartKind::Projection, PartKind::Shared, PartKind::Actors, PartKind::Polled];
+const PART_KINDS: [PartKind; 6] = [
+    PartKind::Bus,
+    PartKind::Component,
+    PartKind::Projection,
+    PartKind::Shared,
+    PartKind::Actors,
+    PartKind::Polled,
+];
 
 impl Packer {
     /// A keyframe block.
@@ -36,7 +42,10 @@ impl Packer {
                 })?;
             }
             let pending = keyframe.pending.iter();
-            labelled::write(out, pending.map(|p| (p.actor.map_or(0, ActorId::to_bits), &*p.type_name, &p.value)))
+            labelled::write(
+                out,
+                pending.map(|p| (p.actor.map_or(0, ActorId::to_bits), &*p.type_name, &p.value)),
+            )
         })
     }
 }

@@ -13,7 +13,10 @@ use crate::{numbers, values};
 /// These values are all decoded at once, so together they have the limit of one.
 const ITEMS: &str = "items in the externals, notes or pending messages of one block";
 
-pub(crate) fn write<'a>(out: &mut Payload, list: impl Iterator<Item = (u64, &'a str, &'a Value)>) -> Result<()> {
+pub(crate) fn write<'a>(
+    out: &mut Payload,
+    list: impl Iterator<Item = (u64, &'a str, &'a Value)>,
+) -> Result<()> {
     let mut indices = BTreeMap::new();
     let mut series: Vec<(&str, Columns)> = Vec::new();
     let (mut keys, mut order) = (Vec::new(), Vec::new());

@@ -19,7 +19,10 @@ mod wire;
 mod word;
 
 pub use error::FormatError;
-pub use frame::{Block, BlockKind, FRAME_BYTES, Frame, PREAMBLE_BYTES, Packer, SYNC, Span, Unpacker, VERSION, check_preamble};
+pub use frame::{
+    Block, BlockKind, FRAME_BYTES, Frame, PREAMBLE_BYTES, Packer, SYNC, Span, Unpacker, VERSION,
+    check_preamble,
+};
 pub use index::{BlockEntry, FileWriter, TRAILER_BYTES, index_offset};
 pub use records::{Crash, Header, RecordingId, Tag, crash, recording_id, tag};
 pub use tail::{TailEncoder, TailInput, TailTick, read_tail};

@@ -67,7 +67,10 @@ pub(crate) fn read<W: Word>(
     let mask = input.byte()?;
     let mut values = vec![W::default(); count];
     for plane in (0..W::BYTES).filter(|plane| mask >> plane & 1 == 1) {
-        values.iter_mut().zip(input.take(count)?).for_each(|(value, &byte)| *value = value.with_byte(plane, byte));
+        values
+            .iter_mut()
+            .zip(input.take(count)?)
+            .for_each(|(value, &byte)| *value = value.with_byte(plane, byte));
     }
     if order > 0 {
         values.iter_mut().for_each(|value| *value = value.unzigzag());
@@ -85,7 +88,12 @@ pub(crate) fn read<W: Word>(
 }
 
 /// Like [`write`], for little-endian numbers of `width` bytes.
-pub(crate) fn write_bytes(out: &mut Payload, bytes: &[u8], width: usize, lanes: Option<&Lanes>) -> Result<()> {
+pub(crate) fn write_bytes(
+    out: &mut Payload,
+    bytes: &[u8],
+    width: usize,
+    lanes: Option<&Lanes>,
+) -> Result<()> {
     match width {
         1 => write(out, bytes, lanes),
         2 => write(out, &u16::from_column(bytes), lanes),

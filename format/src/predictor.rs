@@ -21,7 +21,9 @@ pub(crate) struct Predictor {
 /// Replaces each value from `from` on by its difference from the one before.
 #[inline]
 fn difference_once<W: Word>(lane: &mut [W], from: usize) {
-    let Some((&mut mut previous, rest)) = lane.get_mut(from - 1..).and_then(<[W]>::split_first_mut) else { return };
+    let Some((&mut mut previous, rest)) = lane.get_mut(from - 1..).and_then(<[W]>::split_first_mut) else {
+        return;
+    };
     for value in rest {
         (*value, previous) = (value.minus(previous), *value);
     }
@@ -35,7 +37,9 @@ pub(crate) fn difference<W: Word>(lane: &mut [W], order: usize) {
 /// Undoes [`difference`].
 pub(crate) fn accumulate<W: Word>(lane: &mut [W], order: usize) {
     for from in (1..=order).rev() {
-        let Some((&mut mut sum, rest)) = lane.get_mut(from - 1..).and_then(<[W]>::split_first_mut) else { continue };
+        let Some((&mut mut sum, rest)) = lane.get_mut(from - 1..).and_then(<[W]>::split_first_mut) else {
+            continue;
+        };
         for value in rest {
             sum = sum.plus(*value);
             *value = sum;
@@ -50,16 +54,17 @@ pub(crate) fn choose<W: Word>(values: &[W], grouping: Option<&Grouping>) -> Pred
     let budget = (values.len() / 16).clamp(WINDOW, SAMPLE);
     let windows = values.chunks(WINDOW).step_by(values.len().div_ceil(budget));
     let plain = Sample::gather(windows.map(|window| window.iter().copied()));
-    let grouped = grouping.filter(|grouping| (2..=values.len() / 2).contains(&grouping.ends.len())).map(|grouping| {
-        // Short pieces of many lanes, from all through each, say more than a few whole lanes.
-        let piece = (values.len() / grouping.ends.len()).min(WINDOW / 4);
-        let lanes = (0..grouping.ends.len()).step_by((grouping.ends.len() * piece).div_ceil(budget));
-        Sample::gather(lanes.enumerate().map(|(nth, lane)| {
-            let lane = &grouping.order[grouping.lane(lane)];
-            let start = nth * piece % (lane.len().saturating_sub(piece) + 1);
-            lane[start..].iter().take(piece).map(|&position| values[position as usize])
-        }))
-    });
+    let grouped =
+        grouping.filter(|grouping| (2..=values.len() / 2).contains(&grouping.ends.len())).map(|grouping| {
+            // Short pieces of many lanes, from all through each, say more than a few whole lanes.
+            let piece = (values.len() / grouping.ends.len()).min(WINDOW / 4);
+            let lanes = (0..grouping.ends.len()).step_by((grouping.ends.len() * piece).div_ceil(budget));
+            Sample::gather(lanes.enumerate().map(|(nth, lane)| {
+                let lane = &grouping.order[grouping.lane(lane)];
+                let start = nth * piece % (lane.len().saturating_sub(piece) + 1);
+                lane[start..].iter().take(piece).map(|&position| values[position as usize])
+            }))
+        });
 
     let mut best = (entropy(&plain.values) * 0.95, Predictor::default());
     for (sample, is_grouped) in [(Some(plain), false), (grouped, true)] {
@@ -122,5 +127,6 @@ fn entropy<W: Word>(values: &[W]) -> f32 {
         values.iter().for_each(|value| counts[usize::from(value.byte(plane))] += 1);
         table[values.len()] - counts.iter().map(|&count| table[usize::from(count)]).sum::<f32>()
     };
-    (0..W::BYTES).filter(|&plane| used.byte(plane) != 0).map(plane_bits).sum::<f32>() / values.len().max(1) as f32
+    (0..W::BYTES).filter(|&plane| used.byte(plane) != 0).map(plane_bits).sum::<f32>()
+        / values.len().max(1) as f32
 }

@@ -100,7 +100,11 @@ impl Header {
             platform,
             created_unix_s: self.created_unix_s,
             seed: self.seed,
-            fixed_step: if let Step::Fixed { seconds, ticks } = self.step { Some((seconds, ticks)) } else { None },
+            fixed_step: if let Step::Fixed { seconds, ticks } = self.step {
+                Some((seconds, ticks))
+            } else {
+                None
+            },
             start_tick: self.start.first_tick,
             start_ns: self.start.start_ns,
             is_log_only: self.is_log_only,
@@ -236,7 +240,8 @@ pub(crate) fn write_by_tick(out: &mut Payload, list: &[(u64, Named)]) -> Result<
 }
 
 pub(crate) fn read_by_tick(input: &mut Reader<'_>, budget: &mut Budget) -> Result<Vec<(u64, Named)>> {
-    let list = labelled::read(input, budget, |tick, name, value| (tick, Named { name: name.to_owned(), value }))?;
+    let list =
+        labelled::read(input, budget, |tick, name, value| (tick, Named { name: name.to_owned(), value }))?;
     crate::error::ensure(list.is_sorted_by_key(|(tick, _)| *tick), "externals or notes are out of order")?;
     Ok(list)
 }

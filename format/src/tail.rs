@@ -55,8 +55,16 @@ pub struct TailTick {
 
 impl TailTick {
     /// Adds it to a block, as a tick without derived messages.
-    pub fn append_to(mut self, block: &mut TickBlockBuilder, hashes: Option<&[u32]>, died: bool) -> Result<()> {
-        block.begin_tick(TickInfo { dt_ns: self.dt_ns, first_seq: self.first_seq, lacks_derived: true, died }, hashes);
+    pub fn append_to(
+        mut self,
+        block: &mut TickBlockBuilder,
+        hashes: Option<&[u32]>,
+        died: bool,
+    ) -> Result<()> {
+        block.begin_tick(
+            TickInfo { dt_ns: self.dt_ns, first_seq: self.first_seq, lacks_derived: true, died },
+            hashes,
+        );
         let mut rows = vec![0..; self.types.len()];
         for input in &self.inputs {
             let (name, values) = &mut self.types[input.type_index];
@@ -91,7 +99,12 @@ impl TailEncoder {
         Self { seed: seed_of(id), payload: Payload::default() }
     }
 
-    fn record(&mut self, kind: u8, tick: u64, write: impl FnOnce(&mut Payload) -> Result<()>) -> Result<&[u8]> {
+    fn record(
+        &mut self,
+        kind: u8,
+        tick: u64,
+        write: impl FnOnce(&mut Payload) -> Result<()>,
+    ) -> Result<&[u8]> {
         let out = &mut self.payload;
         out.clear();
         out.bytes.extend([0; FRAME_BYTES]);
@@ -99,7 +112,8 @@ impl TailEncoder {
         out.varint(tick);
         write(out)?;
         let (frame, body) = out.bytes.split_at_mut(FRAME_BYTES);
-        let length = (within(body.len(), MAX_BLOCK_BYTES, "bytes of inputs in one tick")? as u32).to_le_bytes();
+        let length =
+            (within(body.len(), MAX_BLOCK_BYTES, "bytes of inputs in one tick")? as u32).to_le_bytes();
         frame[..12].copy_from_slice([MARKER, length, length_check(length, self.seed)].as_flattened());
         frame[12..].copy_from_slice(&xxh3_64_with_seed(body, self.seed).to_le_bytes());
         Ok(&out.bytes)
@@ -114,10 +128,13 @@ impl TailEncoder {
             out.bytes.extend(tick.hashes_before.iter().flat_map(|hash| hash.to_le_bytes()));
             out.count(tick.inputs.len());
             for &TailInput { type_index, offset, peer, actor } in &tick.inputs {
-                let fields = [type_index as u64, offset.into(), peer.into(), actor.map_or(0, ActorId::to_bits)];
+                let fields =
+                    [type_index as u64, offset.into(), peer.into(), actor.map_or(0, ActorId::to_bits)];
                 fields.into_iter().for_each(|field| out.varint(field));
             }
-            tick.types.iter().try_for_each(|(name, columns)| out.name(name).and_then(|()| values::write(out, columns, None)))
+            tick.types.iter().try_for_each(|(name, columns)| {
+                out.name(name).and_then(|()| values::write(out, columns, None))
+            })
         })
     }
 
@@ -188,7 +205,12 @@ fn read_tick(input: &mut Reader<'_>, budget: &mut Budget, tick: u64) -> Result<T
         rows.resize(rows.len().max(type_index + 1), 0);
         rows[type_index] += 1;
         let (offset, peer, actor) = (input.varint()? as u32, input.varint()? as u32, input.varint()?);
-        inputs.push(TailInput { type_index, offset, peer, actor: (actor != 0).then_some(ActorId::from_bits(actor)) });
+        inputs.push(TailInput {
+            type_index,
+            offset,
+            peer,
+            actor: (actor != 0).then_some(ActorId::from_bits(actor)),
+        });
     }
     let mut types = Vec::new();
     for rows in rows {

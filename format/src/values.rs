@@ -89,7 +89,12 @@ pub(crate) fn write(out: &mut Payload, columns: &Columns, lanes: MaybeLanes) -> 
     Ok(())
 }
 
-pub(crate) fn read(input: &mut Reader<'_>, budget: &mut Budget, rows: usize, lanes: MaybeLanes) -> Result<Columns> {
+pub(crate) fn read(
+    input: &mut Reader<'_>,
+    budget: &mut Budget,
+    rows: usize,
+    lanes: MaybeLanes,
+) -> Result<Columns> {
     let mut columns = Columns::with_rows(rows);
     budget.charge_shapes(1)?;
     // For each node in order: its id, and how many of its values no parent has claimed yet.
@@ -117,18 +122,22 @@ pub(crate) fn read(input: &mut Reader<'_>, budget: &mut Budget, rows: usize, lan
 
         let ids = read_shapes(input, budget, &mut columns, node, shape_count)?;
         let lanes = lanes.filter(|lanes| lanes.len() == count);
-        let tags: Vec<u16> = numbers::read(input, budget, if ids.len() > 1 { count } else { 0 }, lanes.as_deref())?;
+        let tags: Vec<u16> =
+            numbers::read(input, budget, if ids.len() > 1 { count } else { 0 }, lanes.as_deref())?;
         let mut counts = vec![0; ids.len()];
         counts[0] = count - tags.len();
         for &tag in &tags {
-            *counts.get_mut(usize::from(tag)).ok_or(FormatError::Malformed("a value has an unknown shape"))? += 1;
+            *counts
+                .get_mut(usize::from(tag))
+                .ok_or(FormatError::Malformed("a value has an unknown shape"))? += 1;
         }
         columns.shape_mut(node).tags = u16::to_column(&tags);
         let siblings = stack.len();
         for ((id, &count), lanes) in ids.into_iter().zip(&counts).zip(lanes_by_shape(lanes, &tags, &counts)) {
             let shape = columns.shape_mut(id);
             shape.count = count;
-            shape.numbers = numbers::read_bytes(input, budget, (count, shape.kind.width()), lanes.as_deref())?;
+            shape.numbers =
+                numbers::read_bytes(input, budget, (count, shape.kind.width()), lanes.as_deref())?;
             if let Some((_, total)) = shape.kind.has_text().then(|| lengths(shape)).flatten() {
                 budget.charge_bytes(total)?;
                 shape.text = input.take(total)?.to_vec();
@@ -139,7 +148,10 @@ pub(crate) fn read(input: &mut Reader<'_>, budget: &mut Budget, rows: usize, lan
         stack[siblings..].reverse();
     }
     // With every count balanced, no read can visit a node more often than was charged.
-    ensure(nodes.iter().all(|&(_, unclaimed)| unclaimed == 0), "a position has values that nothing refers to")?;
+    ensure(
+        nodes.iter().all(|&(_, unclaimed)| unclaimed == 0),
+        "a position has values that nothing refers to",
+    )?;
     Ok(columns)
 }
 

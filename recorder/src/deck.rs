@@ -9,13 +9,13 @@ use afteraction_core::driver::{self, Failure, Named, Tap, TickLog, check_name};
 use afteraction_core::{Control, State, time};
 use afteraction_format::{crash, tag};
 
+use crate::RecorderStatus;
 use crate::error::{RecordError, Result};
 use crate::options::{RecorderBuilder, Target};
 use crate::panics::{self, Panic};
 use crate::status::{Report, lock};
 use crate::take::{Subject, Take};
 use crate::worker::Job;
-use crate::RecorderStatus;
 
 const MAX_DESCRIPTION_BYTES: usize = 1 << 16;
 
@@ -32,7 +32,15 @@ pub(crate) struct Deck {
 
 impl Deck {
     pub fn new(options: RecorderBuilder, subject: Subject) -> Self {
-        Self { options, subject, report: Arc::default(), take: None, closing: Vec::new(), ticks: 0, is_attached: true }
+        Self {
+            options,
+            subject,
+            report: Arc::default(),
+            take: None,
+            closing: Vec::new(),
+            ticks: 0,
+            is_attached: true,
+        }
     }
 
     pub fn status(&self) -> RecorderStatus {
@@ -94,13 +102,19 @@ impl Deck {
     pub fn tag(&mut self, state: &State, name: &str, description: &str) -> Result<()> {
         check_name(name)?;
         if description.len() > MAX_DESCRIPTION_BYTES {
-            return Err(RecordError::Unsupported("a tag's description is longer than 65,536 bytes; shorten it"));
+            return Err(RecordError::Unsupported(
+                "a tag's description is longer than 65,536 bytes; shorten it",
+            ));
         }
         self.take_of(state)?.send(Job::Tag(tag(state.tick(), name, description)));
         Ok(())
     }
 
-    fn request_dump(&mut self, state: &State, reply: Option<crossbeam_channel::Sender<Result<PathBuf>>>) -> Result<()> {
+    fn request_dump(
+        &mut self,
+        state: &State,
+        reply: Option<crossbeam_channel::Sender<Result<PathBuf>>>,
+    ) -> Result<()> {
         if !matches!(self.options.target, Target::Ring(..)) {
             return Err(RecordError::Unsupported("only a ring buffer can be dumped; use `Recorder::ring`"));
         }
@@ -120,8 +134,11 @@ impl Deck {
         self.ticks += u64::from(self.take.is_some());
         self.attempt(|take| {
             take.take_log(log, Some(state))?;
-            let (duration_ns, bytes) = (time::nanos(state.time()) - take.start.start_ns, take.progress.bytes.load(Relaxed));
-            continued = split.filter(|split| split.is_reached(duration_ns, bytes, 1)).map(|_| (take.id, state.tick()));
+            let (duration_ns, bytes) =
+                (time::nanos(state.time()) - take.start.start_ns, take.progress.bytes.load(Relaxed));
+            continued = split
+                .filter(|split| split.is_reached(duration_ns, bytes, 1))
+                .map(|_| (take.id, state.tick()));
             let is_due = state.tick().is_multiple_of(interval) || take.progress.wants_keyframe.load(Relaxed);
             if is_due || continued.is_some() { take.keyframe(state) } else { Ok(()) }
         });
@@ -161,9 +178,9 @@ impl Tap for Seat {
             _ if deck.take.is_none() => Ok(()),
             Control::Stop => deck.keyframe(state).map(|()| deck.close()),
             Control::Keyframe => deck.keyframe(state),
-            Control::Tag { name, description, keyframe } => {
-                deck.tag(state, name, description).and_then(|()| if *keyframe { deck.keyframe(state) } else { Ok(()) })
-            }
+            Control::Tag { name, description, keyframe } => deck
+                .tag(state, name, description)
+                .and_then(|()| if *keyframe { deck.keyframe(state) } else { Ok(()) }),
             Control::Dump => deck.request_dump(state, None),
             _ => Ok(()),
         };

@@ -56,11 +56,17 @@ impl Encoder {
             }
             let state = &mut self.types[kind];
             state.unpacked.end += 1;
-            let stream = *state.stream.get_or_insert_with(|| self.block.stream(self.catalog.name_of(entry.kind)));
+            let stream =
+                *state.stream.get_or_insert_with(|| self.block.stream(self.catalog.name_of(entry.kind)));
             let sender = match (entry.origin.as_actor(), state.last_sender) {
                 (Some(actor), _) => self.block.actor_sender(actor, entry.actor()),
                 (_, Some((origin, code))) if origin == entry.origin => code,
-                _ => state.last_sender.insert((entry.origin, self.block.sender(self.catalog.sender(entry.origin), None))).1,
+                _ => {
+                    state
+                        .last_sender
+                        .insert((entry.origin, self.block.sender(self.catalog.sender(entry.origin), None)))
+                        .1
+                }
             };
             self.block.push_envelope(stream, offset, sender, entry.actor(), entry.cause_distance);
         }
@@ -90,7 +96,10 @@ impl Encoder {
     /// The ticks so far with their notes, unless there are none.
     pub fn take(&mut self) -> Option<(TickBlock, Vec<(u64, Named)>)> {
         let span = Some(self.block.span()).filter(|span| span.ticks > 0)?;
-        let block = std::mem::replace(&mut self.block, TickBlockBuilder::new(Span::at(span.end_tick(), span.end_ns())));
+        let block = std::mem::replace(
+            &mut self.block,
+            TickBlockBuilder::new(Span::at(span.end_tick(), span.end_ns())),
+        );
         self.types.fill(TypeState::default());
         Some((block.finish(|actor| self.directory.name_of(actor).cloned()), std::mem::take(&mut self.notes)))
     }

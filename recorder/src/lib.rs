@@ -23,7 +23,7 @@ use afteraction_core::text::suggest;
 use afteraction_core::{Bus, BusError, PartKind, State, driver};
 use deck::{Deck, Seat};
 pub use error::RecordError;
-pub use files::{new_id, tail_path};
+pub use files::{new_id, numbered_path, tail_path};
 use options::Target;
 pub use options::{Extent, RecorderBuilder};
 pub use panics::{install_panic_hook, panic_location};
@@ -63,7 +63,8 @@ impl Recorder {
         }
         check(&options, bus)?;
         let (game, setup) = driver::recipe(bus);
-        let subject = take::Subject { game: game.name().into(), version: game.version().into(), setup: setup.clone() };
+        let subject =
+            take::Subject { game: game.name().into(), version: game.version().into(), setup: setup.clone() };
         let (starts_idle, seals) = (options.starts_idle, options.seals_on_any_panic);
         let recorder = Self(Arc::new(Mutex::new(Deck::new(options, subject))));
         if !starts_idle {
@@ -83,7 +84,11 @@ impl Recorder {
         if driver::is_poisoned(bus) {
             return Err(BusError::Poisoned { tick: bus.tick() }.into());
         }
-        if deck.is_attached { deck.start(bus) } else { Err(RecordError::Unsupported("this recorder has finished; attach a new one")) }
+        if deck.is_attached {
+            deck.start(bus)
+        } else {
+            Err(RecordError::Unsupported("this recorder has finished; attach a new one"))
+        }
     }
 
     /// Saves the last state, closes the file and waits until it is on disk. It can be started again.
@@ -136,7 +141,9 @@ fn check(options: &RecorderBuilder, state: &State) -> Result<(), RecordError> {
         return Err(BusError::UnknownName { what: "message", name: name.clone(), remedy }.into());
     }
     if options.split.is_some() && !matches!(options.target, Target::File(_)) {
-        return Err(RecordError::Unsupported("only a recording to a file can be split; use `Recorder::to_file`"));
+        return Err(RecordError::Unsupported(
+            "only a recording to a file can be split; use `Recorder::to_file`",
+        ));
     }
     let starts_midway = options.split.is_some() || matches!(options.target, Target::Ring(..));
     match catalog.parts.iter().find(|part| part.kind == PartKind::Projection) {

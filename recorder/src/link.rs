@@ -35,14 +35,20 @@ impl Link {
         match self {
             Self::Inline(worker) => _ = worker.run([job]),
             Self::Thread { batch, messages, queue, .. } => {
-                *messages += if let Job::Tick { parcel, .. } = &job { parcel.log.entries.len() } else { BATCH_MESSAGES };
+                *messages += if let Job::Tick { parcel, .. } = &job {
+                    parcel.log.entries.len()
+                } else {
+                    BATCH_MESSAGES
+                };
                 batch.push(job);
                 if batch.len() < BATCH_JOBS && *messages < BATCH_MESSAGES {
                     return;
                 }
                 *messages = 0;
                 // A worker that has gone has reported why.
-                if let Err(TrySendError::Full(batch)) = queue.try_send(std::mem::replace(batch, Vec::with_capacity(BATCH_JOBS))) {
+                if let Err(TrySendError::Full(batch)) =
+                    queue.try_send(std::mem::replace(batch, Vec::with_capacity(BATCH_JOBS)))
+                {
                     let since = Instant::now();
                     let _ = queue.send(batch);
                     let mut status = report.edit();

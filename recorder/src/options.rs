@@ -147,3 +147,9 @@ impl RecorderBuilder {
         Recorder::attach(self, bus)
     }
 }
+
+impl std::fmt::Debug for RecorderBuilder {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("RecorderBuilder").finish_non_exhaustive()
+    }
+}

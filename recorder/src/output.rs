@@ -26,7 +26,8 @@ impl SyncedFile {
 
 /// Devices and pipes cannot be synced, and need not be.
 pub(crate) fn sync(file: &File) -> io::Result<()> {
-    file.sync_data().or_else(|error| if error.kind() == io::ErrorKind::InvalidInput { Ok(()) } else { Err(error) })
+    file.sync_data()
+        .or_else(|error| if error.kind() == io::ErrorKind::InvalidInput { Ok(()) } else { Err(error) })
 }
 
 impl Write for SyncedFile {
@@ -72,7 +73,9 @@ impl Output {
     /// Returns the final length.
     pub fn finish(self, packer: &mut Packer) -> io::Result<u64> {
         match self {
-            Self::File(writer) => writer.finish(packer).and_then(|(sink, bytes)| sync(&sink.file).map(|()| bytes)),
+            Self::File(writer) => {
+                writer.finish(packer).and_then(|(sink, bytes)| sync(&sink.file).map(|()| bytes))
+            }
             Self::Writer(writer) => writer.finish(packer).map(|(_, bytes)| bytes),
             Self::Ring(_) => Ok(0),
         }
@@ -126,8 +129,12 @@ impl Ring {
     pub fn dump(&self, packer: &mut Packer) -> Result<PathBuf> {
         let start = self.segments.front().map_or(self.header.start, |oldest| oldest.start);
         let (file, path) = files::create_next(&self.path, 1)?;
-        let mut writer = FileWriter::new(file, Header { id: files::new_id(), start, ..self.header.clone() }, packer)?;
-        self.segments.iter().flat_map(|segment| &segment.blocks).try_for_each(|block| writer.append(block))?;
+        let mut writer =
+            FileWriter::new(file, Header { id: files::new_id(), start, ..self.header.clone() }, packer)?;
+        self.segments
+            .iter()
+            .flat_map(|segment| &segment.blocks)
+            .try_for_each(|block| writer.append(block))?;
         sync(&writer.finish(packer)?.0)?;
         Ok(path)
     }

@@ -16,13 +16,13 @@ use crossbeam_channel::Receiver;
 
 use crate::encoder::Encoder;
 use crate::error::{RecordError, Result};
+use crate::files;
 use crate::link::Link;
 use crate::options::{RecorderBuilder, Target};
 use crate::output::{Output, Ring, SyncedFile};
 use crate::status::{Progress, Report};
 use crate::tail::TailFile;
 use crate::worker::{Job, Parcel, Worker};
-use crate::files;
 
 /// The architecture and operating system, as headers store them.
 pub fn platform() -> String {
@@ -75,7 +75,12 @@ fn header(options: &RecorderBuilder, subject: &Subject, state: &State) -> Header
     }
 }
 
-fn open(options: &mut RecorderBuilder, header: Header, packer: &mut Packer, report: &Report) -> Result<(Output, Option<PathBuf>)> {
+fn open(
+    options: &mut RecorderBuilder,
+    header: Header,
+    packer: &mut Packer,
+    report: &Report,
+) -> Result<(Output, Option<PathBuf>)> {
     match &mut options.target {
         Target::File(path) => {
             let earlier_files = report.edit().files.len();
@@ -85,10 +90,14 @@ fn open(options: &mut RecorderBuilder, header: Header, packer: &mut Packer, repo
             };
             let tail_path = file.metadata()?.is_file().then(|| files::tail_path(&path));
             report.edit().files.push(path);
-            Ok((Output::File(FileWriter::new(SyncedFile::new(file, options.sync_every), header, packer)?), tail_path))
+            Ok((
+                Output::File(FileWriter::new(SyncedFile::new(file, options.sync_every), header, packer)?),
+                tail_path,
+            ))
         }
         Target::Writer(writer) => {
-            let used = RecordError::Unsupported("a writer holds one recording; attach a new recorder for the next");
+            let used =
+                RecordError::Unsupported("a writer holds one recording; attach a new recorder for the next");
             Ok((Output::Writer(FileWriter::new(writer.take().ok_or(used)?, header, packer)?), None))
         }
         Target::Ring(path, keep) => Ok((Output::Ring(Ring::new(header, path.clone(), *keep)), None)),
@@ -97,7 +106,12 @@ fn open(options: &mut RecorderBuilder, header: Header, packer: &mut Packer, repo
 
 impl Take {
     /// The header and first keyframe are written before this returns, so a crash in the very next tick replays.
-    pub fn begin(options: &mut RecorderBuilder, subject: &Subject, state: &State, report: &Arc<Report>) -> Result<Self> {
+    pub fn begin(
+        options: &mut RecorderBuilder,
+        subject: &Subject,
+        state: &State,
+        report: &Arc<Report>,
+    ) -> Result<Self> {
         let header = header(options, subject, state);
         let (id, start, catalog) = (header.id, header.start, driver::catalog(state).clone());
         let keyframe = driver::keyframe(state)?;
@@ -155,7 +169,8 @@ impl Take {
                 latest.types.push((name.clone(), Columns::default()));
                 latest.types.len() - 1
             });
-            let packed = log.queues[usize::from(entry.kind)].pack(row..row + 1, &mut latest.types[type_index].1);
+            let packed =
+                log.queues[usize::from(entry.kind)].pack(row..row + 1, &mut latest.types[type_index].1);
             packed.map_err(|cause| RecordError::Message { name: name.to_string(), tick: log.tick, cause })?;
             latest.inputs.push(TailInput { type_index, offset, peer, actor: entry.actor() });
         }
@@ -177,7 +192,8 @@ impl Take {
 
     /// Swaps the log for an empty one. `state` is the one after the tick, unless the tick died.
     pub fn take_log(&mut self, log: &mut TickLog, state: Option<&State>) -> Result<()> {
-        let mut parcel = self.empties.try_recv().unwrap_or_else(|_| Parcel { log: log.fresh(), hashes: Vec::new() });
+        let mut parcel =
+            self.empties.try_recv().unwrap_or_else(|_| Parcel { log: log.fresh(), hashes: Vec::new() });
         parcel.hashes.clear();
         if let Some(state) = state.filter(|state| state.tick().is_multiple_of(self.hash_every.into())) {
             driver::part_hashes(state, &mut parcel.hashes)?;

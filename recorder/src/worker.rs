@@ -46,7 +46,8 @@ impl Worker {
     /// place, since it holds inputs that the file does not.
     pub fn run(&mut self, jobs: impl IntoIterator<Item = Job>) -> bool {
         let outcome = catch_unwind(AssertUnwindSafe(|| jobs.into_iter().try_for_each(|job| self.work(job))));
-        let panicked = |panic: Box<_>| Err(RecordError::Panicked { message: panic_message(&*panic).to_owned() });
+        let panicked =
+            |panic: Box<_>| Err(RecordError::Panicked { message: panic_message(&*panic).to_owned() });
         if let Err(error) = outcome.unwrap_or_else(panicked) {
             self.output = None;
             self.progress.fail(&self.report, error);
@@ -67,7 +68,8 @@ impl Worker {
             Job::Dying(tick) => self.encoder.add_dying(tick),
             Job::Keyframe(keyframe) => {
                 self.write_ticks()?;
-                let block = self.packer.pack_keyframe(&keyframe).map_err(RecordError::format(keyframe.tick))?;
+                let block =
+                    self.packer.pack_keyframe(&keyframe).map_err(RecordError::format(keyframe.tick))?;
                 self.write(block)
             }
             Job::Tag(tag) => {
@@ -91,7 +93,8 @@ impl Worker {
         self.write(block)?;
         self.progress.written_until.store(span.end_tick(), Release);
         if !notes.is_empty() {
-            let block = self.packer.pack_notes(span, &notes).map_err(RecordError::format(span.end_tick() - 1))?;
+            let block =
+                self.packer.pack_notes(span, &notes).map_err(RecordError::format(span.end_tick() - 1))?;
             self.write(block)?;
         }
         Ok(())
@@ -100,7 +103,9 @@ impl Worker {
     fn write(&mut self, block: Block) -> Result<()> {
         let Some(output) = &mut self.output else { return Ok(()) };
         output.append(block)?;
-        self.progress.wants_keyframe.store(matches!(output, Output::Ring(ring) if ring.wants_keyframe()), Relaxed);
+        self.progress
+            .wants_keyframe
+            .store(matches!(output, Output::Ring(ring) if ring.wants_keyframe()), Relaxed);
         let bytes = output.bytes();
         self.count_bytes(bytes);
         Ok(())

@@ -62,8 +62,11 @@ impl TickCursor {
         slot: Slot,
         read: impl FnOnce(&mut Columns, usize) -> std::result::Result<T, ValueError>,
     ) -> Result<T> {
-        read(self.values(slot.stream)?, slot.row as usize)
-            .map_err(|cause| ReplayError::Message { name: self.block.type_name(slot.stream).to_string(), tick, cause })
+        read(self.values(slot.stream)?, slot.row as usize).map_err(|cause| ReplayError::Message {
+            name: self.block.type_name(slot.stream).to_string(),
+            tick,
+            cause,
+        })
     }
 
     /// The value of a message of a tick in the current block.

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use afteraction_core::driver::check_name;
-use afteraction_format::{Block, BlockEntry, BlockKind, FileWriter, Header, Packer, TickBlockBuilder, Unpacker, tag};
+use afteraction_format::{
+    Block, BlockEntry, BlockKind, FileWriter, Header, Packer, TickBlockBuilder, Unpacker, tag,
+};
 use afteraction_recorder::new_id;
 use tempfile::NamedTempFile;
 
@@ -35,7 +37,9 @@ impl NewFile {
         let existing = path.metadata().ok();
         match &existing {
             Some(_) if !overwrite => return Err(ReplayError::Exists { path: path.to_owned() }),
-            Some(existing) if !existing.is_file() => Err(write_error(path)(io::Error::other("it is not a regular file")))?,
+            Some(existing) if !existing.is_file() => {
+                Err(write_error(path)(io::Error::other("it is not a regular file")))?
+            }
             _ => {}
         }
         // Following a link first replaces the file, not the link.
@@ -57,7 +61,11 @@ impl NewFile {
     /// Gives it its name.
     pub fn keep(self) -> Result<()> {
         self.file.as_file().sync_data().map_err(write_error(&self.path))?;
-        let kept = if self.overwrite { self.file.persist(&self.path) } else { self.file.persist_noclobber(&self.path) };
+        let kept = if self.overwrite {
+            self.file.persist(&self.path)
+        } else {
+            self.file.persist_noclobber(&self.path)
+        };
         kept.map(drop).map_err(|error| write_error(&self.path)(error.error))
     }
 }
@@ -83,7 +91,11 @@ impl NewRecording {
     /// Begins it.
     pub fn create(path: &Path, overwrite: bool, header: Header) -> Result<Self> {
         let (file, mut packer) = (BufWriter::new(NewFile::create(path, overwrite)?), Packer::default());
-        Ok(Self { writer: FileWriter::new(file, header, &mut packer).map_err(write_error(path))?, packer, path: path.to_owned() })
+        Ok(Self {
+            writer: FileWriter::new(file, header, &mut packer).map_err(write_error(path))?,
+            packer,
+            path: path.to_owned(),
+        })
     }
 
     fn append(&mut self, block: &Block) -> Result<()> {
@@ -91,8 +103,12 @@ impl NewRecording {
     }
 
     /// Adds a block.
-    pub fn pack(&mut self, pack: impl FnOnce(&mut Packer) -> std::result::Result<Block, afteraction_format::FormatError>) -> Result<()> {
-        let block = pack(&mut self.packer).map_err(|cause| write_error(&self.path)(io::Error::other(cause)))?;
+    pub fn pack(
+        &mut self,
+        pack: impl FnOnce(&mut Packer) -> std::result::Result<Block, afteraction_format::FormatError>,
+    ) -> Result<()> {
+        let block =
+            pack(&mut self.packer).map_err(|cause| write_error(&self.path)(io::Error::other(cause)))?;
         self.append(&block)
     }
 
@@ -146,7 +162,12 @@ impl Contents {
 
 impl Recording {
     /// Adds a tag to a closed recording's file, and returns its tick.
-    pub fn add_tag(path: impl AsRef<Path>, at: impl Into<Position>, name: &str, description: &str) -> Result<u64> {
+    pub fn add_tag(
+        path: impl AsRef<Path>,
+        at: impl Into<Position>,
+        name: &str,
+        description: &str,
+    ) -> Result<u64> {
         check_name(name)?;
         let recording = Self::open(&path)?;
         if !recording.is_complete() {
@@ -169,14 +190,27 @@ impl Recording {
             return Err(ReplayError::Unsupported("the clip has no ticks; make it end after it starts"));
         }
         let keyframe = contents.keyframe_entry(ticks.start);
-        let is_restorable = |entry| contents.keyframe(entry).map(|keyframe| keyframe.unsaved_part().is_none());
+        let is_restorable =
+            |entry| contents.keyframe(entry).map(|keyframe| keyframe.unsaved_part().is_none());
         let start = match keyframe {
             Some(entry) if self.is_log_only() || is_restorable(entry)? => entry.span,
-            None if self.is_log_only() => afteraction_format::Span::at(ticks.start, afteraction_core::time::nanos(self.time_of(ticks.start)?)),
+            None if self.is_log_only() => afteraction_format::Span::at(
+                ticks.start,
+                afteraction_core::time::nanos(self.time_of(ticks.start)?),
+            ),
             _ if ticks.start == self.start() => contents.header.start,
-            _ => return Err(ReplayError::Unsupported("this game's state is not saved, so a clip can only begin at the start")),
+            _ => {
+                return Err(ReplayError::Unsupported(
+                    "this game's state is not saved, so a clip can only begin at the start",
+                ));
+            }
         };
-        let header = Header { id: new_id(), parent: Some((self.id(), start.first_tick)), start, ..contents.header.clone() };
+        let header = Header {
+            id: new_id(),
+            parent: Some((self.id(), start.first_tick)),
+            start,
+            ..contents.header.clone()
+        };
         let mut clip = NewRecording::create(path.as_ref(), overwrite, header)?;
         let (kept, mut unpacker) = (start.first_tick..end, Unpacker::default());
         for entry in contents.body() {
@@ -189,8 +223,11 @@ impl Recording {
                 BlockKind::TICKS if overlaps => {
                     let part = contents.decode(entry, |block| {
                         let mut source = unpacker.ticks(block)?;
-                        let mut part = TickBlockBuilder::new(if span.first_tick < kept.start { start } else { span });
-                        span.range().filter(|tick| kept.contains(tick)).try_for_each(|tick| part.copy_tick(&mut source, tick))?;
+                        let mut part =
+                            TickBlockBuilder::new(if span.first_tick < kept.start { start } else { span });
+                        span.range()
+                            .filter(|tick| kept.contains(tick))
+                            .try_for_each(|tick| part.copy_tick(&mut source, tick))?;
                         Ok(part.finish(|actor| source.name_of(actor).cloned()))
                     })?;
                     clip.pack(|packer| packer.pack_ticks(&part))?;
@@ -220,7 +257,8 @@ impl Recording {
             error => Err(error),
         };
         let tail = tail::bytes_beside(damaged.as_ref());
-        let contents = Contents::load(Source::open(damaged.as_ref())?, &tail, &mut |error| note_loss("block", error))?;
+        let contents =
+            Contents::load(Source::open(damaged.as_ref())?, &tail, &mut |error| note_loss("block", error))?;
         let mut copy = NewRecording::create(path.as_ref(), overwrite, contents.header.clone())?;
         for entry in contents.body() {
             match contents.block(entry) {

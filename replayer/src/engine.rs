@@ -40,12 +40,14 @@ impl Engine {
             let (catalog, actor) = (driver::catalog(&self.bus), block.actor(slot));
             let kind = catalog.input_named(block.type_name(slot.stream))?;
             let columns = self.cursor.values(slot.stream)?;
-            let message = catalog.messages[usize::from(kind)].decode(columns, slot.row as usize, Strictness::Stored)?;
+            let message =
+                catalog.messages[usize::from(kind)].decode(columns, slot.row as usize, Strictness::Stored)?;
             let (name, fields) = (catalog.name_of(kind).clone(), columns.ignored_fields());
             fields.into_iter().for_each(|field| self.ignore(format!("{name}.{field}")));
             inputs.push(Input { kind, actor, peer, message });
         }
-        match catch_unwind(AssertUnwindSafe(|| driver::replay_tick(&mut self.bus, dt_ns, inputs, externals))) {
+        match catch_unwind(AssertUnwindSafe(|| driver::replay_tick(&mut self.bus, dt_ns, inputs, externals)))
+        {
             Ok(Ok(())) => Ok(()),
             Ok(Err(error @ (BusError::Unreadable { .. } | BusError::Poisoned { .. }))) => Err(error.into()),
             Ok(Err(error)) => Err(ReplayError::Crashed(crash(tick, true, &error.to_string(), None))),
@@ -66,7 +68,11 @@ impl Engine {
             let slot = self.cursor.current().slot(index);
             let (envelope, columns) = (self.cursor.envelope(tick, slot), self.cursor.values(slot.stream)?);
             let played = kinds[usize::from(slot.stream)].and_then(|kind| {
-                let message = catalog.messages[usize::from(kind)].decode(columns, slot.row as usize, Strictness::Stored);
+                let message = catalog.messages[usize::from(kind)].decode(
+                    columns,
+                    slot.row as usize,
+                    Strictness::Stored,
+                );
                 Some(Played { kind, envelope, message: message.ok()? })
             });
             match played {
@@ -99,7 +105,8 @@ impl Engine {
     /// Goes to the first state. From tick 0 that is a fresh build, so changed set-up code shows.
     pub fn rewind(&mut self, is_fresh: bool) -> Result<()> {
         let start = self.recording.start();
-        let keyframe = if start == 0 && !self.is_playback { None } else { self.recording.0.keyframe_at(start)? };
+        let keyframe =
+            if start == 0 && !self.is_playback { None } else { self.recording.0.keyframe_at(start)? };
         if let Some(keyframe) = keyframe {
             return self.restore(&keyframe);
         }
@@ -112,7 +119,9 @@ impl Engine {
                 let elapsed_ns = self.recording.0.header.start.start_ns;
                 self.restore(&Keyframe { tick: start, elapsed_ns, ..Keyframe::default() })
             }
-            _ => Err(ReplayError::Unsupported("the recording lacks its first keyframe; clip it from a later one")),
+            _ => Err(ReplayError::Unsupported(
+                "the recording lacks its first keyframe; clip it from a later one",
+            )),
         }
     }
 }

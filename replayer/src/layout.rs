@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use afteraction_format::{
-    Block, BlockEntry, BlockKind, FRAME_BYTES, FormatError, Frame, Header, PREAMBLE_BYTES, SYNC, Span, TRAILER_BYTES,
-    Unpacker, check_preamble, index_offset,
+    Block, BlockEntry, BlockKind, FRAME_BYTES, FormatError, Frame, Header, PREAMBLE_BYTES, SYNC, Span,
+    TRAILER_BYTES, Unpacker, check_preamble, index_offset,
 };
 
 use crate::error::{ReplayError, Result};
@@ -34,16 +34,20 @@ impl Layout {
             Some((header, entries)) => Self { header, entries, is_closed: true, skipped: Vec::new() },
             None => scan(source, header.map_err(|cause| source.unreadable(lost_header(cause)))?)?,
         };
-        layout.entries.iter().try_for_each(|entry| entry.kind.check()).map_err(|cause| source.unreadable(cause))?;
+        layout
+            .entries
+            .iter()
+            .try_for_each(|entry| entry.kind.check())
+            .map_err(|cause| source.unreadable(cause))?;
         Ok(layout)
     }
 }
 
 fn lost_header(cause: FormatError) -> FormatError {
     match cause {
-        FormatError::Malformed(_) | FormatError::Checksum { .. } => {
-            FormatError::Malformed("its header is cut short or damaged, and nothing can be read without it; get another copy")
-        }
+        FormatError::Malformed(_) | FormatError::Checksum { .. } => FormatError::Malformed(
+            "its header is cut short or damaged, and nothing can be read without it; get another copy",
+        ),
         _ => cause,
     }
 }
@@ -68,14 +72,15 @@ fn scan(source: &Source, header: Header) -> Result<Layout> {
     let mut offset = PREAMBLE_BYTES as u64;
     let mut fault = None;
     while offset < source.length {
-        let Frame { kind, span, stored_bytes, .. } = match Frame::parse(&source.read(offset, FRAME_BYTES as u64)?) {
-            Ok(frame) => frame,
-            Err(cause) => {
-                fault.get_or_insert(cause);
-                offset = next_frame(source, offset + 1)?;
-                continue;
-            }
-        };
+        let Frame { kind, span, stored_bytes, .. } =
+            match Frame::parse(&source.read(offset, FRAME_BYTES as u64)?) {
+                Ok(frame) => frame,
+                Err(cause) => {
+                    fault.get_or_insert(cause);
+                    offset = next_frame(source, offset + 1)?;
+                    continue;
+                }
+            };
         let bytes = FRAME_BYTES as u64 + u64::from(stored_bytes);
         layout.skipped.extend(fault.take().map(|cause| (reached..span.first_tick.max(reached), cause)));
         layout.is_closed = kind == BlockKind::INDEX;

@@ -113,7 +113,8 @@ impl Player {
     /// Jumps back to the start of these ticks whenever play reaches their end.
     pub fn set_loop(&mut self, ticks: Option<Range<u64>>) {
         let (start, end) = (self.recording().start(), self.recording().end());
-        self.looping = ticks.map(|ticks| ticks.start.max(start)..ticks.end.min(end)).filter(|ticks| !ticks.is_empty());
+        self.looping =
+            ticks.map(|ticks| ticks.start.max(start)..ticks.end.min(end)).filter(|ticks| !ticks.is_empty());
     }
 
     /// Where a seek that is spread over frames is heading.
@@ -134,14 +135,18 @@ impl Player {
         self.backlog_ns += elapsed.as_nanos() as f64 * self.speed;
         loop {
             let tick = self.tick();
-            if let Some(start) = self.looping.as_ref().filter(|ticks| tick >= ticks.end).map(|ticks| ticks.start) {
+            if let Some(start) =
+                self.looping.as_ref().filter(|ticks| tick >= ticks.end).map(|ticks| ticks.start)
+            {
                 self.begin_seek(start)?;
                 return self.continue_seek(Some(deadline));
             }
             if self.is_at_end() {
                 break;
             }
-            let dt_ns = self.engine.cursor.block(tick).inspect_err(|_| self.is_paused = true)?.info(tick).dt_ns as f64;
+            let dt_ns =
+                self.engine.cursor.block(tick).inspect_err(|_| self.is_paused = true)?.info(tick).dt_ns
+                    as f64;
             if self.backlog_ns < dt_ns {
                 return Ok(());
             }
@@ -193,7 +198,9 @@ impl Player {
         let cached = cached.max_by_key(|keyframe| keyframe.tick).filter(|cached| Some(cached.tick) > present);
         let reached = cached.map(|cached| cached.tick).or(present);
         let stored = recording.0.keyframe_entry(target).filter(|entry| {
-            self.uses_keyframes && entry.span.first_tick > recording.start() && Some(entry.span.first_tick) > reached
+            self.uses_keyframes
+                && entry.span.first_tick > recording.start()
+                && Some(entry.span.first_tick) > reached
         });
         match (stored, cached) {
             (Some(entry), _) => match self.engine.restore(&recording.0.keyframe(entry)?) {
@@ -240,7 +247,9 @@ impl Player {
         let Err(error) = self.engine.run_tick() else { return Ok(()) };
         self.is_paused = true;
         driver::set_mode(&mut self.engine.bus, Mode::Seeking);
-        let repaired = self.jump_towards(tick).and_then(|()| (self.tick()..tick).try_for_each(|_| self.engine.run_tick()));
+        let repaired = self
+            .jump_towards(tick)
+            .and_then(|()| (self.tick()..tick).try_for_each(|_| self.engine.run_tick()));
         self.end_seek();
         repaired.and(Err(error))
     }
@@ -248,7 +257,9 @@ impl Player {
     pub(crate) fn prepare_take_over(&mut self) -> Result<()> {
         self.continue_seek(None)?;
         if self.engine.is_playback && !self.recording().keyframes().any(|tick| tick == self.tick()) {
-            return Err(ReplayError::Unsupported("a playback has the true state only at keyframes; seek to one first"));
+            return Err(ReplayError::Unsupported(
+                "a playback has the true state only at keyframes; seek to one first",
+            ));
         }
         Ok(())
     }
@@ -266,6 +277,9 @@ impl Player {
 
 impl std::fmt::Debug for Player {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Player").field("recording", self.recording()).field("tick", &self.tick()).finish_non_exhaustive()
+        f.debug_struct("Player")
+            .field("recording", self.recording())
+            .field("tick", &self.tick())
+            .finish_non_exhaustive()
     }
 }

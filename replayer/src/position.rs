@@ -35,7 +35,9 @@ impl FromStr for Position {
     fn from_str(text: &str) -> Result<Self, ReplayError> {
         let position = match text.strip_prefix("tag:") {
             Some(name) => Some(Self::Tag(name.to_owned())),
-            None => text.trim().parse().ok().map(Self::Tick).or_else(|| parse_time(text.trim()).map(Self::Time)),
+            None => {
+                text.trim().parse().ok().map(Self::Tick).or_else(|| parse_time(text.trim()).map(Self::Time))
+            }
         };
         position.ok_or_else(|| ReplayError::BadPosition { text: text.to_owned() })
     }

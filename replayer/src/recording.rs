@@ -8,7 +8,9 @@ use std::time::Duration;
 use afteraction_core::driver::{self, Keyframe};
 use afteraction_core::text::suggest;
 use afteraction_core::{Snapshot, Step, Value, time};
-use afteraction_format::{Block, BlockEntry, BlockKind, Crash, FormatError, Header, RecordingId, Span, Tag, Unpacker};
+use afteraction_format::{
+    Block, BlockEntry, BlockKind, Crash, FormatError, Header, RecordingId, Span, Tag, Unpacker,
+};
 
 use crate::cursor::TickCursor;
 use crate::error::{ReplayError, Result, ticks_text};
@@ -52,15 +54,28 @@ pub struct Note {
 
 impl Contents {
     /// `on_damage` decides whether damage that opening runs into is an error.
-    pub fn load(source: Source, tail: &[u8], on_damage: &mut dyn FnMut(ReplayError) -> Result<()>) -> Result<Self> {
+    pub fn load(
+        source: Source,
+        tail: &[u8],
+        on_damage: &mut dyn FnMut(ReplayError) -> Result<()>,
+    ) -> Result<Self> {
         let Layout { header, entries, is_closed, skipped } = Layout::of(&source)?;
         for (ticks, cause) in skipped {
             on_damage(ReplayError::Damaged { path: source.path.clone(), ticks, cause })?;
         }
         let of_kind = |kind| entries.iter().filter(|entry| entry.kind == kind).copied().collect::<Vec<_>>();
         let (ticks, keyframes) = (of_kind(BlockKind::TICKS), of_kind(BlockKind::KEYFRAME));
-        let mut contents =
-            Self { source, header, entries, ticks, keyframes, tail: Vec::new(), tags: Vec::new(), crash: None, is_closed };
+        let mut contents = Self {
+            source,
+            header,
+            entries,
+            ticks,
+            keyframes,
+            tail: Vec::new(),
+            tags: Vec::new(),
+            crash: None,
+            is_closed,
+        };
         contents.check_order()?;
         contents.read_marks(on_damage)?;
         if !is_closed && !tail.is_empty() {
@@ -75,8 +90,13 @@ impl Contents {
             (entry.span.first_tick >= reached && entry.span.ticks > 0).then_some(entry.span.end_tick())
         });
         let keyframe_ticks = self.keyframes.iter().map(|entry| entry.span.first_tick);
-        if ticks_rise.is_none() || !std::iter::once(start).chain(keyframe_ticks).is_sorted() || self.end().first_tick >= 1 << 63 {
-            return Err(self.source.unreadable(FormatError::Malformed("its blocks are out of order; get another copy")));
+        if ticks_rise.is_none()
+            || !std::iter::once(start).chain(keyframe_ticks).is_sorted()
+            || self.end().first_tick >= 1 << 63
+        {
+            return Err(self
+                .source
+                .unreadable(FormatError::Malformed("its blocks are out of order; get another copy")));
         }
         Ok(())
     }
@@ -89,12 +109,16 @@ impl Contents {
                     tag_bytes += tag.name.len() + tag.description.len();
                     self.tags.push(tag);
                 }),
-                BlockKind::CRASH => self.decode(entry, |block| unpacker.crash(block)).map(|crash| self.crash = Some(crash)),
+                BlockKind::CRASH => {
+                    self.decode(entry, |block| unpacker.crash(block)).map(|crash| self.crash = Some(crash))
+                }
                 _ => Ok(()),
             };
             read.or_else(&mut *on_damage)?;
             if tag_bytes > MAX_TAG_BYTES {
-                return Err(self.source.unreadable(FormatError::PastLimit { what: "bytes of tags", limit: MAX_TAG_BYTES }));
+                return Err(self
+                    .source
+                    .unreadable(FormatError::PastLimit { what: "bytes of tags", limit: MAX_TAG_BYTES }));
             }
         }
         self.tags.sort_by_key(|tag| tag.tick);
@@ -116,17 +140,23 @@ impl Contents {
     }
 
     pub fn end(&self) -> Span {
-        let last = |entries: &[BlockEntry]| entries.last().map(|last| (last.span.end_tick(), last.span.end_ns()));
+        let last =
+            |entries: &[BlockEntry]| entries.last().map(|last| (last.span.end_tick(), last.span.end_ns()));
         let end = last(&self.ticks).max(last(&self.keyframes));
         end.map_or(self.header.start, |(tick, time_ns)| Span::at(tick, time_ns))
     }
 
     pub fn block(&self, entry: &BlockEntry) -> Result<Block> {
-        let in_tail = entry.offset.checked_sub(self.source.length).and_then(|index| self.tail.get(index as usize));
+        let in_tail =
+            entry.offset.checked_sub(self.source.length).and_then(|index| self.tail.get(index as usize));
         in_tail.map_or_else(|| self.source.block(entry), |block| Ok(block.clone()))
     }
 
-    pub fn decode<T>(&self, entry: &BlockEntry, decode: impl FnOnce(&Block) -> std::result::Result<T, FormatError>) -> Result<T> {
+    pub fn decode<T>(
+        &self,
+        entry: &BlockEntry,
+        decode: impl FnOnce(&Block) -> std::result::Result<T, FormatError>,
+    ) -> Result<T> {
         decode(&self.block(entry)?).map_err(self.source.damaged(entry.span))
     }
 
@@ -165,7 +195,10 @@ impl Recording {
         let recording = Self(Arc::new(Contents::load(source, tail, &mut Err)?));
         let path = &recording.0.source.path;
         if !recording.is_complete() {
-            tracing::warn!("{path:?} was never closed; reading what it holds, up to tick {}", recording.end());
+            tracing::warn!(
+                "{path:?} was never closed; reading what it holds, up to tick {}",
+                recording.end()
+            );
         }
         if let Some(gap) = recording.gaps().next() {
             tracing::warn!("{path:?} has lost {} to damage", ticks_text(&gap));
@@ -357,6 +390,9 @@ impl Recording {
 impl std::fmt::Debug for Recording {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let ticks = self.start()..self.end();
-        f.debug_struct("Recording").field("path", &self.0.source.path).field("ticks", &ticks).finish_non_exhaustive()
+        f.debug_struct("Recording")
+            .field("path", &self.0.source.path)
+            .field("ticks", &ticks)
+            .finish_non_exhaustive()
     }
 }

@@ -24,14 +24,22 @@ impl Replay {
     /// Re-simulates the recording, or plays it back if it is log-only.
     pub fn new(game: &Game, recording: &Recording) -> Self {
         let is_playback = recording.is_log_only();
-        Self { game: game.clone(), recording: recording.clone(), overrides: Vec::new(), is_playback, error: None }
+        Self {
+            game: game.clone(),
+            recording: recording.clone(),
+            overrides: Vec::new(),
+            is_playback,
+            error: None,
+        }
     }
 
     /// Replaces a field of the stored setup, named by its dotted path.
     pub fn set(mut self, key: &str, value: impl Serialize) -> Self {
         match Value::of(&value) {
             Ok(value) => self.overrides.push((key.to_owned(), value)),
-            Err(source) => self.error = Some(BusError::Unwritable { what: format!("the value of {key:?}"), source }),
+            Err(source) => {
+                self.error = Some(BusError::Unwritable { what: format!("the value of {key:?}"), source })
+            }
         }
         self
     }
@@ -46,14 +54,18 @@ impl Replay {
         let recording = &self.recording;
         self.error.clone().map_or(Ok(()), Err)?;
         if recording.game() != self.game.name() && !self.is_playback {
-            return Err(ReplayError::WrongGame { recorded: recording.game().into(), given: self.game.name().into() });
+            return Err(ReplayError::WrongGame {
+                recorded: recording.game().into(),
+                given: self.game.name().into(),
+            });
         }
         install_panic_hook();
         let setup = Some(recording.setup()).filter(|&setup| *setup != Value::Unit);
         let mut bus = driver::start(&self.game, setup, &self.overrides, recording.seed())?;
         driver::set_mode(&mut bus, Mode::Replaying);
         let (cursor, is_playback) = (TickCursor::new(recording), self.is_playback);
-        let mut engine = Engine { recording: recording.clone(), bus, cursor, is_playback, ignored: Default::default() };
+        let mut engine =
+            Engine { recording: recording.clone(), bus, cursor, is_playback, ignored: Default::default() };
         engine.rewind(true)?;
         Ok(engine)
     }
@@ -95,16 +107,22 @@ impl Replay {
     }
 
     /// Like [`record`](Self::record), reporting each tick that it reaches.
-    pub fn record_with_progress(&self, mut output: RecorderBuilder, mut progress: impl FnMut(u64)) -> Result<RecorderStatus> {
+    pub fn record_with_progress(
+        &self,
+        mut output: RecorderBuilder,
+        mut progress: impl FnMut(u64),
+    ) -> Result<RecorderStatus> {
         let (mut engine, recording) = (self.simulation()?, &self.recording);
         let (header, catalog) = (&recording.0.header, driver::catalog(&engine.bus));
         let known_types = header.omissions.types.iter().filter(|name| catalog.kind_named(name).is_some());
         output = known_types.fold(output, |output, name| output.ignore_type(name));
         output = header.omissions.actors.iter().fold(output, |output, name| output.ignore_actor(name));
         output = if header.omissions.inputs_only { output.inputs_only() } else { output };
-        output = output.keyframe_every(0).hash_every(header.hash_every).parent(recording.id(), recording.start());
+        output =
+            output.keyframe_every(0).hash_every(header.hash_every).parent(recording.id(), recording.start());
         let recorder = output.attach(&mut engine.bus)?;
-        let (mut tags, mut keyframes) = (recording.tags().iter().peekable(), recording.keyframes().peekable());
+        let (mut tags, mut keyframes) =
+            (recording.tags().iter().peekable(), recording.keyframes().peekable());
         loop {
             let tick = engine.bus.tick();
             progress(tick);

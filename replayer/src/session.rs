@@ -15,17 +15,18 @@ pub struct Session {
     live: Option<Bus>,
     player: Option<Player>,
     recorder: Option<Recorder>,
+    take_over_output: Option<RecorderBuilder>,
 }
 
 impl From<Bus> for Session {
     fn from(bus: Bus) -> Self {
-        Self { live: Some(bus), player: None, recorder: None }
+        Self { live: Some(bus), player: None, recorder: None, take_over_output: None }
     }
 }
 
 impl From<Player> for Session {
     fn from(player: Player) -> Self {
-        Self { live: None, player: Some(player), recorder: None }
+        Self { live: None, player: Some(player), recorder: None, take_over_output: None }
     }
 }
 
@@ -37,7 +38,10 @@ impl Session {
 
     /// The game.
     pub fn bus_mut(&mut self) -> &mut Bus {
-        self.live.as_mut().or(self.player.as_mut().map(Player::bus_mut)).expect("a session is live or replaying")
+        self.live
+            .as_mut()
+            .or(self.player.as_mut().map(Player::bus_mut))
+            .expect("a session is live or replaying")
     }
 
     /// The player, while this is a replay.
@@ -63,24 +67,25 @@ impl Session {
         }
     }
 
-    /// Goes live from the present tick, without recording. A live session stays as it is.
-    pub fn take_over(&mut self) -> Result<()> {
-        self.player.as_mut().map_or(Ok(()), Player::prepare_take_over)?;
-        if let Some(player) = self.player.take() {
-            self.live = Some(player.into_live());
+    /// Records live play: from now on, or in a replay from the moment that it is taken over.
+    pub fn record(&mut self, output: RecorderBuilder) -> Result<()> {
+        match &mut self.live {
+            Some(bus) => self.recorder = Some(output.attach(bus)?),
+            None => self.take_over_output = Some(output),
         }
         Ok(())
     }
 
-    /// Records from the present tick. A replay is taken over first, and becomes the new recording's parent.
-    pub fn record(&mut self, mut output: RecorderBuilder) -> Result<()> {
-        let parent = self.player().map(|player| player.recording().id());
-        self.take_over()?;
-        if let Some(parent) = parent {
-            output = output.parent(parent, self.bus().tick());
-        }
-        self.recorder = Some(output.attach(self.bus_mut())?);
-        Ok(())
+    /// Goes live from the present tick. A live session stays as it is.
+    ///
+    /// # Errors
+    /// If the new recording cannot begin, the session is live all the same.
+    pub fn take_over(&mut self) -> Result<()> {
+        self.player.as_mut().map_or(Ok(()), Player::prepare_take_over)?;
+        let Some(player) = self.player.take() else { return Ok(()) };
+        let (parent, tick) = (player.recording().id(), player.tick());
+        self.live = Some(player.into_live());
+        self.take_over_output.take().map_or(Ok(()), |output| self.record(output.parent(parent, tick)))
     }
 
     /// Closes the recording, if there is one, and says how it went.

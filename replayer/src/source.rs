@@ -59,7 +59,9 @@ impl Source {
         let bytes = self.read(entry.offset, entry.bytes.min((FRAME_BYTES + MAX_BLOCK_BYTES) as u64))?;
         let block = Block::parse(bytes).map_err(self.damaged(entry.span))?;
         if (block.frame.kind, block.frame.span) != (entry.kind, entry.span) {
-            return Err(self.damaged(entry.span)(FormatError::Malformed("the block is not what the index says")));
+            return Err(self.damaged(entry.span)(FormatError::Malformed(
+                "the block is not what the index says",
+            )));
         }
         Ok(block)
     }

@@ -15,7 +15,8 @@ use afteraction_recorder::tail_path;
 pub(crate) fn bytes_beside(recording: &Path) -> Vec<u8> {
     let (path, mut bytes) = (tail_path(recording), Vec::new());
     if path.is_file()
-        && let Err(error) = File::open(&path).and_then(|file| file.take(2 * MAX_BLOCK_BYTES as u64).read_to_end(&mut bytes))
+        && let Err(error) =
+            File::open(&path).and_then(|file| file.take(2 * MAX_BLOCK_BYTES as u64).read_to_end(&mut bytes))
     {
         tracing::warn!("the crash tail {path:?} cannot be read, so the last ticks may be missing: {error}");
     }
@@ -34,10 +35,16 @@ pub(crate) fn blocks(
         let mut block = TickBlockBuilder::new(start);
         while let Some(tick) = ticks.next_if(|_| !block.is_full()) {
             let hashes = ticks.peek().map(|next| &next.hashes_before[..]);
-            tick.append_to(&mut block, hashes.filter(|hashes| !hashes.is_empty() && hashes.len() == header.parts.len()), false)?;
+            tick.append_to(
+                &mut block,
+                hashes.filter(|hashes| !hashes.is_empty() && hashes.len() == header.parts.len()),
+                false,
+            )?;
         }
         start = Span::at(block.span().end_tick(), block.span().end_ns());
-        blocks.push(packer.pack_ticks(&block.finish(|actor| names.get(&actor).map(|name| name.as_str().into())))?);
+        blocks.push(
+            packer.pack_ticks(&block.finish(|actor| names.get(&actor).map(|name| name.as_str().into())))?,
+        );
     }
     Ok(blocks)
 }

@@ -18,7 +18,8 @@ impl Value {
         }
     }
 
-    fn is_simple_key(&self) -> bool {
+    #[doc(hidden)]
+    pub fn is_simple_key(&self) -> bool {
         use Value::{Actor, Bool, Char, I64, I128, Str, U64, U128, Variant};
         matches!(
             self,

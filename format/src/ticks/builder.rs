@@ -65,7 +65,11 @@ impl TickBlockBuilder {
     pub fn begin_tick(&mut self, info: TickInfo, hashes: Option<&[u32]>) {
         let block = &mut self.block;
         let first = block.slots.len();
-        block.ticks.push(TickRow { info, messages: first..first, hashes: hashes.map(|_| block.hashes.len()) });
+        block.ticks.push(TickRow {
+            info,
+            messages: first..first,
+            hashes: hashes.map(|_| block.hashes.len()),
+        });
         if let Some(hashes) = hashes {
             block.part_count = hashes.len();
             block.hashes.extend_from_slice(hashes);
@@ -124,7 +128,14 @@ impl TickBlockBuilder {
 
     /// Adds an envelope to the tick begun last. `offset` is its place in that tick, and must rise.
     #[inline]
-    pub fn push_envelope(&mut self, stream: u16, offset: u32, sender: SenderCode, about: Option<ActorId>, cause: u32) {
+    pub fn push_envelope(
+        &mut self,
+        stream: u16,
+        offset: u32,
+        sender: SenderCode,
+        about: Option<ActorId>,
+        cause: u32,
+    ) {
         let actor = about.map_or(0, |actor| self.actor_index(actor));
         let columns = &mut self.block.streams[usize::from(stream)];
         self.block.slots.push(Slot { stream, row: columns.actors.len() as u32, offset });
@@ -155,7 +166,9 @@ impl TickBlockBuilder {
     pub fn finish(mut self, name_of: impl Fn(ActorId) -> Option<Arc<str>>) -> TickBlock {
         let block = &mut self.block;
         let shapes = block.streams.iter().filter_map(Stream::unpacked).flat_map(Columns::shapes);
-        let in_values = shapes.filter(|shape| shape.kind == Kind::Actor).flat_map(|shape| u64::from_column(&shape.numbers));
+        let in_values = shapes
+            .filter(|shape| shape.kind == Kind::Actor)
+            .flat_map(|shape| u64::from_column(&shape.numbers));
         let mentioned = block.actors.iter().copied().chain(in_values.map(ActorId::from_bits));
         let mut names = FxHashMap::default();
         for actor in mentioned {
@@ -170,14 +183,5 @@ impl TickBlockBuilder {
             tick.messages.end = std::mem::replace(&mut end, tick.messages.start);
         }
         self.block
-    }
-}
-
-impl Stream {
-    fn unpacked(&self) -> Option<&Columns> {
-        match &self.values {
-            Values::Unpacked(columns) => Some(columns),
-            Values::Packed(_) => None,
-        }
     }
 }

@@ -68,7 +68,9 @@ impl TickBlock {
         numbers::write(out, skipped.get(1..).unwrap_or(&[]), None)?;
         let flags = |tick: &TickRow| {
             let flag = |is_set: bool, flag: u8| if is_set { flag } else { 0 };
-            flag(tick.hashes.is_some(), HAS_HASHES) | flag(tick.info.lacks_derived, LACKS_DERIVED) | flag(tick.info.died, DIED)
+            flag(tick.hashes.is_some(), HAS_HASHES)
+                | flag(tick.info.lacks_derived, LACKS_DERIVED)
+                | flag(tick.info.died, DIED)
         };
         numbers::write(out, &self.ticks.iter().map(flags).collect::<Vec<_>>(), None)?;
 
@@ -76,7 +78,8 @@ impl TickBlock {
         out.count(self.part_count);
         out.budget.charge_bytes(4 * self.hashes.len())?;
         for part in 0..self.part_count {
-            let mut hashes: Vec<u32> = self.hashes.iter().skip(part).step_by(self.part_count).copied().collect();
+            let mut hashes: Vec<u32> =
+                self.hashes.iter().skip(part).step_by(self.part_count).copied().collect();
             let changes: Vec<u8> = hashes.windows(2).map(|pair| u8::from(pair[0] != pair[1])).collect();
             numbers::write(out, &changes, None)?;
             hashes.dedup();
@@ -98,7 +101,8 @@ impl TickBlock {
 
         let (mut next_seq, mut first_message, mut hashed) = (0u64, 0, 0);
         for index in 0..count {
-            let messages = within(message_counts[index].try_into().unwrap_or(usize::MAX), MAX_MESSAGES, MESSAGES)?;
+            let messages =
+                within(message_counts[index].try_into().unwrap_or(usize::MAX), MAX_MESSAGES, MESSAGES)?;
             let end = within(first_message + messages, MAX_MESSAGES, MESSAGES)?;
             let (flags, first_seq) = (flags[index], next_seq.wrapping_add(skipped[index]));
             let (lacks_derived, died) = (flags & LACKS_DERIVED != 0, flags & DIED != 0);
@@ -148,7 +152,10 @@ impl TickBlock {
 
     fn read_parties(&mut self, input: &mut Reader<'_>) -> Result<()> {
         let count = input.count(2 * MAX_MESSAGES, "actors in one block")?;
-        self.actors = numbers::read(input, &mut self.budget, count, None)?.into_iter().map(ActorId::from_bits).collect();
+        self.actors = numbers::read(input, &mut self.budget, count, None)?
+            .into_iter()
+            .map(ActorId::from_bits)
+            .collect();
         let count = input.count(MAX_NAMES, "named actors in one block")?;
         for id in numbers::read(input, &mut self.budget, count, None)? {
             self.names.push((ActorId::from_bits(id), input.name()?.into()));
@@ -176,7 +183,9 @@ impl TickBlock {
         for tick in &self.ticks {
             let mut expected = 0;
             let slots = self.slots[tick.messages.clone()].iter();
-            gaps.extend(slots.map(|slot| slot.offset.wrapping_sub(std::mem::replace(&mut expected, slot.offset.wrapping_add(1)))));
+            gaps.extend(slots.map(|slot| {
+                slot.offset.wrapping_sub(std::mem::replace(&mut expected, slot.offset.wrapping_add(1)))
+            }));
         }
         numbers::write(out, &gaps, None)
     }
@@ -228,12 +237,25 @@ impl TickBlock {
         let mut column = || numbers::read::<u32>(input, &mut self.budget, rows as usize, None);
         let (actors, senders, cause_distances) = (column()?, column()?, column()?);
         let (actor_count, sender_count) = (self.actors.len() as u32, self.senders.len() as u32);
-        ensure(actors.iter().fold(0, |most, &index| index.max(most)) <= actor_count, "a message's actor is unlisted")?;
-        let is_listed = |code: u32| code.div_ceil(2) <= if code % 2 == 1 { actor_count } else { sender_count };
-        ensure(senders.iter().fold(true, |all, &code| all & is_listed(code)), "a message's sender is unlisted")?;
+        ensure(
+            actors.iter().fold(0, |most, &index| index.max(most)) <= actor_count,
+            "a message's actor is unlisted",
+        )?;
+        let is_listed =
+            |code: u32| code.div_ceil(2) <= if code % 2 == 1 { actor_count } else { sender_count };
+        ensure(
+            senders.iter().fold(true, |all, &code| all & is_listed(code)),
+            "a message's sender is unlisted",
+        )?;
         let length = input.section()?.0.len();
         let end = payload_length - input.0.len();
-        self.streams.push(Stream { name, actors, senders, cause_distances, values: Values::Packed(end - length..end) });
+        self.streams.push(Stream {
+            name,
+            actors,
+            senders,
+            cause_distances,
+            values: Values::Packed(end - length..end),
+        });
         Ok(())
     }
 

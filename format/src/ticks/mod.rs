@@ -186,11 +186,27 @@ impl TickBlock {
         }
     }
 
+    /// The values of a stream, if they have been decoded.
+    #[inline]
+    pub fn decoded(&self, stream: u16) -> Option<&Columns> {
+        self.streams[usize::from(stream)].unpacked()
+    }
+
     /// The uncompressed bytes of a stream's values, as read from a file and until they are decoded.
     pub fn packed_bytes(&self, stream: u16) -> &[u8] {
         match &self.streams[usize::from(stream)].values {
             Values::Packed(range) => &self.payload[range.clone()],
             Values::Unpacked(_) => &[],
+        }
+    }
+}
+
+impl Stream {
+    #[inline]
+    fn unpacked(&self) -> Option<&Columns> {
+        match &self.values {
+            Values::Unpacked(columns) => Some(columns),
+            Values::Packed(_) => None,
         }
     }
 }

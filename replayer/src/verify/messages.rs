@@ -22,9 +22,16 @@ pub(super) fn first_mismatch(
         let what = format!("the message {:?}", catalog.name_of(entry.kind));
         move |source| BusError::Unwritable { what, source }
     };
-    let label = |actor: Option<ActorId>| actor.map(|id| directory.name_of(id).map_or(id.to_string(), |name| name.to_string()));
+    let label = |actor: Option<ActorId>| {
+        actor.map(|id| directory.name_of(id).map_or(id.to_string(), |name| name.to_string()))
+    };
     let evidence = |name: &str, actor, difference| {
-        Ok(Some(Evidence { kind: EvidenceKind::Message, name: name.to_owned(), actor: label(actor), difference }))
+        Ok(Some(Evidence {
+            kind: EvidenceKind::Message,
+            name: name.to_owned(),
+            actor: label(actor),
+            difference,
+        }))
     };
     let is_same_subject = |block: &afteraction_format::TickBlock, slot: Slot, entry: &Entry| {
         block.actor(slot) == entry.actor() && block.type_name(slot.stream) == catalog.name_of(entry.kind)
@@ -40,7 +47,11 @@ pub(super) fn first_mismatch(
             // If the stored message still comes, it is the replayed one that has no partner.
             (Some(slot), _) if !replayed.any(|later| is_same_subject(cursor.current(), slot, later)) => {
                 let missing = FieldDifference::whole(Some(cursor.value(log.tick, slot)?), None);
-                return evidence(cursor.current().type_name(slot.stream), cursor.current().actor(slot), Some(missing));
+                return evidence(
+                    cursor.current().type_name(slot.stream),
+                    cursor.current().actor(slot),
+                    Some(missing),
+                );
             }
             (_, entry) => {
                 let Some(entry) = entry else { return Ok(None) };
@@ -54,7 +65,8 @@ pub(super) fn first_mismatch(
         }
         let (name, recorded): (_, Value) = (catalog.name_of(entry.kind), cursor.value(log.tick, slot)?);
         let value = log.value(entry).map_err(unwritable(entry))?;
-        let reloaded = driver::reload_message(bus, entry.kind, cursor.values(slot.stream)?, slot.row as usize);
+        let reloaded =
+            driver::reload_message(bus, entry.kind, cursor.values(slot.stream)?, slot.row as usize);
         let is_reshaped = reloaded.is_none_or(|reloaded| field_names(&reloaded) != field_names(&recorded));
         match first_difference(&recorded, &value, is_reshaped) {
             None if is_reshaped => _ = uncompared.insert(name.to_string()),

@@ -32,9 +32,13 @@ pub(crate) fn run(engine: Engine, progress: &mut dyn FnMut(u64)) -> Result<Verdi
         verdict: Verdict { recorded_crash: recording.crash().cloned(), context, ..Verdict::default() },
         engine,
     };
-    let mut evidence = first_keyframe.map_or(Ok(Vec::new()), |first| run.state.against_keyframe(&run.engine, &first))?;
+    let mut evidence =
+        first_keyframe.map_or(Ok(Vec::new()), |first| run.state.against_keyframe(&run.engine, &first))?;
     let mut tick = recording.start();
-    while evidence.is_empty() && run.verdict.replayed_crash.is_none() && run.engine.bus.tick() < recording.end() {
+    while evidence.is_empty()
+        && run.verdict.replayed_crash.is_none()
+        && run.engine.bus.tick() < recording.end()
+    {
         tick = run.engine.bus.tick();
         progress(tick);
         match run.check_tick(tick) {
@@ -48,7 +52,8 @@ pub(crate) fn run(engine: Engine, progress: &mut dyn FnMut(u64)) -> Result<Verdi
         return Err(ReplayError::Unsupported("the recording has no ticks to check; record at least one"));
     }
     let blamed = evidence.iter().find(|evidence| evidence.kind == EvidenceKind::State).or(evidence.first());
-    run.verdict.first = blamed.map(|blamed| blamed.name.clone()).map(|part| Divergence { tick, part, evidence });
+    run.verdict.first =
+        blamed.map(|blamed| blamed.name.clone()).map(|part| Divergence { tick, part, evidence });
     run.verdict.uncompared = run.state.uncompared.into_iter().collect();
     Ok(run.verdict)
 }
@@ -60,8 +65,14 @@ impl Run {
             Err(ReplayError::Crashed(crash)) => {
                 self.verdict.replayed_crash = Some(crash);
                 // A process that was killed outright leaves no record of why its last tick is its last.
-                let may_have_died = info.died || (info.lacks_derived && tick + 1 == self.engine.recording.end());
-                let crash = Evidence { kind: EvidenceKind::Crash, name: "aa.crash".into(), actor: None, difference: None };
+                let may_have_died =
+                    info.died || (info.lacks_derived && tick + 1 == self.engine.recording.end());
+                let crash = Evidence {
+                    kind: EvidenceKind::Crash,
+                    name: "aa.crash".into(),
+                    actor: None,
+                    difference: None,
+                };
                 return Ok(if may_have_died { Vec::new() } else { vec![crash] });
             }
             outcome if info.died => return outcome.map(|()| Vec::new()),
@@ -69,15 +80,20 @@ impl Run {
         }
         let unmatched = driver::unmatched_external(&self.engine.bus);
         let is_cut_short = info.lacks_derived && tick + 1 == self.engine.recording.end();
-        let mut evidence = Vec::from_iter(unmatched.filter(|_| !is_cut_short).map(|(name, recorded)| Evidence {
-            kind: EvidenceKind::External,
-            name: name.to_owned(),
-            actor: None,
-            difference: recorded.map(|recorded| FieldDifference::whole(Some(recorded.clone()), None)),
-        }));
+        let mut evidence =
+            Vec::from_iter(unmatched.filter(|_| !is_cut_short).map(|(name, recorded)| Evidence {
+                kind: EvidenceKind::External,
+                name: name.to_owned(),
+                actor: None,
+                difference: recorded.map(|recorded| FieldDifference::whole(Some(recorded.clone()), None)),
+            }));
         self.directory.enter(driver::log(&self.engine.bus));
         if !info.lacks_derived {
-            evidence.extend(messages::first_mismatch(&mut self.engine, &self.directory, &mut self.state.uncompared)?);
+            evidence.extend(messages::first_mismatch(
+                &mut self.engine,
+                &self.directory,
+                &mut self.state.uncompared,
+            )?);
         }
         self.directory.leave(driver::log(&self.engine.bus), |_, _| {});
         evidence.extend(self.state.after_tick(&mut self.engine, tick)?);
@@ -87,7 +103,9 @@ impl Run {
     /// Goes on from the first keyframe after lost ticks, if there is one.
     fn resume_from(&mut self, tick: u64) -> Result<bool> {
         let recording = self.engine.recording.clone();
-        let Some(entry) = recording.0.keyframes.iter().find(|entry| entry.span.first_tick >= tick) else { return Ok(false) };
+        let Some(entry) = recording.0.keyframes.iter().find(|entry| entry.span.first_tick >= tick) else {
+            return Ok(false);
+        };
         self.engine.restore(&recording.0.keyframe(entry)?)?;
         self.directory = Directory::new(&self.engine.bus, &recording.0.header.omissions);
         Ok(true)
@@ -114,6 +132,8 @@ fn context(engine: &Engine, first_keyframe: Option<&Keyframe>) -> Vec<String> {
         let replayed = asset.map_or("nothing".to_owned(), |asset| format!("{:016x}", asset.fingerprint));
         compare(&format!("asset {}", recorded.name), &format!("{:016x}", recorded.fingerprint), &replayed);
     }
-    lines.extend(recording.gaps().map(|gap| format!("the recording has lost {}", crate::error::ticks_text(&gap))));
+    lines.extend(
+        recording.gaps().map(|gap| format!("the recording has lost {}", crate::error::ticks_text(&gap))),
+    );
     lines
 }

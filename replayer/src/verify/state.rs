@@ -28,8 +28,13 @@ fn value_of(part: &SavedPart) -> Result<Value> {
 impl StateCheck {
     pub fn new(engine: &Engine) -> Self {
         let (stored, parts) = (&engine.recording.0.header.parts, &driver::catalog(&engine.bus).parts);
-        let stored_index: Vec<_> = parts.iter().map(|part| stored.iter().position(|name| **name == *part.name)).collect();
-        let added = parts.iter().zip(&stored_index).filter(|(_, index)| index.is_none()).map(|(part, _)| part.name.to_string());
+        let stored_index: Vec<_> =
+            parts.iter().map(|part| stored.iter().position(|name| **name == *part.name)).collect();
+        let added = parts
+            .iter()
+            .zip(&stored_index)
+            .filter(|(_, index)| index.is_none())
+            .map(|(part, _)| part.name.to_string());
         let removed = stored.iter().filter(|name| parts.iter().all(|part| *part.name != ***name)).cloned();
         Self { uncompared: added.chain(removed).collect(), stored_index, hashes: Vec::new() }
     }
@@ -42,17 +47,25 @@ impl StateCheck {
         if let Some(stored) = stored {
             driver::part_hashes(&engine.bus, &mut self.hashes)?;
             for ((part, hash), index) in catalog.parts.iter().zip(&self.hashes).zip(&self.stored_index) {
-                if index.is_some_and(|index| stored.get(index) != Some(hash)) && !self.uncompared.contains(&*part.name) {
+                if index.is_some_and(|index| stored.get(index) != Some(hash))
+                    && !self.uncompared.contains(&*part.name)
+                {
                     differing.push(part.name.clone());
                 }
             }
         }
         let is_settled = stored.is_some() && differing.is_empty() && self.uncompared.is_empty();
         let keyframe = if is_settled { None } else { engine.recording.0.keyframe_at(tick + 1)? };
-        let mut evidence = keyframe.map_or(Ok(Vec::new()), |keyframe| self.against_keyframe(engine, &keyframe))?;
+        let mut evidence =
+            keyframe.map_or(Ok(Vec::new()), |keyframe| self.against_keyframe(engine, &keyframe))?;
         for name in differing {
             if evidence.iter().all(|known| *known.name != *name) && !self.is_reshaped(engine, &name)? {
-                evidence.push(Evidence { kind: EvidenceKind::State, name: name.to_string(), actor: None, difference: None });
+                evidence.push(Evidence {
+                    kind: EvidenceKind::State,
+                    name: name.to_string(),
+                    actor: None,
+                    difference: None,
+                });
             }
         }
         evidence.sort_by_key(|evidence| evidence.name == BUS_PART);
@@ -61,7 +74,12 @@ impl StateCheck {
 
     pub fn against_keyframe(&mut self, engine: &Engine, stored: &Keyframe) -> Result<Vec<Evidence>> {
         let (present, mut evidence) = (driver::keyframe(&engine.bus)?, Vec::new());
-        for (part, _) in driver::catalog(&engine.bus).parts.iter().zip(self.stored_index.clone()).filter(|(_, index)| index.is_some()) {
+        for (part, _) in driver::catalog(&engine.bus)
+            .parts
+            .iter()
+            .zip(self.stored_index.clone())
+            .filter(|(_, index)| index.is_some())
+        {
             let (a, b) = (stored.part(&part.name), present.part(&part.name));
             let hash = |part: Option<&SavedPart>| part.and_then(|part| part.columns.clone().hash(0).ok());
             if hash(a) == hash(b) {
@@ -70,7 +88,8 @@ impl StateCheck {
             let difference = match (a.map(value_of).transpose()?, b.map(value_of).transpose()?) {
                 (Some(mut a), Some(mut b)) => {
                     // A projection cannot be loaded, but at the start it can be held beside its successor.
-                    let is_first_projection = part.kind == PartKind::Projection && stored.tick == engine.recording.start();
+                    let is_first_projection =
+                        part.kind == PartKind::Projection && stored.tick == engine.recording.start();
                     if is_first_projection && field_names(&a) != field_names(&b) {
                         self.uncompared.insert(part.name.to_string());
                     }
@@ -83,7 +102,12 @@ impl StateCheck {
                 (a, b) => Some(FieldDifference::whole(a, b)),
             };
             let (kind, name) = (EvidenceKind::State, part.name.to_string());
-            evidence.extend(difference.map(|difference| Evidence { kind, name, actor: None, difference: Some(difference) }));
+            evidence.extend(difference.map(|difference| Evidence {
+                kind,
+                name,
+                actor: None,
+                difference: Some(difference),
+            }));
         }
         evidence.sort_by_key(|evidence| evidence.name == BUS_PART);
         Ok(evidence)
@@ -97,7 +121,8 @@ impl StateCheck {
         let contents = &*engine.recording.0;
         let next = contents.keyframes.partition_point(|entry| entry.span.first_tick < engine.bus.tick());
         let nearest = contents.keyframes.iter().skip(next.saturating_sub(1)).take(2);
-        let spread = contents.keyframes.iter().step_by(contents.keyframes.len().div_ceil(SHAPE_SAMPLES).max(1));
+        let spread =
+            contents.keyframes.iter().step_by(contents.keyframes.len().div_ceil(SHAPE_SAMPLES).max(1));
         for entry in nearest.chain(spread) {
             let keyframe = contents.keyframe(entry)?;
             let Some(saved) = keyframe.part(name) else { continue };

@@ -77,7 +77,11 @@ impl Verdict {
     /// no answer without a recorded crash in a tick, or if the replay differed before it.
     pub fn crash_recurred(&self) -> Option<bool> {
         let recorded = self.recorded_crash.as_ref().filter(|crash| crash.in_tick && self.first.is_none())?;
-        Some(self.replayed_crash.as_ref().is_some_and(|again| (again.tick, &again.message) == (recorded.tick, &recorded.message)))
+        Some(
+            self.replayed_crash
+                .as_ref()
+                .is_some_and(|again| (again.tick, &again.message) == (recorded.tick, &recorded.message)),
+        )
     }
 }
 
@@ -91,7 +95,11 @@ impl fmt::Display for Evidence {
         };
         write!(f, "{label} {}", printable(&self.name))?;
         let Some(FieldDifference { field, a, b, .. }) = &self.difference else {
-            return f.write_str(if self.kind == EvidenceKind::State { ": its hash differs" } else { ": not in the recording" });
+            return f.write_str(if self.kind == EvidenceKind::State {
+                ": its hash differs"
+            } else {
+                ": not in the recording"
+            });
         };
         if !field.is_empty() {
             write!(f, ".{}", printable(field))?;
@@ -124,7 +132,11 @@ impl fmt::Display for Verdict {
             write!(f, "\nthe replay crashed in tick {}: {}", crash.tick, crash_text(crash))?;
         }
         if !self.uncompared.is_empty() {
-            write!(f, "\nchanged shape, so compared by shared fields only: {}", printable(&self.uncompared.join(", ")))?;
+            write!(
+                f,
+                "\nchanged shape, so compared by shared fields only: {}",
+                printable(&self.uncompared.join(", "))
+            )?;
         }
         self.context.iter().try_for_each(|line| write!(f, "\nnote: {}", printable(line)))
     }

@@ -1,0 +1,53 @@
+//! Compares what was run: game, version, platform, seed, setup and assets.
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+
+use afteraction_core::Step;
+use afteraction_core::value::for_each_difference;
+use afteraction_replayer::{Recording, ReplayError, raw};
+
+use super::ContextChange;
+use super::rules::join;
+use super::text::side;
+
+/// A tick length in words.
+pub fn step_text(step: Step) -> String {
+    match step {
+        Step::Fixed { seconds, ticks } => format!("{seconds}/{ticks} s"),
+        _ => "variable".to_owned(),
+    }
+}
+
+fn assets(recording: &Recording) -> Result<BTreeMap<String, u64>, ReplayError> {
+    let mut assets = BTreeMap::new();
+    for tick in [recording.keyframes().next(), recording.keyframes().last()].into_iter().flatten() {
+        let loaded = raw::keyframe_at(recording, tick)?.into_iter().flat_map(|keyframe| keyframe.assets);
+        assets.extend(loaded.map(|asset| (asset.name, asset.fingerprint)));
+    }
+    Ok(assets)
+}
+
+pub(crate) fn changes(a: &Recording, b: &Recording) -> Result<Vec<ContextChange>, ReplayError> {
+    let mut changes = Vec::new();
+    let mut compare = |what: &str, a: String, b: String| {
+        changes.extend((a != b).then(|| ContextChange { what: what.to_owned(), a, b }))
+    };
+    compare("game", a.game().into(), b.game().into());
+    compare("version", a.version().into(), b.version().into());
+    compare("platform", a.platform().into(), b.platform().into());
+    compare("seed", a.seed().to_string(), b.seed().to_string());
+    compare("tick length", step_text(a.step_length()), step_text(b.step_length()));
+    let _ = for_each_difference(a.setup(), b.setup(), false, &mut |field, a, b| {
+        compare(&join("setup", field), side(a), side(b));
+        ControlFlow::Continue(())
+    });
+    let (assets_a, assets_b) = (assets(a)?, assets(b)?);
+    for name in assets_a.keys().chain(assets_b.keys().filter(|name| !assets_a.contains_key(*name))) {
+        let text = |assets: &BTreeMap<String, u64>| {
+            assets.get(name).map_or("nothing".to_owned(), |hash| format!("{hash:016x}"))
+        };
+        compare(&format!("asset {name}"), text(&assets_a), text(&assets_b));
+    }
+    Ok(changes)
+}

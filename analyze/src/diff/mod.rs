@@ -1,0 +1,256 @@
+//! Compares two recordings, streaming, without the game's types.
+
+mod align;
+mod context;
+mod judge;
+mod messages;
+mod report;
+mod rules;
+mod schema;
+mod side;
+mod state;
+mod tallies;
+mod text;
+
+use std::ops::{ControlFlow, Range};
+
+use afteraction_core::{FieldDifference, Value};
+use afteraction_format::{BlockEntry, BlockKind};
+use afteraction_replayer::{Recording, ReplayError, raw};
+pub use context::step_text;
+use judge::Judge;
+pub use report::{Cause, ContextChange, DiffReport, Difference, DifferenceKind, Tally, TypeChange};
+pub use rules::{Rules, RulesError};
+use schema::{Reshapings, Schema};
+pub use side::sender_label;
+use side::{Side, TypeTable};
+use tallies::Tallies;
+
+type Result<T> = std::result::Result<T, ReplayError>;
+
+const MAX_FIELDS_SHOWN: usize = 64;
+
+/// A comparison of two recordings, A and B.
+///
+/// Messages are paired by tick, type and actor. Their `seq` and `cause` are not compared.
+#[derive(Clone, Debug)]
+#[must_use = "nothing is compared until `run` is called"]
+pub struct Diff {
+    recordings: [Recording; 2],
+    rules: Rules,
+    counts_all: bool,
+}
+
+struct Comparison<'a> {
+    rules: &'a Rules,
+    counts_all: bool,
+    sides: [Side; 2],
+    types: TypeTable,
+    reshapings: Reshapings,
+    plans: messages::Plans,
+    tallies: Tallies,
+    first_message: Option<Difference>,
+    first_state: Option<Difference>,
+    report: DiffReport,
+}
+
+impl Diff {
+    /// An exact comparison.
+    pub fn new(a: &Recording, b: &Recording) -> Self {
+        Self { recordings: [a.clone(), b.clone()], rules: Rules::new(), counts_all: false }
+    }
+
+    /// Tolerates, ignores and renames as the rules say.
+    pub fn rules(self, rules: Rules) -> Self {
+        Self { rules, ..self }
+    }
+
+    /// Includes the bus's own `aa.` messages in the counts. They are compared either way.
+    pub fn count_all(self) -> Self {
+        Self { counts_all: true, ..self }
+    }
+
+    /// Compares the whole of both.
+    pub fn run(&self) -> Result<DiffReport> {
+        self.run_with_progress(|_| {})
+    }
+
+    /// Like [`run`](Self::run), reporting each tick that it reaches.
+    pub fn run_with_progress(&self, mut progress: impl FnMut(u64)) -> Result<DiffReport> {
+        let [a, b] = &self.recordings;
+        let ticks = [a.start()..a.end(), b.start()..b.end()];
+        let is_typed = [a, b].map(|recording| !raw::header(recording).types.is_empty());
+        let is_mixed = is_typed[0] != is_typed[1];
+        let mut comparison = Comparison {
+            rules: &self.rules,
+            counts_all: self.counts_all,
+            sides: [Side::new(a, is_mixed), Side::new(b, is_mixed)],
+            types: TypeTable::default(),
+            reshapings: Reshapings::new(),
+            plans: Default::default(),
+            tallies: Tallies::new(a.start().min(b.start())..a.end().max(b.end())),
+            first_message: None,
+            first_state: None,
+            report: DiffReport { context: context::changes(a, b)?, ticks, ..DiffReport::default() },
+        };
+        let unequal = unequal_stretches(a, b)?;
+        let has_same_types =
+            (&raw::header(a).types, &raw::header(a).parts) == (&raw::header(b).types, &raw::header(b).parts);
+        if !unequal.is_empty() || !has_same_types || self.rules != Rules::new() {
+            let schemas = [Schema::of(a, &self.rules)?, Schema::of(b, &self.rules)?];
+            comparison.report.warnings = schema::unmatched_rules(&schemas, &self.rules);
+            if !is_mixed {
+                (comparison.report.type_changes, comparison.reshapings) =
+                    schema::changes(&schemas, is_typed[0], &self.rules);
+            }
+        }
+        comparison.run(&unequal, is_mixed, &mut progress)?;
+        Ok(comparison.finish())
+    }
+}
+
+/// What two recordings do not hold byte for byte alike: ticks, and keyframes as empty stretches. In order.
+fn unequal_stretches(a: &Recording, b: &Recording) -> Result<Vec<Range<u64>>> {
+    let blocks = |recording| {
+        let entries = raw::entries(recording)
+            .iter()
+            .filter(|entry| [BlockKind::TICKS, BlockKind::KEYFRAME].contains(&entry.kind));
+        entries
+            .map(|entry: &BlockEntry| ((entry.span.first_tick, entry.span.end_tick()), entry))
+            .collect::<std::collections::BTreeMap<_, _>>()
+    };
+    let (blocks_a, mut blocks_b) = (blocks(a), blocks(b));
+    let mut stretches = Vec::new();
+    for (ticks, entry) in blocks_a {
+        let is_equal = match blocks_b.remove(&ticks) {
+            Some(other) => {
+                entry.bytes == other.bytes && raw::block(a, entry)?.bytes == raw::block(b, other)?.bytes
+            }
+            None => ticks.0 == ticks.1,
+        };
+        stretches.extend((!is_equal).then_some(ticks));
+    }
+    stretches.extend(blocks_b.into_keys().filter(|(start, end)| start != end));
+    stretches.sort_unstable();
+    Ok(stretches.into_iter().map(|(start, end)| start..end).collect())
+}
+
+fn differing_fields(judge: Judge<'_>, a: &Value, b: &Value) -> Vec<FieldDifference> {
+    let mut fields = Vec::new();
+    let _ = judge.differences(a, b, &mut |field, a, b, _| {
+        let mut difference = FieldDifference::whole(a.cloned(), b.cloned());
+        difference.field = field.to_owned();
+        fields.push(difference);
+        if fields.len() < MAX_FIELDS_SHOWN { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    fields
+}
+
+impl Comparison<'_> {
+    fn run(&mut self, unequal: &[Range<u64>], is_mixed: bool, progress: &mut dyn FnMut(u64)) -> Result<()> {
+        let recordings = self.sides.each_ref().map(|side| side.recording.clone());
+        let omissions = recordings.each_ref().map(|recording| &raw::header(recording).omissions);
+        let omitted_actors: Vec<&String> = omissions.iter().flat_map(|omissions| &omissions.actors).collect();
+        let gaps: Vec<Range<u64>> = recordings.iter().flat_map(Recording::gaps).collect();
+        if omissions[0] != omissions[1] {
+            self.report
+                .warnings
+                .push("the recordings leave out different messages; only what both hold is compared".into());
+        }
+        self.report.warnings.extend(
+            gaps.iter().map(|gap| format!("{} lost to damage, and not compared", raw::ticks_text(gap))),
+        );
+        let hashed_parts = self.hashed_parts();
+
+        let mut reached = 0;
+        for stretch in unequal {
+            if stretch.is_empty() {
+                self.compare_keyframes(stretch.start)?;
+            }
+            for tick in (stretch.start.max(reached)..stretch.end)
+                .filter(|tick| !gaps.iter().any(|gap| gap.contains(tick)))
+            {
+                progress(tick);
+                let is_present = self.report.ticks.each_ref().map(|ticks| ticks.contains(&tick));
+                let is_left_out = |name: &str| {
+                    self.rules.ignores(name)
+                        || (is_mixed && name.starts_with("aa."))
+                        || omissions
+                            .iter()
+                            .any(|omissions| omissions.types.iter().any(|omitted| omitted == name))
+                        || self
+                            .reshapings
+                            .get(&(false, name.to_owned()))
+                            .is_some_and(|type_| type_.is_one_sided)
+                };
+                let mut inputs_only = omissions.iter().any(|omissions| omissions.inputs_only);
+                for (side, _) in self.sides.iter_mut().zip(is_present).filter(|(_, is_present)| *is_present) {
+                    if side.enter(tick, self.rules, &mut self.types, is_left_out)? {
+                        self.plans.clear();
+                    }
+                    inputs_only |= side.cursor.current().info(tick).lacks_derived;
+                }
+                for (side, is_present) in self.sides.iter_mut().zip(is_present) {
+                    if is_present { side.gather(inputs_only, &omitted_actors) } else { side.items.clear() }
+                }
+                self.compare_messages(tick)?;
+                if is_present == [true, true] {
+                    self.compare_hashes(tick, &hashed_parts);
+                }
+            }
+            reached = reached.max(stretch.end);
+        }
+        Ok(())
+    }
+
+    fn difference(
+        &self,
+        kind: DifferenceKind,
+        tick: u64,
+        type_name: &str,
+        actor: Option<String>,
+        fields: Vec<FieldDifference>,
+    ) -> Difference {
+        let recordings = || self.sides.iter().map(|side| &side.recording);
+        let earlier = || recordings().flat_map(Recording::tags).filter(|tag| tag.tick <= tick);
+        let latest = earlier().map(|tag| tag.tick).max();
+        let mut tags: Vec<_> = earlier().filter(|tag| Some(tag.tick) == latest).cloned().collect();
+        tags.sort_by(|a, b| a.name.cmp(&b.name));
+        tags.dedup();
+        let time = recordings().find_map(|recording| recording.time_of(tick).ok()).unwrap_or_default();
+        Difference {
+            kind,
+            tick,
+            time,
+            type_name: type_name.to_owned(),
+            actor,
+            fields,
+            causes: Vec::new(),
+            tags,
+            sender: None,
+        }
+    }
+
+    fn finish(mut self) -> DiffReport {
+        // A keyframe stands before its tick's messages, and a hash after them.
+        let comes_first = |state: &Difference| {
+            let until = state.tick + u64::from(state.kind == DifferenceKind::Hash);
+            self.first_message.as_ref().is_none_or(|message| until <= message.tick)
+        };
+        let [a, b] = self.report.ticks.clone();
+        (self.report.first, self.report.first_message) = match self.first_state.take().filter(comes_first) {
+            Some(state) => (Some(state), self.first_message.take()),
+            None => (self.first_message.take(), None),
+        };
+        if self.report.first.is_none() && a != b {
+            let (field, x, y) =
+                if a.start == b.start { ("end", a.end, b.end) } else { ("start", a.start, b.start) };
+            let mut difference = FieldDifference::whole(Some(Value::U64(x)), Some(Value::U64(y)));
+            difference.field = field.to_owned();
+            self.report.first =
+                Some(self.difference(DifferenceKind::Length, x.min(y), "aa.length", None, vec![difference]));
+        }
+        (self.report.summary, self.report.timeline) = self.tallies.finish();
+        self.report
+    }
+}

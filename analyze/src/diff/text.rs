@@ -1,0 +1,133 @@
+//! A comparison as a person reads it in a terminal.
+
+use std::fmt::{self, Formatter};
+
+use afteraction_core::Value;
+use afteraction_core::text::{clock, printable};
+
+use super::rules::join;
+use super::{DiffReport, Difference, DifferenceKind, Tally, TypeChange};
+
+const LISTED: usize = 20;
+
+fn list<T>(f: &mut Formatter<'_>, items: &[T], line: impl Fn(&T) -> String) -> fmt::Result {
+    items.iter().take(LISTED).try_for_each(|item| writeln!(f, "  {}", printable(&line(item))))?;
+    if items.len() > LISTED { writeln!(f, "  and {} more", items.len() - LISTED) } else { Ok(()) }
+}
+
+pub(crate) fn side(value: Option<&Value>) -> String {
+    value.map_or("nothing".to_owned(), Value::brief)
+}
+
+fn about(actor: &Option<String>) -> String {
+    actor.as_ref().map(|actor| format!(" about {actor}")).unwrap_or_default()
+}
+
+impl fmt::Display for TypeChange {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let path = join(&self.type_name, self.field.as_deref().unwrap_or(""));
+        match (&self.a, &self.b) {
+            (Some(a), Some(b)) => write!(f, "{}: retyped from {a} to {b}", printable(&path)),
+            (_, Some(b)) => write!(f, "{}: added ({b})", printable(&path)),
+            (a, _) => write!(f, "{}: removed ({})", printable(&path), a.as_deref().unwrap_or("")),
+        }
+    }
+}
+
+impl Difference {
+    /// What differs, in a few words.
+    pub(crate) fn headline(&self) -> String {
+        let sender = self.sender.as_ref().map(|sender| format!(", from {sender},")).unwrap_or_default();
+        let subject = format!("{}{}{sender}", self.type_name, about(&self.actor));
+        match self.kind {
+            DifferenceKind::Changed => format!("{subject} has changed"),
+            DifferenceKind::Added => format!("{subject} is only in B"),
+            DifferenceKind::Removed => format!("{subject} is only in A"),
+            DifferenceKind::Reordered => format!("{subject} has moved within its tick"),
+            DifferenceKind::State => format!("the saved state of {subject} differs"),
+            DifferenceKind::Hash => format!("the state of {subject} has another hash after this tick"),
+            DifferenceKind::Length => "the recordings cover other ticks".to_owned(),
+        }
+    }
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "tick {} ({})", self.tick, clock(self.time))?;
+        for tag in self.tags.iter().take(3) {
+            write!(f, ", {} tag {:?}", if tag.tick == self.tick { "at" } else { "after" }, tag.name)?;
+        }
+        writeln!(f, "\n  {}", printable(&self.headline()))?;
+        list(f, &self.fields, |field| {
+            let name = if field.field.is_empty() { "value" } else { &field.field };
+            format!("  {name}: {} -> {}", side(field.a.as_ref()), side(field.b.as_ref()))
+        })?;
+        let (near, root) = self.causes.split_at(self.causes.len().saturating_sub(1));
+        let line = |cause: &super::Cause| {
+            format!(
+                "caused by {}{}, from {}: {}",
+                cause.type_name,
+                about(&cause.actor),
+                cause.sender,
+                cause.value.brief()
+            )
+        };
+        list(f, near, line).and_then(|()| list(f, root, line))
+    }
+}
+
+impl Tally {
+    pub(crate) fn largest_text(&self) -> String {
+        match self.largest {
+            None => String::new(),
+            Some(largest) if largest != 0.0 && !(1e-3..1e9).contains(&largest) => format!("{largest:.2e}"),
+            Some(largest) => format!("{largest:.4}").trim_end_matches('0').trim_end_matches('.').to_owned(),
+        }
+    }
+}
+
+impl fmt::Display for DiffReport {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if !self.context.is_empty() {
+            writeln!(f, "what was run (A -> B)")?;
+            list(f, &self.context, |change| format!("{}: {} -> {}", change.what, change.a, change.b))?;
+        }
+        if !self.type_changes.is_empty() {
+            writeln!(f, "type changes")?;
+            list(f, &self.type_changes, TypeChange::to_string)?;
+        }
+        let [a, b] = &self.ticks;
+        let Some(first) = &self.first else {
+            let what =
+                if self.type_changes.is_empty() { "no differences" } else { "no differences of behaviour" };
+            return write!(f, "{what} in {} ticks", a.end - a.start);
+        };
+        write!(f, "first difference: {first}")?;
+        self.first_message.iter().try_for_each(|message| write!(f, "first differing message: {message}"))?;
+        if a != b {
+            writeln!(f, "A runs from tick {} to {}, and B from {} to {}", a.start, a.end, b.start, b.end)?;
+        }
+        if !self.summary.is_empty() {
+            let paths =
+                self.summary.iter().take(LISTED).map(|tally| tally.type_name.len() + tally.field.len() + 1);
+            let width = paths.max().unwrap_or(0).clamp(14, 48);
+            writeln!(
+                f,
+                "  {:width$}  {:9}  {:>9}  {:>10}  largest",
+                "type and field", "how", "count", "first tick"
+            )?;
+            list(f, &self.summary, |tally| {
+                let (path, how) = (join(&tally.type_name, &tally.field), tally.kind.label());
+                let line = format!(
+                    "{path:width$}  {how:9}  {:>9}  {:>10}  {}",
+                    tally.count,
+                    tally.first_tick,
+                    tally.largest_text()
+                );
+                line.trim_end().to_owned()
+            })?;
+        }
+        let Self { changed, added, removed, reordered, .. } = self;
+        write!(f, "messages: {changed} changed, {added} added, {removed} removed, {reordered} reordered")
+    }
+}

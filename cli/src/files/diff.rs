@@ -1,0 +1,214 @@
+//! `diff`: what changed between two recordings.
+
+use std::path::{Path, PathBuf};
+
+use afteraction_analyze::{Diff, DiffReport, Difference, DifferenceKind, Rules};
+use afteraction_core::Value;
+use afteraction_core::text::printable;
+use afteraction_replayer::Recording;
+use anyhow::Context;
+use serde::Serialize;
+use serde_json::json;
+
+use crate::output::{Outcome, Output, Progress, Result};
+use crate::text_file;
+
+#[derive(clap::Args)]
+pub(crate) struct Compare {
+    /// The earlier recording
+    a: PathBuf,
+    /// The later recording; "added" means only in this one
+    b: PathBuf,
+    /// Numbers match if |a - b| <= abs + rel * max(|a|, |b|)
+    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    abs: Option<f64>,
+    /// See --abs
+    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    rel: Option<f64>,
+    /// A tolerance for one type or field, such as hit.damage=0.5 or tank.pos=0,1e-6; may be repeated
+    #[arg(long, value_name = "TYPE[.FIELD]=ABS[,REL]")]
+    tolerance: Vec<String>,
+    /// Leave out a message type, part or field; may be repeated
+    #[arg(long, value_name = "TYPE[.FIELD]")]
+    ignore: Vec<String>,
+    /// Let the messages of a tick come in any order
+    #[arg(long)]
+    ignore_order: bool,
+    /// Read a type or field under a new name, such as hit.dmg=hit.damage; may be repeated
+    #[arg(long, value_name = "OLD=NEW")]
+    rename: Vec<String>,
+    /// A TOML file of tolerances, ignores and renames, which flags add to
+    #[arg(long, value_name = "FILE")]
+    rules: Option<PathBuf>,
+    /// Count the bus's own `aa.` messages too
+    #[arg(long)]
+    all: bool,
+}
+
+impl Compare {
+    fn rules(&self) -> Result<Rules> {
+        let from_file =
+            |path: &PathBuf| Rules::from_toml(&text_file::read(path)?).with_context(|| format!("{path:?}"));
+        let mut rules = self.rules.as_ref().map_or(Ok(Rules::new()), from_file)?;
+        let (abs, rel) = rules.general_tolerance();
+        rules = rules.tolerance(self.abs.unwrap_or(abs), self.rel.unwrap_or(rel))?;
+        for rule in &self.tolerance {
+            let parsed = rule.rsplit_once('=').and_then(|(path, numbers)| {
+                let (abs, rel) = numbers.split_once(',').unwrap_or((numbers, "0"));
+                Some((path, abs.trim().parse().ok()?, rel.trim().parse().ok()?))
+            });
+            let (path, abs, rel) = parsed
+                .with_context(|| format!("{rule:?} is not a tolerance; write it like hit.damage=0.5"))?;
+            rules = rules.tolerance_for(path.trim(), abs, rel)?;
+        }
+        for rule in &self.rename {
+            let (from, to) = rule
+                .split_once('=')
+                .with_context(|| format!("{rule:?} is not a rename; write it like hit.dmg=hit.damage"))?;
+            rules = rules.rename(from.trim(), to.trim())?;
+        }
+        rules = self.ignore.iter().fold(rules, |rules, path| rules.ignore(path));
+        Ok(if self.ignore_order { rules.ignore_order() } else { rules })
+    }
+
+    pub fn run(self, output: Output) -> Result {
+        let (a, b) = (Recording::open(&self.a)?, Recording::open(&self.b)?);
+        let diff = Diff::new(&a, &b).rules(self.rules()?);
+        let diff = if self.all { diff.count_all() } else { diff };
+        let progress = Progress::new(a.start().min(b.start())..a.end().max(b.end()));
+        let report = diff.run_with_progress(|tick| progress.reach(tick))?;
+        drop(progress);
+        report.warnings.iter().for_each(|warning| tracing::warn!("{}", printable(warning)));
+        let mut text = report.to_string();
+        let hash_only = report.first.as_ref().filter(|first| first.kind == DifferenceKind::Hash);
+        let commands =
+            hash_only.map(|first| [state_command(&a, &self.a, first), state_command(&b, &self.b, first)]);
+        if let Some([a, b]) = &commands {
+            text += &format!(
+                "\nhelp: to see which fields differ, run each build on its recording and compare:\n  {a}\n  {b}"
+            );
+        }
+        output.print(text, Document::of(&report, commands)).map(|()| Outcome::of(report.is_same()))
+    }
+}
+
+/// Text that a shell takes as one word, whatever it holds.
+fn shell_word(text: &str) -> String {
+    let is_plain = !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "_-./+".contains(c));
+    if is_plain { text.to_owned() } else { format!("'{}'", printable(text).replace('\'', r"'\''")) }
+}
+
+fn state_command(recording: &Recording, path: &Path, first: &Difference) -> String {
+    let [game, path, part] = [recording.game(), &path.to_string_lossy(), &first.type_name].map(shell_word);
+    format!("{game} state {path} --tick {} --part {part}", first.tick + 1)
+}
+
+#[derive(Serialize)]
+struct Field<'r> {
+    field: Option<&'r str>,
+    a: Option<&'r Value>,
+    b: Option<&'r Value>,
+}
+
+#[derive(Serialize)]
+struct Link<'r> {
+    seq: u64,
+    #[serde(rename = "type")]
+    type_name: &'r str,
+    actor: &'r Option<String>,
+    sender: &'r str,
+    value: &'r Value,
+}
+
+#[derive(Serialize)]
+struct Explained<'r> {
+    tick: u64,
+    #[serde(rename = "type")]
+    type_name: &'r str,
+    actor: &'r Option<String>,
+    #[serde(flatten)]
+    first_field: Field<'r>,
+    kind: &'static str,
+    seconds: f64,
+    sender: &'r Option<String>,
+    fields: Vec<Field<'r>>,
+    causes: Vec<Link<'r>>,
+    tags: &'r [afteraction_format::Tag],
+}
+
+impl<'r> Explained<'r> {
+    fn of(difference: &'r Difference) -> Self {
+        let fields = || {
+            difference.fields.iter().map(|field| Field {
+                field: Some(field.field.as_str())
+                    .filter(|path| !path.is_empty() || (field.a.is_some() && field.b.is_some())),
+                a: field.a.as_ref(),
+                b: field.b.as_ref(),
+            })
+        };
+        let link = |cause: &'r afteraction_analyze::Cause| Link {
+            seq: cause.seq,
+            type_name: &cause.type_name,
+            actor: &cause.actor,
+            sender: &cause.sender,
+            value: &cause.value,
+        };
+        Self {
+            tick: difference.tick,
+            type_name: &difference.type_name,
+            actor: &difference.actor,
+            first_field: fields().next().unwrap_or(Field { field: None, a: None, b: None }),
+            kind: difference.kind.label(),
+            seconds: difference.time.as_secs_f64(),
+            sender: &difference.sender,
+            fields: fields().collect(),
+            causes: difference.causes.iter().map(link).collect(),
+            tags: &difference.tags,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Document<'r> {
+    first: Option<Explained<'r>>,
+    first_message: Option<Explained<'r>>,
+    commands: Option<[String; 2]>,
+    #[serde(flatten)]
+    rest: serde_json::Value,
+}
+
+impl<'r> Document<'r> {
+    fn of(report: &'r DiffReport, commands: Option<[String; 2]>) -> Self {
+        let context =
+            report.context.iter().map(|change| json!({ "what": change.what, "a": change.a, "b": change.b }));
+        let type_changes = report.type_changes.iter();
+        let type_changes = type_changes.map(
+            |change| json!({ "type": change.type_name, "field": change.field, "a": change.a, "b": change.b }),
+        );
+        let summary = report.summary.iter().map(|tally| {
+            json!({
+                "kind": tally.kind.label(),
+                "type": tally.type_name,
+                "field": Some(&tally.field).filter(|field| !field.is_empty()),
+                "count": tally.count,
+                "first_tick": tally.first_tick,
+                "largest": tally.largest.map(Value::F64),
+            })
+        });
+        let rest = json!({
+            "same": report.is_same(),
+            "added": report.added,
+            "removed": report.removed,
+            "changed": report.changed,
+            "reordered": report.reordered,
+            "context": context.collect::<Vec<_>>(),
+            "type_changes": type_changes.collect::<Vec<_>>(),
+            "summary": summary.collect::<Vec<_>>(),
+            "ticks": { "a": report.ticks[0], "b": report.ticks[1] },
+            "warnings": report.warnings,
+        });
+        let (first, first_message) =
+            (report.first.as_ref().map(Explained::of), report.first_message.as_ref().map(Explained::of));
+        Self { first, first_message, commands, rest }
+    }
+}

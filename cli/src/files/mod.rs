@@ -1,0 +1,38 @@
+//! The commands that need no game.
+
+mod cat;
+mod diff;
+mod edit;
+mod info;
+mod selection;
+
+use crate::output::{Output, Result};
+
+#[derive(clap::Subcommand)]
+pub(crate) enum FileCommand {
+    /// Show a recording's header, types, tags and keyframes, and where its bytes went
+    Info(info::Info),
+    /// Print messages
+    Cat(cat::Cat),
+    /// Show what changed between two recordings, first and overall
+    Diff(diff::Compare),
+    /// Add a tag to a recording
+    Tag(edit::AddTag),
+    /// Cut some ticks into a file that replays alone
+    Clip(edit::Clip),
+    /// Save all that is intact in a damaged or unclosed recording
+    Recover(edit::Recover),
+}
+
+impl FileCommand {
+    pub fn run(self, output: Output) -> Result {
+        match self {
+            Self::Info(command) => command.run(output),
+            Self::Cat(command) => command.run(output),
+            Self::Diff(command) => command.run(output),
+            Self::Tag(command) => command.run(output),
+            Self::Clip(command) => command.run(output),
+            Self::Recover(command) => command.run(output),
+        }
+    }
+}

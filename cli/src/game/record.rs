@@ -1,0 +1,129 @@
+//! `record`: runs a game without a window.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use afteraction_core::{Bus, Step, driver, time};
+use afteraction_format::crash;
+use afteraction_recorder::{Recorder, RecorderBuilder, panic_location};
+use afteraction_replayer::{Position, ReplayError};
+use anyhow::{Context, bail};
+use serde_json::json;
+
+use super::{Build, check_distinct};
+use crate::output::{Outcome, Output, Progress, Result, counted, size_text};
+use crate::script;
+
+#[derive(clap::Args)]
+pub(crate) struct Record {
+    /// The file to write
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// A script of inputs: CSV with a `tick` or `time` column, or JSON Lines
+    #[arg(long, value_name = "SCRIPT")]
+    inputs: Option<PathBuf>,
+    /// How many ticks to run, or a time such as 1m30s; by default through the last input's tick
+    #[arg(long, value_name = "N")]
+    ticks: Option<Position>,
+    /// The seed
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Save the whole state at this interval
+    #[arg(long, value_name = "TICKS", default_value_t = 600)]
+    keyframe_every: u64,
+    /// Hash the state at this interval; 0 for never
+    #[arg(long, value_name = "TICKS", default_value_t = 1)]
+    hash_every: u32,
+    /// Store no derived messages
+    #[arg(long)]
+    inputs_only: bool,
+    /// Leave out derived messages of this type; may be repeated
+    #[arg(long, value_name = "NAME")]
+    ignore_type: Vec<String>,
+    /// Leave out derived messages about this actor or actor type; may be repeated
+    #[arg(long, value_name = "NAME")]
+    ignore_actor: Vec<String>,
+    /// Run at the speed of play
+    #[arg(long)]
+    realtime: bool,
+}
+
+/// The fraction of a second that a headless tick lasts. A variable step runs at 60 Hz.
+fn tick_length(bus: &Bus) -> (u32, u32) {
+    if let Step::Fixed { seconds, ticks } = bus.step_length() { (seconds, ticks) } else { (1, 60) }
+}
+
+fn step(bus: &mut Bus) -> Result<()> {
+    let (tick, (seconds, ticks)) = (bus.tick(), tick_length(bus));
+    let dt = Duration::from_nanos(time::start_of_tick_ns(seconds, ticks, tick + 1)) - bus.time();
+    match catch_unwind(AssertUnwindSafe(|| {
+        if bus.step_length() == Step::Variable { bus.step_by(dt) } else { bus.step() }
+    })) {
+        Ok(Err(error @ afteraction_core::BusError::Storm { .. })) => {
+            bail!(ReplayError::Crashed(crash(tick, true, &error.to_string(), None)))
+        }
+        Ok(stepped) => Ok(stepped?),
+        Err(panic) => {
+            let message = driver::panic_message(&*panic);
+            bail!(ReplayError::Crashed(crash(tick, true, message, panic_location(message))))
+        }
+    }
+}
+
+impl Record {
+    fn recorder(&self, output: Output) -> RecorderBuilder {
+        let recorder = Recorder::to_file(&self.output).overwrite(output.force);
+        let recorder = recorder.keyframe_every(self.keyframe_every).hash_every(self.hash_every);
+        let recorder = self.ignore_type.iter().fold(recorder, |recorder, name| recorder.ignore_type(name));
+        let recorder = self.ignore_actor.iter().fold(recorder, |recorder, name| recorder.ignore_actor(name));
+        if self.inputs_only { recorder.inputs_only() } else { recorder }
+    }
+
+    pub fn run(self, build: &Build<'_>, output: Output) -> Result {
+        let mut bus = build.start(self.seed)?;
+        let (seconds, per) = tick_length(&bus);
+        let tick_at = |time| time::tick_containing(seconds, per, time);
+        let load = |path: &PathBuf| {
+            check_distinct(path, &self.output)
+                .and_then(|()| script::load(path, driver::catalog(&bus), tick_at))
+        };
+        let cues = self.inputs.as_ref().map_or(Ok(Vec::new()), load)?;
+        let ticks = match self.ticks {
+            Some(Position::Tick(ticks)) => ticks,
+            Some(Position::Time(time)) => tick_at(time),
+            Some(_) => bail!("--ticks takes a count or a time; a new recording has no tags yet"),
+            None => cues
+                .last()
+                .context("there is nothing to run; give --ticks, or --inputs with at least one input")?
+                .tick
+                .saturating_add(1),
+        };
+        let inputs = cues.partition_point(|cue| cue.tick < ticks) as u64;
+
+        let recorder = self.recorder(output).attach(&mut bus).map_err(ReplayError::from)?;
+        let (mut cues, progress, started) =
+            (cues.into_iter().peekable(), Progress::new(0..ticks), Instant::now());
+        for tick in 0..ticks {
+            progress.reach(tick);
+            if self.realtime {
+                std::thread::sleep(bus.time().saturating_sub(started.elapsed()));
+            }
+            std::iter::from_fn(|| cues.next_if(|cue| cue.tick == tick)).try_for_each(|cue| cue.send(&bus))?;
+            step(&mut bus)?;
+            if tick.is_multiple_of(256) && recorder.status().error.is_some() {
+                break;
+            }
+        }
+        drop(progress);
+        let bytes = recorder.finish(&bus)?.bytes;
+        let text = format!(
+            "recorded {} and {} to {:?} ({})",
+            counted(ticks, "tick"),
+            counted(inputs, "input"),
+            self.output,
+            size_text(bytes)
+        );
+        output.print(text, json!({ "ticks": ticks, "inputs": inputs, "size": bytes })).map(|()| Outcome::Same)
+    }
+}

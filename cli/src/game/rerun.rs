@@ -1,0 +1,152 @@
+//! `verify`, `replay` and `state`: the commands that run a recording again.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use afteraction_core::text::{printable, suggest};
+use afteraction_core::{PartKind, Value};
+use afteraction_recorder::Recorder;
+use afteraction_replayer::{Evidence, EvidenceKind, Position};
+use serde::Serialize;
+use serde_json::json;
+
+use super::{Build, check_distinct};
+use crate::output::{Outcome, Output, Progress, Result, counted, size_text};
+
+#[derive(clap::Args)]
+pub(crate) struct Verify {
+    /// The recording
+    file: PathBuf,
+}
+
+fn evidence_json(evidence: &Evidence) -> serde_json::Value {
+    let kind = match evidence.kind {
+        EvidenceKind::Message => "message",
+        EvidenceKind::State => "state",
+        EvidenceKind::External => "external",
+        _ => "crash",
+    };
+    let difference = evidence.difference.as_ref();
+    // Going through text keeps an `f32` as short as it prints.
+    let side = |value: Option<&Value>| {
+        serde_json::to_string(&value).and_then(|text| serde_json::from_str(&text)).unwrap_or(json!(null))
+    };
+    json!({
+        "kind": kind,
+        "name": evidence.name,
+        "actor": evidence.actor,
+        "field": difference.map(|difference| &difference.field).filter(|field| !field.is_empty()),
+        "recorded": side(difference.and_then(|difference| difference.a.as_ref())),
+        "replayed": side(difference.and_then(|difference| difference.b.as_ref())),
+    })
+}
+
+impl Verify {
+    pub fn run(self, build: &Build<'_>, output: Output) -> Result {
+        let (recording, replay) = build.replay(&self.file)?;
+        let progress = Progress::new(recording.start()..recording.end());
+        let verdict = replay.verify_with_progress(|tick| progress.reach(tick))?;
+        drop(progress);
+        let first = verdict.first.as_ref().map(|first| {
+            json!({ "tick": first.tick, "part": first.part, "evidence": first.evidence.iter().map(evidence_json).collect::<Vec<_>>() })
+        });
+        let document = json!({
+            "passed": verdict.passed(),
+            "ticks_checked": verdict.ticks_checked,
+            "first": first,
+            "uncompared": verdict.uncompared,
+            "crash": { "recorded": verdict.recorded_crash, "replayed": verdict.replayed_crash, "recurred": verdict.crash_recurred() },
+            "notes": verdict.context,
+        });
+        let help = "\nhelp: `replay` it into a new recording and `diff` the two to see all that changed";
+        let text = format!("{verdict}{}", if verdict.first.is_some() { help } else { "" });
+        output.print(text, document).map(|()| Outcome::of(verdict.passed()))
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Rerun {
+    /// The recording whose inputs to run
+    file: PathBuf,
+    /// The file to write
+    #[arg(short, long, value_name = "NEW")]
+    output: PathBuf,
+}
+
+impl Rerun {
+    pub fn run(self, build: &Build<'_>, output: Output) -> Result {
+        let (recording, replay) = build.replay(&self.file)?;
+        check_distinct(&self.file, &self.output)?;
+        let progress = Progress::new(recording.start()..recording.end());
+        let status = replay
+            .record_with_progress(Recorder::to_file(&self.output).overwrite(output.force), |tick| {
+                progress.reach(tick)
+            })?;
+        drop(progress);
+        let text = format!(
+            "replayed {} to {:?} ({})",
+            counted(status.ticks, "tick"),
+            self.output,
+            size_text(status.bytes)
+        );
+        output.print(text, json!({ "ticks": status.ticks, "size": status.bytes })).map(|()| Outcome::Same)
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct ShowState {
+    /// The recording
+    file: PathBuf,
+    /// The tick (120), time (1m30s) or tag (tag:NAME)
+    #[arg(long, value_name = "T")]
+    tick: Position,
+    /// Only this component, shared value or actor type; may be repeated
+    #[arg(long, value_name = "NAME")]
+    part: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct StateDocument<'s> {
+    tick: u64,
+    hash: String,
+    state: BTreeMap<&'s str, Value>,
+}
+
+impl ShowState {
+    pub fn run(self, build: &Build<'_>, output: Output) -> Result {
+        let mut player = build.replay(&self.file)?.1.player()?;
+        player.seek(self.tick)?;
+        let snapshot = player.bus().snapshot()?;
+        if let Some(unknown) =
+            self.part.iter().find(|wanted| snapshot.parts().all(|(name, _)| name != *wanted))
+        {
+            anyhow::bail!(
+                "the state has no part {unknown:?} at this tick; {}",
+                suggest(unknown, snapshot.parts().map(|(name, _)| name))
+            );
+        }
+        let (tick, hash, names) =
+            (player.tick(), format!("{:016x}", player.bus().hash()?), snapshot.actor_names()?);
+        let (mut text, mut state) = (format!("tick {tick}, hash {hash}\n"), BTreeMap::new());
+        for (name, kind) in snapshot
+            .parts()
+            .filter(|(name, _)| self.part.is_empty() || self.part.iter().any(|part| part == name))
+        {
+            let Some(mut value) = snapshot.part(name)? else { continue };
+            if kind != PartKind::Bus {
+                value.replace_actors(&|id| names.get(&id).cloned().map(Value::Str));
+            }
+            match &value {
+                Value::Map(actors) if kind == PartKind::Actors => {
+                    actors.iter().try_for_each(|(id, actor)| {
+                        writeln!(text, "{} {}: {actor}", printable(name), printable(&id.as_key()))
+                    })?;
+                }
+                _ => writeln!(text, "{}: {value}", printable(name))?,
+            }
+            state.insert(name, value);
+        }
+        output.print(text, StateDocument { tick, hash, state }).map(|()| Outcome::Same)
+    }
+}

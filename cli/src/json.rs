@@ -1,0 +1,91 @@
+//! Reads JSON into a [`Value`], keeping the order of keys and 64-bit integers exact.
+
+use std::fmt;
+
+use afteraction_core::Value;
+use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+
+pub(crate) fn parse(text: &str) -> serde_json::Result<Value> {
+    serde_json::from_str::<Json>(text).map(|json| json.0)
+}
+
+/// What is wrong with one line, without serde_json's own line number, which is always 1.
+pub(crate) fn problem(error: &serde_json::Error) -> String {
+    let text = error.to_string();
+    format!("{} at column {}", text.split(" at line ").next().unwrap_or(&text), error.column())
+}
+
+/// Takes a key out of an object, in any letter case. A null counts as missing.
+pub(crate) fn take(object: &mut Value, key: &str) -> Option<Value> {
+    let Value::Struct(fields) = object else { return None };
+    let index = fields.iter().position(|(name, _)| name.trim().eq_ignore_ascii_case(key))?;
+    Some(fields.remove(index).1).filter(|value| *value != Value::None)
+}
+
+/// A whole number that is not negative, however it is written: `3`, `3.0` or `"3"`.
+pub(crate) fn whole_number(value: &Value) -> Option<u64> {
+    let float = || value.as_f64().or_else(|| value.as_str()?.trim().parse().ok());
+    let integer = value.as_integer().or_else(|| value.as_str()?.trim().parse().ok());
+    integer
+        .or_else(|| float().filter(|float| float.fract() == 0.0).map(|float| float as i128))?
+        .try_into()
+        .ok()
+}
+
+struct Json(Value);
+
+impl<'de> Deserialize<'de> for Json {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(JsonVisitor).map(Json)
+    }
+}
+
+struct JsonVisitor;
+
+impl<'de> Visitor<'de> for JsonVisitor {
+    type Value = Value;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("JSON")
+    }
+
+    fn visit_unit<E>(self) -> Result<Value, E> {
+        Ok(Value::None)
+    }
+
+    fn visit_bool<E>(self, value: bool) -> Result<Value, E> {
+        Ok(Value::Bool(value))
+    }
+
+    /// One kind for both signs keeps a field in one column.
+    fn visit_u64<E>(self, value: u64) -> Result<Value, E> {
+        Ok(value.try_into().map_or(Value::U64(value), Value::I64))
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Result<Value, E> {
+        Ok(Value::I64(value))
+    }
+
+    fn visit_f64<E>(self, value: f64) -> Result<Value, E> {
+        Ok(Value::F64(value))
+    }
+
+    fn visit_str<E>(self, value: &str) -> Result<Value, E> {
+        Ok(Value::Str(value.to_owned()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Value, A::Error> {
+        std::iter::from_fn(|| items.next_element::<Json>().transpose())
+            .map(|item| Ok(item?.0))
+            .collect::<Result<_, _>>()
+            .map(Value::Seq)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Value, A::Error> {
+        let entries = std::iter::from_fn(|| entries.next_entry::<String, Json>().transpose());
+        entries
+            .map(|entry| entry.map(|(key, value)| (key.into(), value.0)))
+            .collect::<Result<_, _>>()
+            .map(Value::Struct)
+    }
+}

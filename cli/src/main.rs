@@ -1,0 +1,5 @@
+//! The `afteraction` command.
+
+fn main() -> std::process::ExitCode {
+    afteraction_cli::main()
+}

@@ -1,0 +1,141 @@
+//! Results on stdout, everything else on stderr, and the exit code.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::ops::Range;
+use std::process::ExitCode;
+
+use afteraction_recorder::RecordError;
+use afteraction_replayer::ReplayError;
+use anyhow::Context;
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+use serde_json::json;
+
+/// How a command that could do its job came out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    Same,
+    Different,
+}
+
+impl Outcome {
+    pub fn of(is_same: bool) -> Self {
+        if is_same { Self::Same } else { Self::Different }
+    }
+}
+
+pub(crate) type Result<T = Outcome> = anyhow::Result<T>;
+
+/// The flags that every command takes.
+#[derive(clap::Args, Clone, Copy)]
+pub(crate) struct Output {
+    /// Print JSON instead of text
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Replace an output file that exists
+    #[arg(long, global = true)]
+    pub force: bool,
+}
+
+/// A reader that has had enough, such as `head`, is no error.
+pub(crate) fn ignore_closed_pipe(written: io::Result<()>) -> Result<()> {
+    match written {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(error).context("cannot write the output")
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Escapes the control characters that JSON allows raw, but that a terminal would act on.
+pub(crate) fn json_line(document: &impl Serialize) -> Result<String> {
+    let line = serde_json::to_string(document)?;
+    let is_active =
+        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if line.bytes().all(|byte| byte < 0x7f) {
+        return Ok(line);
+    }
+    Ok(line
+        .chars()
+        .map(|c| if is_active(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() })
+        .collect())
+}
+
+impl Output {
+    pub fn print(self, text: impl Display, document: impl Serialize) -> Result<()> {
+        let result = if self.json { json_line(&document)? } else { text.to_string() };
+        ignore_closed_pipe(writeln!(io::stdout().lock(), "{}", result.trim_end()))
+    }
+
+    pub fn exit_code(self, result: Result) -> ExitCode {
+        let error = match result {
+            Ok(outcome) => return ExitCode::from(u8::from(outcome == Outcome::Different)),
+            Err(error) => error,
+        };
+        let (message, code) = match error.downcast_ref() {
+            Some(ReplayError::Exists { path } | ReplayError::Record(RecordError::Exists { path })) => {
+                (format!("{path:?} exists; choose another name, or add --force to replace it"), 2)
+            }
+            Some(ReplayError::Crashed(_)) => (describe(&error), 1),
+            _ => (describe(&error), 2),
+        };
+        if self.json {
+            let _ = self.print("", json!({ "error": message }));
+        }
+        let _ = writeln!(io::stderr(), "error: {message}");
+        ExitCode::from(code)
+    }
+}
+
+/// The chain of causes, without those that an error already spells out.
+fn describe(error: &anyhow::Error) -> String {
+    error.chain().map(ToString::to_string).fold(String::new(), |text, cause| match () {
+        () if text.is_empty() => cause,
+        () if text.contains(&cause) => text,
+        () => format!("{text}: {cause}"),
+    })
+}
+
+pub(crate) fn warnings_to_stderr() -> impl tracing::Subscriber + Send + Sync {
+    let format = tracing_subscriber::fmt().without_time().with_target(false);
+    format.with_max_level(tracing::Level::WARN).with_writer(io::stderr).finish()
+}
+
+/// A bar that shows only on a terminal, and clears itself.
+pub(crate) struct Progress {
+    bar: Option<ProgressBar>,
+    start: u64,
+}
+
+impl Progress {
+    pub fn new(ticks: Range<u64>) -> Self {
+        let style = ProgressStyle::with_template("{wide_bar} tick {pos}/{len}, {eta} left").ok();
+        let bar = style
+            .filter(|_| io::stderr().is_terminal())
+            .map(|style| ProgressBar::new(ticks.end - ticks.start).with_style(style));
+        Self { bar, start: ticks.start }
+    }
+
+    pub fn reach(&self, tick: u64) {
+        if let Some(bar) = self.bar.as_ref().filter(|_| tick.is_multiple_of(64)) {
+            bar.set_position(tick.saturating_sub(self.start));
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+    }
+}
+
+/// A count with its noun.
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A size as people say it.
+pub(crate) fn size_text(bytes: u64) -> String {
+    indicatif::DecimalBytes(bytes).to_string()
+}
