@@ -105,7 +105,10 @@ impl Rules {
                 (Some((path, "abs")), Some(abs)) => (path, Tolerance { abs, ..known(path) }),
                 (Some((path, "rel")), Some(rel)) => (path, Tolerance { rel, ..known(path) }),
                 _ => {
-                    return Err(misread(&key, "write a tolerance as \"hit.damage\" = { abs = 0.5, rel = 0 }"));
+                    return Err(misread(
+                        &key,
+                        "write a tolerance as \"hit.damage\" = { abs = 0.5, rel = 0 }",
+                    ));
                 }
             };
             rules = rules.tolerance_for(path, abs, rel)?;

@@ -6,6 +6,7 @@ use std::marker::PhantomData;
 
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde::{Serialize, Serializer};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::value::{self, Columns, Strictness, ValueError};
 use crate::{ActorId, Saved};
@@ -42,8 +43,14 @@ impl<A: Saved> AnyTable for Table<A> {
         self.ids.retain(|&id| keep(id));
     }
 
+    /// Each actor is hashed apart, so that the processor can work on several at once.
     fn hash(&self) -> Result<u64, ValueError> {
-        value::hash(self)
+        let mut words = Vec::with_capacity(self.ids.len());
+        for (id, actor) in self.ids.iter().zip(&self.values) {
+            let hash = actor.as_ref().map_or(Ok(0), value::hash)?;
+            words.push((u128::from(hash) << 64 | u128::from(id.to_bits())).to_le_bytes());
+        }
+        Ok(xxh3_64(words.as_flattened()))
     }
 
     fn save(&self) -> Result<Columns, ValueError> {

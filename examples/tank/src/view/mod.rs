@@ -1,0 +1,137 @@
+//! The window. It reads the bus and sends it keys, the same way live and in a replay.
+
+mod gpu;
+mod hud;
+mod keys;
+mod mesh;
+mod scene;
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use afteraction::Session;
+use anyhow::Context;
+use glam::Vec2;
+use gpu::Gpu;
+use scene::{Camera, Explosions};
+use winit::application::ApplicationHandler;
+use winit::event::{MouseButton, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::keyboard::{KeyCode, PhysicalKey};
+use winit::window::{Window, WindowId};
+
+struct App {
+    session: Session,
+    window: Option<(Arc<Window>, Gpu)>,
+    camera: Camera,
+    keyboard: keys::Keyboard,
+    last_frame: Instant,
+    cursor: Vec2,
+    is_scrubbing: bool,
+    /// The last thing that went wrong without ending the game.
+    notice: String,
+    failure: Option<anyhow::Error>,
+}
+
+/// Shows a session until its window is closed.
+pub fn run(mut session: Session) -> anyhow::Result<()> {
+    session.bus_mut().observe(Explosions::default());
+    let events = EventLoop::new()
+        .ok()
+        .context("there is no display to open a window on; `tank record` runs without one")?;
+    let mut app = App {
+        session,
+        window: None,
+        camera: Camera::default(),
+        keyboard: keys::Keyboard::default(),
+        last_frame: Instant::now(),
+        cursor: Vec2::ZERO,
+        is_scrubbing: false,
+        notice: String::new(),
+        failure: None,
+    };
+    events.run_app(&mut app)?;
+    if let Some(status) = app.session.finish()? {
+        status.files.iter().for_each(|file| println!("recorded {} ticks to {file:?}", status.ticks));
+    }
+    app.failure.map_or(Ok(()), Err)
+}
+
+impl App {
+    fn open(&mut self, events: &ActiveEventLoop) -> anyhow::Result<()> {
+        let attributes = Window::default_attributes()
+            .with_title("tank")
+            .with_inner_size(winit::dpi::LogicalSize::new(960, 600));
+        let window = Arc::new(events.create_window(attributes)?);
+        let gpu = Gpu::new(window.clone(), &scene::arena(self.session.bus()))?;
+        (self.window, self.last_frame) = (Some((window, gpu)), Instant::now());
+        Ok(())
+    }
+
+    fn size(&self) -> Vec2 {
+        let size = self.window.as_ref().map(|(window, _)| window.inner_size()).unwrap_or_default();
+        Vec2::new(size.width as f32, size.height as f32).max(Vec2::ONE)
+    }
+
+    fn frame(&mut self) -> anyhow::Result<()> {
+        let size = self.size();
+        let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
+        let advanced = self.session.advance(elapsed);
+        let bus = self.session.bus();
+        let mut mesh = scene::moving_things(bus);
+        hud::draw(&mut mesh, size, &self.session, &self.notice);
+        if let Some((window, gpu)) = &mut self.window {
+            gpu.draw(size, self.camera.follow(bus, size.x / size.y), &mesh);
+            window.request_redraw();
+        }
+        Ok(advanced?)
+    }
+
+    fn scrub(&mut self) -> anyhow::Result<()> {
+        let share = hud::scrub_share(self.size(), self.cursor);
+        if let Some(player) = self.session.player_mut().filter(|_| self.is_scrubbing) {
+            let (start, end) = (player.recording().start(), player.recording().end());
+            player.begin_seek(start + (share * (end - start) as f64).round() as u64)?;
+        }
+        Ok(())
+    }
+
+    fn handle(&mut self, events: &ActiveEventLoop, event: WindowEvent) -> anyhow::Result<()> {
+        match event {
+            WindowEvent::CloseRequested => events.exit(),
+            WindowEvent::RedrawRequested => self.frame()?,
+            WindowEvent::KeyboardInput { event, .. } => match event.physical_key {
+                PhysicalKey::Code(KeyCode::Escape) => events.exit(),
+                PhysicalKey::Code(code) => {
+                    self.keyboard.handle(&mut self.session, code, event.state.is_pressed())?
+                }
+                PhysicalKey::Unidentified(_) => {}
+            },
+            WindowEvent::CursorMoved { position, .. } => {
+                self.cursor = Vec2::new(position.x as f32, position.y as f32);
+                self.scrub()?;
+            }
+            WindowEvent::MouseInput { state, button: MouseButton::Left, .. } => {
+                self.is_scrubbing = state.is_pressed() && hud::is_on_scrub_bar(self.size(), self.cursor);
+                self.scrub()?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+impl ApplicationHandler for App {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        if let Err(error) = self.open(events) {
+            self.failure = Some(error);
+            events.exit();
+        }
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        if let Err(error) = self.handle(events, event) {
+            self.notice = error.to_string();
+        }
+    }
+}
