@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use afteraction_core::driver::check_name;
 use afteraction_format::{
-    Block, BlockEntry, BlockKind, FileWriter, Header, Packer, TickBlockBuilder, Unpacker, tag,
+    Block, BlockEntry, BlockKind, FileWriter, FormatError, Header, Packer, TickBlockBuilder, Unpacker, tag,
 };
 use afteraction_recorder::new_id;
 use tempfile::NamedTempFile;
@@ -105,7 +105,7 @@ impl NewRecording {
     /// Adds a block.
     pub fn pack(
         &mut self,
-        pack: impl FnOnce(&mut Packer) -> std::result::Result<Block, afteraction_format::FormatError>,
+        pack: impl FnOnce(&mut Packer) -> std::result::Result<Block, FormatError>,
     ) -> Result<()> {
         let block =
             pack(&mut self.packer).map_err(|cause| write_error(&self.path)(io::Error::other(cause)))?;
@@ -249,6 +249,9 @@ impl Recording {
     pub fn recover(damaged: impl AsRef<Path>, path: impl AsRef<Path>, overwrite: bool) -> Result<Recovery> {
         let mut losses = Vec::new();
         let mut note_loss = |what, error| match error {
+            ReplayError::Damaged {
+                cause: FormatError::Foreign | FormatError::NewerVersion { .. }, ..
+            } => Ok(()),
             ReplayError::Damaged { ticks, cause, .. } => {
                 losses.retain(|loss: &Loss| (loss.what, &loss.ticks) != ("block", &ticks));
                 losses.push(Loss { what, ticks, cause: cause.to_string() });

@@ -26,11 +26,10 @@ impl Layout {
         let preamble = check_preamble(&source.read(0, PREAMBLE_BYTES as u64)?);
         let unpacker = &mut Unpacker::default();
         let header = block_at(source, PREAMBLE_BYTES as u64)?.and_then(|block| unpacker.header(&block));
-        // An intact header proves the format and version, whatever has happened to the bytes before it.
-        if let (Err(cause), Err(_)) = (preamble, &header) {
-            return Err(source.unreadable(cause));
+        if let (Err(cause), Err(_)) = (&preamble, &header) {
+            return Err(source.unreadable(cause.clone()));
         }
-        let layout = match indexed(source, unpacker)? {
+        let mut layout = match indexed(source, unpacker)? {
             Some((header, entries)) => Self { header, entries, is_closed: true, skipped: Vec::new() },
             None => scan(source, header.map_err(|cause| source.unreadable(lost_header(cause)))?)?,
         };
@@ -39,6 +38,10 @@ impl Layout {
             .iter()
             .try_for_each(|entry| entry.kind.check())
             .map_err(|cause| source.unreadable(cause))?;
+        // An intact header proves the format and version, so the bytes before it are merely damaged.
+        let start = layout.header.start.first_tick;
+        let end = layout.entries.iter().map(|entry| entry.span.end_tick()).fold(start, u64::max);
+        layout.skipped.extend(preamble.err().map(|cause| (start..end, cause)));
         Ok(layout)
     }
 }

@@ -4,8 +4,11 @@ use serde::Serialize;
 
 use super::serialize::feed;
 use super::sink::{List, MAX_TUPLE, Name, Place, Sink};
-use super::{Columns, Kind, Value, ValueError};
+use super::{Columns, Kind, Shape, Value, ValueError};
 use crate::limits::{MAX_DEPTH, MAX_MESSAGE_TEXT_BYTES, MAX_SHAPES, MAX_VALUE_ITEMS};
+
+/// Above this, a repeated name is more likely chance than recursion, and folding would blur paths.
+const FOLD_VALUES_FROM_DEPTH: u32 = 8;
 
 /// After an error from any `push`, the columns hold part of a row and must be discarded.
 impl Columns {
@@ -68,6 +71,9 @@ impl Columns {
     fn put(&mut self, place: Place, depth: u32, value: &Value) -> Result<(), ValueError> {
         let deeper = || if depth >= MAX_DEPTH { Err(ValueError::too_deep()) } else { Ok(depth + 1) };
         let node = place.node;
+        if depth >= FOLD_VALUES_FROM_DEPTH && self.shapes[node as usize].kind == Kind::Unused {
+            self.fold_by_name(node, value);
+        }
         match value {
             Value::Unit => self.scalar(node, Kind::Unit, 0),
             Value::None => self.scalar(node, Kind::None, 0),
@@ -114,6 +120,16 @@ impl Columns {
         Ok(())
     }
 
+    /// A dynamic value has no Rust type, so its first field or its variant stands for one.
+    fn fold_by_name(&mut self, node: u32, value: &Value) {
+        let (kind, name) = match value {
+            Value::Struct(fields) if let Some((name, _)) = fields.first() => (Kind::Field, name),
+            Value::Variant(name, Some(_)) => (Kind::Variant, name),
+            _ => return,
+        };
+        self.fold_recursion(node, |ancestor| ancestor.kind == kind && ancestor.name == *name);
+    }
+
     fn put_list<'v>(
         &mut self,
         place: Place,
@@ -150,8 +166,8 @@ impl Columns {
 
     #[inline(never)]
     fn visit_irregular(&mut self, place: Place, kind: Kind, name: Name<'_>, tuple_length: usize) -> usize {
-        if self.shapes[place.node as usize].kind == Kind::Unused {
-            self.fold_recursion(place);
+        if self.shapes[place.node as usize].kind == Kind::Unused && !place.rust_type.is_empty() {
+            self.fold_recursion(place.node, |ancestor| ancestor.rust_type == place.rust_type);
         }
         let first = &self.shapes[place.node as usize];
         let node = if first.kind == Kind::Alias { first.child } else { place.node };
@@ -185,14 +201,11 @@ impl Columns {
     /// Makes a node an alias of an ancestor of the same Rust type, or a tree's schema would double
     /// with every level. Any alias is correct, since a node takes any shape.
     #[cold]
-    fn fold_recursion(&mut self, place: Place) {
-        if place.rust_type.is_empty() {
-            return;
-        }
-        let mut ancestor = self.shapes[place.node as usize].parent;
+    fn fold_recursion(&mut self, node: u32, is_same_type: impl Fn(&Shape) -> bool) {
+        let mut ancestor = self.shapes[node as usize].parent;
         while let Some(shape) = ancestor.map(|id| &self.shapes[id as usize]) {
-            if shape.rust_type == place.rust_type {
-                return self.make_alias(place.node, shape.node);
+            if is_same_type(shape) {
+                return self.make_alias(node, shape.node);
             }
             ancestor = shape.parent;
         }

@@ -1,0 +1,136 @@
+//! Measures afteraction beside its peers. `docs/performance.md` defines the workloads and figures.
+
+mod chatter;
+mod diffing;
+mod frame;
+mod game;
+mod hour;
+mod measure;
+mod peers;
+mod swarm;
+mod versus;
+mod workload;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use clap::{Parser, ValueEnum};
+use measure::Figures;
+use workload::{TICKS, Workload};
+
+/// Measure afteraction beside the mcap and bevy_ecs crates
+#[derive(Parser)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+    /// Run only these sections
+    #[arg(long, value_delimiter = ',')]
+    only: Vec<Section>,
+    /// How often each contestant runs; the best run counts
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u8).range(1..))]
+    rounds: u8,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Write a workload's recording
+    Write {
+        workload: WorkloadName,
+        file: PathBuf,
+        /// Replace the file if it exists
+        #[arg(long)]
+        force: bool,
+    },
+    #[command(hide = true)]
+    Task { name: String, ticks: u64, file: PathBuf },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum WorkloadName {
+    Swarm,
+    Chatter,
+    SwarmNoisy,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Section {
+    Swarm,
+    Chatter,
+    SwarmNoisy,
+    Frame,
+    Hour,
+    Scaling,
+    Diff,
+}
+
+impl WorkloadName {
+    fn generate(self) -> Result<Workload> {
+        let (workload, defined_count) = match self {
+            Self::Swarm => (swarm::generate(TICKS, false), Some(3_636_098)),
+            Self::Chatter => (chatter::generate(), Some(713_350)),
+            Self::SwarmNoisy => (swarm::generate(600, true), None),
+        };
+        let count = workload.messages();
+        ensure!(
+            defined_count.is_none_or(|defined| defined == count),
+            "{} has {count} messages, against its definition",
+            workload.name
+        );
+        Ok(workload)
+    }
+}
+
+fn measure(section: Section, rounds: usize, folder: &Path) -> Result<Vec<(String, Figures)>> {
+    let versus = |name: WorkloadName| {
+        let workload = name.generate()?;
+        let name = workload.name;
+        let (ratios, details) = versus::run(workload, rounds, folder)?;
+        Ok(vec![(name.to_owned(), ratios), (format!("{name}_details"), details)])
+    };
+    let (name, figures) = match section {
+        Section::Swarm => return versus(WorkloadName::Swarm),
+        Section::Chatter => return versus(WorkloadName::Chatter),
+        Section::SwarmNoisy => return versus(WorkloadName::SwarmNoisy),
+        Section::Frame => ("frame", frame::run(folder)?),
+        Section::Hour => ("hour", hour::run(folder)?),
+        Section::Scaling => ("scaling", hour::scaling(rounds, folder)?),
+        Section::Diff => ("diff", diffing::run(rounds, folder)?),
+    };
+    Ok(vec![(name.to_owned(), figures)])
+}
+
+fn main() -> Result<()> {
+    let arguments = Arguments::parse();
+    match arguments.command {
+        Some(Command::Write { workload, file, force }) => {
+            ensure!(
+                force || !file.exists(),
+                "{file:?} exists; choose another name, or add --force to replace it"
+            );
+            return game::Causal::new(&workload.generate()?).record(&file);
+        }
+        Some(Command::Task { name, ticks, file }) => return hour::task(&name, ticks, &file),
+        None => {}
+    }
+    if cfg!(debug_assertions) {
+        eprintln!("warning: this is a debug build, whose times mean nothing; add --release");
+    }
+    let mut all = BTreeMap::new();
+    for &section in if arguments.only.is_empty() { Section::value_variants() } else { &arguments.only } {
+        for (name, figures) in measure(section, arguments.rounds.into(), tempfile::tempdir()?.path())? {
+            if !arguments.json {
+                println!("{name}");
+                figures.iter().for_each(|(name, figure)| println!("  {name:32} {figure:12.3}"));
+            }
+            all.insert(name, figures);
+        }
+    }
+    if arguments.json {
+        println!("{}", serde_json::to_string(&all)?);
+    }
+    Ok(())
+}

@@ -1,0 +1,13 @@
+//! The promises of afteraction, tested through its public API.
+
+mod arena;
+mod bus;
+mod crashes;
+mod damage;
+mod diff;
+mod evolution;
+mod limits;
+mod recorder;
+mod replay;
+mod support;
+mod values;
