@@ -5,9 +5,7 @@ use std::ops::Range;
 
 use afteraction_core::limits::MAX_BLOCK_BYTES;
 use xxhash_rust::xxh3::xxh3_64;
-use zstd::zstd_safe::{
-    self, CCtx, CParameter, DCtx, InBuffer, OutBuffer, ResetDirective, zstd_sys::ZSTD_EndDirective,
-};
+use zstd::zstd_safe::{self, CCtx, DCtx};
 
 use crate::error::{FormatError, Result, ensure, within};
 use crate::wire::{Payload, Reader};
@@ -189,6 +187,7 @@ fn zstd_error(code: usize) -> FormatError {
 pub struct Packer {
     zstd: CCtx<'static>,
     payload: Payload,
+    compressed: Vec<u8>,
 }
 
 impl Packer {
@@ -209,44 +208,30 @@ impl Packer {
         self.payload.clear();
         write(&mut self.payload)?;
         let raw_bytes = within(self.payload.bytes.len(), MAX_BLOCK_BYTES, "bytes in one block")?;
-        let mut bytes = self.compress().map_err(zstd_error)?;
-        let codec = if bytes.len() - FRAME_BYTES < raw_bytes { ZSTD } else { RAW };
-        if codec == RAW {
-            bytes.truncate(FRAME_BYTES);
-            bytes.extend_from_slice(&self.payload.bytes);
-        }
-        bytes.shrink_to_fit();
-        let stored = &bytes[FRAME_BYTES..];
+        let length = self.compress().map_err(zstd_error)?;
+        let (codec, stored) = if length < raw_bytes {
+            (ZSTD, &self.compressed[..length])
+        } else {
+            (RAW, &self.payload.bytes[..])
+        };
         let (raw_bytes, stored_bytes) = (raw_bytes as u32, stored.len() as u32);
         let frame = Frame { kind, span, stored_bytes, raw_bytes, codec, checksum: xxh3_64(stored) };
-        bytes[..FRAME_BYTES].copy_from_slice(&frame.to_bytes());
-        Ok(Block { frame, bytes })
+        Ok(Block { frame, bytes: [&frame.to_bytes(), stored].concat() })
     }
 
-    /// One zstd frame after room for ours, flushed at each cut.
-    fn compress(&mut self) -> std::result::Result<Vec<u8>, usize> {
+    /// One zstd frame for each stretch between cuts, so that each has an entropy table of its own.
+    fn compress(&mut self) -> std::result::Result<usize, usize> {
         let Payload { bytes: raw, cuts, .. } = &self.payload;
-        self.zstd.reset(ResetDirective::SessionOnly)?;
-        self.zstd.set_parameter(CParameter::CompressionLevel(1))?;
-        self.zstd.set_pledged_src_size(Some(raw.len() as u64))?;
-        let mut bytes =
-            Vec::with_capacity(FRAME_BYTES + zstd_safe::compress_bound(raw.len()) + 8 * cuts.len());
-        bytes.resize(FRAME_BYTES, 0);
-        let flushes = cuts.iter().map(|&cut| (cut, ZSTD_EndDirective::ZSTD_e_flush));
-        let mut start = 0;
-        for (end, directive) in flushes.chain([(raw.len(), ZSTD_EndDirective::ZSTD_e_end)]) {
-            let mut input = InBuffer::around(&raw[start..end]);
-            loop {
-                let position = bytes.len();
-                let mut output = OutBuffer::around_pos(&mut bytes, position);
-                if self.zstd.compress_stream2(&mut output, &mut input, directive)? == 0 {
-                    break;
-                }
-                bytes.reserve(zstd_safe::CCtx::out_size());
+        let (mut start, mut length) = (0, 0);
+        for &end in cuts.iter().chain([&raw.len()]) {
+            let stretch = &raw[std::mem::replace(&mut start, end)..end];
+            if !stretch.is_empty() {
+                let room = length + zstd_safe::compress_bound(stretch.len());
+                self.compressed.resize(room.max(self.compressed.len()), 0);
+                length += self.zstd.compress(&mut self.compressed[length..], stretch, 1)?;
             }
-            start = end;
         }
-        Ok(bytes)
+        Ok(length)
     }
 }
 

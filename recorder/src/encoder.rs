@@ -93,6 +93,10 @@ impl Encoder {
         tick.append_to(&mut self.block, None, true).map_err(RecordError::format(number))
     }
 
+    pub fn reuse(&mut self, written: TickBlock) {
+        self.block.reuse(written);
+    }
+
     /// The ticks so far with their notes, unless there are none.
     pub fn take(&mut self) -> Option<(TickBlock, Vec<(u64, Named)>)> {
         let span = Some(self.block.span()).filter(|span| span.ticks > 0)?;

@@ -91,6 +91,7 @@ impl Worker {
         let span = ticks.span();
         let block = self.packer.pack_ticks(&ticks).map_err(RecordError::format(span.end_tick() - 1))?;
         self.write(block)?;
+        self.encoder.reuse(ticks);
         self.progress.written_until.store(span.end_tick(), Release);
         if !notes.is_empty() {
             let block =

@@ -85,7 +85,7 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    #[inline]
+    #[inline(always)]
     pub(super) fn kind_of<M: 'static>(&self) -> Option<u16> {
         self.kinds.get(&TypeId::of::<M>()).copied()
     }

@@ -75,7 +75,7 @@ impl<'a> Ctx<'a> {
         self.post(Some(actor), message);
     }
 
-    #[inline]
+    #[inline(always)]
     fn post<M: Data>(&mut self, actor: Option<ActorId>, message: M) {
         let state = &mut *self.state;
         let address = Address { origin: self.origin, actor, cause: self.handling };

@@ -2,8 +2,8 @@
 
 use std::marker::PhantomData;
 
-use super::cell::cast_mut;
 use super::log::Origin;
+use super::route::Typed;
 use super::{Builder, Ctx, Tick};
 use crate::Data;
 
@@ -24,10 +24,7 @@ impl<C: 'static> ComponentBuilder<'_, C> {
     /// Handles every message of a type.
     pub fn on<M: Data>(self, handler: impl Fn(&mut C, &M, &mut Ctx<'_>) + 'static) -> Self {
         let handlers = &mut self.builder.handlers::<M>().components;
-        handlers.push((
-            self.slot,
-            Box::new(move |component, message, ctx| handler(cast_mut(component), message, ctx)),
-        ));
+        handlers.push((self.slot, Box::new(Typed(handler, PhantomData))));
         self
     }
 }

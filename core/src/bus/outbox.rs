@@ -31,35 +31,20 @@ pub(super) struct Outbox {
     /// For each type, how many of its messages this tick has had.
     sent: Vec<u32>,
     waiting_kinds: Vec<u16>,
-    last_kind: u16,
 }
 
 impl Outbox {
     pub fn new(catalog: &Catalog) -> Self {
         let queues = catalog.new_queues();
-        Self {
-            entries: Vec::new(),
-            sent: vec![0; queues.len()],
-            queues,
-            waiting_kinds: Vec::new(),
-            last_kind: 0,
-        }
+        Self { entries: Vec::new(), sent: vec![0; queues.len()], queues, waiting_kinds: Vec::new() }
     }
 
     /// Returns false if the type is not registered.
-    #[inline]
+    #[inline(always)]
     pub fn push<M: Data>(&mut self, catalog: &Catalog, address: Address, message: M) -> bool {
-        // Messages come in runs of one type, and the downcast is itself the check for that.
-        let mut kind = self.last_kind;
-        let queue = match (&mut *self.queues[usize::from(kind)] as &mut dyn Any).downcast_mut::<Vec<M>>() {
-            Some(queue) => queue,
-            None => {
-                let Some(found) = catalog.kind_of::<M>() else { return false };
-                (kind, self.last_kind) = (found, found);
-                let queue: &mut dyn Any = &mut *self.queues[usize::from(kind)];
-                queue.downcast_mut().expect("the catalog holds each type's index")
-            }
-        };
+        let Some(kind) = catalog.kind_of::<M>() else { return false };
+        let queue: &mut dyn Any = &mut *self.queues[usize::from(kind)];
+        let Some(queue) = queue.downcast_mut::<Vec<M>>() else { return false };
         let was_empty = queue.is_empty();
         queue.push(message);
         self.enter(kind, was_empty, address);

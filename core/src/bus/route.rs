@@ -2,18 +2,72 @@
 
 use std::any::Any;
 use std::cmp::Reverse;
+use std::marker::PhantomData;
 
-use super::log::{Origin, Queue};
+use super::cell::cast_mut;
+use super::log::{Entry, Origin, Queue};
 use super::{Ctx, Rejected, State};
 use crate::{ActorId, Data};
 
-type OnComponent<M> = Box<dyn Fn(&mut dyn Any, &M, &mut Ctx<'_>)>;
 type OnActor<M> = Box<dyn Fn(usize, &M, &mut Ctx<'_>)>;
 type OnAll<M> = Box<dyn Fn(&M, &mut Ctx<'_>)>;
 
+/// A component's handler, behind the types of the component and the closure.
+pub(super) trait OnComponent<M> {
+    fn handle(&self, component: &mut dyn Any, message: &M, ctx: &mut Ctx<'_>);
+    /// Handles a whole run in one call, where nothing else listens to its type.
+    fn handle_run(&self, component: &mut dyn Any, run: Run<'_, M>, ctx: &mut Ctx<'_>) -> usize;
+}
+
+pub(super) struct Typed<C, F>(pub F, pub PhantomData<C>);
+
+impl<C: 'static, M, F: Fn(&mut C, &M, &mut Ctx<'_>)> OnComponent<M> for Typed<C, F> {
+    fn handle(&self, component: &mut dyn Any, message: &M, ctx: &mut Ctx<'_>) {
+        self.0(cast_mut(component), message, ctx);
+    }
+
+    fn handle_run(&self, component: &mut dyn Any, run: Run<'_, M>, ctx: &mut Ctx<'_>) -> usize {
+        let component = cast_mut(component);
+        run.for_each(ctx, |message, _, ctx| self.0(component, message, ctx))
+    }
+}
+
+/// Consecutive messages of one type, from the one at `index` among the tick's and short of `end`.
+pub(super) struct Run<'q, M> {
+    queue: &'q Vec<M>,
+    index: u32,
+    end: u32,
+}
+
+impl<M> Run<'_, M> {
+    /// Returns the index at which the run ended.
+    #[inline(always)]
+    fn for_each(self, ctx: &mut Ctx<'_>, mut deliver: impl FnMut(&M, usize, &mut Ctx<'_>)) -> usize {
+        let mut index = self.index as usize;
+        let Entry { kind, row, .. } = ctx.state.outbox.entries[index];
+        for message in &self.queue[row as usize..] {
+            ctx.handling = Some(index as u32);
+            deliver(message, index, ctx);
+            if ctx.is_consumed {
+                ctx.is_consumed = false;
+                ctx.state.outbox.entries[index].consumed = true;
+            }
+            index += 1;
+            let entries = &ctx.state.outbox.entries;
+            if index == self.end as usize
+                || entries[index].kind != kind
+                || entries.len() > ctx.state.storm_limit
+            {
+                break;
+            }
+        }
+        index
+    }
+}
+
 pub(super) struct Handlers<M> {
     /// Each with its component's slot.
-    pub components: Vec<(usize, OnComponent<M>)>,
+    pub components: Vec<(usize, Box<dyn OnComponent<M>>)>,
     /// Each with its actor type's table. It is given the actor's row.
     pub subjects: Vec<(u16, OnActor<M>)>,
     pub watchers: Vec<(u16, OnActor<M>)>,
@@ -43,30 +97,26 @@ impl<M: Data> Route for Handlers<M> {
         self.components.sort_by_key(|&(slot, _)| (Reverse(priorities[slot]), slot));
     }
 
-    fn deliver(&self, queue: &dyn Queue, mut index: usize, end: usize, state: &mut State) -> usize {
-        let messages: &Vec<M> =
-            (queue as &dyn Any).downcast_ref().expect("routes and queues pair up by index");
-        let first = state.outbox.entries[index];
+    fn deliver(&self, queue: &dyn Queue, index: usize, end: usize, state: &mut State) -> usize {
+        let queue = (queue as &dyn Any).downcast_ref().expect("routes and queues pair up by index");
+        let run = Run { queue, index: index as u32, end: end as u32 };
         let reaches_actors =
             !(self.subjects.is_empty() && self.watchers.is_empty() && self.broadcasts.is_empty());
-        let mut ctx = Ctx::outside_handlers(state);
-        for message in &messages[first.row as usize..] {
-            ctx.handling = Some(index as u32);
-            self.to_components(message, index, &mut ctx);
-            if reaches_actors && !ctx.is_consumed {
-                self.to_actors(message, &mut ctx);
-            }
-            if ctx.is_consumed {
-                ctx.is_consumed = false;
-                ctx.state.outbox.entries[index].consumed = true;
-            }
-            index += 1;
-            let entries = &ctx.state.outbox.entries;
-            if index == end || entries[index].kind != first.kind || entries.len() > ctx.state.storm_limit {
-                break;
-            }
+        let ctx = &mut Ctx::outside_handlers(state);
+        if let ([(slot, handler)], false) = (&self.components[..], reaches_actors || is_reply::<M>())
+            && let Some(mut component) = ctx.state.cells[*slot].value.take()
+        {
+            ctx.origin = Origin::component(*slot);
+            let stopped_at = handler.handle_run(&mut *component, run, ctx);
+            ctx.state.cells[*slot].value = Some(component);
+            return stopped_at;
         }
-        index
+        run.for_each(ctx, |message, index, ctx| {
+            self.to_components(message, index, ctx);
+            if reaches_actors && !ctx.is_consumed {
+                self.to_actors(message, ctx);
+            }
+        })
     }
 }
 
@@ -86,7 +136,7 @@ impl<M: Data> Handlers<M> {
                 continue;
             }
             let Some(mut component) = ctx.state.cells[*slot].value.take() else { continue };
-            handler(&mut *component, message, ctx);
+            handler.handle(&mut *component, message, ctx);
             ctx.state.cells[*slot].value = Some(component);
             if ctx.is_consumed {
                 return;

@@ -103,6 +103,8 @@ pub struct Columns {
     pub(super) next_row: usize,
     pub(super) items: usize,
     pub(super) text_bytes: usize,
+    /// The emptied number and text columns of an earlier series, by shape.
+    spares: Vec<(Vec<u8>, Vec<u8>)>,
 }
 
 impl Default for Columns {
@@ -114,7 +116,24 @@ impl Default for Columns {
 impl Columns {
     /// Columns whose shapes a decoder is about to fill in, starting at node 0.
     pub fn with_rows(rows: usize) -> Self {
-        Self { shapes: vec![Shape::unused(0, None)], rows, next_row: 0, items: 0, text_bytes: 0 }
+        Self {
+            shapes: vec![Shape::unused(0, None)],
+            rows,
+            next_row: 0,
+            items: 0,
+            text_bytes: 0,
+            spares: Vec::new(),
+        }
+    }
+
+    /// Empty columns that reuse this memory, since a similar series is likely to follow.
+    pub fn recycled(self) -> Self {
+        let emptied = |Shape { mut numbers, mut text, .. }| {
+            numbers.clear();
+            text.clear();
+            (numbers, text)
+        };
+        Self { spares: self.shapes.into_iter().map(emptied).collect(), ..Self::default() }
     }
 
     /// How many values it holds.
@@ -169,7 +188,9 @@ impl Columns {
         };
         let child = self.shapes.len() as u32;
         self.shapes.extend((child..child + arity).map(|node| Shape::unused(node, Some(id))));
+        let spare = self.spares.get_mut(id as usize).map(std::mem::take).unwrap_or_default();
         let shape = self.shape_mut(id);
+        (shape.numbers, shape.text) = spare;
         (shape.kind, shape.child, shape.arity) = (kind, child, arity);
         if kind.has_name() {
             shape.name = name.into();

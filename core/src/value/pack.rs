@@ -161,11 +161,22 @@ impl Columns {
             first.count += 1;
             return place.node as usize;
         }
-        self.visit_irregular(place, kind, name, tuple_length)
+        self.visit_irregular(place.node, place.rust_type, kind, name.text, name.address != 0, tuple_length)
     }
 
+    /// Plain arguments keep the caller from building structs in memory for a call that it seldom makes.
     #[inline(never)]
-    fn visit_irregular(&mut self, place: Place, kind: Kind, name: Name<'_>, tuple_length: usize) -> usize {
+    fn visit_irregular(
+        &mut self,
+        node: u32,
+        rust_type: &'static str,
+        kind: Kind,
+        name: &str,
+        is_fixed: bool,
+        tuple_length: usize,
+    ) -> usize {
+        let place = Place { node, rust_type };
+        let name = Name { text: name, address: if is_fixed { name.as_ptr().addr() } else { 0 } };
         if self.shapes[place.node as usize].kind == Kind::Unused && !place.rust_type.is_empty() {
             self.fold_recursion(place.node, |ancestor| ancestor.rust_type == place.rust_type);
         }

@@ -1,6 +1,7 @@
 //! Turns any `Serialize` type into [`Sink`] events.
 
 use std::any::type_name;
+use std::marker::PhantomData;
 
 use serde::ser::{self, Serialize};
 
@@ -15,47 +16,78 @@ type Done = Result<(), ValueError>;
 
 #[inline(always)]
 pub(super) fn feed<S: Sink, T: Serialize + ?Sized>(sink: &mut S, node: u32, depth: u32, value: &T) -> Done {
-    let place = Place { node, rust_type: type_name::<T>() };
-    value.serialize(Feeder { sink, place, depth, u64_kind: Kind::U64 })
+    value.serialize(Feeder::<S, T>::new(sink, node, depth))
 }
 
-struct Feeder<'s, S> {
+/// Feeds one value of type `R`. It is two words, so that it travels in registers.
+struct Feeder<'s, S, R: ?Sized> {
     sink: &'s mut S,
-    place: Place,
-    depth: u32,
-    u64_kind: Kind,
+    /// From the low bits up: the node, the depth, and whether a `u64` is an actor id.
+    position: u64,
+    rust_type: PhantomData<R>,
 }
 
-impl<'s, S: Sink> Feeder<'s, S> {
+const IS_ACTOR: u64 = 1 << 63;
+
+/// Stands for the type of a variant's payload, which has no name of its own.
+struct Nameless;
+
+impl<'s, S: Sink, R: ?Sized> Feeder<'s, S, R> {
+    #[inline(always)]
+    fn new(sink: &'s mut S, node: u32, depth: u32) -> Self {
+        Self { sink, position: u64::from(depth) << 32 | u64::from(node), rust_type: PhantomData }
+    }
+
+    #[inline(always)]
+    fn node(&self) -> u32 {
+        self.position as u32
+    }
+
+    #[inline(always)]
+    fn depth(&self) -> u32 {
+        (self.position >> 32) as u16 as u32
+    }
+
+    #[inline(always)]
+    fn place(&self) -> Place {
+        let rust_type = if type_name::<R>() == type_name::<Nameless>() { "" } else { type_name::<R>() };
+        Place { node: self.node(), rust_type }
+    }
+
+    #[inline(always)]
+    fn retyped<T: ?Sized>(self) -> Feeder<'s, S, T> {
+        Feeder { sink: self.sink, position: self.position, rust_type: PhantomData }
+    }
+
     #[inline(always)]
     fn deeper(&self) -> Result<u32, ValueError> {
-        if self.depth >= MAX_DEPTH { Err(ValueError::too_deep()) } else { Ok(self.depth + 1) }
+        if self.depth() >= MAX_DEPTH { Err(ValueError::too_deep()) } else { Ok(self.depth() + 1) }
     }
 
     #[inline(always)]
     fn scalar(self, kind: Kind, bits: u64) -> Done {
-        self.sink.scalar(self.place.node, kind, bits);
+        self.sink.scalar(self.node(), kind, bits);
         Ok(())
     }
 
     #[inline(always)]
     fn text(self, kind: Kind, bytes: &[u8]) -> Done {
-        self.sink.text(self.place.node, kind, bytes);
+        self.sink.text(self.node(), kind, bytes);
         Ok(())
     }
 
     #[inline(always)]
     fn list(self, kind: Kind, arity: usize) -> Result<ListFeeder<'s, S>, ValueError> {
         let depth = self.deeper()?;
-        let list = self.sink.open_list(self.place, kind, arity);
+        let list = self.sink.open_list(self.place(), kind, arity);
         Ok(ListFeeder { sink: self.sink, list, depth, arity, items: 0 })
     }
 
     #[inline(always)]
-    fn payload(self, variant: &'static str) -> Result<Self, ValueError> {
+    fn payload(self, variant: &'static str) -> Result<Feeder<'s, S, Nameless>, ValueError> {
         let depth = self.deeper()?;
-        let node = self.sink.named(self.place, Kind::Variant, Name::fixed(variant));
-        Ok(Self { place: Place::untyped(node), depth, ..self })
+        let node = self.sink.named(self.place(), Kind::Variant, Name::fixed(variant));
+        Ok(Feeder::new(self.sink, node, depth))
     }
 }
 
@@ -68,7 +100,7 @@ macro_rules! scalars {
     )*};
 }
 
-impl<'s, S: Sink> ser::Serializer for Feeder<'s, S> {
+impl<'s, S: Sink, R: ?Sized> ser::Serializer for Feeder<'s, S, R> {
     type Ok = ();
     type Error = ValueError;
     type SerializeSeq = ListFeeder<'s, S>;
@@ -96,7 +128,7 @@ impl<'s, S: Sink> ser::Serializer for Feeder<'s, S> {
 
     #[inline(always)]
     fn serialize_u64(self, v: u64) -> Done {
-        let kind = self.u64_kind;
+        let kind = if self.position & IS_ACTOR == 0 { Kind::U64 } else { Kind::Actor };
         self.scalar(kind, v)
     }
 
@@ -126,7 +158,7 @@ impl<'s, S: Sink> ser::Serializer for Feeder<'s, S> {
     #[inline]
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Done {
         let depth = self.deeper()?;
-        let node = self.sink.named(self.place, Kind::Some, Name::NONE);
+        let node = self.sink.named(self.place(), Kind::Some, Name::NONE);
         feed(self.sink, node, depth, value)
     }
 
@@ -137,14 +169,14 @@ impl<'s, S: Sink> ser::Serializer for Feeder<'s, S> {
 
     #[inline]
     fn serialize_unit_variant(self, _: &'static str, _: u32, variant: &'static str) -> Done {
-        self.sink.named(self.place, Kind::Label, Name::fixed(variant));
+        self.sink.named(self.place(), Kind::Label, Name::fixed(variant));
         Ok(())
     }
 
     #[inline]
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: &'static str, value: &T) -> Done {
-        let u64_kind = if name == ACTOR_ID_NAME { Kind::Actor } else { Kind::U64 };
-        value.serialize(Self { u64_kind, ..self })
+        let position = if name == ACTOR_ID_NAME { self.position | IS_ACTOR } else { self.position };
+        value.serialize(Self { position, ..self })
     }
 
     #[inline]
@@ -156,7 +188,7 @@ impl<'s, S: Sink> ser::Serializer for Feeder<'s, S> {
         value: &T,
     ) -> Done {
         let payload = self.payload(variant)?;
-        feed(payload.sink, payload.place.node, payload.depth, value)
+        value.serialize(payload.retyped::<T>())
     }
 
     #[inline]
@@ -193,7 +225,7 @@ impl<'s, S: Sink> ser::Serializer for Feeder<'s, S> {
     #[inline(always)]
     fn serialize_struct(self, _: &'static str, _: usize) -> Result<RecordFeeder<'s, S>, ValueError> {
         let depth = self.deeper()?;
-        let record = self.sink.open_record(self.place);
+        let record = self.sink.open_record(self.place());
         Ok(RecordFeeder { sink: self.sink, record, depth })
     }
 
@@ -210,17 +242,15 @@ impl<'s, S: Sink> ser::Serializer for Feeder<'s, S> {
 
     // These two see the container's own type, even behind a `Box` or a transparent wrapper.
     #[inline]
-    fn collect_seq<I: IntoIterator<Item: Serialize>>(mut self, items: I) -> Done {
-        self.place.rust_type = type_name::<I>();
-        let mut list = self.list(Kind::Seq, 0)?;
+    fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Done {
+        let mut list = self.retyped::<I>().list(Kind::Seq, 0)?;
         items.into_iter().try_for_each(|item| list.item(&item))?;
         list.close()
     }
 
     #[inline]
-    fn collect_map<K: Serialize, V: Serialize, I: IntoIterator<Item = (K, V)>>(mut self, entries: I) -> Done {
-        self.place.rust_type = type_name::<I>();
-        let mut list = self.list(Kind::Map, 0)?;
+    fn collect_map<K: Serialize, V: Serialize, I: IntoIterator<Item = (K, V)>>(self, entries: I) -> Done {
+        let mut list = self.retyped::<I>().list(Kind::Map, 0)?;
         entries.into_iter().try_for_each(|(key, value)| list.item(&key).and_then(|()| list.item(&value)))?;
         list.close()
     }

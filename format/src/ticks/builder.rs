@@ -12,6 +12,8 @@ use super::{MAX_TICKS_PER_BLOCK, Slot, Stream, TickBlock, TickInfo, TickRow, Val
 use crate::frame::Span;
 use crate::word::Word;
 
+const CACHED_SLOTS: usize = 4096;
+
 /// A sender, as one block numbers it: odd for an actor, even for an entry of its table of senders,
 /// and 0 for the actor that the message is about.
 #[derive(Clone, Copy)]
@@ -24,6 +26,9 @@ pub struct TickBlockBuilder {
     sender_codes: FxHashMap<Sender, SenderCode>,
     stream_indices: FxHashMap<Arc<str>, u16>,
     names: FxHashMap<ActorId, Arc<str>>,
+    /// The index last given to an actor in each slot, which spares most lookups.
+    by_slot: Vec<u32>,
+    spare_streams: Vec<Stream>,
 }
 
 impl TickBlockBuilder {
@@ -35,7 +40,16 @@ impl TickBlockBuilder {
             sender_codes: FxHashMap::default(),
             stream_indices: FxHashMap::default(),
             names: FxHashMap::default(),
+            by_slot: vec![0; CACHED_SLOTS],
+            spare_streams: Vec::new(),
         }
+    }
+
+    /// Takes over the memory of a block that has been written, before the first tick is begun.
+    pub fn reuse(&mut self, TickBlock { mut slots, streams, actors, .. }: TickBlock) {
+        slots.clear();
+        self.actor_indices.reserve(actors.len());
+        (self.block.slots, self.spare_streams) = (slots, streams);
     }
 
     /// The ticks begun so far.
@@ -87,9 +101,22 @@ impl TickBlockBuilder {
     pub fn stream(&mut self, name: &Arc<str>) -> u16 {
         let streams = &mut self.block.streams;
         *self.stream_indices.entry(name.clone()).or_insert_with(|| {
-            let (actors, senders, cause_distances) = Default::default();
-            let values = Values::Unpacked(Columns::default());
-            streams.push(Stream { name: name.clone(), actors, senders, cause_distances, values });
+            let spare = self.spare_streams.iter().position(|spare| spare.name == *name);
+            let (mut envelopes, values) = match spare.map(|index| self.spare_streams.swap_remove(index)) {
+                Some(Stream {
+                    actors, senders, cause_distances, values: Values::Unpacked(columns), ..
+                }) => ([actors, senders, cause_distances], columns.recycled()),
+                _ => Default::default(),
+            };
+            envelopes.iter_mut().for_each(Vec::clear);
+            let [actors, senders, cause_distances] = envelopes;
+            streams.push(Stream {
+                name: name.clone(),
+                actors,
+                senders,
+                cause_distances,
+                values: Values::Unpacked(values),
+            });
             streams.len() as u16 - 1
         })
     }
@@ -99,8 +126,16 @@ impl TickBlockBuilder {
         self.block.values(stream).expect("a builder's streams are never packed")
     }
 
-    #[inline]
+    #[inline(always)]
     fn actor_index(&mut self, actor: ActorId) -> u32 {
+        let slot = actor.to_bits() as usize % CACHED_SLOTS;
+        if self.block.actors.get((self.by_slot[slot] as usize).wrapping_sub(1)) != Some(&actor) {
+            self.by_slot[slot] = self.look_up(actor);
+        }
+        self.by_slot[slot]
+    }
+
+    fn look_up(&mut self, actor: ActorId) -> u32 {
         let actors = &mut self.block.actors;
         *self.actor_indices.entry(actor).or_insert_with(|| {
             actors.push(actor);
@@ -127,7 +162,7 @@ impl TickBlockBuilder {
     }
 
     /// Adds an envelope to the tick begun last. `offset` is its place in that tick, and must rise.
-    #[inline]
+    #[inline(always)]
     pub fn push_envelope(
         &mut self,
         stream: u16,

@@ -1,0 +1,6 @@
+//! The command line as scripts use it: each command in a process of its own.
+
+mod corpus;
+mod files;
+mod scripts;
+mod shell;

@@ -1,0 +1,39 @@
+//! Feeds every block decoder a payload behind valid checksums, which random bytes would never pass.
+//!
+//! The first byte is the number of ticks, and the rest is the payload.
+
+#![no_main]
+
+use std::cell::RefCell;
+
+use afteraction_format::{Block, BlockKind, FormatError, Packer, Span, TickBlockBuilder, Unpacker};
+
+thread_local! {
+    static CODECS: RefCell<(Packer, Unpacker)> = RefCell::default();
+}
+
+/// Copying reads every envelope and value, and what was read must be writable and readable again.
+fn ticks(block: &Block, packer: &mut Packer, unpacker: &mut Unpacker) -> Result<(), FormatError> {
+    let mut source = unpacker.ticks(block)?;
+    let mut copy = TickBlockBuilder::new(source.span());
+    source.span().range().try_for_each(|tick| copy.copy_tick(&mut source, tick))?;
+    let written = packer.pack_ticks(&copy.finish(|actor| source.name_of(actor).cloned()))?;
+    let mut again = unpacker.ticks(&written).expect("a block that was written can be read");
+    for stream in 0..again.type_names().len() as u16 {
+        again.values(stream).expect("values that were written can be read");
+    }
+    Ok(())
+}
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    let _ = Block::parse(data.to_vec());
+    let Some((&count, payload)) = data.split_first() else { return };
+    CODECS.with_borrow_mut(|(packer, unpacker)| {
+        let span = Span { ticks: count.into(), ..Span::default() };
+        let block = packer.pack_bytes(BlockKind::TICKS, span, payload).expect("any small payload fits");
+        let _ = ticks(&block, packer, unpacker);
+        let _ = unpacker.keyframe(&block).map(|keyframe| keyframe.actor_names());
+        let _ = (unpacker.header(&block), unpacker.index(&block, 1 << 20));
+        let _ = (unpacker.tag(&block), unpacker.crash(&block), unpacker.notes(&block));
+    });
+});
