@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use afteraction_core::limits::MAX_BLOCK_BYTES;
 use xxhash_rust::xxh3::xxh3_64;
-use zstd::zstd_safe::{self, CCtx, DCtx};
+use zstd::zstd_safe::{self, CCtx, CParameter, DCtx};
 
 use crate::error::{FormatError, Result, ensure, within};
-use crate::wire::{Payload, Reader};
+use crate::wire::{Content, Payload, Reader};
 
 /// The newest format version, which is the one written.
 pub const VERSION: u32 = 1;
@@ -223,12 +223,15 @@ impl Packer {
     fn compress(&mut self) -> std::result::Result<usize, usize> {
         let Payload { bytes: raw, cuts, .. } = &self.payload;
         let (mut start, mut length) = (0, 0);
-        for &end in cuts.iter().chain([&raw.len()]) {
+        self.zstd.set_parameter(CParameter::CompressionLevel(1))?;
+for &(end, content) in cuts.iter().chain([&(raw.len(), Content::Mixed)]) {
             let stretch = &raw[std::mem::replace(&mut start, end)..end];
             if !stretch.is_empty() {
                 let room = length + zstd_safe::compress_bound(stretch.len());
                 self.compressed.resize(room.max(self.compressed.len()), 0);
-                length += self.zstd.compress(&mut self.compressed[length..], stretch, 1)?;
+                // In a plane a short match is chance, and costs more time and bits than it saves. 0 is the default.
+                self.zstd.set_parameter(CParameter::MinMatch(if content == Content::Plane { 7 } else { 0 }))?;
+                length += self.zstd.compress2(&mut self.compressed[length..], stretch)?;
             }
         }
         Ok(length)

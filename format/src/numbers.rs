@@ -3,13 +3,16 @@
 use crate::error::{FormatError, Result};
 use crate::lanes::Lanes;
 use crate::predictor::{MAX_ORDER, Predictor, accumulate, choose, difference};
-use crate::wire::{Budget, Payload, Reader};
+use crate::wire::{Budget, Content, Payload, Reader};
 use crate::word::Word;
 
 /// Encoding ids: 0 is a constant, 1 to 4 are orders 0 to 3, and 5 to 7 are orders 1 to 3 within lanes.
 const CONSTANT: u8 = 0;
 const PLAIN: u8 = 1;
 const GROUPED: u8 = PLAIN + MAX_ORDER as u8;
+
+/// The compiler fills whole vector registers only for a loop of fixed length.
+const CHUNK: usize = 16;
 
 pub(crate) fn write<W: Word>(out: &mut Payload, values: &[W], lanes: Option<&Lanes>) -> Result<()> {
     out.budget.charge_bytes(values.len() * W::BYTES)?;
@@ -44,7 +47,12 @@ fn write_planes<W: Word>(out: &mut Payload, values: &[W]) {
     let planes = || (0..W::BYTES).filter(|&plane| used.byte(plane) != 0);
     out.byte(planes().fold(0, |mask, plane| mask | 1 << plane));
     for plane in planes() {
-        out.run(values.len(), |bytes| bytes.extend(values.iter().map(|value| value.byte(plane))));
+        let (chunks, rest) = values.as_chunks::<CHUNK>();
+        out.run(values.len(), Content::Plane, |bytes| {
+            bytes.reserve(values.len());
+            chunks.iter().for_each(|chunk| bytes.extend_from_slice(&chunk.map(|value| value.byte(plane))));
+            bytes.extend(rest.iter().map(|value| value.byte(plane)));
+        });
     }
 }
 
@@ -67,10 +75,10 @@ pub(crate) fn read<W: Word>(
     let mask = input.byte()?;
     let mut values = vec![W::default(); count];
     for plane in (0..W::BYTES).filter(|plane| mask >> plane & 1 == 1) {
-        values
-            .iter_mut()
-            .zip(input.take(count)?)
-            .for_each(|(value, &byte)| *value = value.with_byte(plane, byte));
+        let merge = |(value, &byte): (&mut W, &u8)| *value = value.with_byte(plane, byte);
+        let ((chunks, rest), (byte_chunks, rest_bytes)) = (values.as_chunks_mut::<CHUNK>(), input.take(count)?.as_chunks::<CHUNK>());
+        chunks.iter_mut().zip(byte_chunks).for_each(|(chunk, bytes)| chunk.iter_mut().zip(&{ *bytes }).for_each(merge));
+        rest.iter_mut().zip(rest_bytes).for_each(merge);
     }
     if order > 0 {
         values.iter_mut().for_each(|value| *value = value.unzigzag());

@@ -12,7 +12,7 @@ use afteraction_core::value::{Columns, Kind, Shape};
 use crate::error::{FormatError, Result, ensure};
 use crate::lanes::Lanes;
 use crate::numbers;
-use crate::wire::{Budget, Payload, Reader};
+use crate::wire::{Budget, Content, Payload, Reader};
 use crate::word::Word;
 
 type MaybeLanes = Option<Rc<Lanes>>;
@@ -80,7 +80,7 @@ pub(crate) fn write(out: &mut Payload, columns: &Columns, lanes: MaybeLanes) -> 
         for (shape, lanes) in node_shapes.iter().zip(lanes_by_shape(lanes, &tags, &counts)) {
             numbers::write_bytes(out, &shape.numbers, shape.kind.width(), lanes.as_deref())?;
             out.budget.charge_bytes(shape.text.len())?;
-            out.run(shape.text.len(), |bytes| bytes.extend_from_slice(&shape.text));
+            out.run(shape.text.len(), Content::Mixed, |bytes| bytes.extend_from_slice(&shape.text));
             let (_, lanes) = for_children(shape, lanes);
             stack.extend(shape.children().map(|child| (child, lanes.clone())));
         }

@@ -41,12 +41,21 @@ impl Budget {
     }
 }
 
+/// What a stretch of a payload holds, which decides how it is compressed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Content {
+    /// One byte of each number in a column.
+    Plane,
+    /// Text, schemas and short columns.
+    Mixed,
+}
+
 /// A block's payload on its way to the compressor.
 #[derive(Default)]
 pub(crate) struct Payload {
     pub bytes: Vec<u8>,
-    /// Where the statistics of the bytes change, so that the compressor starts a new table.
-    pub cuts: Vec<usize>,
+    /// The end of each stretch whose bytes are alike.
+    pub cuts: Vec<(usize, Content)>,
     pub budget: Budget,
 }
 
@@ -85,15 +94,15 @@ impl Payload {
     }
 
     /// Appends bytes that are alike, apart from their neighbours if there are enough of them.
-    pub fn run(&mut self, length: usize, append: impl FnOnce(&mut Vec<u8>)) {
+    pub fn run(&mut self, length: usize, content: Content, append: impl FnOnce(&mut Vec<u8>)) {
         const WORTH_A_TABLE: usize = 512;
         let start = self.bytes.len();
         append(&mut self.bytes);
         if length >= WORTH_A_TABLE {
-            if start - self.cuts.last().unwrap_or(&0) >= WORTH_A_TABLE / 2 {
-                self.cuts.push(start);
+            if start - self.cuts.last().map_or(0, |cut| cut.0) >= WORTH_A_TABLE / 2 {
+                self.cuts.push((start, Content::Mixed));
             }
-            self.cuts.push(self.bytes.len());
+            self.cuts.push((self.bytes.len(), content));
         }
     }
 
