@@ -13,7 +13,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             let end = offset + FRAME_BYTES + frame.stored_bytes as usize;
             let bytes = file.get(offset..end).ok_or("the recording is cut short")?;
             let payload = Unpacker::default().payload(&Block::parse(bytes.to_vec())?)?;
-            fs::write(format!("{corpus}/block/{number}-{offset}"), [&[frame.span.ticks as u8], &payload[..]].concat())?;
+            fs::write(
+                format!("{corpus}/block/{number}-{offset}"),
+                [&[frame.span.ticks as u8], &payload[..]].concat(),
+            )?;
             if frame.kind == BlockKind::KEYFRAME {
                 fs::write(format!("{corpus}/value/{number}-{offset}"), payload)?;
             }

@@ -19,6 +19,6 @@ pub use afteraction_format::{Crash, FormatError, RecordingId, Tag};
 pub use afteraction_recorder::{Extent, RecordError, Recorder, RecorderBuilder, RecorderStatus};
 #[cfg(feature = "replay")]
 pub use afteraction_replayer::{
-    Divergence, Evidence, EvidenceKind, Loss, Messages, Note, Player, Position, RecordedMessage, Recording,
-    Recovery, Replay, ReplayError, Session, Verdict,
+    Checkup, Diagnosis, Divergence, Evidence, EvidenceKind, Finding, Loss, Messages, Note, Player, Position,
+    RecordedMessage, Recording, Recovery, Replay, ReplayError, Session, Verdict,
 };

@@ -89,3 +89,8 @@ impl<'de> Visitor<'de> for JsonVisitor {
             .map(Value::Struct)
     }
 }
+
+/// A value for a JSON document. Going through text keeps an `f32` as short as it prints.
+pub(crate) fn document(value: Option<&Value>) -> serde_json::Value {
+    serde_json::to_string(&value).and_then(|text| serde_json::from_str(&text)).unwrap_or_default()
+}

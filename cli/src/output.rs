@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::ops::Range;
+use std::path::Path;
 use std::process::ExitCode;
 
 use afteraction_recorder::RecordError;
@@ -138,4 +139,11 @@ pub(crate) fn counted(count: u64, noun: &str) -> String {
 /// A size as people say it.
 pub(crate) fn size_text(bytes: u64) -> String {
     indicatif::DecimalBytes(bytes).to_string()
+}
+
+/// Writing over the file that is being read would destroy it.
+pub(crate) fn check_distinct(input: &Path, output: &Path) -> Result<()> {
+    let is_same = same_file::is_same_file(input, output).unwrap_or(false);
+    anyhow::ensure!(!is_same, "{output:?} is the file being read; choose another name");
+    Ok(())
 }

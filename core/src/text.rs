@@ -40,6 +40,11 @@ pub fn suggest<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> S
     }
 }
 
+/// Two parts of a dotted path, either of which may be empty.
+pub fn join(prefix: &str, step: &str) -> String {
+    if prefix.is_empty() || step.is_empty() { format!("{prefix}{step}") } else { format!("{prefix}.{step}") }
+}
+
 /// A time as a position is typed: `1m30.25s`, to the millisecond.
 pub fn clock(time: std::time::Duration) -> String {
     let (hours, minutes, seconds) = (time.as_secs() / 3600, time.as_secs() / 60 % 60, time.as_secs() % 60);

@@ -224,13 +224,17 @@ impl Packer {
         let Payload { bytes: raw, cuts, .. } = &self.payload;
         let (mut start, mut length) = (0, 0);
         self.zstd.set_parameter(CParameter::CompressionLevel(1))?;
-for &(end, content) in cuts.iter().chain([&(raw.len(), Content::Mixed)]) {
+        for &(end, content) in cuts.iter().chain([&(raw.len(), Content::Mixed)]) {
             let stretch = &raw[std::mem::replace(&mut start, end)..end];
             if !stretch.is_empty() {
                 let room = length + zstd_safe::compress_bound(stretch.len());
                 self.compressed.resize(room.max(self.compressed.len()), 0);
                 // In a plane a short match is chance, and costs more time and bits than it saves. 0 is the default.
-                self.zstd.set_parameter(CParameter::MinMatch(if content == Content::Plane { 7 } else { 0 }))?;
+                self.zstd.set_parameter(CParameter::MinMatch(if content == Content::Plane {
+                    7
+                } else {
+                    0
+                }))?;
                 length += self.zstd.compress2(&mut self.compressed[length..], stretch)?;
             }
         }

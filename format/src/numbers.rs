@@ -76,8 +76,12 @@ pub(crate) fn read<W: Word>(
     let mut values = vec![W::default(); count];
     for plane in (0..W::BYTES).filter(|plane| mask >> plane & 1 == 1) {
         let merge = |(value, &byte): (&mut W, &u8)| *value = value.with_byte(plane, byte);
-        let ((chunks, rest), (byte_chunks, rest_bytes)) = (values.as_chunks_mut::<CHUNK>(), input.take(count)?.as_chunks::<CHUNK>());
-        chunks.iter_mut().zip(byte_chunks).for_each(|(chunk, bytes)| chunk.iter_mut().zip(&{ *bytes }).for_each(merge));
+        let ((chunks, rest), (byte_chunks, rest_bytes)) =
+            (values.as_chunks_mut::<CHUNK>(), input.take(count)?.as_chunks::<CHUNK>());
+        chunks
+            .iter_mut()
+            .zip(byte_chunks)
+            .for_each(|(chunk, bytes)| chunk.iter_mut().zip(&{ *bytes }).for_each(merge));
         rest.iter_mut().zip(rest_bytes).for_each(merge);
     }
     if order > 0 {

@@ -138,6 +138,10 @@ pub(crate) fn read(
             shape.count = count;
             shape.numbers =
                 numbers::read_bytes(input, budget, (count, shape.kind.width()), lanes.as_deref())?;
+            ensure(
+                shape.kind != Kind::Bool || shape.numbers.iter().all(|&byte| byte <= 1),
+                "a bool is neither 0 nor 1",
+            )?;
             if let Some((_, total)) = shape.kind.has_text().then(|| lengths(shape)).flatten() {
                 budget.charge_bytes(total)?;
                 shape.text = input.take(total)?.to_vec();

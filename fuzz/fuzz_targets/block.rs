@@ -19,7 +19,8 @@ fn ticks(block: &Block, packer: &mut Packer, unpacker: &mut Unpacker) -> Result<
     source.span().range().try_for_each(|tick| copy.copy_tick(&mut source, tick))?;
     let written = packer.pack_ticks(&copy.finish(|actor| source.name_of(actor).cloned()))?;
     let mut again = unpacker.ticks(&written).expect("a block that was written can be read");
-    for stream in 0..again.type_names().len() as u16 {
+    let streams = again.type_names().len() as u16;
+    for stream in 0..streams {
         again.values(stream).expect("values that were written can be read");
     }
     Ok(())

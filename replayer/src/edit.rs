@@ -53,11 +53,6 @@ impl NewFile {
         Ok(Self { file, path, overwrite })
     }
 
-    /// Where it is until it is kept.
-    pub fn temporary_path(&self) -> &Path {
-        self.file.path()
-    }
-
     /// Gives it its name.
     pub fn keep(self) -> Result<()> {
         self.file.as_file().sync_data().map_err(write_error(&self.path))?;

@@ -41,6 +41,8 @@ pub enum ReplayError {
     Message { name: String, tick: u64, cause: ValueError },
     #[error("the game crashed in tick {}: {}", .0.tick, crash_text(.0))]
     Crashed(Crash),
+    #[error("the check cannot run the game again: {}", printable(.cause))]
+    FreshProcess { cause: String },
     #[error("{0}")]
     Unsupported(&'static str),
     #[error(transparent)]

@@ -1,5 +1,6 @@
 //! Reading, replaying, scrubbing and editing recordings. Not for direct use: depend on `afteraction`.
 
+mod check;
 mod cursor;
 mod edit;
 mod engine;
@@ -16,6 +17,7 @@ mod source;
 mod tail;
 mod verify;
 
+pub use check::{Checkup, Diagnosis, Finding};
 pub use edit::{Loss, Recovery};
 pub use error::ReplayError;
 pub use messages::{Messages, RecordedMessage};
@@ -31,6 +33,7 @@ pub mod raw {
     use afteraction_core::driver::Keyframe;
     use afteraction_format::{Block, BlockEntry, Header};
 
+    pub use crate::check::{check, record_witness};
     pub use crate::cursor::TickCursor;
     pub use crate::edit::{NewFile, NewRecording, kind_label};
     pub use crate::error::{crash_text, ticks_text};

@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::cursor::TickCursor;
 use crate::engine::Engine;
 use crate::error::{ReplayError, Result};
-use crate::{Player, Recording, Verdict, verify};
+use crate::{Checkup, Player, Recording, Verdict, check, verify};
 
 /// A game and a recording to run it on, with any changes to the stored setup.
 #[derive(Clone, Debug)]
@@ -70,7 +70,7 @@ impl Replay {
         Ok(engine)
     }
 
-    fn simulation(&self) -> Result<Engine> {
+    pub(crate) fn simulation(&self) -> Result<Engine> {
         if self.is_playback {
             return Err(ReplayError::Unsupported(
                 "a log-only recording or a playback runs no game logic; compare it with `diff` instead",
@@ -81,8 +81,29 @@ impl Replay {
 
     /// A player at the first tick, running.
     pub fn player(&self) -> Result<Player> {
-        let is_same_game = self.overrides.is_empty() && self.game.version() == self.recording.version();
-        Player::new(self.engine()?, is_same_game)
+        Player::new(self.engine()?, self.is_same_game())
+    }
+
+    pub(crate) fn is_same_game(&self) -> bool {
+        self.overrides.is_empty() && self.game.version() == self.recording.version()
+    }
+
+    pub(crate) fn recording(&self) -> &Recording {
+        &self.recording
+    }
+
+    /// The same game on a recording that this replay made, whose setup has the overrides already.
+    pub(crate) fn on_rerun(&self, recording: &Recording) -> Self {
+        Self::new(&self.game, recording)
+    }
+
+    /// Hunts for non-determinism, and names its likely cause.
+    ///
+    /// It holds the recording against two runs in this process, and a straight run against buses
+    /// restored from snapshots. It sleeps for a second or two, to let any clock move. The `check`
+    /// command adds a fresh process.
+    pub fn check(&self) -> Result<Checkup> {
+        check::check(self, None)
     }
 
     /// Runs every tick, comparing messages and state hashes, up to the first difference.

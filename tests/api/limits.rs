@@ -97,6 +97,7 @@ fn crafted_values_are_refused_before_they_cost_anything() {
         read_part(&[&[1, 0, 28][..], &varint(1025), &[b'n'; 1025]].concat()).unwrap_err(),
         &["1024 bytes in a name"],
     );
+    assert_says(read_part(&[1, 0, 6, 0, 2]).unwrap_err(), &["neither 0 nor 1"]);
     assert_says(read_part(&[1, 0, 99]).unwrap_err(), &["value kind 99", "upgrade"]);
 }
 

@@ -2,6 +2,7 @@
 
 mod arena;
 mod bus;
+mod check;
 mod crashes;
 mod damage;
 mod diff;

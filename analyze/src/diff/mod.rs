@@ -4,6 +4,8 @@ mod align;
 mod context;
 mod judge;
 mod messages;
+mod page;
+mod plots;
 mod report;
 mod rules;
 mod schema;
@@ -73,6 +75,11 @@ impl Diff {
     /// Compares the whole of both.
     pub fn run(&self) -> Result<DiffReport> {
         self.run_with_progress(|_| {})
+    }
+
+    /// One self-contained page for a report of this comparison, with a timeline and plots.
+    pub fn html(&self, report: &DiffReport) -> Result<String> {
+        Ok(page::render(&self.recordings, report, &plots::gather(&self.recordings, &self.rules, report)?))
     }
 
     /// Like [`run`](Self::run), reporting each tick that it reaches.

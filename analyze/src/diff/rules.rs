@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+pub(crate) use afteraction_core::text::join;
 use afteraction_core::text::printable;
 use serde::Deserialize;
 
@@ -195,10 +196,6 @@ impl Rules {
     pub(crate) fn patterns(&self) -> impl Iterator<Item = &str> {
         self.ignored.iter().chain(self.tolerances.keys()).map(String::as_str)
     }
-}
-
-pub(crate) fn join(prefix: &str, step: &str) -> String {
-    if prefix.is_empty() || step.is_empty() { format!("{prefix}{step}") } else { format!("{prefix}.{step}") }
 }
 
 fn overlap(pattern: &str, path: &str) -> bool {

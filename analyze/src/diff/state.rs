@@ -8,7 +8,7 @@ use afteraction_core::{BusError, FieldDifference, PartKind, Value};
 use afteraction_replayer::{ReplayError, raw};
 
 use super::judge::Judge;
-use super::{Comparison, DifferenceKind, schema};
+use super::{Comparison, DifferenceKind, Rules, schema};
 
 type Result<T> = std::result::Result<T, ReplayError>;
 
@@ -57,39 +57,13 @@ impl Comparison<'_> {
         }
     }
 
-    fn values(&self, keyframe: Keyframe) -> Result<Values> {
-        let unreadable = |what: &str| {
-            let what = format!("the saved part {what:?}");
-            move |source| BusError::Unreadable { what, source }
-        };
-        let names = keyframe.actor_names().map_err(unreadable(BUS_PART))?;
-        let mut values = Values::new();
-        for mut part in keyframe.parts {
-            let (name, is_actors) = (self.rules.type_name(&part.name), part.kind == PartKind::Actors);
-            if !self.is_compared(name) {
-                continue;
-            }
-            schema::rename(&mut part.columns, &part.name, is_actors, self.rules);
-            let mut value = part.columns.value(0).map_err(unreadable(name))?;
-            value.replace_actors(&|id| names.get(&id).map(|name| Value::Str(name.clone())));
-            match value {
-                Value::Map(actors) if is_actors => {
-                    values.extend(
-                        actors
-                            .into_iter()
-                            .map(|(id, actor)| ((name.to_owned(), Some(id.as_key().into_owned())), actor)),
-                    );
-                }
-                value => _ = values.insert((name.to_owned(), None), value),
-            }
-        }
-        Ok(values)
-    }
-
     pub(super) fn compare_keyframes(&mut self, tick: u64) -> Result<()> {
         let [a, b] = self.sides.each_ref().map(|side| raw::keyframe_at(&side.recording, tick));
         let (Some(a), Some(b)) = (a?, b?) else { return Ok(()) };
-        let (a, b) = (self.values(a)?, self.values(b)?);
+        let (a, b) = (
+            values(a, self.rules, |part| self.is_compared(part))?,
+            values(b, self.rules, |part| self.is_compared(part))?,
+        );
         let mut keys: Vec<_> = a.keys().chain(b.keys().filter(|key| !a.contains_key(*key))).collect();
         keys.sort_by_key(|(part, _)| part == BUS_PART);
         for key @ (part, actor) in keys {
@@ -128,4 +102,33 @@ impl Comparison<'_> {
         }
         Ok(())
     }
+}
+
+pub(super) fn values(keyframe: Keyframe, rules: &Rules, is_wanted: impl Fn(&str) -> bool) -> Result<Values> {
+    let unreadable = |what: &str| {
+        let what = format!("the saved part {what:?}");
+        move |source| BusError::Unreadable { what, source }
+    };
+    let names = keyframe.actor_names().map_err(unreadable(BUS_PART))?;
+    let mut values = Values::new();
+    for mut part in keyframe.parts {
+        let (name, is_actors) = (rules.type_name(&part.name), part.kind == PartKind::Actors);
+        if !is_wanted(name) {
+            continue;
+        }
+        schema::rename(&mut part.columns, &part.name, is_actors, rules);
+        let mut value = part.columns.value(0).map_err(unreadable(name))?;
+        value.replace_actors(&|id| names.get(&id).map(|name| Value::Str(name.clone())));
+        match value {
+            Value::Map(actors) if is_actors => {
+                values.extend(
+                    actors
+                        .into_iter()
+                        .map(|(id, actor)| ((name.to_owned(), Some(id.as_key().into_owned())), actor)),
+                );
+            }
+            value => _ = values.insert((name.to_owned(), None), value),
+        }
+    }
+    Ok(values)
 }

@@ -1,16 +1,18 @@
 //! `diff`: what changed between two recordings.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use afteraction_analyze::{Diff, DiffReport, Difference, DifferenceKind, Rules};
 use afteraction_core::Value;
 use afteraction_core::text::printable;
 use afteraction_replayer::Recording;
+use afteraction_replayer::raw::NewFile;
 use anyhow::Context;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::output::{Outcome, Output, Progress, Result};
+use crate::output::{Outcome, Output, Progress, Result, check_distinct};
 use crate::text_file;
 
 #[derive(clap::Args)]
@@ -40,6 +42,9 @@ pub(crate) struct Compare {
     /// A TOML file of tolerances, ignores and renames, which flags add to
     #[arg(long, value_name = "FILE")]
     rules: Option<PathBuf>,
+    /// Write a page with a timeline and plots
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// Count the bus's own `aa.` messages too
     #[arg(long)]
     all: bool,
@@ -75,10 +80,19 @@ impl Compare {
         let (a, b) = (Recording::open(&self.a)?, Recording::open(&self.b)?);
         let diff = Diff::new(&a, &b).rules(self.rules()?);
         let diff = if self.all { diff.count_all() } else { diff };
+        let create = |path: &PathBuf| -> Result<_> {
+            [&self.a, &self.b].into_iter().try_for_each(|input| check_distinct(input, path))?;
+            Ok(NewFile::create(path, output.force)?)
+        };
+        let page = self.html.as_ref().map(create).transpose()?;
         let progress = Progress::new(a.start().min(b.start())..a.end().max(b.end()));
         let report = diff.run_with_progress(|tick| progress.reach(tick))?;
         drop(progress);
         report.warnings.iter().for_each(|warning| tracing::warn!("{}", printable(warning)));
+        if let Some(mut page) = page {
+            page.write_all(diff.html(&report)?.as_bytes()).context("cannot write the page")?;
+            page.keep()?;
+        }
         let mut text = report.to_string();
         let hash_only = report.first.as_ref().filter(|first| first.kind == DifferenceKind::Hash);
         let commands =

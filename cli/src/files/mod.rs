@@ -3,6 +3,8 @@
 mod cat;
 mod diff;
 mod edit;
+mod export;
+mod import;
 mod info;
 mod selection;
 
@@ -16,6 +18,10 @@ pub(crate) enum FileCommand {
     Cat(cat::Cat),
     /// Show what changed between two recordings, first and overall
     Diff(diff::Compare),
+    /// Make a log-only recording from JSON Lines of {tick, type, actor, value}
+    Import(import::Import),
+    /// Write messages as JSON Lines, CSV, Parquet or MCAP
+    Export(export::Export),
     /// Add a tag to a recording
     Tag(edit::AddTag),
     /// Cut some ticks into a file that replays alone
@@ -30,6 +36,8 @@ impl FileCommand {
             Self::Info(command) => command.run(output),
             Self::Cat(command) => command.run(output),
             Self::Diff(command) => command.run(output),
+            Self::Import(command) => command.run(output),
+            Self::Export(command) => command.run(output),
             Self::Tag(command) => command.run(output),
             Self::Clip(command) => command.run(output),
             Self::Recover(command) => command.run(output),

@@ -1,5 +1,6 @@
 //! The commands that run a game, and the flags that start it for play.
 
+mod check;
 mod play;
 mod record;
 mod rerun;
@@ -11,7 +12,7 @@ use afteraction_replayer::{Recording, Replay};
 use anyhow::Context;
 pub(crate) use play::Play;
 
-use crate::output::{Output, Result};
+use crate::output::{Output, Result, check_distinct};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum GameCommand {
@@ -23,6 +24,8 @@ pub(crate) enum GameCommand {
     Replay(rerun::Rerun),
     /// Seek to a tick and print the whole state
     State(rerun::ShowState),
+    /// Hunt for non-determinism, and name its likely cause
+    Check(check::Check),
 }
 
 impl GameCommand {
@@ -32,6 +35,7 @@ impl GameCommand {
             Self::Verify(command) => command.run(build, output),
             Self::Replay(command) => command.run(build, output),
             Self::State(command) => command.run(build, output),
+            Self::Check(command) => command.run(build, output),
         }
     }
 }
@@ -68,11 +72,4 @@ impl<'g> Build<'g> {
             .fold(Replay::new(self.game, &recording), |replay, (key, value)| replay.set(key, value));
         Ok((recording, replay))
     }
-}
-
-/// Recording over the file that is being read would destroy it.
-fn check_distinct(input: &Path, output: &Path) -> Result<()> {
-    let is_same = same_file::is_same_file(input, output).unwrap_or(false);
-    anyhow::ensure!(!is_same, "{output:?} is the file being read; choose another name");
-    Ok(())
 }

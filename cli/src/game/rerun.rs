@@ -28,10 +28,7 @@ fn evidence_json(evidence: &Evidence) -> serde_json::Value {
         _ => "crash",
     };
     let difference = evidence.difference.as_ref();
-    // Going through text keeps an `f32` as short as it prints.
-    let side = |value: Option<&Value>| {
-        serde_json::to_string(&value).and_then(|text| serde_json::from_str(&text)).unwrap_or(json!(null))
-    };
+    let side = crate::json::document;
     json!({
         "kind": kind,
         "name": evidence.name,

@@ -84,6 +84,22 @@ pub fn reload_part(state: &State, saved: &SavedPart) -> Option<Result<Value, Val
     Some(reloaded.and_then(|mut columns| columns.value(0)))
 }
 
+/// Replaces one part by what saving and loading makes of it.
+pub fn reload_in_place(bus: &mut Bus, name: &str) -> Result<(), BusError> {
+    let (saved, state) = (keyframe(&bus.state)?, &mut bus.state);
+    let parts = state.catalog.parts.iter().find(|part| *part.name == *name).zip(saved.part(name));
+    let Some((&Part { kind, slot, .. }, saved)) = parts else { return Ok(()) };
+    let (columns, unreadable) = (&mut saved.columns.clone(), BusError::unreadable("the saved part", name));
+    if kind == PartKind::Actors {
+        state.actors.tables[slot] = state.actors.tables[slot].load(Some(columns)).map_err(unreadable)?;
+    } else if kind != PartKind::Bus
+        && let Some(load) = state.cells[slot].load
+    {
+        state.cells[slot].value = Some(load(columns).map_err(unreadable)?);
+    }
+    Ok(())
+}
+
 /// What a stored message becomes when this build reads and writes it.
 pub fn reload_message(state: &State, kind: u16, columns: &mut Columns, row: usize) -> Option<Value> {
     let message_type = &state.catalog.messages[usize::from(kind)];

@@ -192,7 +192,7 @@ impl State {
 
     fn warn_of_hazards(&self, part: &SavedPart) {
         for (hazard, path) in part.columns.hazards() {
-            let field = if path.is_empty() { part.name.to_string() } else { format!("{}.{path}", part.name) };
+            let field = crate::text::join(&part.name, &path);
             if self.warned.borrow_mut().insert(field.clone()) {
                 let problem = match hazard {
                     Hazard::HashOrder => "iterates in another order in every run; use a BTreeMap or BTreeSet",

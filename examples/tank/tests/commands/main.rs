@@ -1,6 +1,7 @@
 //! The command line as scripts use it: each command in a process of its own.
 
 mod corpus;
+mod exchange;
 mod files;
 mod scripts;
 mod shell;

@@ -1,0 +1,123 @@
+//! What needs the real programs: the standalone binary's exports, and `check` with its fresh process.
+//!
+//! `check` starts its own executable again, so this file is a game as well as a test, and has its own `main`.
+
+use std::fs::File;
+use std::path::Path;
+use std::process::{Command, ExitCode};
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use afteraction_core::{Game, Tick};
+use libtest_mimic::{Arguments, Trial};
+use parquet::file::reader::{FileReader, SerializedFileReader};
+use serde_json::{Value, json};
+
+const STANDALONE: &str = env!("CARGO_BIN_EXE_afteraction");
+
+fn faulty_game(fault: String) -> Game {
+    static SEEDED: AtomicU64 = AtomicU64::new(1);
+    Game::new("faulty", "1", move |_: &(), game| {
+        let fault = fault.clone();
+        game.component("suspect", (0u8, 0u64)).on(move |(_, value), _: &Tick, ctx| match &*fault {
+            _ if ctx.tick() != 9 => {}
+            "process id" => *value = std::process::id().into(),
+            "seeded global" => {
+                *value = afteraction_core::Rng::new(SEEDED.fetch_add(1, Ordering::Relaxed), "").below(1000)
+            }
+            "panic" => panic!("planted"),
+            _ => {}
+        });
+    })
+}
+
+fn run(mut command: Command, folder: &Path, code: i32, line: &str) -> Value {
+    let output = command.args(line.split(' ')).arg("--json").current_dir(folder).output().unwrap();
+    assert_eq!(output.status.code(), Some(code), "{line}: {output:?}");
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+fn game_with(fault: &str) -> Command {
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    command.env("FAULT", fault);
+    command
+}
+
+fn check_tells_apart_what_only_a_fresh_process_can() {
+    for (fault, kind) in [("process id", "per_process"), ("seeded global", "static_state")] {
+        let folder = tempfile::tempdir().unwrap();
+        run(game_with(fault), folder.path(), 0, "record -o a --ticks 20");
+        let findings = &run(game_with(fault), folder.path(), 1, "check a")["findings"];
+        let found = ["kind", "tick", "part", "field"].map(|key| &findings[0][key]);
+        assert_eq!((json!(found), &findings[1]), (json!([kind, 9, "suspect", "1"]), &Value::Null));
+    }
+}
+
+fn a_game_panic_exits_with_1_and_a_difference_of_hashes_prints_commands() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = |fault, code, line| run(game_with(fault), folder.path(), code, line);
+    assert!(
+        game("panic", 1, "record -o crash --ticks 20")["error"].as_str().unwrap().contains("tick 9: planted")
+    );
+    assert_eq!(game("panic", 1, "verify crash")["crash"]["recurred"], true);
+    assert_eq!(game("panic", 0, "check crash")["findings"], json!([]));
+    game("none", 0, "record -o a --ticks 20");
+    game("seeded global", 0, "replay a -o b");
+    assert_eq!(game("none", 1, "diff a b")["commands"][1], "faulty state b --tick 10 --part suspect");
+    assert_ne!(
+        game("seeded global", 0, "state b --tick 10 --part suspect")["state"],
+        json!({ "suspect": [0, 0] })
+    );
+}
+
+fn parquet_and_mcap_read_back_with_their_types() {
+    let folder = tempfile::tempdir().unwrap();
+    let log = r#"{"tick":60,"type":"hit","actor":"orc","value":{"id":18446744073709551615,"at":{"x":1},"crit":true}}
+        {"tick":61,"type":"hit","value":{"id":2,"at":{"x":-0.5},"crit":null}}"#;
+    std::fs::write(folder.path().join("log"), log).unwrap();
+    for line in ["import log -o a", "export a -o a.parquet", "export a -o a.mcap"] {
+        assert_eq!(run(Command::new(STANDALONE), folder.path(), 0, line)["messages"], 2);
+    }
+    let table = SerializedFileReader::new(File::open(folder.path().join("a.parquet")).unwrap()).unwrap();
+    let cells = |row: parquet::record::Row| {
+        let wanted = row
+            .get_column_iter()
+            .filter(|(name, _)| ["tick", "actor", "at.x", "crit", "id"].contains(&name.as_str()));
+        wanted.map(|(_, cell)| format!("{cell:?}")).collect::<Vec<_>>().join(" ")
+    };
+    let rows: Vec<String> = table.get_row_iter(None).unwrap().map(|row| cells(row.unwrap())).collect();
+    assert_eq!(
+        rows,
+        [
+            "Long(60) Str(\"orc\") Double(1.0) Bool(true) ULong(18446744073709551615)",
+            "Long(61) Null Double(-0.5) Null ULong(2)"
+        ]
+    );
+
+    let bytes = std::fs::read(folder.path().join("a.mcap")).unwrap();
+    let messages: Vec<_> = mcap::MessageStream::new(&bytes).unwrap().map(Result::unwrap).collect();
+    let [payload, schema] = [&messages[0].data, &messages[0].channel.schema.as_ref().unwrap().data]
+        .map(|bytes| serde_json::from_slice::<Value>(bytes).unwrap());
+    assert_eq!(
+        (messages.len(), &*messages[0].channel.topic, messages[0].log_time),
+        (2, "/hit", 1_000_000_000)
+    );
+    assert_eq!(
+        (&payload["value"]["id"], &schema["properties"]["value"]["properties"]["crit"]),
+        (&json!(u64::MAX), &json!({ "type": "boolean" }))
+    );
+}
+
+fn main() -> ExitCode {
+    if let Ok(fault) = std::env::var("FAULT") {
+        return afteraction_cli::launch(&faulty_game(fault)).exit_code();
+    }
+    macro_rules! trials {
+        ($($test:ident),*) => { vec![$(Trial::test(stringify!($test), || { $test(); Ok(()) })),*] };
+    }
+    let trials = trials![
+        check_tells_apart_what_only_a_fresh_process_can,
+        a_game_panic_exits_with_1_and_a_difference_of_hashes_prints_commands,
+        parquet_and_mcap_read_back_with_their_types
+    ];
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}

@@ -1,0 +1,96 @@
+//! Import, export, and the page that `diff` writes.
+
+use serde_json::json;
+
+use crate::shell::{SKIRMISH, Shell};
+
+const LOG: &str = r#"{"tick":5,"type":"move","actor":"hero","value":{"x":1,"id":18446744073709551615,"note":null}}
+{"tick":5,"type":"move","actor":7,"value":{"x":1.5,"id":-9223372036854775807}}
+{"tick":200,"type":"ping"}
+"#;
+
+fn import(shell: &Shell, name: &str, log: impl AsRef<[u8]>) {
+    shell.write("log", log);
+    shell.text(0, &format!("import log -o {name} --force"));
+}
+
+#[test]
+fn an_import_keeps_integers_exact_and_takes_lines_as_other_programs_write_them() {
+    let shell = Shell::new();
+    import(&shell, "plain", LOG);
+    let lines: Vec<_> = shell
+        .cat("plain")
+        .iter()
+        .map(|line| json!([line["tick"], line["actor"], line["value"]["id"]]))
+        .collect();
+    assert_eq!(lines, [json!([5, "hero", u64::MAX]), json!([5, "7", -i64::MAX]), json!([200, null, null])]);
+    let respelt = "\u{feff}{\"value\": {\"id\": 18446744073709551615, \"x\": 1.0}, \"actor\": \"hero\", \"type\": \"move\", \"tick\": 5.0}\r\n\r\n  \
+        {\"Tick\":\"5\",\"Type\":\"move\",\"Actor\":\"7\",\"x\":15e-1,\"id\":-9223372036854775807,\"note\":null}\r\n\
+        {\"tick\":200,\"type\":\"ping\",\"actor\":null,\"value\":null}";
+    for bytes in [respelt.into(), respelt.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>()] {
+        import(&shell, "respelt", bytes);
+        shell.text(0, "diff plain respelt");
+    }
+    import(&shell, "changed", LOG.replace("615", "614"));
+    assert_eq!(shell.json(1, "diff plain changed")["first"]["b"], u64::MAX - 1);
+}
+
+#[test]
+fn a_real_mistake_in_a_log_names_its_line_and_writes_nothing() {
+    let shell = Shell::new();
+    for (last_line, problem) in [
+        (r#"{"tick":201,"type":"ping""#, "one JSON object"),
+        (r#"{"tick":199,"type":"ping"}"#, "sort the lines"),
+        (r#"{"tick":-1,"type":"ping"}"#, "whole number"),
+        (r#"{"tick":1700000000,"type":"ping"}"#, "count ticks"),
+        (r#"{"tick":201}"#, "no \"type\""),
+        (r#"[201]"#, "not an object"),
+    ] {
+        shell.write("log", format!("{LOG}\n{last_line}\n"));
+        shell.refuses("import log -o out", &["line 5", problem]);
+        assert_eq!(std::fs::read_dir(shell.path(".")).unwrap().count(), 1);
+    }
+}
+
+#[test]
+fn json_lines_go_both_ways_and_keep_their_causes() {
+    let shell = Shell::with_recording(SKIRMISH);
+    shell.text(0, "export a.aarec -o a.jsonl");
+    shell.text(0, "import a.jsonl -o imported");
+    let report = shell.json(0, "diff a.aarec imported");
+    assert_eq!(
+        json!([report["changed"], report["added"], report["removed"], report["type_changes"]]),
+        json!([0, 0, 0, []])
+    );
+    let effects = |file: &str| {
+        shell.cat(&format!("{file} --type destroyed")).iter().filter(|line| line["cause"].is_u64()).count()
+    };
+    assert!(effects("imported") > 0 && effects("imported") == effects("a.aarec"));
+}
+
+#[test]
+fn hostile_text_stays_text_in_csv_and_pages() {
+    let shell = Shell::new();
+    let log = |x: i32| {
+        json!({ "tick": 0, "type": "<script>", "actor": "@a", "value": { "=f": "=1+1", "tick": x, "l": [1, 2] } }).to_string()
+    };
+    import(&shell, "a", log(-3));
+    import(&shell, "b", log(4));
+    shell.text(0, "export a -o a.csv");
+    let expected = "tick,seq,type,actor,cause,input,sender,'=f,l,value.tick\n0,0,<script>,'@a,,false,the game,'=1+1,\"[1,2]\",-3\n";
+    assert_eq!(std::fs::read_to_string(shell.path("a.csv")).unwrap(), expected);
+    shell.text(1, "diff a b --html page.html");
+    let page = std::fs::read_to_string(shell.path("page.html")).unwrap();
+    assert!(
+        page.contains("&lt;script&gt;.tick") && page.contains("<polyline") && !page.contains("<script"),
+        "{page}"
+    );
+    shell.refuses("diff a b --html page.html", &["--force"]);
+    shell.refuses("export a -o a.xlsx", &[".parquet"]);
+}
+
+#[test]
+fn the_tank_passes_the_determinism_check_with_a_fresh_process() {
+    let checkup = Shell::with_recording(SKIRMISH).json(0, "check a.aarec");
+    assert_eq!(checkup, json!({ "findings": [], "ticks_checked": 1801, "notes": [] }));
+}

@@ -1,0 +1,92 @@
+//! The determinism check: holds a run against a fresh process, a second run, and restored buses.
+
+mod findings;
+mod reruns;
+mod restores;
+mod sample;
+
+use afteraction_core::{PartKind, driver};
+use afteraction_recorder::RecorderBuilder;
+pub use findings::{Checkup, Diagnosis, Finding};
+use sample::Sample;
+
+use crate::engine::Engine;
+use crate::error::{ReplayError, Result};
+use crate::{Recording, Replay};
+
+/// Runs the same replay in a process of its own, up to a tick, and returns what that recorded.
+pub type FreshProcess<'f> = dyn FnMut(u64) -> Result<Recording> + 'f;
+
+/// Returns false if the game crashed on the way.
+fn run_until(engine: &mut Engine, tick: u64) -> Result<bool> {
+    match (engine.bus.tick()..tick).try_for_each(|_| engine.run_tick()) {
+        Err(ReplayError::Crashed(_)) => Ok(false),
+        ran => ran.map(|()| true),
+    }
+}
+
+/// The fresh process's side: records every message and hash up to a tick, and the state there.
+pub fn record_witness(replay: &Replay, until: u64, output: RecorderBuilder) -> Result<()> {
+    let mut engine = replay.simulation()?;
+    let recorder = output.keyframe_every(0).attach(&mut engine.bus)?;
+    run_until(&mut engine, until)?;
+    Ok(recorder.finish(&engine.bus).map(drop)?)
+}
+
+/// Without a fresh process, the recording stands in for one.
+pub fn check(replay: &Replay, mut fresh_process: Option<&mut FreshProcess<'_>>) -> Result<Checkup> {
+    let recording = replay.recording();
+    // The first run in this process must be the one that is held against the other's first.
+    let witness = fresh_process.as_mut().map(|fresh| fresh(recording.end())).transpose()?;
+    let against_witness = witness.map_or_else(|| replay.clone(), |witness| replay.on_rerun(&witness));
+    let first_run = against_witness.verify()?;
+    let mut checkup = Checkup { ticks_checked: first_run.ticks_checked, ..Checkup::default() };
+    let repeats = first_run.first.is_none();
+    let mut seen = first_run.first;
+    if repeats {
+        std::thread::sleep(reruns::PAUSE);
+        seen = against_witness.verify()?.first;
+    }
+
+    if let Some(seen) = &seen {
+        let has_fresh_process = fresh_process.is_some();
+        let mut elsewhere = || {
+            let rerun = fresh_process.as_mut().map(|fresh| fresh(seen.tick + 1)).transpose()?;
+            rerun
+                .map_or(Ok(None), |rerun| rerun.0.keyframe_at(seen.tick + 1))?
+                .map(Sample::of_keyframe)
+                .transpose()
+        };
+        let elsewhere: Option<&mut dyn FnMut() -> _> =
+            if has_fresh_process { Some(&mut elsewhere) } else { None };
+        checkup.findings.push(reruns::explain(replay, seen, repeats, elsewhere)?);
+    } else if fresh_process.is_some()
+        && let Some(first) = replay.verify()?.first
+    {
+        if replay.is_same_game() {
+            checkup.findings.push(reruns::explain(replay, &first, false, None)?);
+        } else {
+            checkup.notes.push(format!(
+                "it differs from the recording in tick {}, as another version or setup may",
+                first.tick
+            ));
+        }
+    }
+
+    let bus = replay.simulation()?.bus;
+    if let Some(part) = driver::catalog(&bus).parts.iter().find(|part| part.kind == PartKind::Projection) {
+        checkup.notes.push(format!("restoring was not checked, since {:?} has no saved form", part.name));
+    } else if seen.as_ref().is_none_or(|seen| seen.tick > recording.start()) {
+        let is_known = |found: &Finding| {
+            checkup
+                .findings
+                .iter()
+                .any(|known| (known.diagnosis, &known.part) == (found.diagnosis, &found.part))
+        };
+        let found = restores::hunt(replay, seen.map_or(recording.end(), |seen| seen.tick))?
+            .filter(|found| !is_known(found));
+        checkup.findings.extend(found);
+    }
+    checkup.findings.sort_by_key(|finding| finding.tick);
+    Ok(checkup)
+}

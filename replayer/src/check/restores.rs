@@ -1,0 +1,130 @@
+//! Runs restored buses beside a straight one, and finds the part whose saving loses something.
+
+use afteraction_core::driver::{self, BUS_PART};
+use afteraction_core::text::join;
+use afteraction_core::value::Hazard;
+use afteraction_core::{Bus, BusError};
+
+use super::sample::Sample;
+use super::{Diagnosis, Finding, run_until};
+use crate::Replay;
+use crate::engine::Engine;
+use crate::error::{ReplayError, Result};
+
+/// How long each restored bus runs before it is restored again. Short lives try many moments, and
+/// long ones let a late effect show. Primes keep them out of step with the game's own periods.
+const LIVES: [u64; 3] = [7, 61, 601];
+
+/// The state's hash, and those of the last tick's messages.
+fn digest(bus: &Bus) -> Result<(u64, Vec<Option<u64>>)> {
+    let log = driver::log(bus);
+    let messages =
+        log.entries.iter().map(|entry| log.queues[usize::from(entry.kind)].hash(entry.row as usize).ok());
+    Ok((if driver::is_poisoned(bus) { 0 } else { bus.hash()? }, messages.collect()))
+}
+
+/// The first finding before `end`.
+pub(super) fn hunt(replay: &Replay, end: u64) -> Result<Option<Finding>> {
+    let mut straight = replay.simulation()?;
+    let start = straight.bus.tick();
+    let mut shadows =
+        LIVES.iter().map(|&life| Ok((life, start, replay.simulation()?))).collect::<Result<Vec<_>>>()?;
+    for tick in start..end {
+        for (_, restored_at, shadow) in
+            shadows.iter_mut().filter(|(life, ..)| (tick - start).is_multiple_of(*life))
+        {
+            *restored_at = tick;
+            if let Some(finding) = restore(shadow, &straight.bus)? {
+                return Ok(Some(finding));
+            }
+        }
+        if !run_until(&mut straight, tick + 1)? {
+            break;
+        }
+        let expected = digest(&straight.bus)?;
+        for (_, restored_at, shadow) in &mut shadows {
+            run_until(shadow, tick + 1)?;
+            if digest(&shadow.bus)? != expected {
+                return explain(replay, *restored_at, &straight.bus, &shadow.bus).map(Some);
+            }
+        }
+    }
+    restore(&mut shadows[0].2, &straight.bus)
+}
+
+/// A finding if the state is not the same straight after the restore.
+fn restore(shadow: &mut Engine, straight: &Bus) -> Result<Option<Finding>> {
+    if driver::is_poisoned(straight) {
+        return Ok(None);
+    }
+    let (keyframe, tick) = (driver::keyframe(straight)?, straight.tick());
+    match shadow.restore(&keyframe) {
+        Err(ReplayError::Bus(BusError::Unreadable { source, .. })) => {
+            let is_unreadable =
+                |part: &&driver::SavedPart| matches!(driver::reload_part(straight, part), Some(Err(_)));
+            let part =
+                keyframe.parts.iter().find(is_unreadable).map_or(BUS_PART, |part| &part.name).to_owned();
+            let observed = format!("what it saves cannot be loaded: {source}");
+            return Ok(Some(Finding {
+                diagnosis: Diagnosis::RoundTrip,
+                tick,
+                part,
+                difference: None,
+                observed,
+            }));
+        }
+        restored => restored?,
+    }
+    if shadow.bus.hash()? == straight.hash()? {
+        return Ok(None);
+    }
+    let (before, after) = (Sample::of_keyframe(keyframe)?, Sample::of_state(&shadow.bus)?);
+    let spot = before.first_spot(&after);
+    let diagnosis = if before.is_permutation_of(&after, spot.as_ref()) {
+        Diagnosis::HashOrder
+    } else {
+        Diagnosis::RoundTrip
+    };
+    let (part, difference) =
+        spot.map_or((BUS_PART.to_owned(), None), |spot| (spot.name, Some(spot.difference)));
+    Ok(Some(Finding {
+        diagnosis,
+        tick,
+        part,
+        difference,
+        observed: "saving and restoring it changes it".to_owned(),
+    }))
+}
+
+/// Repeats the straight run with one part at a time saved and loaded, until that makes it differ too.
+fn explain(replay: &Replay, restored_at: u64, straight: &Bus, shadow: &Bus) -> Result<Finding> {
+    let (sample, expected) = (Sample::after_tick(straight)?, digest(straight)?);
+    let spot = sample.first_spot(&Sample::after_tick(shadow)?);
+    let mut suspects: Vec<&str> = driver::catalog(straight).parts.iter().map(|part| &*part.name).collect();
+    suspects.sort_by_key(|&name| spot.as_ref().is_none_or(|spot| spot.name != name));
+    let mut culprit = None;
+    for name in suspects {
+        let mut trial = replay.simulation()?;
+        run_until(&mut trial, restored_at)?;
+        driver::reload_in_place(&mut trial.bus, name)?;
+        run_until(&mut trial, straight.tick())?;
+        if digest(&trial.bus)? != expected {
+            culprit = Some(name.to_owned());
+            break;
+        }
+    }
+    let part = culprit.or_else(|| Some(spot.as_ref()?.name.clone())).unwrap_or_else(|| BUS_PART.to_owned());
+    let mut observed = format!(
+        "it saves and loads without a change, but a bus restored at tick {restored_at} then runs differently"
+    );
+    let hazard = |hazard, diagnosis| sample.hazard_in(&part, hazard).map(|path| (diagnosis, path));
+    let known = hazard(Hazard::SlotMap, Diagnosis::SlotMap)
+        .or_else(|| hazard(Hazard::HashOrder, Diagnosis::HashOrder));
+    observed.extend(known.map(|(_, path)| format!("; see `{}`", join(&part, path))));
+    if let Some(elsewhere) = spot.as_ref().filter(|spot| spot.name != part) {
+        observed += &format!("; it shows first in `{}`", join(&elsewhere.name, &elsewhere.difference.field));
+    }
+    let difference = spot.filter(|spot| spot.name == part).map(|spot| spot.difference);
+    let diagnosis = known.map_or(Diagnosis::UnsavedField, |(diagnosis, _)| diagnosis);
+    Ok(Finding { diagnosis, tick: straight.tick() - 1, part, difference, observed })
+}

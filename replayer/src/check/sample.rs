@@ -1,0 +1,158 @@
+//! One run as it stands after a tick: its state, and that tick's messages.
+
+use std::collections::BTreeMap;
+
+use afteraction_core::driver::{self, BUS_PART, Keyframe};
+use afteraction_core::value::{Hazard, first_difference, hash};
+use afteraction_core::{Bus, BusError, FieldDifference, Value, ValueError};
+
+use crate::error::Result;
+
+/// Where two runs differ.
+#[derive(Clone)]
+pub(super) struct Spot {
+    pub name: String,
+    pub is_message: bool,
+    pub difference: FieldDifference,
+}
+
+#[derive(Default)]
+pub(super) struct Sample {
+    parts: BTreeMap<String, Value>,
+    /// Each type's messages, as a list.
+    messages: BTreeMap<String, Value>,
+    /// The types and actors of all messages, in order.
+    order: Vec<(u16, u64)>,
+    /// Each with its part and its path there.
+    pub hazards: Vec<(Hazard, String, String)>,
+}
+
+fn unreadable(source: ValueError) -> BusError {
+    BusError::Unreadable { what: "the state".to_owned(), source }
+}
+
+impl Sample {
+    pub fn of_keyframe(keyframe: Keyframe) -> Result<Self> {
+        let mut sample = Self::default();
+        for mut part in keyframe.parts {
+            sample.hazards.extend(
+                part.columns
+                    .hazards()
+                    .into_iter()
+                    .map(|(hazard, path)| (hazard, part.name.to_string(), path)),
+            );
+            sample.parts.insert(part.name.to_string(), part.columns.value(0).map_err(unreadable)?);
+        }
+        Ok(sample)
+    }
+
+    pub fn of_state(bus: &Bus) -> Result<Self> {
+        if driver::is_poisoned(bus) { Ok(Self::default()) } else { Self::of_keyframe(driver::keyframe(bus)?) }
+    }
+
+    pub fn after_tick(bus: &Bus) -> Result<Self> {
+        let (mut sample, log) = (Self::of_state(bus)?, driver::log(bus));
+        for entry in &log.entries {
+            let list = sample
+                .messages
+                .entry(driver::catalog(bus).name_of(entry.kind).to_string())
+                .or_insert(Value::Seq(Vec::new()));
+            if let Value::Seq(list) = list {
+                list.push(log.value(entry).map_err(unreadable)?);
+            }
+            sample.order.push((entry.kind, entry.actor().map_or(0, |actor| actor.to_bits())));
+        }
+        Ok(sample)
+    }
+
+    pub fn without_messages(&self) -> Self {
+        Self { parts: self.parts.clone(), ..Self::default() }
+    }
+
+    /// The game's state says most, then its messages, and the bus's own state least.
+    pub fn first_spot(&self, other: &Self) -> Option<Spot> {
+        let spots = |ours: &BTreeMap<String, Value>, theirs: &BTreeMap<String, Value>, is_message| {
+            let names = ours.keys().chain(theirs.keys().filter(|name| !ours.contains_key(*name)));
+            let spot = |name: &String| {
+                let difference = match (ours.get(name), theirs.get(name)) {
+                    (Some(a), Some(b)) if hash(a) == hash(b) => return None,
+                    // Maps compare by key, so two that hash apart and compare alike differ in order.
+                    (Some(a), Some(b)) => {
+                        first_difference(a, b, false).or_else(|| self.reordered_map(name, a, b))?
+                    }
+                    (a, b) => FieldDifference::whole(a.cloned(), b.cloned()),
+                };
+                Some(Spot { name: name.clone(), is_message, difference })
+            };
+            names.filter_map(spot).collect::<Vec<_>>()
+        };
+        let all = spots(&self.parts, &other.parts, false).into_iter().chain(spots(
+            &self.messages,
+            &other.messages,
+            true,
+        ));
+        all.min_by_key(|spot| spot.name == BUS_PART)
+    }
+
+    fn reordered_map(&self, part: &str, a: &Value, b: &Value) -> Option<FieldDifference> {
+        let paths = self.hazards.iter().filter(|(_, name, _)| name == part).map(|(.., path)| path.as_str());
+        let path = paths
+            .chain([""])
+            .find(|path| a.get(path).map(hash) != b.get(path).map(hash) || path.contains('*'))?;
+        let mut difference =
+            FieldDifference::whole(a.get(path).or(Some(a)).cloned(), b.get(path).or(Some(b)).cloned());
+        difference.field = path.to_owned();
+        Some(difference)
+    }
+
+    fn whole(&self, spot: &Spot) -> Option<&Value> {
+        if spot.is_message { &self.messages } else { &self.parts }.get(&spot.name)
+    }
+
+    pub fn number_at(&self, spot: &Spot) -> Option<f64> {
+        self.whole(spot)?.get(&spot.difference.field)?.as_f64()
+    }
+
+    /// Whether two runs have the same things, at a spot or among their messages, in another order.
+    pub fn is_permutation_of(&self, other: &Self, spot: Option<&Spot>) -> bool {
+        let sorted = |sample: &Self| {
+            let mut order = sample.order.clone();
+            order.sort_unstable();
+            order
+        };
+        let is_same_value = |(a, b): (&Value, &Value)| unordered(a) == unordered(b);
+        let are_reordered = |(a, b): (&Value, &Value)| hash(a) != hash(b) && is_same_value((a, b));
+        (self.order != other.order && sorted(self) == sorted(other))
+            || spot.is_some_and(|spot| self.whole(spot).zip(other.whole(spot)).is_some_and(is_same_value))
+            || self
+                .messages
+                .iter()
+                .filter_map(|(name, a)| Some((a, other.messages.get(name)?)))
+                .any(are_reordered)
+    }
+
+    pub fn hazard_in(&self, part: &str, wanted: Hazard) -> Option<&str> {
+        self.hazards
+            .iter()
+            .find(|(hazard, name, _)| *hazard == wanted && name == part)
+            .map(|(.., path)| path.as_str())
+    }
+}
+
+/// A hash to which the order of lists and maps is nothing.
+fn unordered(value: &Value) -> u64 {
+    let sum = |hashes: &mut dyn Iterator<Item = u64>| {
+        hashes.map(|item| hash(&item).unwrap_or(0)).fold(0, u64::wrapping_add)
+    };
+    let ordered = |hashes: &mut dyn Iterator<Item = u64>| afteraction_core::value::chain_hashes(hashes);
+    match value {
+        Value::Seq(items) => sum(&mut items.iter().map(unordered)),
+        Value::Map(entries) => {
+            sum(&mut entries.iter().map(|(key, value)| ordered(&mut [key, value].into_iter().map(unordered))))
+        }
+        Value::Tuple(items) => ordered(&mut items.iter().map(unordered)),
+        Value::Struct(fields) => ordered(&mut fields.iter().map(|(_, value)| unordered(value))),
+        Value::Some(inner) | Value::Variant(_, Some(inner)) => unordered(inner),
+        scalar => hash(scalar).unwrap_or(0),
+    }
+}
