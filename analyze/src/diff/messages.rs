@@ -261,7 +261,7 @@ impl Comparison<'_> {
         let mut difference =
             self.difference(finding.kind, tick, &type_name, self.sides[side].actor(item.slot), fields);
         difference.sender = Some(self.sides[side].sender(item.slot));
-        difference.causes = self.sides[side].causes(item.slot)?;
+        difference.causes = super::causes::chain(&self.sides[side].recording, tick, item.slot)?;
         Ok(difference)
     }
 }

@@ -1,6 +1,7 @@
 //! Compares two recordings, streaming, without the game's types.
 
 mod align;
+mod causes;
 mod context;
 mod judge;
 mod messages;

@@ -24,11 +24,10 @@ fn difference(title: &str, difference: &Difference) -> Json {
         .fields
         .iter()
         .map(|field| json!([field.field, side(field.a.as_ref()), side(field.b.as_ref())]));
-    let causes = difference
-        .causes
-        .iter()
-        .take(LISTED)
-        .map(|cause| json!([cause.type_name, cause.actor, cause.sender, cause.value.brief()]));
+    let causes =
+        difference.causes.iter().take(LISTED).map(|cause| {
+            json!([cause.tick, cause.type_name, cause.actor, cause.sender, cause.value.brief()])
+        });
     json!({
         "title": title,
         "tick": difference.tick,

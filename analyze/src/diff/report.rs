@@ -120,6 +120,7 @@ pub struct Difference {
     /// The fields that differ, at most 64. An unpaired message is one entry without a path.
     pub fields: Vec<afteraction_core::FieldDifference>,
     /// The messages that led to it, the nearest first, back to an input, a timer or the tick itself.
+    /// What a young actor did in its own tick handler is followed on through its spawning.
     pub causes: Vec<Cause>,
     /// The latest tag at or before it, and any others of the same tick.
     pub tags: Vec<afteraction_format::Tag>,
@@ -131,6 +132,8 @@ pub struct Difference {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Cause {
+    /// Its tick.
+    pub tick: u64,
     /// Its sequence number.
     pub seq: u64,
     /// The name of its type.

@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::judge::{Number, loosen};
 use super::rules::Rules;
-use super::{Cause, schema};
+use super::schema;
 
 type Result<T> = std::result::Result<T, ReplayError>;
 
@@ -210,30 +210,5 @@ impl Side {
     pub fn sender(&self, slot: Slot) -> String {
         let block = self.cursor.current();
         sender_label(&block.sender(slot), |actor| actor_label(block, actor))
-    }
-
-    /// The chain ends early at a message that the recording left out.
-    pub fn causes(&mut self, mut slot: Slot) -> Result<Vec<Cause>> {
-        let block = self.cursor.current();
-        let slots: Vec<Slot> = block.messages(self.tick).map(|index| block.slot(index)).collect();
-        let mut causes = Vec::new();
-        loop {
-            let distance = self.cursor.current().cause_distance(slot);
-            let offset = slot.offset.checked_sub(distance).filter(|_| distance != 0);
-            let Some(Ok(index)) =
-                offset.map(|offset| slots.binary_search_by_key(&offset, |slot| slot.offset))
-            else {
-                return Ok(causes);
-            };
-            slot = slots[index];
-            self.decode(slot)?;
-            causes.push(Cause {
-                seq: self.cursor.envelope(self.tick, slot).seq,
-                type_name: self.cursor.current().type_name(slot.stream).to_string(),
-                actor: self.actor(slot),
-                sender: self.sender(slot),
-                value: self.value(slot).clone(),
-            });
-        }
     }
 }

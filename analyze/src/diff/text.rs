@@ -64,8 +64,10 @@ impl fmt::Display for Difference {
         })?;
         let (near, root) = self.causes.split_at(self.causes.len().saturating_sub(1));
         let line = |cause: &super::Cause| {
+            let when =
+                if cause.tick == self.tick { String::new() } else { format!(" in tick {}", cause.tick) };
             format!(
-                "caused by {}{}, from {}: {}",
+                "caused by {}{}{when}, from {}: {}",
                 cause.type_name,
                 about(&cause.actor),
                 cause.sender,

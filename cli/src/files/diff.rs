@@ -126,6 +126,7 @@ struct Field<'r> {
 
 #[derive(Serialize)]
 struct Link<'r> {
+    tick: u64,
     seq: u64,
     #[serde(rename = "type")]
     type_name: &'r str,
@@ -161,6 +162,7 @@ impl<'r> Explained<'r> {
             })
         };
         let link = |cause: &'r afteraction_analyze::Cause| Link {
+            tick: cause.tick,
             seq: cause.seq,
             type_name: &cause.type_name,
             actor: &cause.actor,

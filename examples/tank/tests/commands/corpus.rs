@@ -30,6 +30,9 @@ fn records_verifies_replays_and_explains(script: &str, ticks: u64) {
     let first = &shell.json(1, "diff a.aarec tuned.aarec")["first"];
     let named = ["tick", "type", "actor", "field", "a", "b"].map(|key| &first[key]);
     assert_eq!(json!(named), json!([hit["tick"], "hit", hit["actor"], "damage", 25, 30]));
+    let causes: Vec<_> =
+        first["causes"].as_array().unwrap().iter().map(|cause| &cause["type"]).take(3).collect();
+    assert_eq!(json!(causes), json!(["aa.tick", "aa.spawned", "fire"]));
     shell.text(0, "verify tuned.aarec");
 }
 

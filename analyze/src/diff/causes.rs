@@ -1,0 +1,81 @@
+//! Follows a message's causes back to an input or a timer.
+//!
+//! A cause is always in the same tick, so what an actor does by itself leads only to the tick. The chain
+//! then goes on from that actor's spawning: a hit comes from a shell, which came from a key.
+
+use afteraction_core::{ActorId, Sender, Value};
+use afteraction_format::Slot;
+use afteraction_replayer::raw::TickCursor;
+use afteraction_replayer::{Recording, ReplayError};
+
+use super::Cause;
+use super::side::{actor_label, sender_label};
+
+/// An actor older than this is no longer explained by its spawning.
+const SPAWN_SEARCH_TICKS: u64 = 600;
+const MAX_SPAWNS: usize = 4;
+
+/// The nearest first. It ends early at a message that the recording left out.
+pub(super) fn chain(recording: &Recording, mut tick: u64, mut slot: Slot) -> Result<Vec<Cause>, ReplayError> {
+    let (mut cursor, mut causes) = (TickCursor::new(recording), Vec::new());
+    for spawns in 0.. {
+        let block = cursor.block(tick)?;
+        let slots: Vec<Slot> = block.messages(tick).map(|index| block.slot(index)).collect();
+        let cause_of = |slot: &Slot| {
+            let offset = slot
+                .offset
+                .checked_sub(block.cause_distance(*slot))
+                .filter(|&offset| offset < slot.offset)?;
+            slots.binary_search_by_key(&offset, |slot| slot.offset).ok().map(|index| slots[index])
+        };
+        let links: Vec<Slot> = std::iter::successors(Some(slot), cause_of).collect();
+        let acting_alone = match links[..] {
+            [.., effect, root] if &**block.type_name(root.stream) == "aa.tick" && spawns < MAX_SPAWNS => {
+                Some(block.sender(effect))
+            }
+            _ => None,
+        };
+        // Values are cheapest to read in the order in which they were sent.
+        let in_order =
+            links[usize::from(spawns == 0)..].iter().rev().map(|&link| describe(&mut cursor, tick, link));
+        causes.extend(in_order.collect::<Result<Vec<_>, _>>()?.into_iter().rev());
+        let Some(Sender::Actor(actor)) = acting_alone else { break };
+        let Some(spawning) = find_spawning(recording, &mut cursor, actor, tick)? else { break };
+        (tick, slot) = spawning;
+    }
+    Ok(causes)
+}
+
+fn find_spawning(
+    recording: &Recording,
+    cursor: &mut TickCursor,
+    actor: ActorId,
+    before: u64,
+) -> Result<Option<(u64, Slot)>, ReplayError> {
+    let after_gaps =
+        recording.gaps().map(|gap| gap.end).filter(|&end| end <= before).fold(recording.start(), u64::max);
+    for tick in (before.saturating_sub(SPAWN_SEARCH_TICKS).max(after_gaps)..before).rev() {
+        let block = cursor.block(tick)?;
+        let is_spawning = |slot: &Slot| {
+            block.actor(*slot) == Some(actor) && &**block.type_name(slot.stream) == "aa.spawned"
+        };
+        if let Some(slot) = block.messages(tick).map(|index| block.slot(index)).find(is_spawning) {
+            return Ok((block.cause_distance(slot) != 0).then_some((tick, slot)));
+        }
+    }
+    Ok(None)
+}
+
+fn describe(cursor: &mut TickCursor, tick: u64, slot: Slot) -> Result<Cause, ReplayError> {
+    let (mut value, envelope, block) =
+        (cursor.value(tick, slot)?, cursor.envelope(tick, slot), cursor.current());
+    value.replace_actors(&|id| block.name_of(id).map(|name| Value::Str(name.to_string())));
+    Ok(Cause {
+        tick,
+        seq: envelope.seq,
+        type_name: block.type_name(slot.stream).to_string(),
+        actor: envelope.actor.map(|actor| actor_label(block, actor)),
+        sender: sender_label(&envelope.sender, |actor| actor_label(block, actor)),
+        value,
+    })
+}
