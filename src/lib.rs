@@ -3,7 +3,15 @@
 
 #[cfg(feature = "analyze")]
 pub use afteraction_analyze::{
-    Cause, ContextChange, Diff, DiffReport, Difference, DifferenceKind, Rules, RulesError, Tally, TypeChange,
+    Cause, ContextChange, Diff, DiffReport, Difference, DifferenceKind, Gate, ImageComparison, ImageVerdict,
+    Metrics, Region, Rules, RulesError, Tally, TypeChange,
+};
+#[cfg(feature = "wgpu")]
+pub use afteraction_capture::Readback;
+#[cfg(feature = "capture")]
+pub use afteraction_capture::{
+    Camera, ColorSpace, Frame, Half, Image, ImageError, ObjectIds, PixelFormat, Rig, RowOrder, SceneGraph,
+    SceneNode, Solid,
 };
 #[cfg(feature = "cli")]
 pub use afteraction_cli::{Launch, launch, launch_with};
@@ -15,6 +23,8 @@ pub use afteraction_core::{
     StableMap, State, Step, Tick, Timer, Value, ValueError,
 };
 pub use afteraction_format::{Crash, FormatError, RecordingId, Tag};
+#[cfg(feature = "cli")]
+pub use afteraction_playtest::{Capture, CaptureJob, ShotRequest, run_cases_as_tests};
 #[cfg(feature = "record")]
 pub use afteraction_recorder::{Extent, RecordError, Recorder, RecorderBuilder, RecorderStatus};
 #[cfg(feature = "replay")]

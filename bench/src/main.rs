@@ -5,6 +5,7 @@ mod diffing;
 mod frame;
 mod game;
 mod hour;
+mod images;
 mod measure;
 mod peers;
 mod swarm;
@@ -30,6 +31,9 @@ struct Arguments {
     /// Run only these sections
     #[arg(long, value_delimiter = ',')]
     only: Vec<Section>,
+    /// The 1080p picture that `images` changes and compares; by default a drawn one
+    #[arg(long)]
+    image: Option<PathBuf>,
     /// How often each contestant runs; the best run counts
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u8).range(1..))]
     rounds: u8,
@@ -47,6 +51,8 @@ enum Command {
     },
     #[command(hide = true)]
     Task { name: String, ticks: u64, file: PathBuf },
+    #[command(hide = true)]
+    Compare { reference: PathBuf, actual: PathBuf },
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -65,6 +71,7 @@ enum Section {
     Hour,
     Scaling,
     Diff,
+    Images,
 }
 
 impl WorkloadName {
@@ -84,7 +91,8 @@ impl WorkloadName {
     }
 }
 
-fn measure(section: Section, rounds: usize, folder: &Path) -> Result<Vec<(String, Figures)>> {
+fn measure(section: Section, arguments: &Arguments, folder: &Path) -> Result<Vec<(String, Figures)>> {
+    let rounds = arguments.rounds.into();
     let versus = |name: WorkloadName| {
         let workload = name.generate()?;
         let name = workload.name;
@@ -99,21 +107,23 @@ fn measure(section: Section, rounds: usize, folder: &Path) -> Result<Vec<(String
         Section::Hour => ("hour", hour::run(folder)?),
         Section::Scaling => ("scaling", hour::scaling(rounds, folder)?),
         Section::Diff => ("diff", diffing::run(rounds, folder)?),
+        Section::Images => ("images", images::run(arguments.image.as_deref(), rounds, folder)?),
     };
     Ok(vec![(name.to_owned(), figures)])
 }
 
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
-    match arguments.command {
+    match &arguments.command {
         Some(Command::Write { workload, file, force }) => {
             ensure!(
-                force || !file.exists(),
+                *force || !file.exists(),
                 "{file:?} exists; choose another name, or add --force to replace it"
             );
-            return game::Causal::new(&workload.generate()?).record(&file);
+            return game::Causal::new(&workload.generate()?).record(file);
         }
-        Some(Command::Task { name, ticks, file }) => return hour::task(&name, ticks, &file),
+        Some(Command::Task { name, ticks, file }) => return hour::task(name, *ticks, file),
+        Some(Command::Compare { reference, actual }) => return images::compare_command(reference, actual),
         None => {}
     }
     if cfg!(debug_assertions) {
@@ -121,7 +131,7 @@ fn main() -> Result<()> {
     }
     let mut all = BTreeMap::new();
     for &section in if arguments.only.is_empty() { Section::value_variants() } else { &arguments.only } {
-        for (name, figures) in measure(section, arguments.rounds.into(), tempfile::tempdir()?.path())? {
+        for (name, figures) in measure(section, &arguments, tempfile::tempdir()?.path())? {
             if !arguments.json {
                 println!("{name}");
                 figures.iter().for_each(|(name, figure)| println!("  {name:32} {figure:12.3}"));

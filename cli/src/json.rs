@@ -6,7 +6,21 @@ use afteraction_core::Value;
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 
 pub(crate) fn parse(text: &str) -> serde_json::Result<Value> {
-    serde_json::from_str::<Json>(text).map(|json| json.0)
+    let strictly = |text: &str| serde_json::from_str::<Json>(text).map(|json| json.0);
+    strictly(text).or_else(|error| strictly(&quote_non_finite(text)).map_err(|_| error))
+}
+
+/// Python and others write these bare, which is not JSON. They become what `cat` would print.
+fn quote_non_finite(text: &str) -> String {
+    let (mut is_in_string, mut quoted) = (false, String::new());
+    for piece in text.split_inclusive('"') {
+        let bare = || {
+            piece.replace("NaN", "\"NaN\"").replace("-Infinity", "\"-inf\"").replace("Infinity", "\"inf\"")
+        };
+        quoted += &if is_in_string { piece.to_owned() } else { bare() };
+        is_in_string ^= piece.bytes().rev().skip(1).take_while(|&byte| byte == b'\\').count() % 2 == 0;
+    }
+    quoted
 }
 
 /// What is wrong with one line, without serde_json's own line number, which is always 1.

@@ -12,10 +12,11 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use afteraction_core::Game;
+use afteraction_playtest::CaptureJob;
 use afteraction_replayer::Session;
 use clap::{CommandFactory, FromArgMatches, Parser};
 use files::FileCommand;
-use game::{Build, GameCommand, Play};
+use game::{Build, GameCommand, Play, Ran};
 use output::{Output, warnings_to_stderr};
 
 const EXIT_CODES: &str = "Exit codes: 0 same or passed, 1 different or failed, 2 could not do it.";
@@ -62,6 +63,8 @@ pub enum Launch {
     Finished(ExitCode),
     /// Open the window and run this. `--record` and `--play` have been applied.
     Play(Box<Session>),
+    /// Draw the pictures that this asks for, without a window.
+    Capture(Box<CaptureJob>),
 }
 
 impl Launch {
@@ -69,6 +72,7 @@ impl Launch {
     pub fn exit_code(self) -> ExitCode {
         match self {
             Self::Finished(code) => code,
+            Self::Capture(job) => job.finish(),
             Self::Play(_) => {
                 eprintln!("error: this build has no window; give a command, or see --help");
                 ExitCode::from(2)
@@ -126,11 +130,16 @@ pub fn launch_with(game: &Game, arguments: impl IntoIterator<Item = impl Into<Os
         );
     };
     let _ = tracing::subscriber::set_global_default(warnings_to_stderr());
-    Launch::Finished(output.exit_code(build.and_then(|build| match command {
+    let ran = build.and_then(|build| match command {
         _ if play.is_given() => {
             anyhow::bail!("--record, --play and --seed before a command have no effect; remove them")
         }
         Command::Game(command) => command.run(&build, output),
-        Command::File(command) => command.run(output),
-    })))
+        Command::File(command) => command.run(output).map(Ran::Done),
+    });
+    match ran {
+        Ok(Ran::Job(job)) => Launch::Capture(job),
+        Ok(Ran::Done(outcome)) => Launch::Finished(output.exit_code(Ok(outcome))),
+        Err(error) => Launch::Finished(output.exit_code(Err(error))),
+    }
 }

@@ -29,7 +29,7 @@ impl Outcome {
 pub(crate) type Result<T = Outcome> = anyhow::Result<T>;
 
 /// The flags that every command takes.
-#[derive(clap::Args, Clone, Copy)]
+#[derive(clap::Args, Clone, Copy, Default)]
 pub(crate) struct Output {
     /// Print JSON instead of text
     #[arg(long, global = true)]

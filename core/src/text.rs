@@ -57,3 +57,9 @@ pub fn clock(time: std::time::Duration) -> String {
         fraction.trim_end_matches('0').trim_end_matches('.')
     )
 }
+
+/// Text that a shell takes as one word, whatever it holds.
+pub fn shell_word(text: &str) -> String {
+    let is_plain = !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "_-./+".contains(c));
+    if is_plain { text.to_owned() } else { format!("'{}'", printable(text).replace('\'', r"'\''")) }
+}

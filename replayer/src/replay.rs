@@ -53,7 +53,7 @@ impl Replay {
     pub(crate) fn engine(&self) -> Result<Engine> {
         let recording = &self.recording;
         self.error.clone().map_or(Ok(()), Err)?;
-        if recording.game() != self.game.name() && !self.is_playback {
+        if recording.game() != self.game.name() {
             return Err(ReplayError::WrongGame {
                 recorded: recording.game().into(),
                 given: self.game.name().into(),

@@ -137,7 +137,10 @@ fn float_bits() -> impl Strategy<Value = Vec<u64>> {
         .prop_map(|(factors, degree, wild)| {
             let curve =
                 |x: u64| factors[..=degree].iter().fold(0, |sum: u64, &factor| sum * x + u64::from(factor));
-            wild.into_iter().zip(0..).map(|(wild, x)| wild.unwrap_or(curve(x / 3) + (x % 3 << 30))).collect()
+            wild.into_iter()
+                .zip(0..)
+                .map(|(wild, x)| wild.unwrap_or(curve(x / 3) + ((x % 3) << 30)))
+                .collect()
         })
 }
 

@@ -30,12 +30,11 @@ pub(crate) fn align(lists: &impl Lists, length_a: usize, length_b: usize) -> Pai
     if a.is_empty() || b.is_empty() {
         return pairs;
     }
-    let identical = identical(lists, a.clone(), b.clone());
-    let mut best = if a.len() * b.len() <= EXACT_CELLS {
-        exact(lists, a.clone(), b.clone())
-    } else {
-        greedy(lists, a.clone(), b.clone())
-    };
+    let is_small = a.len() * b.len() <= EXACT_CELLS;
+    let identical =
+        if is_small { matching(lists, a.clone(), b.clone()) } else { identical(lists, a.clone(), b.clone()) };
+    let mut best =
+        if is_small { exact(lists, a.clone(), b.clone()) } else { greedy(lists, a.clone(), b.clone()) };
     if !identical.is_empty() {
         let edits = |pairs: &Pairs| {
             let changed = pairs.iter().filter(|&&(a, b)| !lists.matches(a, b)).count();
@@ -67,6 +66,12 @@ fn trim(
         pairs.extend(a.next_back().zip(b.next_back()));
     }
     (a, b)
+}
+
+/// Like [`identical`], but within the rules, which takes a comparison of each with each.
+fn matching(lists: &impl Lists, a: Range<usize>, b: Range<usize>) -> Pairs {
+    let mut free: Vec<usize> = b.collect();
+    a.filter_map(|a| Some((a, free.remove(free.iter().position(|&b| lists.matches(a, b))?)))).collect()
 }
 
 fn identical(lists: &impl Lists, a: Range<usize>, b: Range<usize>) -> Pairs {

@@ -168,6 +168,14 @@ impl Comparison<'_> {
         self.report.warnings.extend(
             gaps.iter().map(|gap| format!("{} lost to damage, and not compared", raw::ticks_text(gap))),
         );
+        let [a, b] = self.report.ticks.clone();
+        let mut lost = gaps.clone();
+        lost.sort_by_key(|gap| gap.start);
+        let (mut from, end) = (a.start.max(b.start), a.end.min(b.end));
+        for gap in lost.into_iter().chain(std::iter::once(end..end)) {
+            self.report.ticks_compared += gap.start.min(end).saturating_sub(from);
+            from = from.max(gap.end);
+        }
         let hashed_parts = self.hashed_parts();
 
         let mut reached = 0;
@@ -259,6 +267,9 @@ impl Comparison<'_> {
                 Some(self.difference(DifferenceKind::Length, x.min(y), "aa.length", None, vec![difference]));
         }
         (self.report.summary, self.report.timeline) = self.tallies.finish();
+        let is_of_the_bus =
+            |tally: &Tally| tally.type_name.starts_with("aa.") && tally.kind < DifferenceKind::State;
+        self.report.summary.retain(|tally| self.counts_all || !is_of_the_bus(tally));
         self.report
     }
 }

@@ -29,6 +29,8 @@ pub struct DiffReport {
     pub summary: Vec<Tally>,
     /// The ticks of A and of B.
     pub ticks: [Range<u64>; 2],
+    /// How many ticks both hold.
+    pub ticks_compared: u64,
     /// How many differences fall in each of some equal stretches, from the earlier start to the later end.
     pub timeline: Vec<u64>,
     /// Rules that matched nothing, and what could not be compared.

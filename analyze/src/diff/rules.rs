@@ -19,6 +19,10 @@ pub enum RulesError {
         "{from:?} cannot become {to:?}; a field keeps its place, so change only the last part of its path"
     )]
     BadRename { from: String, to: String },
+    #[error(
+        "{from:?} to {to:?} chains with another rename; renames apply to both recordings, so no name can be both old and new"
+    )]
+    ChainedRename { from: String, to: String },
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
@@ -161,6 +165,9 @@ impl Rules {
     pub fn rename(mut self, from: &str, to: &str) -> Result<Self, RulesError> {
         if from.is_empty() || to.is_empty() || to.ends_with('.') {
             return Err(RulesError::BadRename { from: from.to_owned(), to: to.to_owned() });
+        }
+        if from != to && (self.renames.contains_key(to) || self.renames.values().any(|other| other == from)) {
+            return Err(RulesError::ChainedRename { from: from.to_owned(), to: to.to_owned() });
         }
         self.renames.insert(from.to_owned(), to.to_owned());
         Ok(self)

@@ -213,7 +213,16 @@ pub(crate) fn changes([a, b]: &[Schema; 2], is_typed: bool, rules: &Rules) -> (V
         };
         for (one, other) in [(a, b), (b, a)] {
             for (path, (parent, field)) in &one.fields {
-                if !other.fields.contains_key(path) && is_struct(other, parent) {
+                // In a log, null is the same as missing, and objects without a key in common are an enum's variants.
+                let is_field = || {
+                    let is_shared = |(known, (owner, _)): (&String, &(String, String))| {
+                        owner == parent && other.fields.contains_key(known)
+                    };
+                    is_typed
+                        || (one.kinds.get(path).is_some_and(|kinds| !kinds.is_empty())
+                            && one.fields.iter().any(is_shared))
+                };
+                if !other.fields.contains_key(path) && is_struct(other, parent) && is_field() {
                     let what =
                         |shape: &TypeShape| shape.fields.get(path).and(shape.kinds.get(path)).map(labels);
                     report(Some(path), what(a), what(b));
@@ -224,7 +233,9 @@ pub(crate) fn changes([a, b]: &[Schema; 2], is_typed: bool, rules: &Rules) -> (V
         for (path, kinds_a, kinds_b) in
             a.kinds.iter().filter_map(|(path, kinds)| Some((path, kinds, b.kinds.get(path)?)))
         {
-            let is_comparable = kinds_a.iter().any(|&a| kinds_b.iter().any(|&b| sort_of(a) == sort_of(b)));
+            let may_be_enum = |kind| !is_typed && matches!(kind, Kind::Str | Kind::Field);
+            let are_alike = |a, b| sort_of(a) == sort_of(b) || (may_be_enum(a) && may_be_enum(b));
+            let is_comparable = kinds_a.iter().any(|&a| kinds_b.iter().any(|&b| are_alike(a, b)));
             if !kinds_a.is_empty()
                 && !kinds_b.is_empty()
                 && kinds_a.is_disjoint(kinds_b)

@@ -102,7 +102,12 @@ impl fmt::Display for DiffReport {
         let Some(first) = &self.first else {
             let what =
                 if self.type_changes.is_empty() { "no differences" } else { "no differences of behaviour" };
-            return write!(f, "{what} in {} ticks", a.end - a.start);
+            return write!(
+                f,
+                "{what} in {} tick{}",
+                self.ticks_compared,
+                if self.ticks_compared == 1 { "" } else { "s" }
+            );
         };
         write!(f, "first difference: {first}")?;
         self.first_message.iter().try_for_each(|message| write!(f, "first differing message: {message}"))?;

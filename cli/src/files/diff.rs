@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use afteraction_analyze::{Diff, DiffReport, Difference, DifferenceKind, Rules};
 use afteraction_core::Value;
-use afteraction_core::text::printable;
+use afteraction_core::text::{printable, shell_word};
 use afteraction_replayer::Recording;
 use afteraction_replayer::raw::NewFile;
 use anyhow::Context;
@@ -88,6 +88,10 @@ impl Compare {
         let progress = Progress::new(a.start().min(b.start())..a.end().max(b.end()));
         let report = diff.run_with_progress(|tick| progress.reach(tick))?;
         drop(progress);
+        anyhow::ensure!(
+            report.ticks_compared > 0 || !report.is_same(),
+            "the recordings have no ticks to compare; record at least one"
+        );
         report.warnings.iter().for_each(|warning| tracing::warn!("{}", printable(warning)));
         if let Some(mut page) = page {
             page.write_all(diff.html(&report)?.as_bytes()).context("cannot write the page")?;
@@ -104,12 +108,6 @@ impl Compare {
         }
         output.print(text, Document::of(&report, commands)).map(|()| Outcome::of(report.is_same()))
     }
-}
-
-/// Text that a shell takes as one word, whatever it holds.
-fn shell_word(text: &str) -> String {
-    let is_plain = !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "_-./+".contains(c));
-    if is_plain { text.to_owned() } else { format!("'{}'", printable(text).replace('\'', r"'\''")) }
 }
 
 fn state_command(recording: &Recording, path: &Path, first: &Difference) -> String {
@@ -221,7 +219,8 @@ impl<'r> Document<'r> {
             "type_changes": type_changes.collect::<Vec<_>>(),
             "summary": summary.collect::<Vec<_>>(),
             "ticks": { "a": report.ticks[0], "b": report.ticks[1] },
-            "warnings": report.warnings,
+            "ticks_compared": report.ticks_compared,
+        "warnings": report.warnings,
         });
         let (first, first_message) =
             (report.first.as_ref().map(Explained::of), report.first_message.as_ref().map(Explained::of));

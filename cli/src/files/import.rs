@@ -1,6 +1,6 @@
 //! `import`: a log-only recording from JSON Lines, so that any engine can use `diff`.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::io::{BufRead, Read};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -22,6 +22,7 @@ use crate::text_file;
 const MAX_JUMP_TICKS: u64 = 10_000_000;
 /// Names are what pairs actors, so ids may be forgotten to bound memory.
 const REMEMBERED_ACTORS: usize = 100_000;
+const LISTED_KEYS: usize = 20;
 
 #[derive(clap::Args)]
 pub(crate) struct Import {
@@ -77,7 +78,7 @@ fn name(value: Value, what: &str) -> Result<Arc<str>> {
     Ok(text.into())
 }
 
-fn parse(text: &str) -> Result<Line> {
+fn parse(text: &str, unused_keys: &mut BTreeSet<Arc<str>>) -> Result<Line> {
     let mut object = json::parse(text)
         .map_err(|error| anyhow!("{}; put one JSON object on each line", json::problem(&error)))?;
     ensure!(
@@ -106,7 +107,13 @@ fn parse(text: &str) -> Result<Line> {
         if take(object, "input") == Some(Value::Bool(true)) {
             line.sender = Sender::Input { peer: peer.and_then(|peer| peer.try_into().ok()).unwrap_or(0) };
         }
-        (line.seq, line.cause, line.value) = (seq, cause, take(object, "value").unwrap_or(Value::None));
+        let (value, _) = (take(object, "value").unwrap_or(Value::None), take(object, "sender"));
+        if let Value::Struct(rest) = object {
+            unused_keys.extend(
+                rest.drain(..).map(|(key, _)| key).take(LISTED_KEYS.saturating_sub(unused_keys.len())),
+            );
+        }
+        (line.seq, line.cause, line.value) = (seq, cause, value);
     }
     if line.value == Value::Struct(Vec::new()) && !has_value {
         line.value = Value::None;
@@ -230,6 +237,7 @@ impl Import {
         check_distinct(&self.log, &self.output)?;
         let (mut input, mut bytes, mut log, mut first_tick) =
             (text_file::open(&self.log)?, Vec::new(), None, 0);
+        let mut unused_keys = BTreeSet::new();
         for number in 1.. {
             bytes.clear();
             let length = input
@@ -253,7 +261,7 @@ impl Import {
                 .map(|text| text.trim_start_matches('\u{feff}').trim())
                 .filter(|text| !text.is_empty())
             {
-                let line = parse(text).with_context(place)?;
+                let line = parse(text, &mut unused_keys).with_context(place)?;
                 if log.is_none() {
                     (first_tick, log) = (line.tick, Some(self.begin(line.tick, output)?));
                 }
@@ -263,6 +271,9 @@ impl Import {
         let mut log = log.with_context(|| {
             format!("{:?} has no messages; give lines of {{\"tick\", \"type\", \"value\"}}", self.log)
         })?;
+        if !unused_keys.is_empty() {
+            tracing::warn!("the keys {unused_keys:?} were left out; move them into \"value\" to keep them");
+        }
         let ticks = log.block.span().end_tick() - first_tick;
         log.write_block()?;
         log.file.finish()?;

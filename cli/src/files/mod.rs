@@ -4,9 +4,13 @@ mod cat;
 mod diff;
 mod edit;
 mod export;
+mod images;
 mod import;
 mod info;
+mod report;
 mod selection;
+
+pub(crate) use report::print_results;
 
 use crate::output::{Output, Result};
 
@@ -22,6 +26,10 @@ pub(crate) enum FileCommand {
     Import(import::Import),
     /// Write messages as JSON Lines, CSV, Parquet or MCAP
     Export(export::Export),
+    /// Compare two images, or two folders of them
+    Compare(images::CompareImages),
+    /// Merge the results of test shards into one report
+    Report(report::Report),
     /// Add a tag to a recording
     Tag(edit::AddTag),
     /// Cut some ticks into a file that replays alone
@@ -38,6 +46,8 @@ impl FileCommand {
             Self::Diff(command) => command.run(output),
             Self::Import(command) => command.run(output),
             Self::Export(command) => command.run(output),
+            Self::Compare(command) => command.run(output),
+            Self::Report(command) => command.run(output),
             Self::Tag(command) => command.run(output),
             Self::Clip(command) => command.run(output),
             Self::Recover(command) => command.run(output),

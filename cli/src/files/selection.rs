@@ -85,6 +85,7 @@ impl Selection {
             bail!("the recording has no message type {name:?}; {}", suggest(name, known));
         }
         let mut messages = recording.messages(tick_range(recording, &self.from, &self.to)?);
+        let mut found_any = false;
         while let Some(mut message) = messages.next_message()? {
             let type_name = message.type_name();
             let is_wanted = match self.types.is_empty() {
@@ -118,9 +119,13 @@ impl Selection {
                 },
                 value: message.value()?,
             };
+            found_any = true;
             if visit(record)?.is_break() {
                 break;
             }
+        }
+        if let Some(actor) = self.actor.as_ref().filter(|_| !found_any) {
+            tracing::warn!("none of these messages is about an actor {actor:?}; check its name");
         }
         Ok(())
     }

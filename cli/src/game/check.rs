@@ -1,15 +1,14 @@
 //! `check`: the determinism doctor, with the fresh process that the library cannot start.
 
-use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use afteraction_recorder::Recorder;
 use afteraction_replayer::{Finding, Recording, ReplayError, raw};
 use serde_json::json;
 
-use super::Build;
+use super::{Build, own_command};
 use crate::json::document;
 use crate::output::{Outcome, Output, Result};
 
@@ -23,15 +22,10 @@ pub(crate) struct Check {
     file: PathBuf,
 }
 
-fn run_fresh_process(
-    arguments: &[OsString],
-    path: &Path,
-    until: u64,
-) -> std::result::Result<Recording, ReplayError> {
+fn run_fresh_process(path: &Path, until: u64) -> std::result::Result<Recording, ReplayError> {
     let run = || {
-        let mut command = Command::new(std::env::current_exe()?);
+        let mut command = own_command(&std::env::current_exe()?);
         let output = command
-            .args(arguments)
             .env(WITNESS_FILE, path)
             .env(WITNESS_UNTIL, until.to_string())
             .stdin(Stdio::null())
@@ -69,14 +63,14 @@ impl Check {
             raw::record_witness(&replay, until.parse()?, Recorder::to_file(path))?;
             return Ok(Outcome::Same);
         }
-        let (arguments, folder): (Vec<_>, _) = (std::env::args_os().skip(1).collect(), tempfile::tempdir()?);
+        let folder = tempfile::tempdir()?;
         let mut runs = 0;
         let mut fresh_process = |until| {
             runs += 1;
-            run_fresh_process(&arguments, &folder.path().join(format!("{runs}.aarec")), until)
+            run_fresh_process(&folder.path().join(format!("{runs}.aarec")), until)
         };
         // Arguments that a program made up for `launch_with` would not reach its second process.
-        let can_restart = arguments.iter().any(|argument| argument == "check");
+        let can_restart = std::env::args_os().any(|argument| argument == "check");
         let mut checkup = raw::check(&replay, if can_restart { Some(&mut fresh_process) } else { None })?;
         checkup.notes.extend((!can_restart).then(|| "the recording stood in for a fresh process".to_owned()));
         let findings: Vec<_> = checkup.findings.iter().map(finding_json).collect();

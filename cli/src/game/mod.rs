@@ -1,18 +1,22 @@
 //! The commands that run a game, and the flags that start it for play.
 
+mod cases;
 mod check;
 mod play;
 mod record;
 mod rerun;
+mod shot;
 
 use std::path::Path;
+use std::process::Command;
 
 use afteraction_core::{Game, Value};
+use afteraction_playtest::CaptureJob;
 use afteraction_replayer::{Recording, Replay};
 use anyhow::Context;
 pub(crate) use play::Play;
 
-use crate::output::{Output, Result, check_distinct};
+use crate::output::{Outcome, Output, Result, check_distinct};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum GameCommand {
@@ -26,18 +30,41 @@ pub(crate) enum GameCommand {
     State(rerun::ShowState),
     /// Hunt for non-determinism, and name its likely cause
     Check(check::Check),
+    /// Render a moment, or some ticks as an animation
+    Shot(shot::Shot),
+    /// Run the regression cases against their references
+    Test(cases::Test),
+    /// Make what the cases give now their references
+    Accept(cases::AcceptCases),
+}
+
+/// How far a command could get by itself.
+pub(crate) enum Ran {
+    Done(Outcome),
+    /// The rest needs the game's renderer.
+    Job(Box<CaptureJob>),
 }
 
 impl GameCommand {
-    pub fn run(self, build: &Build<'_>, output: Output) -> Result {
+    pub fn run(self, build: &Build<'_>, output: Output) -> Result<Ran> {
         match self {
-            Self::Record(command) => command.run(build, output),
-            Self::Verify(command) => command.run(build, output),
-            Self::Replay(command) => command.run(build, output),
-            Self::State(command) => command.run(build, output),
-            Self::Check(command) => command.run(build, output),
+            Self::Record(command) => command.run(build, output).map(Ran::Done),
+            Self::Verify(command) => command.run(build, output).map(Ran::Done),
+            Self::Replay(command) => command.run(build, output).map(Ran::Done),
+            Self::State(command) => command.run(build, output).map(Ran::Done),
+            Self::Check(command) => command.run(build, output).map(Ran::Done),
+            Self::Shot(command) => command.run(build, output),
+            Self::Test(command) => command.run(build, output),
+            Self::Accept(command) => command.run(build, output),
         }
     }
+}
+
+/// This program with the arguments that it was started with.
+fn own_command(program: &Path) -> Command {
+    let mut command = Command::new(program);
+    command.args(std::env::args_os().skip(1));
+    command
 }
 
 /// A game with the `--set` flags.

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use afteraction_core::{Bus, Step, driver, time};
 use afteraction_format::crash;
-use afteraction_recorder::{Recorder, RecorderBuilder, panic_location};
+use afteraction_recorder::{Recorder, RecorderBuilder, RecorderStatus, panic_location};
 use afteraction_replayer::{Position, ReplayError};
 use anyhow::{Context, bail};
 use serde_json::json;
@@ -81,13 +81,37 @@ impl Record {
     }
 
     pub fn run(self, build: &Build<'_>, output: Output) -> Result {
+        self.inputs.iter().try_for_each(|script| check_distinct(script, &self.output))?;
+        let recorder = self.recorder(output);
+        let script =
+            Script { inputs: self.inputs, ticks: self.ticks, seed: self.seed, realtime: self.realtime };
+        let (RecorderStatus { ticks, bytes, .. }, inputs) = script.record(build, recorder)?;
+        let text = format!(
+            "recorded {} and {} to {:?} ({})",
+            counted(ticks, "tick"),
+            counted(inputs, "input"),
+            self.output,
+            size_text(bytes)
+        );
+        output.print(text, json!({ "ticks": ticks, "inputs": inputs, "size": bytes })).map(|()| Outcome::Same)
+    }
+}
+
+/// A run without a window.
+pub(super) struct Script {
+    pub inputs: Option<PathBuf>,
+    pub ticks: Option<Position>,
+    pub seed: u64,
+    pub realtime: bool,
+}
+
+impl Script {
+    /// Also returns how many inputs were sent.
+    pub fn record(self, build: &Build<'_>, recorder: RecorderBuilder) -> Result<(RecorderStatus, u64)> {
         let mut bus = build.start(self.seed)?;
         let (seconds, per) = tick_length(&bus);
         let tick_at = |time| time::tick_containing(seconds, per, time);
-        let load = |path: &PathBuf| {
-            check_distinct(path, &self.output)
-                .and_then(|()| script::load(path, driver::catalog(&bus), tick_at))
-        };
+        let load = |path: &PathBuf| script::load(path, driver::catalog(&bus), tick_at);
         let cues = self.inputs.as_ref().map_or(Ok(Vec::new()), load)?;
         let ticks = match self.ticks {
             Some(Position::Tick(ticks)) => ticks,
@@ -101,7 +125,7 @@ impl Record {
         };
         let inputs = cues.partition_point(|cue| cue.tick < ticks) as u64;
 
-        let recorder = self.recorder(output).attach(&mut bus).map_err(ReplayError::from)?;
+        let recorder = recorder.attach(&mut bus).map_err(ReplayError::from)?;
         let (mut cues, progress, started) =
             (cues.into_iter().peekable(), Progress::new(0..ticks), Instant::now());
         for tick in 0..ticks {
@@ -116,14 +140,6 @@ impl Record {
             }
         }
         drop(progress);
-        let bytes = recorder.finish(&bus)?.bytes;
-        let text = format!(
-            "recorded {} and {} to {:?} ({})",
-            counted(ticks, "tick"),
-            counted(inputs, "input"),
-            self.output,
-            size_text(bytes)
-        );
-        output.print(text, json!({ "ticks": ticks, "inputs": inputs, "size": bytes })).map(|()| Outcome::Same)
+        Ok((recorder.finish(&bus)?, inputs))
     }
 }

@@ -114,6 +114,16 @@ impl ShowState {
     pub fn run(self, build: &Build<'_>, output: Output) -> Result {
         let mut player = build.replay(&self.file)?.1.player()?;
         player.seek(self.tick)?;
+        if player.recording().is_log_only() {
+            let saved = player.recording().keyframes().take_while(|&tick| tick <= player.tick()).last();
+            let saved =
+                saved.ok_or_else(|| anyhow::anyhow!("this log holds no state; `cat` prints its messages"))?;
+            if saved != player.tick() {
+                tracing::warn!(
+                    "a log-only recording has state only at keyframes; this is that of tick {saved}"
+                );
+            }
+        }
         let snapshot = player.bus().snapshot()?;
         if let Some(unknown) =
             self.part.iter().find(|wanted| snapshot.parts().all(|(name, _)| name != *wanted))

@@ -12,6 +12,8 @@ fn main() -> ExitCode {
                 ExitCode::from(2)
             }
         },
+        #[cfg(feature = "window")]
+        afteraction::Launch::Capture(job) => tank::view::capture(*job),
         other => other.exit_code(),
     }
 }

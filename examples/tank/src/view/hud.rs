@@ -4,8 +4,8 @@ use afteraction::{Player, Session, State};
 use glam::{Vec2, Vec3Swizzles, vec2};
 
 use super::keys::{LIVE_HELP, REPLAY_HELP};
-use super::mesh::{Color, Mesh};
-use super::scene::team_color;
+use super::mesh::Mesh;
+use super::world::{Color, team_color};
 use crate::sim::{FULL_HEALTH, PLAYER, Score, Tank, direction};
 
 const MARGIN: f32 = 20.0;
@@ -24,8 +24,12 @@ pub fn scrub_share(size: Vec2, cursor: Vec2) -> f64 {
     ((cursor.x - MARGIN) / (size.x - 2.0 * MARGIN).max(1.0)).clamp(0.0, 1.0).into()
 }
 
-pub fn draw(mesh: &mut Mesh, size: Vec2, session: &Session, notice: &str) {
-    let (bus, status) = (session.bus(), session.recorder().map(|recorder| recorder.status()));
+/// The part that depends on the game's state alone.
+pub fn draw_game(mesh: &mut Mesh, size: Vec2, bus: &State) {
+    mesh.begin("hud");
+    // It is laid out for 600 rows, and shrinks in a smaller picture.
+    let (first, scale) = (mesh.vertices.len(), (size.y / 600.0).min(1.0));
+    let size = size / scale;
     let Score { kills, deaths } = bus.get();
     mesh.text(Vec2::splat(MARGIN), 2.0, &format!("KILLS {kills}  DEATHS {deaths}"), WHITE);
     let player = bus.find(PLAYER).and_then(|id| bus.actor::<Tank>(id));
@@ -45,7 +49,14 @@ pub fn draw(mesh: &mut Mesh, size: Vec2, session: &Session, notice: &str) {
     player
         .into_iter()
         .for_each(|player| radar(mesh, vec2(size.x - MARGIN - 60.0, MARGIN + 60.0), bus, player));
+    mesh.vertices[first..]
+        .iter_mut()
+        .for_each(|vertex| vertex.position = vertex.position.map(|pixel| pixel * scale));
+}
 
+pub fn draw(mesh: &mut Mesh, size: Vec2, session: &Session, notice: &str) {
+    let (bus, status) = (session.bus(), session.recorder().map(|recorder| recorder.status()));
+    draw_game(mesh, size, bus);
     let error = status.as_ref().and_then(|status| status.error.as_ref()).map(ToString::to_string);
     mesh.text(vec2(MARGIN, 100.0), 1.0, error.as_deref().unwrap_or(notice), AMBER);
     if status.is_some_and(|status| status.is_recording) {

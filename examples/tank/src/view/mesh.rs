@@ -1,24 +1,41 @@
 //! Flat-shaded triangles, in the world or on the screen.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec2, Vec3};
+use glam::{Vec2, Vec3};
 
-pub type Color = [f32; 4];
+use super::world::{Color, Shape};
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Vertex {
     /// With w = 1 a point in the world, and with w = 0 a pixel.
-    position: [f32; 4],
-    color: Color,
+    pub position: [f32; 4],
+    pub color: Color,
+    /// An index into the mesh's objects.
+    pub object: u32,
 }
 
-#[derive(Default)]
-pub struct Mesh(pub Vec<Vertex>);
+#[derive(Clone, Default)]
+pub struct Mesh {
+    pub vertices: Vec<Vertex>,
+    pub objects: Vec<String>,
+}
 
 impl Mesh {
+    /// Names the object that what follows belongs to.
+    pub fn begin(&mut self, object: &str) {
+        if self.objects.last().is_none_or(|last| last != object) {
+            self.objects.push(object.to_owned());
+        }
+    }
+
     fn quad(&mut self, corners: [[f32; 4]; 4], color: Color) {
-        self.0.extend([0, 1, 2, 0, 2, 3].map(|corner| Vertex { position: corners[corner], color }));
+        let object = self.objects.len().saturating_sub(1) as u32;
+        self.vertices.extend([0, 1, 2, 0, 2, 3].map(|corner| Vertex {
+            position: corners[corner],
+            color,
+            object,
+        }));
     }
 
     /// The corners go anticlockwise as seen from outside.
@@ -31,20 +48,24 @@ impl Mesh {
         );
     }
 
-    /// An upright prism around the origin whose top is `taper` times its base, scaled to `size`.
-    pub fn prism(&mut self, place: Mat4, size: Vec3, sides: u8, taper: f32, color: Color) {
-        let corner = |side: u8, y: f32| {
-            let angle = (f32::from(side) + 0.5) / f32::from(sides) * std::f32::consts::TAU;
-            let reach = if y > 0.0 { taper } else { 1.0 };
-            place.transform_point3(Vec3::new(angle.sin() * reach, y, angle.cos() * reach) * size)
-        };
-        let top = place.transform_point3(Vec3::Y * size);
-        for side in 0..sides {
-            self.face(
-                [corner(side, -1.0), corner(side + 1, -1.0), corner(side + 1, 1.0), corner(side, 1.0)],
-                color,
+    pub fn shape(&mut self, shape: &Shape) {
+        self.begin(&shape.path);
+        let top = shape.place.transform_point3(Vec3::Y);
+        for side in 0..shape.sides {
+            let [left, right] = [side, side + 1].map(|side| shape.corner(side, true));
+            self.face([shape.corner(side, false), shape.corner(side + 1, false), right, left], shape.color);
+            self.face([left, right, top, top], shape.color);
+        }
+    }
+
+    /// Two thin ribbons at right angles, so that it shows from any side.
+    pub fn line(&mut self, from: Vec3, to: Vec3) {
+        let (first, second) = (to - from).normalize_or(Vec3::Y).any_orthonormal_pair();
+        for aside in [first * 0.04, second * 0.04] {
+            self.quad(
+                [from - aside, from + aside, to + aside, to - aside].map(|corner| corner.extend(1.0).into()),
+                [1.0; 4],
             );
-            self.face([corner(side, 1.0), corner(side + 1, 1.0), top, top], color);
         }
     }
 

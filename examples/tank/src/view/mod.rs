@@ -1,28 +1,35 @@
 //! The window. It reads the bus and sends it keys, the same way live and in a replay.
 
+mod capture;
 mod gpu;
 mod hud;
 mod keys;
 mod mesh;
 mod scene;
+mod screen;
+mod top_down;
+mod world;
 
 use std::sync::Arc;
 use std::time::Instant;
 
 use afteraction::Session;
 use anyhow::Context;
+pub use capture::capture;
 use glam::Vec2;
-use gpu::Gpu;
-use scene::{Camera, Explosions};
+use scene::Camera;
+use screen::Screen;
 use winit::application::ApplicationHandler;
 use winit::event::{MouseButton, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::{Window, WindowId};
+use world::Explosions;
 
 struct App {
     session: Session,
-    window: Option<(Arc<Window>, Gpu)>,
+    screen: Option<Screen>,
+    arena: mesh::Mesh,
     camera: Camera,
     keyboard: keys::Keyboard,
     last_frame: Instant,
@@ -40,8 +47,9 @@ pub fn run(mut session: Session) -> anyhow::Result<()> {
         .ok()
         .context("there is no display to open a window on; `tank record` runs without one")?;
     let mut app = App {
+        arena: scene::arena(session.bus()),
         session,
-        window: None,
+        screen: None,
         camera: Camera::default(),
         keyboard: keys::Keyboard::default(),
         last_frame: Instant::now(),
@@ -63,13 +71,12 @@ impl App {
             .with_title("tank")
             .with_inner_size(winit::dpi::LogicalSize::new(960, 600));
         let window = Arc::new(events.create_window(attributes)?);
-        let gpu = Gpu::new(window.clone(), &scene::arena(self.session.bus()))?;
-        (self.window, self.last_frame) = (Some((window, gpu)), Instant::now());
+        (self.screen, self.last_frame) = (Some(Screen::new(window)?), Instant::now());
         Ok(())
     }
 
     fn size(&self) -> Vec2 {
-        let size = self.window.as_ref().map(|(window, _)| window.inner_size()).unwrap_or_default();
+        let size = self.screen.as_ref().map(|screen| screen.window.inner_size()).unwrap_or_default();
         Vec2::new(size.width as f32, size.height as f32).max(Vec2::ONE)
     }
 
@@ -78,11 +85,10 @@ impl App {
         let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
         let advanced = self.session.advance(elapsed);
         let bus = self.session.bus();
-        let mut mesh = scene::moving_things(bus);
+        let mut mesh = scene::with_moving_things(&self.arena, bus);
         hud::draw(&mut mesh, size, &self.session, &self.notice);
-        if let Some((window, gpu)) = &mut self.window {
-            gpu.draw(size, self.camera.follow(bus, size.x / size.y), &mesh);
-            window.request_redraw();
+        if let Some(screen) = &mut self.screen {
+            screen.show(self.camera.follow(bus, size), &mesh);
         }
         Ok(advanced?)
     }

@@ -94,3 +94,36 @@ fn the_tank_passes_the_determinism_check_with_a_fresh_process() {
     let checkup = Shell::with_recording(SKIRMISH).json(0, "check a.aarec");
     assert_eq!(checkup, json!({ "findings": [], "ticks_checked": 1801, "notes": [] }));
 }
+
+#[test]
+fn logs_differ_in_behaviour_and_not_in_the_habits_of_json() {
+    let shell = Shell::new();
+    let compare = |a: &[&str], b: &[&str], code, flags: &str| {
+        for (name, values) in [("a", a), ("b", b)] {
+            import(
+                &shell,
+                name,
+                values
+                    .iter()
+                    .map(|value| format!("{{\"tick\":0,\"type\":\"h\",\"value\":{value}}}\n"))
+                    .collect::<String>(),
+            );
+        }
+        let report = shell.json(code, format!("diff a b {flags}").trim());
+        json!([report["changed"], report["reordered"], report["type_changes"].as_array().unwrap().len()])
+    };
+    assert_eq!(compare(&[r#"{"x":null,"y":1}"#], &[r#"{"y":1}"#], 0, ""), json!([0, 0, 0]));
+    assert_eq!(
+        compare(&[r#"[NaN,"a \" NaN",-Infinity]"#], &[r#"["NaN","a \" NaN","-inf"]"#], 0, ""),
+        json!([0, 0, 0])
+    );
+    assert_eq!(compare(&[r#"{"s":{"Walk":1}}"#], &[r#"{"s":{"Run":1}}"#], 1, ""), json!([1, 0, 0]));
+    assert_eq!(compare(&[r#"{"s":"Idle"}"#], &[r#"{"s":{"Run":1}}"#], 1, ""), json!([1, 0, 0]));
+    assert_eq!(compare(&[r#"{"x":1}"#], &[r#"{"x":1,"y":2}"#], 1, ""), json!([0, 0, 1]));
+    assert_eq!(compare(&["1", "2"], &["2.001", "1.001"], 1, "--abs 0.01"), json!([0, 1, 0]));
+    shell.refuses("diff a b --rename h.x=h.y --rename h.y=h.x", &["chains"]);
+    shell.refuses("state a --tick 1", &["\"imported\", not of \"tank\""]);
+    shell.write("log", r#"{"tick":1,"type":"pickup","value":5,"name":"gold"}"#);
+    assert!(shell.run(0, "import log -o c --game tank")[1].contains("\"name\"} were left out"));
+    shell.refuses("state c --tick 1", &["no state"]);
+}

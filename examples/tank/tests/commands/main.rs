@@ -3,5 +3,7 @@
 mod corpus;
 mod exchange;
 mod files;
+mod readback;
 mod scripts;
 mod shell;
+mod suite;

@@ -1,0 +1,38 @@
+//! Tells a pixel on a smoothed edge from a real change, after Vyšniauskas (2009).
+
+use afteraction_capture::Image;
+
+fn neighbours(image: &Image, index: usize) -> impl Iterator<Item = usize> + use<> {
+    let (width, height) = (image.width() as usize, image.height() as usize);
+    let (x, y) = (index % width, index / width);
+    let columns = x.saturating_sub(1)..(x + 2).min(width);
+    (y.saturating_sub(1)..(y + 2).min(height))
+        .flat_map(move |y| columns.clone().map(move |x| y * width + x))
+        .filter(move |&other| other != index)
+}
+
+fn is_in_flat_area(image: &Image, index: usize) -> bool {
+    let pixels = image.pixels();
+    neighbours(image, index).filter(|&other| pixels[other][..3] == pixels[index][..3]).count() >= 3
+}
+
+/// Whether it lies on a slope between a darker and a brighter neighbour, one of which is flat in both images.
+fn is_on_slope(image: &Image, other: &Image, index: usize) -> bool {
+    let brightness = |index: usize| {
+        let [r, g, b, _] = image.pixels()[index].map(u32::from);
+        299 * r + 587 * g + 114 * b
+    };
+    let own = (brightness(index), index);
+    let (mut darkest, mut brightest, mut alike) = (own, own, 0);
+    for neighbour in neighbours(image, index).map(|index| (brightness(index), index)) {
+        alike += usize::from(neighbour.0 == own.0);
+        darkest = if neighbour.0 < darkest.0 { neighbour } else { darkest };
+        brightest = if neighbour.0 > brightest.0 { neighbour } else { brightest };
+    }
+    let is_flat = |index| is_in_flat_area(image, index) && is_in_flat_area(other, index);
+    alike <= 2 && darkest != own && brightest != own && (is_flat(darkest.1) || is_flat(brightest.1))
+}
+
+pub(super) fn is_antialiased(reference: &Image, actual: &Image, index: usize) -> bool {
+    is_on_slope(reference, actual, index) || is_on_slope(actual, reference, index)
+}

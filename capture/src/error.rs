@@ -1,0 +1,24 @@
+//! Why a picture could not be taken, read, written or compared.
+
+use std::path::PathBuf;
+
+/// A picture could not be taken, read, written or compared.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant and fields")]
+pub enum ImageError {
+    #[error("cannot read the image {path:?}: {cause}; give an intact PNG, JPEG or BMP")]
+    Read { path: PathBuf, cause: String },
+    #[error("cannot write {path:?}: {cause}; check that its folder exists and has room")]
+    Write { path: PathBuf, cause: String },
+    #[error("an image of {width}x{height} is empty or too large; keep to 16384 a side and 67 million pixels")]
+    Size { width: u32, height: u32 },
+    #[error(
+        "the frame needs {needed} bytes with rows of {row} or more, but has {given} with rows of {stride}; check its size, stride and format"
+    )]
+    Layout { needed: usize, row: usize, given: usize, stride: usize },
+    #[error("the reference is {}x{}, but the actual image is {}x{}", .reference[0], .reference[1], .actual[0], .actual[1])]
+    UnequalSizes { reference: [u32; 2], actual: [u32; 2] },
+    #[error("the texture cannot be read back: {0}")]
+    Texture(String),
+}

@@ -1,0 +1,70 @@
+//! Pictures as files.
+
+use std::fmt::Display;
+use std::io::Write;
+use std::path::Path;
+use std::time::Duration;
+
+use image::codecs::gif::{GifEncoder, Repeat};
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageReader};
+
+use crate::frame::check_size;
+use crate::{Image, ImageError};
+
+impl Image {
+    /// Reads a PNG, JPEG or BMP, whatever its name. Stored values are taken as they are, without colour management.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, ImageError> {
+        let unreadable = |cause: &dyn Display| ImageError::Read {
+            path: path.as_ref().to_owned(),
+            cause: cause.to_string().trim().to_owned(),
+        };
+        let reader = ImageReader::open(&path)
+            .and_then(ImageReader::with_guessed_format)
+            .map_err(|cause| unreadable(&cause))?;
+        let decoder = reader.into_decoder().map_err(|cause| unreadable(&cause))?;
+        let (width, height) = decoder.dimensions();
+        check_size(width, height).map_err(|cause| unreadable(&cause))?;
+        let decoded = DynamicImage::from_decoder(decoder).map_err(|cause| unreadable(&cause))?;
+        Ok(Self { width, height, bytes: decoded.into_rgba8().into_raw() })
+    }
+
+    /// The bytes of a PNG file.
+    pub fn to_png(&self) -> Vec<u8> {
+        let mut png = Vec::new();
+        let encoder = PngEncoder::new_with_quality(&mut png, CompressionType::Default, FilterType::Adaptive);
+        encoder
+            .write_image(&self.bytes, self.width, self.height, ExtendedColorType::Rgba8)
+            .expect("memory takes any valid image");
+        png
+    }
+
+    /// Writes a PNG file.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), ImageError> {
+        let unwritable = |cause: std::io::Error| ImageError::Write {
+            path: path.as_ref().to_owned(),
+            cause: cause.to_string(),
+        };
+        std::fs::write(&path, self.to_png()).map_err(unwritable)
+    }
+}
+
+/// A looping GIF, written a frame at a time. Dropping it ends the file.
+pub struct Animation<W: Write>(GifEncoder<W>);
+
+impl<W: Write> Animation<W> {
+    /// An animation without frames.
+    pub fn new(sink: W) -> std::io::Result<Self> {
+        let mut encoder = GifEncoder::new_with_speed(sink, 20);
+        encoder.set_repeat(Repeat::Infinite).map_err(std::io::Error::other)?;
+        Ok(Self(encoder))
+    }
+
+    /// Adds a frame. Browsers show none for less than 20 ms.
+    pub fn push(&mut self, image: Image, duration: Duration) -> std::io::Result<()> {
+        let pixels = image::RgbaImage::from_raw(image.width, image.height, image.bytes)
+            .expect("an image has all its pixels");
+        let delay = image::Delay::from_saturating_duration(duration.max(Duration::from_millis(20)));
+        self.0.encode_frame(image::Frame::from_parts(pixels, 0, 0, delay)).map_err(std::io::Error::other)
+    }
+}

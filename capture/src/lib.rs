@@ -1,0 +1,21 @@
+//! Frames, view rigs and scene graphs. Not for direct use: depend on `afteraction`.
+//!
+//! Invariant: pictures arrive as raw pixels, so any renderer works, and wgpu is only a feature.
+
+mod error;
+mod frame;
+mod image_file;
+mod objects;
+#[cfg(feature = "wgpu")]
+mod readback;
+mod rig;
+mod scene;
+
+pub use error::ImageError;
+pub use frame::{ColorSpace, Frame, Image, PixelFormat, RowOrder};
+pub use image_file::Animation;
+pub use objects::ObjectIds;
+#[cfg(feature = "wgpu")]
+pub use readback::Readback;
+pub use rig::{Camera, Half, Rig, Solid};
+pub use scene::{SceneGraph, SceneNode};

@@ -1,0 +1,269 @@
+//! A case: a folder with a `case.toml`, what it plays, and its references.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use afteraction_analyze::{ImageComparison, Region};
+use afteraction_capture::{Half, Solid};
+use afteraction_replayer::Position;
+use serde::{Deserialize, Deserializer};
+
+use crate::error::{CaseError, Result, at};
+use crate::results::file_name;
+
+const CASE_FILE: &str = "case.toml";
+
+/// A case, as `docs/testing.md` describes its file.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[allow(missing_docs, reason = "the manual documents each key")]
+pub struct Case {
+    /// Its folder's path below the folder of all cases.
+    #[serde(skip)]
+    pub name: String,
+    #[serde(skip)]
+    pub folder: PathBuf,
+    #[serde(default)]
+    pub description: String,
+    pub inputs: Option<PathBuf>,
+    pub recording: Option<PathBuf>,
+    pub ticks: Option<At>,
+    pub seed: Option<u64>,
+    #[serde(default)]
+    pub set: toml::Table,
+    #[serde(default = "default_size")]
+    pub size: [u32; 2],
+    #[serde(default = "default_timeout_s")]
+    pub timeout_s: u32,
+    #[serde(default = "yes")]
+    pub(crate) messages: bool,
+    pub rules: Option<PathBuf>,
+    #[serde(default, rename = "capture")]
+    pub(crate) captures: Vec<CaptureSpec>,
+    #[serde(default, rename = "assert")]
+    pub(crate) assertions: Vec<Assertion>,
+}
+
+fn default_size() -> [u32; 2] {
+    [640, 400]
+}
+
+fn default_timeout_s() -> u32 {
+    300
+}
+
+fn yes() -> bool {
+    true
+}
+
+/// A position, written as a number or as text.
+#[derive(Clone, Debug)]
+pub struct At(pub Position);
+
+impl<'de> Deserialize<'de> for At {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        let value = toml::Value::deserialize(deserializer)?;
+        let text = value.as_str().map(str::to_owned).or(value.as_integer().map(|tick| tick.to_string()));
+        text.unwrap_or_else(|| value.type_str().to_owned())
+            .parse()
+            .map(Self)
+            .map_err(serde::de::Error::custom)
+    }
+}
+
+fn one_or_many<'de, D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Vec<At>, D::Error> {
+    match toml::Value::deserialize(deserializer)? {
+        toml::Value::Array(many) => many.into_iter().map(At::deserialize).collect(),
+        one => At::deserialize(one).map(|at| vec![at]),
+    }
+    .map_err(|error| serde::de::Error::custom(error.message()))
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct CaptureSpec {
+    pub name: String,
+    pub kind: Option<String>,
+    #[serde(default, deserialize_with = "one_or_many")]
+    pub at: Vec<At>,
+    pub every: Option<std::num::NonZeroU64>,
+    pub on_message: Option<String>,
+    pub rig: Option<RigSpec>,
+    #[serde(default)]
+    pub object_ids: bool,
+    flip_mean: Option<f64>,
+    flip_region: Option<f64>,
+    #[serde(default)]
+    exact: bool,
+    #[serde(default)]
+    alpha: bool,
+    #[serde(default)]
+    masks: Vec<[u32; 4]>,
+    #[serde(default)]
+    pub mask_objects: Vec<String>,
+    #[serde(default)]
+    pub tolerance: f64,
+    pub budget_ms: Option<f64>,
+}
+
+/// Where a rig stands.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RigSpec {
+    pub(crate) solid: Solid,
+    #[serde(default)]
+    pub(crate) half: Half,
+    #[serde(default, alias = "center")]
+    pub(crate) centre: [f32; 3],
+    /// The path of a node of the scene graph, to which `centre` is then relative.
+    pub(crate) around: Option<String>,
+    pub(crate) radius: Option<f32>,
+    pub(crate) distance: Option<f32>,
+    /// Asks the game to draw the rig in one more picture, from its own camera.
+    #[serde(default)]
+    pub(crate) wireframe: bool,
+}
+
+impl RigSpec {
+    fn check(&self) -> std::result::Result<(), &'static str> {
+        let is_sized = self.radius.xor(self.distance).is_some_and(|size| size > 0.0 && size.is_finite());
+        if is_sized { Ok(()) } else { Err("a rig needs either a `radius` to fit or a `distance`, above 0") }
+    }
+}
+
+impl std::str::FromStr for RigSpec {
+    type Err = String;
+
+    /// Reads the inside of the table that a case would give.
+    fn from_str(text: &str) -> std::result::Result<Self, String> {
+        let table = toml::de::ValueDeserializer::parse(&format!("{{ {text} }}")).and_then(Self::deserialize);
+        let rig = table.map_err(|error| {
+            format!("{}; write it like solid=\"cube\",around=\"player\",radius=3", error.message())
+        })?;
+        rig.check().map(|()| rig).map_err(str::to_owned)
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Assertion {
+    pub at: At,
+    pub path: String,
+    pub equals: Option<serde_json::Value>,
+    pub min: Option<f64>,
+    pub max: Option<f64>,
+}
+
+impl CaptureSpec {
+    pub fn kind(&self) -> &str {
+        self.kind.as_deref().unwrap_or("screenshot")
+    }
+
+    pub fn comparison(&self) -> ImageComparison {
+        let mut comparison = ImageComparison::new().exact(self.exact).alpha(self.alpha);
+        comparison = self.flip_mean.into_iter().fold(comparison, ImageComparison::flip_mean);
+        comparison = self.flip_region.into_iter().fold(comparison, ImageComparison::flip_region);
+        comparison = self
+            .masks
+            .iter()
+            .fold(comparison, |all, &[x, y, width, height]| all.mask(Region { x, y, width, height }));
+        self.mask_objects.iter().fold(comparison, |all, path| all.mask_object(path))
+    }
+
+    fn check(&self) -> std::result::Result<(), &'static str> {
+        match self.kind() {
+            _ if file_name(&self.name) != self.name => Err("keep its name to letters, digits, - and _"),
+            _ if self.at.is_empty() && self.every.is_none() && self.on_message.is_none() => {
+                Err("say when, with `at`, `every` or `on_message`")
+            }
+            "frame_times" if self.budget_ms.is_none() => Err("give it a `budget_ms`"),
+            _ => self.rig.as_ref().map_or(Ok(()), RigSpec::check),
+        }
+    }
+}
+
+impl Case {
+    fn load(folder: &Path, name: String, read: &dyn Fn(&Path) -> std::io::Result<String>) -> Result<Self> {
+        let path = folder.join(CASE_FILE);
+        let text = read(&path).map_err(at(&path))?;
+        let invalid = |problem: String| CaseError::Invalid { path: path.clone(), problem };
+        let case: Self = toml::from_str(&text).map_err(|error| {
+            let line = text[..error.span().map_or(0, |span| span.start)].matches('\n').count() + 1;
+            invalid(format!("line {line}: {}", error.message()))
+        })?;
+        case.check().map_err(invalid)?;
+        Ok(Self { name, folder: folder.to_owned(), ..case })
+    }
+
+    fn check(&self) -> std::result::Result<(), String> {
+        let mut names = BTreeSet::new();
+        for capture in &self.captures {
+            let checked = if names.insert(capture.name.to_lowercase()) {
+                capture.check()
+            } else {
+                Err("another has the same name")
+            };
+            checked.map_err(|problem| format!("the capture {:?}: {problem}", capture.name))?;
+        }
+        let is_vacuous =
+            |assertion: &Assertion| assertion.equals.is_none() && assertion.min.or(assertion.max).is_none();
+        let problem = match &self.recording {
+            Some(_) if self.inputs.is_some() || self.ticks.is_some() || self.seed.is_some() => {
+                "a `recording` brings its own inputs, ticks and seed; remove those keys"
+            }
+            None if self.inputs.is_none() && self.ticks.is_none() => {
+                "give it a `recording`, `inputs` or `ticks` to run"
+            }
+            _ if self.assertions.iter().any(is_vacuous) => "give each assertion `equals`, `min` or `max`",
+            _ if !self.messages && self.captures.is_empty() && self.assertions.is_empty() => {
+                "it checks nothing; add a capture or an assertion"
+            }
+            _ if self.size.iter().any(|side| !(1..=8192).contains(side)) => {
+                "keep each side of `size` from 1 to 8192"
+            }
+            _ => return Ok(()),
+        };
+        Err(problem.to_owned())
+    }
+}
+
+/// The names and folders of the cases in or below a folder, by name.
+pub(crate) fn find(root: &Path) -> Result<Vec<(String, PathBuf)>> {
+    if root.join(CASE_FILE).is_file() {
+        let name = root
+            .canonicalize()
+            .map_err(at(root))?
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
+        return Ok(vec![(name, root.to_owned())]);
+    }
+    let (mut found, mut folders) = (Vec::new(), vec![(String::new(), root.to_owned())]);
+    while let Some((prefix, folder)) = folders.pop() {
+        for entry in std::fs::read_dir(&folder).map_err(at(&folder))? {
+            let entry = entry.map_err(at(&folder))?;
+            let name = format!("{prefix}{}", entry.file_name().to_string_lossy());
+            if entry.path().join(CASE_FILE).is_file() {
+                found.push((name, entry.path()));
+            } else if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                folders.push((name + "/", entry.path()));
+            }
+        }
+    }
+    found.sort();
+    Ok(found)
+}
+
+/// The cases in or below a folder whose names are wanted. `read` gives a file's text.
+pub fn discover(
+    root: &Path,
+    is_wanted: impl Fn(&str) -> bool,
+    read: &dyn Fn(&Path) -> std::io::Result<String>,
+) -> Result<Vec<Case>> {
+    find(root)?
+        .into_iter()
+        .filter(|(name, _)| is_wanted(name))
+        .map(|(name, folder)| Case::load(&folder, name, read))
+        .collect()
+}

@@ -1,0 +1,309 @@
+//! Holds a case's captures against its references, and writes its result.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use afteraction_analyze::{Diff, ImageVerdict, Metrics, Rules};
+use afteraction_capture::{Image, ImageError, ObjectIds};
+use afteraction_core::Value;
+use afteraction_replayer::Recording;
+use serde_json::json;
+
+use crate::captures::differences;
+use crate::case::Case;
+use crate::error::{CaseError, Result, at, json_text, read_json, write};
+use crate::job::{Picture, Sink, Taken, Task, What};
+use crate::references::{Accept, References};
+use crate::results::{CASE_RESULT_FILE, CaseResult, Check, Shot, View, file_name};
+
+/// The name of the case's run in its folder of results.
+pub const ACTUAL_RECORDING: &str = "actual.aarec";
+const NO_REFERENCE: &str = "it has no reference; look at it, then run `accept`";
+const NAMED_OBJECTS: usize = 5;
+
+/// See the module's documentation.
+pub struct Judge {
+    case: Case,
+    out: PathBuf,
+    rules: Rules,
+    references: References,
+    result: CaseResult,
+    /// Those of the shot being taken, for pooling.
+    verdicts: Vec<ImageVerdict>,
+    frame_ms: BTreeMap<usize, Vec<f64>>,
+    has_missed: bool,
+}
+
+/// A value as it is after being stored as JSON.
+fn stored(text: &str, path: &Path) -> Result<Value> {
+    let invalid =
+        |error: serde_json::Error| CaseError::Invalid { path: path.to_owned(), problem: error.to_string() };
+    Ok(Value::of(
+        &serde_json::from_str::<serde_json::Value>(text.trim_start_matches('\u{feff}')).map_err(invalid)?,
+    )?)
+}
+
+impl Judge {
+    /// `missed` are the complaints of the schedule.
+    pub fn new(case: Case, out: PathBuf, rules: Rules, accept: Accept, missed: Vec<String>) -> Self {
+        let (references, has_missed) = (References::of(&case.folder, accept), !missed.is_empty());
+        let result = CaseResult { failures: missed, ..CaseResult::default() };
+        Self {
+            case,
+            out,
+            rules,
+            references,
+            result,
+            verdicts: Vec::new(),
+            frame_ms: BTreeMap::new(),
+            has_missed,
+        }
+    }
+
+    fn fail(&mut self, tick: Option<u64>, line: String) {
+        self.result.failures.push(line);
+        self.result.failing_tick = self.result.failing_tick.into_iter().chain(tick).min();
+    }
+
+    /// A difference from a reference fails a test, and is what accepting replaces.
+    fn differs(
+        &mut self,
+        name: &str,
+        tick: Option<u64>,
+        problem: &str,
+        files: impl IntoIterator<Item = (PathBuf, PathBuf)>,
+    ) {
+        if self.references.accepts(name) {
+            files.into_iter().for_each(|(reference, actual)| self.references.replace(reference, actual));
+        } else if self.references.is_test() {
+            self.fail(tick, format!("{name}: {problem}"));
+        }
+    }
+
+    fn picture(
+        &mut self,
+        task: &Task,
+        Picture { view, image, objects, .. }: Picture,
+        renderer: &str,
+    ) -> Result<()> {
+        let name = view.map_or(task.name.clone(), |view| format!("{}.{view}", task.name));
+        let endings = &["png", "ids.png", "ids.json"][..if objects.is_some() { 3 } else { 1 }];
+        let mut both = |ending| {
+            (
+                self.references.path(format!("{renderer}/{name}.{ending}")),
+                self.out.join(format!("{name}.{ending}")),
+            )
+        };
+        let files: Vec<(PathBuf, PathBuf)> = endings.iter().map(&mut both).collect();
+        image.save(&files[0].1)?;
+        if let Some(objects) = &objects {
+            objects.image().save(&files[1].1)?;
+            write(&files[2].1, json_text(&objects.names()))?;
+        }
+        if self.result.shots.last().is_none_or(|shot| shot.name != task.name) {
+            self.verdicts.clear();
+            self.result.shots.push(Shot {
+                name: task.name.clone(),
+                tick: task.tick,
+                passed: true,
+                ..Shot::default()
+            });
+        }
+        let mut view =
+            View { name: name.clone(), summary: format!("{NO_REFERENCE} on {renderer}"), ..View::default() };
+        if files.iter().all(|(reference, _)| reference.exists()) {
+            match self.compare(task, &mut view, &files, &image, objects.as_ref()) {
+                Err(
+                    error @ (CaseError::Invalid { .. }
+                    | CaseError::Image(ImageError::Read { .. } | ImageError::UnequalSizes { .. })),
+                ) => {
+                    view.summary = error.to_string();
+                }
+                compared => compared?,
+            }
+        }
+        if !view.passed {
+            self.differs(&name, Some(task.tick), &view.summary, files);
+        }
+        let shot = self.result.shots.last_mut().expect("a shot was just begun");
+        (shot.passed, shot.metrics) =
+            (shot.passed && view.passed, Metrics::pooled(&self.verdicts).map(|metrics| json!(metrics)));
+        shot.views.push(view);
+        Ok(())
+    }
+
+    fn compare(
+        &mut self,
+        task: &Task,
+        view: &mut View,
+        files: &[(PathBuf, PathBuf)],
+        actual: &Image,
+        objects: Option<&ObjectIds>,
+    ) -> Result<()> {
+        let (reference, beside) =
+            (Image::open(&files[0].0)?, |ending: &str| files[0].1.with_extension(ending));
+        std::fs::copy(&files[0].0, beside("reference.png")).map_err(at(&files[0].0))?;
+        view.has_reference = true;
+        let known = objects
+            .map(|_| Ok::<_, CaseError>(ObjectIds::new(Image::open(&files[1].0)?, read_json(&files[2].0)?)))
+            .transpose()?;
+        let both: Vec<&ObjectIds> = known.iter().chain(objects).collect();
+        let verdict =
+            self.case.captures[task.spec].comparison().run_with_objects(&reference, actual, &both)?;
+        (view.passed, view.summary, view.verdict) =
+            (verdict.passed, verdict.to_string(), Some(json!(verdict)));
+        if !verdict.passed {
+            verdict.difference_image(&reference, actual).save(beside("difference.png"))?;
+            verdict.heat_map().save(beside("heat.png"))?;
+            if let [known, objects] = both[..] {
+                view.objects =
+                    verdict.changed_objects(known, objects).into_iter().take(NAMED_OBJECTS).collect();
+                view.objects.iter().take(1).for_each(|(name, _)| {
+                    view.summary = format!("{name} has changed most; {}", view.summary)
+                });
+            }
+        }
+        self.verdicts.push(verdict);
+        Ok(())
+    }
+
+    fn data(
+        &mut self,
+        task: &Task,
+        value: &Value,
+        compare: &dyn Fn(&Value, &Value) -> Vec<String>,
+    ) -> Result<()> {
+        let (file, text) = (format!("{}.json", task.name), json_text(value));
+        let (reference, actual) = (self.references.path(&file), self.out.join(&file));
+        write(&actual, &text)?;
+        let lines = match std::fs::read_to_string(&reference).map(|known| stored(&known, &reference)) {
+            Ok(Ok(known)) => compare(&known, &stored(&text, &actual)?),
+            Ok(Err(error)) => vec![error.to_string()],
+            Err(_) => vec![NO_REFERENCE.to_owned()],
+        };
+        if let Some(first) = lines.first() {
+            self.differs(&task.name, Some(task.tick), first, [(reference, actual)]);
+        }
+        self.result.checks.push(Check { name: task.name.clone(), passed: lines.is_empty(), lines });
+        Ok(())
+    }
+
+    fn check(&mut self, name: String, tick: Option<u64>, passed: bool, line: String) {
+        if !passed {
+            self.fail(tick, format!("{name}: {line}"));
+        }
+        self.result.checks.push(Check { name, passed, lines: vec![line] });
+    }
+
+    fn assertion(&mut self, task: &Task, state: &Value) -> Result<()> {
+        let assertion = self.case.assertions[task.spec].clone();
+        let found =
+            state.get(&assertion.path).map(|value| stored(&json_text(value), &self.out)).transpose()?;
+        let number = found.as_ref().and_then(Value::as_f64);
+        let mut wanted = Vec::new();
+        if let Some(expected) = assertion.equals.map(|expected| Value::of(&expected)).transpose()? {
+            wanted.push((
+                found.as_ref().is_some_and(|found| differences(&expected, found, 0.0).is_empty()),
+                expected.brief(),
+            ));
+        }
+        wanted.extend(
+            assertion.min.map(|min| (number.is_some_and(|number| number >= min), format!("at least {min}"))),
+        );
+        wanted.extend(
+            assertion.max.map(|max| (number.is_some_and(|number| number <= max), format!("at most {max}"))),
+        );
+        let (holds, texts): (Vec<bool>, Vec<String>) = wanted.into_iter().unzip();
+        let line = format!(
+            "it is {}, and should be {}",
+            found.map_or("not in the state".to_owned(), |found| found.brief()),
+            texts.join(" and ")
+        );
+        self.check(
+            format!("{} at {}", assertion.path, task.name),
+            Some(task.tick),
+            !holds.contains(&false),
+            line,
+        );
+        Ok(())
+    }
+
+    fn messages(&mut self, actual: &Recording) -> Result<()> {
+        let reference = self.references.path("messages.aarec");
+        let compared = Recording::open(&reference)
+            .and_then(|known| Diff::new(&known, actual).rules(self.rules.clone()).run());
+        let (passed, tick, problem, text) = match compared {
+            Ok(report) => {
+                let first = report.first.as_ref().map(|first| (first.tick, &first.type_name));
+                let problem = first.map_or("their types have changed".to_owned(), |(tick, name)| {
+                    format!("they differ from tick {tick}, in {name}")
+                });
+                (report.is_same(), first.map(|(tick, _)| tick), problem, report.to_string())
+            }
+            Err(_) if !reference.exists() => (false, None, NO_REFERENCE.to_owned(), NO_REFERENCE.to_owned()),
+            Err(error) => (false, None, error.to_string(), error.to_string()),
+        };
+        if !passed {
+            self.differs("messages", tick, &problem, [(reference, self.out.join(ACTUAL_RECORDING))]);
+            self.result.failures.rotate_right(usize::from(self.references.is_test()));
+        }
+        self.result.messages = Some(Check {
+            name: "messages".to_owned(),
+            passed,
+            lines: text.lines().map(str::to_owned).collect(),
+        });
+        Ok(())
+    }
+}
+
+impl Sink for Judge {
+    fn take(&mut self, task: &Task, taken: Taken<'_>) -> Result<()> {
+        match taken {
+            Taken::Picture(picture, _) if self.case.captures[task.spec].kind() == "frame_times" => {
+                self.frame_ms.entry(task.spec).or_default().push(picture.took.as_secs_f64() * 1e3);
+            }
+            Taken::Picture(picture, renderer) => {
+                let renderer = self.result.renderer.insert(file_name(renderer)).clone();
+                self.picture(task, picture, &renderer)?;
+            }
+            Taken::Data(state, _) if matches!(task.what, What::Assertion) => self.assertion(task, &state)?,
+            Taken::Data(value, compare) => self.data(task, &value, compare)?,
+            Taken::Missed(reason) => {
+                self.has_missed = true;
+                self.fail(Some(task.tick), format!("{} was not taken: {reason}", task.name));
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        for (spec, mut times) in std::mem::take(&mut self.frame_ms) {
+            times.sort_by(f64::total_cmp);
+            let (capture, p95) = (&self.case.captures[spec], times[(times.len() * 95).div_ceil(100) - 1]);
+            let budget = capture.budget_ms.unwrap_or(0.0);
+            let line = format!(
+                "95% of {} frames took up to {p95:.1} ms, against a budget of {budget} ms",
+                times.len()
+            );
+            self.check(capture.name.clone(), None, p95 <= budget, line);
+        }
+        let actual = Recording::open(self.out.join(ACTUAL_RECORDING))?;
+        if self.case.messages {
+            self.messages(&actual)?;
+        }
+        let renderer = self.result.renderer.clone();
+        // A capture that was missed leaves its reference unused, but not obsolete.
+        if self.references.is_test() && !self.has_missed {
+            for stale in self.references.stale(renderer.as_deref()) {
+                self.fail(
+                    None,
+                    format!("{} is no longer captured; `accept` removes it", self.references.label(&stale)),
+                );
+            }
+        } else if !self.has_missed {
+            self.result.accepted = self.references.commit(renderer.as_deref())?;
+        }
+        (self.result.game, self.result.passed) = (actual.game().to_owned(), self.result.failures.is_empty());
+        write(&self.out.join(CASE_RESULT_FILE), json_text(&self.result))
+    }
+}

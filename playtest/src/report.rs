@@ -1,0 +1,136 @@
+//! A folder of results: a page, JUnit XML, JSON, and each case's history.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use afteraction_core::text::{printable, shell_word};
+use minijinja::value::Serde;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use crate::error::{CaseError, Result, at, json_text, read_json, write};
+use crate::judge::ACTUAL_RECORDING;
+use crate::results::{CaseResult, case_folder, file_name};
+
+const RESULTS_FILE: &str = "results.json";
+const HISTORY_FILE: &str = "history.json";
+const REMEMBERED_RUNS: usize = 30;
+
+#[derive(Serialize, Deserialize)]
+struct Results {
+    passed: usize,
+    failed: usize,
+    cases: Vec<CaseResult>,
+}
+
+/// Clears an earlier run out of a folder, keeping its history. A folder that holds anything else is refused unless `force` is set.
+pub fn prepare_folder(out: &Path, force: bool) -> Result<()> {
+    let (history, cases) = (out.join(HISTORY_FILE), out.join("cases"));
+    if !history.exists() {
+        // Even by force, a `cases` folder that is not an earlier run's may be the cases themselves.
+        if cases.exists() || (!force && out.read_dir().is_ok_and(|mut entries| entries.next().is_some())) {
+            let problem = "it holds files that are not results; choose a new folder".to_owned();
+            return Err(CaseError::Invalid { path: out.to_owned(), problem });
+        }
+        write(&history, "{}\n")?;
+    }
+    let earlier = [RESULTS_FILE, "index.html", "junit.xml"].map(|name| out.join(name));
+    earlier
+        .iter()
+        .filter(|path| path.exists())
+        .try_for_each(|path| std::fs::remove_file(path).map_err(at(path)))?;
+    if cases.exists() { std::fs::remove_dir_all(&cases).map_err(at(&cases)) } else { Ok(()) }
+}
+
+/// Escapes the control characters that XML cannot hold at all.
+fn make_printable(value: &mut serde_json::Value) {
+    match value {
+        serde_json::Value::String(text) => {
+            *text = text
+                .split('\n')
+                .map(printable)
+                .collect::<Vec<_>>()
+                .join("\n")
+                .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
+        }
+        serde_json::Value::Array(items) => items.iter_mut().for_each(make_printable),
+        serde_json::Value::Object(entries) => entries.values_mut().for_each(make_printable),
+        _ => {}
+    }
+}
+
+/// Writes the report of cases whose files are in the folder already.
+pub fn write_report(out: &Path, cases: &mut [CaseResult]) -> Result<()> {
+    let mut history: BTreeMap<String, Vec<bool>> = read_json(&out.join(HISTORY_FILE))?;
+    for case in cases.iter_mut() {
+        let runs = history.entry(case.name.clone()).or_insert_with(|| case.history.clone());
+        case.history.clone_from(runs);
+        runs.push(case.passed);
+        runs.drain(..runs.len().saturating_sub(REMEMBERED_RUNS));
+    }
+    cases.sort_by(|a, b| (a.passed, &a.name).cmp(&(b.passed, &b.name)));
+    let passed = cases.iter().filter(|case| case.passed).count();
+    let results = Results { passed, failed: cases.len() - passed, cases: cases.to_vec() };
+
+    let mut page = json!(results);
+    for (index, case) in cases.iter().enumerate() {
+        let recording = shell_word(&case_folder(out, &case.name).join(ACTUAL_RECORDING).to_string_lossy());
+        let command = case
+            .failing_tick
+            .map(|tick| format!("{} --play {recording} --at {tick}", shell_word(&case.game)));
+        (page["cases"][index]["folder"], page["cases"][index]["command"]) =
+            (json!(file_name(&case.name)), json!(command));
+    }
+    make_printable(&mut page);
+    let mut templates = minijinja::Environment::new();
+    templates.add_filter("short", |number: Option<f64>| {
+        number.map_or("none".to_owned(), |number| ((number * 1e4).round() / 1e4).to_string())
+    });
+    templates.add_filter("percent", |share: f64| format!("{:.0}%", share * 100.0));
+    for (name, template) in
+        [("index.html", include_str!("report.html")), ("junit.xml", include_str!("junit.xml"))]
+    {
+        let invalid = |error: minijinja::Error| CaseError::Invalid {
+            path: out.to_owned(),
+            problem: format!("{error}; run the tests again"),
+        };
+        write(&out.join(name), templates.render_named_str(name, template, Serde(&page)).map_err(invalid)?)?;
+    }
+    write(&out.join(RESULTS_FILE), json_text(&results))?;
+    write(&out.join(HISTORY_FILE), json_text(&history))
+}
+
+/// Copies the results of shards, each a folder or its `results.json`, into one folder.
+pub fn merge(shards: &[PathBuf], out: &Path, force: bool) -> Result<Vec<CaseResult>> {
+    let (mut all, mut names) = (Vec::new(), BTreeSet::new());
+    for shard in shards {
+        let file = if shard.is_dir() { shard.join(RESULTS_FILE) } else { shard.clone() };
+        let cases = read_json::<Results>(&file)?.cases;
+        let folder = file.canonicalize().map_err(at(&file))?.with_file_name("");
+        let problem = match cases.iter().find(|case| !names.insert(case.name.clone())) {
+            Some(case) => {
+                Some(format!("the case {:?} is in an earlier shard too; give each shard once", case.name))
+            }
+            None => out
+                .canonicalize()
+                .is_ok_and(|out| folder.starts_with(out.join("cases")) || out == folder)
+                .then(|| "it is also the output; choose a new folder".to_owned()),
+        };
+        problem.map_or(Ok(()), |problem| Err(CaseError::Invalid { path: shard.clone(), problem }))?;
+        all.extend(cases.into_iter().map(|case| (folder.clone(), case)));
+    }
+    prepare_folder(out, force)?;
+    for (shard, case) in &all {
+        let (from, to) = (case_folder(shard, &case.name), case_folder(out, &case.name));
+        std::fs::create_dir_all(&to).map_err(at(&to))?;
+        for entry in from
+            .read_dir()
+            .map_err(at(&from))?
+            .flatten()
+            .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file()))
+        {
+            std::fs::copy(entry.path(), to.join(entry.file_name())).map_err(at(&to))?;
+        }
+    }
+    Ok(all.into_iter().map(|(_, case)| case).collect())
+}

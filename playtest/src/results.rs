@@ -1,0 +1,84 @@
+//! How a case came out, as `results.json` holds it.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+pub(crate) const CASE_RESULT_FILE: &str = "result.json";
+
+/// How a case came out.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CaseResult {
+    /// The case's name.
+    pub name: String,
+    /// Its description.
+    pub description: String,
+    /// Whether it has no failures.
+    pub passed: bool,
+    /// A line for each thing that failed.
+    pub failures: Vec<String>,
+    /// How long it took.
+    pub seconds: f64,
+    /// What drew its pictures.
+    pub renderer: Option<String>,
+    /// The references that accepting has written or removed.
+    pub accepted: Vec<String>,
+    pub(crate) game: String,
+    /// The earliest tick at which something failed.
+    pub(crate) failing_tick: Option<u64>,
+    pub(crate) shots: Vec<Shot>,
+    pub(crate) checks: Vec<Check>,
+    pub(crate) messages: Option<Check>,
+    /// Whether each earlier run in the same folder passed, the oldest first.
+    pub(crate) history: Vec<bool>,
+}
+
+/// The pictures of one moment: one, or a rig's.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Shot {
+    pub name: String,
+    pub tick: u64,
+    pub passed: bool,
+    pub views: Vec<View>,
+    /// Pooled over the views.
+    pub metrics: Option<serde_json::Value>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct View {
+    pub name: String,
+    pub passed: bool,
+    pub has_reference: bool,
+    pub summary: String,
+    pub objects: Vec<(String, f64)>,
+    pub verdict: Option<serde_json::Value>,
+}
+
+/// Anything but a picture.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Check {
+    pub name: String,
+    pub passed: bool,
+    pub lines: Vec<String>,
+}
+
+/// Text as one harmless part of a file's name or a URL. Different texts stay different.
+pub fn file_name(text: &str) -> String {
+    let kept: String =
+        text.chars().take(64).map(|c| if c.is_ascii_alphanumeric() || c == '_' { c } else { '-' }).collect();
+    if kept == text && !kept.is_empty() {
+        kept
+    } else {
+        format!("{kept}-{:08x}", xxh3_64(text.as_bytes()) as u32)
+    }
+}
+
+/// Where a case's files go in a folder of results.
+pub fn case_folder(out: &Path, name: &str) -> PathBuf {
+    out.join("cases").join(file_name(name))
+}
