@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use afteraction_analyze::{Diff, ImageVerdict, Metrics, Rules};
+use afteraction_analyze::{Diff, ImageVerdict, Metrics, Region, Rules};
 use afteraction_capture::{Image, ImageError, ObjectIds};
 use afteraction_core::Value;
 use afteraction_replayer::Recording;
@@ -20,6 +20,7 @@ use crate::results::{CASE_RESULT_FILE, CaseResult, Check, Shot, View, file_name}
 pub const ACTUAL_RECORDING: &str = "actual.aarec";
 const NO_REFERENCE: &str = "it has no reference; look at it, then run `accept`";
 const NAMED_OBJECTS: usize = 5;
+const LOCAL_CHANGE: f64 = 0.1;
 
 /// See the module's documentation.
 pub struct Judge {
@@ -153,14 +154,21 @@ impl Judge {
         (view.passed, view.summary, view.verdict) =
             (verdict.passed, verdict.to_string(), Some(json!(verdict)));
         if !verdict.passed {
+            let Region { x, y, width, height } = verdict.worst_region;
+            view.focus = [
+                f64::from(x + width / 2) / f64::from(actual.width()),
+                f64::from(y + height / 2) / f64::from(actual.height()),
+            ];
             verdict.difference_image(&reference, actual).save(beside("difference.png"))?;
             verdict.heat_map().save(beside("heat.png"))?;
             if let [known, objects] = both[..] {
                 view.objects =
                     verdict.changed_objects(known, objects).into_iter().take(NAMED_OBJECTS).collect();
-                view.objects.iter().take(1).for_each(|(name, _)| {
-                    view.summary = format!("{name} has changed most; {}", view.summary)
-                });
+                // Where the whole picture has changed, no one object is the reason.
+                let is_local = verdict.metrics.flip_mean < LOCAL_CHANGE;
+                if let Some((name, _)) = view.objects.first().filter(|_| is_local) {
+                    view.summary = format!("{name} has changed most; {}", view.summary);
+                }
             }
         }
         self.verdicts.push(verdict);

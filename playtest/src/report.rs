@@ -86,7 +86,7 @@ pub fn write_report(out: &Path, cases: &mut [CaseResult]) -> Result<()> {
     templates.add_filter("short", |number: Option<f64>| {
         number.map_or("none".to_owned(), |number| ((number * 1e4).round() / 1e4).to_string())
     });
-    templates.add_filter("percent", |share: f64| format!("{:.0}%", share * 100.0));
+    templates.add_filter("percent", |share: f64| format!("{:.1}%", share * 100.0));
     for (name, template) in
         [("index.html", include_str!("report.html")), ("junit.xml", include_str!("junit.xml"))]
     {

@@ -55,6 +55,8 @@ pub(crate) struct View {
     pub has_reference: bool,
     pub summary: String,
     pub objects: Vec<(String, f64)>,
+    /// The middle of the worst region, as shares of the width and height.
+    pub focus: [f64; 2],
     pub verdict: Option<serde_json::Value>,
 }
 
