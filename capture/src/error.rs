@@ -19,6 +19,8 @@ pub enum ImageError {
     Layout { needed: usize, row: usize, given: usize, stride: usize },
     #[error("the reference is {}x{}, but the actual image is {}x{}", .reference[0], .reference[1], .actual[0], .actual[1])]
     UnequalSizes { reference: [u32; 2], actual: [u32; 2] },
+    #[error("an image of object ids is {}x{}, but its picture is {}x{}; render both at one size", .ids[0], .ids[1], .picture[0], .picture[1])]
+    ObjectIdSize { ids: [u32; 2], picture: [u32; 2] },
     #[error("the texture cannot be read back: {0}")]
     Texture(String),
 }

@@ -1,13 +1,15 @@
-//! What needs the real programs: the standalone binary's exports, and `check` with its fresh process.
+//! What needs the real programs: the standalone binary's exports, and commands that start processes.
 //!
-//! `check` starts its own executable again, so this file is a game as well as a test, and has its own `main`.
+//! `check` and `test` start their own executable again, so this file is a game as well as a test, and has its own `main`.
 
 use std::fs::File;
 use std::path::Path;
 use std::process::{Command, ExitCode};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use afteraction_core::{Game, Tick};
+use afteraction_cli::Launch;
+use afteraction_core::{Game, State, Tick, ValueError};
+use afteraction_playtest::Capture;
 use libtest_mimic::{Arguments, Trial};
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use serde_json::{Value, json};
@@ -107,9 +109,54 @@ fn parquet_and_mcap_read_back_with_their_types() {
     );
 }
 
+/// A capture with a comparison of its own: the suspect's value may grow, but not shrink.
+struct HighScore;
+
+impl Capture for HighScore {
+    fn take(&mut self, state: &State) -> Result<afteraction_core::Value, ValueError> {
+        afteraction_core::Value::of(&state.get::<(u8, u64)>().1)
+    }
+
+    fn compare(
+        &self,
+        reference: &afteraction_core::Value,
+        actual: &afteraction_core::Value,
+        _: f64,
+    ) -> Vec<String> {
+        Vec::from_iter((actual.as_f64() < reference.as_f64()).then(|| "it has shrunk".to_owned()))
+    }
+}
+
+fn a_game_without_a_renderer_runs_data_cases_and_a_crash_fails_only_its_own() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = |fault, code, line| run(game_with(fault), folder.path(), code, line);
+    for (name, ticks, kind) in
+        [("cases/early", 5, "state"), ("cases/late", 20, "high_score"), ("drawn", 1, "screenshot")]
+    {
+        let case = format!(
+            "ticks = {ticks}\nmessages = false\n[[capture]]\nname = 'x'\nkind = '{kind}'\nat = {ticks}"
+        );
+        std::fs::create_dir_all(folder.path().join(name)).unwrap();
+        std::fs::write(folder.path().join(name).join("case.toml"), case).unwrap();
+    }
+    game("seeded global", 0, "accept");
+    assert_eq!(game("none", 1, "test")["cases"][0]["failures"], json!(["x.20: it has shrunk"]));
+    game("none", 0, "accept");
+    game("process id", 0, "test");
+    let crashed = game("panic", 1, "test");
+    assert!(
+        crashed["passed"] == 1 && crashed["cases"][0]["failures"][0].as_str().unwrap().contains("planted")
+    );
+    assert!(game("none", 2, "test drawn")["error"].as_str().unwrap().contains("drew no picture"));
+}
+
 fn main() -> ExitCode {
     if let Ok(fault) = std::env::var("FAULT") {
-        return afteraction_cli::launch(&faulty_game(fault)).exit_code();
+        let mut launch = afteraction_cli::launch(&faulty_game(fault));
+        if let Launch::Capture(job) = &mut launch {
+            job.add_capture("high_score", HighScore);
+        }
+        return launch.exit_code();
     }
     macro_rules! trials {
         ($($test:ident),*) => { vec![$(Trial::test(stringify!($test), || { $test(); Ok(()) })),*] };
@@ -117,6 +164,7 @@ fn main() -> ExitCode {
     let trials = trials![
         check_tells_apart_what_only_a_fresh_process_can,
         a_game_panic_exits_with_1_and_a_difference_of_hashes_prints_commands,
+        a_game_without_a_renderer_runs_data_cases_and_a_crash_fails_only_its_own,
         parquet_and_mcap_read_back_with_their_types
     ];
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()

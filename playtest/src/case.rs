@@ -170,8 +170,11 @@ impl CaptureSpec {
         self.mask_objects.iter().fold(comparison, |all, path| all.mask_object(path))
     }
 
-    fn check(&self) -> std::result::Result<(), &'static str> {
+    fn check(&self, size: [u32; 2]) -> std::result::Result<(), &'static str> {
+        let covers_all =
+            |&[x, y, width, height]: &[u32; 4]| [x, y] == [0, 0] && width >= size[0] && height >= size[1];
         match self.kind() {
+            _ if self.masks.iter().any(covers_all) => Err("a mask covers the whole picture; make it smaller"),
             _ if file_name(&self.name) != self.name => Err("keep its name to letters, digits, - and _"),
             _ if self.at.is_empty() && self.every.is_none() && self.on_message.is_none() => {
                 Err("say when, with `at`, `every` or `on_message`")
@@ -199,7 +202,7 @@ impl Case {
         let mut names = BTreeSet::new();
         for capture in &self.captures {
             let checked = if names.insert(capture.name.to_lowercase()) {
-                capture.check()
+                capture.check(self.size)
             } else {
                 Err("another has the same name")
             };

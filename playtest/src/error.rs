@@ -18,6 +18,8 @@ pub enum CaseError {
     Invalid { path: PathBuf, problem: String },
     #[error("the case {name:?} could not be run: {problem}")]
     Unrunnable { name: String, problem: String },
+    #[error("the results of shard {index}/{count} are missing; give those of every shard")]
+    MissingShard { index: usize, count: usize },
     #[error("{}", printable(.0))]
     Game(String),
     #[error(transparent)]

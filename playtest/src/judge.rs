@@ -47,7 +47,7 @@ fn stored(text: &str, path: &Path) -> Result<Value> {
 impl Judge {
     /// `missed` are the complaints of the schedule.
     pub fn new(case: Case, out: PathBuf, rules: Rules, accept: Accept, missed: Vec<String>) -> Self {
-        let (references, has_missed) = (References::of(&case.folder, accept), !missed.is_empty());
+        let (references, has_missed) = (References::of(&case, accept), !missed.is_empty());
         let result = CaseResult { failures: missed, ..CaseResult::default() };
         Self {
             case,
@@ -116,7 +116,11 @@ impl Judge {
             match self.compare(task, &mut view, &files, &image, objects.as_ref()) {
                 Err(
                     error @ (CaseError::Invalid { .. }
-                    | CaseError::Image(ImageError::Read { .. } | ImageError::UnequalSizes { .. })),
+                    | CaseError::Image(
+                        ImageError::Read { .. }
+                        | ImageError::UnequalSizes { .. }
+                        | ImageError::ObjectIdSize { .. },
+                    )),
                 ) => {
                     view.summary = error.to_string();
                 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use crate::case::Case;
 use crate::error::{Result, at};
 
 /// Which references a run replaces.
@@ -20,16 +21,21 @@ pub(crate) struct References {
     folder: PathBuf,
     accept: Accept,
     used: BTreeSet<PathBuf>,
+    takes_pictures: bool,
     /// Written only once the whole run has got to its end.
     replacements: Vec<(PathBuf, PathBuf)>,
 }
 
 impl References {
-    pub fn of(case_folder: &Path, accept: Accept) -> Self {
+    pub fn of(case: &Case, accept: Accept) -> Self {
+        let own_files = [&case.recording, &case.inputs, &case.rules].into_iter().flatten();
+        let used = own_files.map(|file| case.folder.join(file)).collect();
+        let takes_pictures = case.captures.iter().any(|capture| capture.kind() == "screenshot");
         Self {
-            folder: case_folder.join("references"),
+            folder: case.folder.join("references"),
             accept,
-            used: BTreeSet::new(),
+            used,
+            takes_pictures,
             replacements: Vec::new(),
         }
     }
@@ -58,16 +64,24 @@ impl References {
         self.replacements.push((reference, actual));
     }
 
-    /// References of this run's renderer, or of none, that nothing was compared with.
+    /// References that nothing was compared with. Those of other renderers count only if no picture is taken at all.
     pub fn stale(&self, renderer: Option<&str>) -> Vec<PathBuf> {
-        let folders =
-            [self.folder.clone()].into_iter().chain(renderer.map(|renderer| self.folder.join(renderer)));
-        let files =
-            folders.filter_map(|folder| folder.read_dir().ok()).flatten().flatten().map(|entry| entry.path());
-        let is_ours = |path: &PathBuf| {
-            path.extension().is_some_and(|ending| ["png", "json", "aarec"].iter().any(|ours| ending == *ours))
+        let inside = |folder: &Path| {
+            folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect::<Vec<_>>()
         };
-        let mut stale: Vec<_> = files.filter(|path| is_ours(path) && !self.used.contains(path)).collect();
+        let mut files = inside(&self.folder);
+        let is_judged = |folder: &&PathBuf| {
+            !self.takes_pictures || renderer.is_some_and(|renderer| folder.ends_with(renderer))
+        };
+        files.extend(files.iter().filter(is_judged).flat_map(|folder| inside(folder)).collect::<Vec<_>>());
+        // Ours are `messages.aarec`, and CAPTURE.MOMENT with an ending.
+        let is_ours = |path: &PathBuf| {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            name == "messages.aarec"
+                || matches!(name.rsplit_once('.'), Some((stem, "png" | "json")) if stem.contains('.'))
+        };
+        let mut stale: Vec<_> =
+            files.into_iter().filter(|path| is_ours(path) && !self.used.contains(path)).collect();
         stale.sort();
         stale
     }

@@ -14,32 +14,46 @@ use crate::results::{CaseResult, case_folder, file_name};
 
 const RESULTS_FILE: &str = "results.json";
 const HISTORY_FILE: &str = "history.json";
+const MARKER_FILE: &str = "afteraction-results.txt";
 const REMEMBERED_RUNS: usize = 30;
+
+/// For each case, whether each run passed.
+type History = BTreeMap<String, Vec<bool>>;
 
 #[derive(Serialize, Deserialize)]
 struct Results {
     passed: usize,
     failed: usize,
+    /// Its number from 1, and how many there are.
+    shard: (usize, usize),
     cases: Vec<CaseResult>,
 }
 
-/// Clears an earlier run out of a folder, keeping its history. A folder that holds anything else is refused unless `force` is set.
+/// Clears an earlier run out of a folder, keeping its history. A folder that holds anything else is
+/// refused, unless `force` is set.
 pub fn prepare_folder(out: &Path, force: bool) -> Result<()> {
     let (history, cases) = (out.join(HISTORY_FILE), out.join("cases"));
-    if !history.exists() {
-        // Even by force, a `cases` folder that is not an earlier run's may be the cases themselves.
-        if cases.exists() || (!force && out.read_dir().is_ok_and(|mut entries| entries.next().is_some())) {
-            let problem = "it holds files that are not results; choose a new folder".to_owned();
-            return Err(CaseError::Invalid { path: out.to_owned(), problem });
-        }
-        write(&history, "{}\n")?;
+    let is_ours = cases.join(MARKER_FILE).exists();
+    let mut entries = out.read_dir().into_iter().flatten().flatten();
+    // Not even force removes a `cases` folder that no run made, since it may be the cases themselves.
+    if !is_ours && (cases.exists() || (!force && entries.any(|entry| entry.path() != history))) {
+        let problem = "it holds files that are not results; choose a new folder".to_owned();
+        return Err(CaseError::Invalid { path: out.to_owned(), problem });
+    }
+    if history.exists() {
+        drop(read_json::<History>(&history)?)
+    } else {
+        write(&history, "{}\n")?
     }
     let earlier = [RESULTS_FILE, "index.html", "junit.xml"].map(|name| out.join(name));
     earlier
         .iter()
         .filter(|path| path.exists())
         .try_for_each(|path| std::fs::remove_file(path).map_err(at(path)))?;
-    if cases.exists() { std::fs::remove_dir_all(&cases).map_err(at(&cases)) } else { Ok(()) }
+    if is_ours {
+        std::fs::remove_dir_all(&cases).map_err(at(&cases))?;
+    }
+    write(&cases.join(MARKER_FILE), "The next run into this folder deletes everything beside this file.\n")
 }
 
 /// Escapes the control characters that XML cannot hold at all.
@@ -60,8 +74,8 @@ fn make_printable(value: &mut serde_json::Value) {
 }
 
 /// Writes the report of cases whose files are in the folder already.
-pub fn write_report(out: &Path, cases: &mut [CaseResult]) -> Result<()> {
-    let mut history: BTreeMap<String, Vec<bool>> = read_json(&out.join(HISTORY_FILE))?;
+pub fn write_report(out: &Path, shard: (usize, usize), cases: &mut [CaseResult]) -> Result<()> {
+    let mut history: History = read_json(&out.join(HISTORY_FILE))?;
     for case in cases.iter_mut() {
         let runs = history.entry(case.name.clone()).or_insert_with(|| case.history.clone());
         case.history.clone_from(runs);
@@ -70,7 +84,7 @@ pub fn write_report(out: &Path, cases: &mut [CaseResult]) -> Result<()> {
     }
     cases.sort_by(|a, b| (a.passed, &a.name).cmp(&(b.passed, &b.name)));
     let passed = cases.iter().filter(|case| case.passed).count();
-    let results = Results { passed, failed: cases.len() - passed, cases: cases.to_vec() };
+    let results = Results { passed, failed: cases.len() - passed, shard, cases: cases.to_vec() };
 
     let mut page = json!(results);
     for (index, case) in cases.iter().enumerate() {
@@ -102,10 +116,11 @@ pub fn write_report(out: &Path, cases: &mut [CaseResult]) -> Result<()> {
 
 /// Copies the results of shards, each a folder or its `results.json`, into one folder.
 pub fn merge(shards: &[PathBuf], out: &Path, force: bool) -> Result<Vec<CaseResult>> {
-    let (mut all, mut names) = (Vec::new(), BTreeSet::new());
+    let (mut all, mut names, mut given) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
     for shard in shards {
         let file = if shard.is_dir() { shard.join(RESULTS_FILE) } else { shard.clone() };
-        let cases = read_json::<Results>(&file)?.cases;
+        let Results { cases, shard: numbers, .. } = read_json(&file)?;
+        given.insert(numbers);
         let folder = file.canonicalize().map_err(at(&file))?.with_file_name("");
         let problem = match cases.iter().find(|case| !names.insert(case.name.clone())) {
             Some(case) => {
@@ -118,6 +133,11 @@ pub fn merge(shards: &[PathBuf], out: &Path, force: bool) -> Result<Vec<CaseResu
         };
         problem.map_or(Ok(()), |problem| Err(CaseError::Invalid { path: shard.clone(), problem }))?;
         all.extend(cases.into_iter().map(|case| (folder.clone(), case)));
+    }
+    // A shard that was lost on the way must not leave a green report.
+    let mut expected = given.iter().flat_map(|&(_, count)| (1..=count).map(move |index| (index, count)));
+    if let Some((index, count)) = expected.find(|shard| !given.contains(shard)) {
+        return Err(CaseError::MissingShard { index, count });
     }
     prepare_folder(out, force)?;
     for (shard, case) in &all {

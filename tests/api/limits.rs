@@ -166,3 +166,13 @@ fn files_that_are_not_recordings_of_this_version_say_so() {
         &["no/such/file.aarec", "check the path"],
     );
 }
+
+#[test]
+fn an_overlong_tag_is_refused_and_leaves_the_file_as_it_was() {
+    let (folder, bytes) =
+        (tempfile::tempdir().unwrap(), record_with(&game(|_| {}), |recorder| recorder, |_| {}).bytes());
+    let path = folder.path().join("run.aarec");
+    std::fs::write(&path, &bytes).unwrap();
+    assert_says(Recording::add_tag(&path, 0, "long", &"x".repeat(1 << 20)).unwrap_err(), &["1048576 bytes"]);
+    assert_eq!((std::fs::read(&path).unwrap(), folder.path().read_dir().unwrap().count()), (bytes, 1));
+}

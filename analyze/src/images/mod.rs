@@ -106,13 +106,11 @@ impl ImageComparison {
         objects: &[&ObjectIds],
     ) -> Result<ImageVerdict, ImageError> {
         let size = |image: &Image| [image.width(), image.height()];
-        if let Some(other) = objects
-            .iter()
-            .map(|ids| ids.image())
-            .chain([actual])
-            .rfind(|other| size(other) != size(reference))
-        {
-            return Err(ImageError::UnequalSizes { reference: size(reference), actual: size(other) });
+        if size(actual) != size(reference) {
+            return Err(ImageError::UnequalSizes { reference: size(reference), actual: size(actual) });
+        }
+        if let Some(ids) = objects.iter().map(|ids| size(ids.image())).find(|&ids| ids != size(actual)) {
+            return Err(ImageError::ObjectIdSize { ids, picture: size(actual) });
         }
         let actual = self.masked(reference, actual, objects);
         let (sums, errors) = measure(reference, &actual, None);

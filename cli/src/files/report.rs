@@ -23,7 +23,7 @@ pub(crate) struct Report {
 impl Report {
     pub fn run(self, output: Output) -> Result {
         let mut cases = merge(&self.results, &self.output, output.force)?;
-        write_report(&self.output, &mut cases)?;
+        write_report(&self.output, (1, 1), &mut cases)?;
         print_results(&cases, Some(&self.output), output)
     }
 }
@@ -55,6 +55,9 @@ pub(crate) fn print_results(cases: &[CaseResult], report: Option<&Path>, output:
     let passed = cases.iter().filter(|case| case.passed).count();
     text += &format!("{passed} passed, {} failed", cases.len() - passed);
     text.extend(report.map(|folder| format!("; the report is {:?}", folder.join("index.html"))));
+    if report.is_none() && cases.iter().any(|case| !case.passed) {
+        text += "\nhelp: `test --out DIR` writes a report with the pictures";
+    }
     output
         .print(text, json!({ "passed": passed, "failed": cases.len() - passed, "cases": cases }))
         .map(|()| Outcome::of(passed == cases.len()))

@@ -160,7 +160,7 @@ impl Test {
         let out = self.out.as_deref().unwrap_or(scratch.path());
         prepare_folder(out, output.force)?;
         let mut results = self.suite.run(&cases, out)?;
-        write_report(out, &mut results)?;
+        write_report(out, (index, count), &mut results)?;
         print_results(&results, self.out.as_deref(), output).map(Ran::Done)
     }
 }

@@ -127,7 +127,10 @@ fn shards_cover_each_case_once_a_hang_fails_only_its_own_and_report_merges_them(
     shell.refuses("report one one -o twice", &["each shard once"]);
     shell.refuses("test --filter nothing", &["no case"]);
     shell.refuses("test --shard 0/2", &["from 1"]);
+    shell.refuses("report one -o half", &["shard 2/2"]);
+    shell.write("history.json", "{}");
     shell.refuses("test --out . --force", &["not results"]);
+    assert!(shell.path("cases/hang/case.toml").exists());
 }
 
 #[test]
@@ -151,6 +154,7 @@ fn a_case_that_cannot_check_what_it_says_never_passes() {
     for (keys, problem) in [
         ("at = 1\nevry = 2", "line 6"),
         ("", "say when"),
+        ("at = 1\nmasks = [[0, 0, 999, 999]]", "whole picture"),
         ("at = 1\nkind = 'scen'", "did you mean \"scene\""),
     ] {
         with_capture(keys);
@@ -191,4 +195,21 @@ fn shot_renders_moments_and_animations_and_compare_judges_them() {
             .contains("333x200, but the actual image is 64x64")
     );
     shell.refuses("compare diff.png a.aarec", &["a.aarec", "intact PNG"]);
+}
+
+#[test]
+fn a_reference_that_is_no_longer_captured_fails_and_accept_removes_only_such() {
+    let shell = Shell::new();
+    write_case(&shell, "only", "ticks = 1\nsize = [8, 8]\n[[capture]]\nname = 'x'\nat = 1");
+    shell.text(0, "accept");
+    let kept = ["play.aarec", "notes.json"].map(|name| format!("cases/only/references/{name}"));
+    shell.text(0, &format!("record --ticks 1 -o {}", kept[0]));
+    shell.write(&kept[1], "{}");
+    write_case(&shell, "only", "recording = 'references/play.aarec'");
+    assert!(
+        matches!(failures(&shell.json(1, "test"))[..], [only] if only.contains("x.1.png is no longer captured"))
+    );
+    shell.text(0, "accept");
+    shell.text(0, "test");
+    assert!(kept.iter().all(|path| shell.path(path).exists()));
 }
