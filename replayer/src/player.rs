@@ -152,7 +152,7 @@ impl Player {
             }
             self.backlog_ns -= dt_ns;
             self.run_tick(true)?;
-            if Instant::now() >= deadline {
+            if self.backlog_ns >= dt_ns && Instant::now() >= deadline {
                 break;
             }
         }

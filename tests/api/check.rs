@@ -137,7 +137,7 @@ fn real_time_measured_within_a_run_is_found() {
 
 #[test]
 fn a_thread_rng_is_found() {
-    check_value(|plain, _| plain.value = RandomState::new().hash_one(0) % 1000, Diagnosis::Randomness);
+    check_value(|plain, _| plain.value = RandomState::new().hash_one(0) % 1_000_000, Diagnosis::Randomness);
 }
 
 #[test]
