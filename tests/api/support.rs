@@ -95,6 +95,8 @@ pub fn cases(cases: u32) -> Config {
 pub fn warnings(work: impl FnOnce()) -> String {
     let memory = Memory::default();
     let sink = memory.clone();
+    // With only one subscriber, tracing lets whichever thread logs a line first decide that none wants it.
+    let _second = tracing::Dispatch::new(tracing::subscriber::NoSubscriber::new());
     tracing::subscriber::with_default(
         tracing_subscriber::fmt().with_writer(move || sink.clone()).finish(),
         work,
