@@ -55,7 +55,8 @@ pub struct Animation<W: Write>(GifEncoder<W>);
 impl<W: Write> Animation<W> {
     /// An animation without frames.
     pub fn new(sink: W) -> std::io::Result<Self> {
-        let mut encoder = GifEncoder::new_with_speed(sink, 20);
+        // A faster palette search samples too few pixels, and small objects lose their colours.
+        let mut encoder = GifEncoder::new_with_speed(sink, 1);
         encoder.set_repeat(Repeat::Infinite).map_err(std::io::Error::other)?;
         Ok(Self(encoder))
     }
