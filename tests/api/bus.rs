@@ -304,3 +304,47 @@ fn containers_that_do_not_survive_a_restore_draw_one_warning_each() {
     assert_says(&logged, &["`risky.by_name`", "BTreeMap", "`risky.slots`", "StableMap"]);
     assert_eq!(logged.lines().count(), 2);
 }
+
+#[test]
+fn components_change_actors_and_end_watches() {
+    let game = game(|game| {
+        game.message::<Pong>("pong")
+            .actor::<Ping>("counter")
+            .on_watched(|counter, _: &Pong, _| counter.0 += 100);
+        game.component("logic", Part::<0>).on(|_, _: &Tick, ctx| {
+            let [watcher, subject] = ["watcher", "subject"].map(|name| ctx.find(name).unwrap());
+            if ctx.tick() == 0 {
+                ctx.watch(watcher, subject)
+            } else {
+                ctx.unwatch(watcher, subject)
+            }
+            ctx.actors_mut::<Ping>().for_each(|(_, counter)| counter.0 += 1);
+            ctx.actor_mut::<Ping>(subject).unwrap().0 += 10;
+            ctx.send_about(subject, Pong);
+        });
+        game.on_start(|ctx| {
+            ["watcher", "subject"].into_iter().for_each(|name| _ = ctx.spawn_named(name, Ping(0)))
+        });
+    });
+    let mut bus = game.start(0).unwrap();
+    steps(&mut bus, 2);
+    assert_eq!(bus.actors::<Ping>().map(|(_, counter)| counter.0).collect::<Vec<_>>(), [102, 22]);
+}
+
+#[test]
+fn a_frame_can_read_its_overstep_and_its_observer_and_a_release_is_seen_once() {
+    struct Releases(u32);
+    impl afteraction::Observer for Releases {
+        fn on_tick(&mut self, tick: &mut Observed<'_>) {
+            self.0 +=
+                tick.messages_of::<Buttons<u8>>().filter(|(_, buttons)| buttons.was_released(&1)).count()
+                    as u32;
+        }
+    }
+    let mut bus = game(|game| _ = game.polled::<Buttons<u8>>("buttons")).start(0).unwrap();
+    bus.observe(Releases(0));
+    bus.observer_mut::<Releases>().unwrap().0 = 10;
+    [Some(1u8), None].into_iter().for_each(|down| bus.poll(Buttons::from_iter(down)).unwrap());
+    assert_eq!((bus.advance(Duration::from_millis(75)).unwrap(), bus.overstep()), (4, 0.5));
+    assert_eq!(bus.observer::<Releases>().unwrap().0, 11);
+}
