@@ -3,6 +3,7 @@
 use std::fmt;
 
 use afteraction_core::Value;
+use anyhow::{Context, anyhow};
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 
 pub(crate) fn parse(text: &str) -> serde_json::Result<Value> {
@@ -23,10 +24,20 @@ fn quote_non_finite(text: &str) -> String {
     quoted
 }
 
-/// What is wrong with one line, without serde_json's own line number, which is always 1.
-pub(crate) fn problem(error: &serde_json::Error) -> String {
-    let text = error.to_string();
-    format!("{} at column {}", text.split(" at line ").next().unwrap_or(&text), error.column())
+/// One line of JSON Lines. The error leaves out serde_json's own line number, which is always 1.
+pub(crate) fn parse_line(text: &str) -> anyhow::Result<Value> {
+    parse(text).map_err(|error| {
+        let text = error.to_string();
+        let problem = text.split(" at line ").next().unwrap_or(&text);
+        anyhow!("{problem} at column {}; put one JSON object on each line", error.column())
+    })
+}
+
+/// The tick of a line in a script or log.
+pub(crate) fn tick(value: &Value) -> anyhow::Result<u64> {
+    whole_number(value).filter(|&tick| tick < 1 << 62).with_context(|| {
+        format!("the tick {} is not a whole number from 0 up; write it like 120", value.brief())
+    })
 }
 
 /// Takes a key out of an object, in any letter case. A null counts as missing.

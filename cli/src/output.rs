@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::process::ExitCode;
 
+use afteraction_core::text::is_active;
 use afteraction_recorder::RecordError;
 use afteraction_replayer::ReplayError;
 use anyhow::Context;
@@ -52,8 +53,6 @@ pub(crate) fn ignore_closed_pipe(written: io::Result<()>) -> Result<()> {
 /// Escapes the control characters that JSON allows raw, but that a terminal would act on.
 pub(crate) fn json_line(document: &impl Serialize) -> Result<String> {
     let line = serde_json::to_string(document)?;
-    let is_active =
-        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     if line.bytes().all(|byte| byte < 0x7f) {
         return Ok(line);
     }

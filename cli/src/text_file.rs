@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
+use afteraction_analyze::Rules;
 use anyhow::{Context, anyhow};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -55,4 +56,10 @@ pub(crate) fn read(path: &Path) -> Result<String> {
         .then_some(())
         .with_context(|| format!("{path:?} is larger than 256 MiB; split it"))?;
     Ok(decode(&bytes).replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// The diff rules in a file, or none without one.
+pub(crate) fn rules(path: Option<&Path>) -> Result<Rules> {
+    let Some(path) = path else { return Ok(Rules::new()) };
+    Rules::from_toml(&read(path)?).with_context(|| format!("{path:?}"))
 }

@@ -2,10 +2,13 @@
 
 use std::borrow::Cow;
 
+/// Whether a terminal would act on a character: a control, or a change of writing direction.
+pub fn is_active(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 /// Escapes what a terminal would act on, so that text from a recording stays text.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    let is_active =
-        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     if !text.contains(is_active) {
         return Cow::Borrowed(text);
     }
@@ -62,4 +65,9 @@ pub fn clock(time: std::time::Duration) -> String {
 pub fn shell_word(text: &str) -> String {
     let is_plain = !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "_-./+".contains(c));
     if is_plain { text.to_owned() } else { format!("'{}'", printable(text).replace('\'', r"'\''")) }
+}
+
+/// One side of a difference in a report, which may lack the value.
+pub fn side(value: Option<&crate::Value>) -> String {
+    value.map_or("nothing".to_owned(), crate::Value::brief)
 }

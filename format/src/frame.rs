@@ -98,6 +98,11 @@ impl Span {
         self.start_ns.saturating_add(self.duration_ns)
     }
 
+    /// The moment after it.
+    pub fn end(&self) -> Self {
+        Self::at(self.end_tick(), self.end_ns())
+    }
+
     /// Its ticks.
     pub fn range(&self) -> Range<u64> {
         self.first_tick..self.end_tick()

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use afteraction_core::text::side;
 use afteraction_core::value::for_each_difference;
 use afteraction_core::{PartKind, State, Value, ValueError};
 use serde::Serialize;
@@ -34,7 +35,6 @@ pub(crate) fn differences(reference: &Value, actual: &Value, tolerance: f64) -> 
     let mut lines = Vec::new();
     let _ = for_each_difference(reference, actual, false, &mut |field, a, b| {
         let numbers = a.and_then(Value::as_f64).zip(b.and_then(Value::as_f64));
-        let side = |value: Option<&Value>| value.map_or("nothing".to_owned(), Value::brief);
         if tolerance == 0.0 || numbers.is_none_or(|(a, b)| (a - b).abs() > tolerance) {
             lines.push(format!(
                 "{}: {} -> {}",

@@ -203,7 +203,7 @@ impl Tap for Seat {
 
     fn tick_failed(&mut self, log: &mut TickLog, failure: Failure<'_>) {
         let crash = match failure {
-            Failure::Panic(message) => crash(log.tick, true, message, panics::panic_location(message)),
+            Failure::Panic(message) => panics::panic_crash(log.tick, message),
             Failure::Error(error) => crash(log.tick, true, &error.to_string(), None),
         };
         let mut deck = lock(&self.0);

@@ -100,10 +100,7 @@ impl Encoder {
     /// The ticks so far with their notes, unless there are none.
     pub fn take(&mut self) -> Option<(TickBlock, Vec<(u64, Named)>)> {
         let span = Some(self.block.span()).filter(|span| span.ticks > 0)?;
-        let block = std::mem::replace(
-            &mut self.block,
-            TickBlockBuilder::new(Span::at(span.end_tick(), span.end_ns())),
-        );
+        let block = std::mem::replace(&mut self.block, TickBlockBuilder::new(span.end()));
         self.types.fill(TypeState::default());
         Some((block.finish(|actor| self.directory.name_of(actor).cloned()), std::mem::take(&mut self.notes)))
     }

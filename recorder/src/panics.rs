@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, Once, TryLockError, Weak};
 use std::time::Duration;
 
 use afteraction_core::driver::panic_message;
+use afteraction_format::{Crash, crash};
 
 use crate::deck::Deck;
 use crate::link::THREAD_NAME;
@@ -65,7 +66,8 @@ pub(crate) fn last_panic() -> Option<Panic> {
     LAST_PANIC.try_with(|last| last.borrow().clone()).ok().flatten()
 }
 
-/// Where the panic with this message happened, if it was on this thread and the hook saw it.
-pub fn panic_location(message: &str) -> Option<String> {
-    last_panic().filter(|panic| panic.message == message)?.location
+/// A panic caught in a tick, with its location if it was on this thread and the hook saw it.
+pub fn panic_crash(tick: u64, message: &str) -> Crash {
+    let location = last_panic().filter(|panic| panic.message == message).and_then(|panic| panic.location);
+    crash(tick, true, message, location)
 }

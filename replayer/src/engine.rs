@@ -7,7 +7,7 @@ use afteraction_core::driver::{self, Input, Keyframe, Played};
 use afteraction_core::value::Strictness;
 use afteraction_core::{Bus, BusError};
 use afteraction_format::crash;
-use afteraction_recorder::panic_location;
+use afteraction_recorder::panic_crash;
 
 use crate::Recording;
 use crate::cursor::TickCursor;
@@ -53,7 +53,7 @@ impl Engine {
             Ok(Err(error)) => Err(ReplayError::Crashed(crash(tick, true, &error.to_string(), None))),
             Err(panic) => {
                 let message = driver::panic_message(&*panic);
-                Err(ReplayError::Crashed(crash(tick, true, message, panic_location(message))))
+                Err(ReplayError::Crashed(panic_crash(tick, message)))
             }
         }
     }

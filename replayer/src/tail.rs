@@ -41,7 +41,7 @@ pub(crate) fn blocks(
                 false,
             )?;
         }
-        start = Span::at(block.span().end_tick(), block.span().end_ns());
+        start = block.span().end();
         blocks.push(
             packer.pack_ticks(&block.finish(|actor| names.get(&actor).map(|name| name.as_str().into())))?,
         );

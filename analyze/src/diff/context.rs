@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use afteraction_core::Step;
+use afteraction_core::text::side;
 use afteraction_core::value::for_each_difference;
 use afteraction_replayer::{Recording, ReplayError, raw};
 
 use super::ContextChange;
 use super::rules::join;
-use super::text::side;
 
 /// A tick length in words.
 pub fn step_text(step: Step) -> String {

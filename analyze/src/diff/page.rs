@@ -1,13 +1,12 @@
 //! A comparison as one page. It has no script, and the template engine escapes all text.
 
-use afteraction_core::text::clock;
+use afteraction_core::text::{clock, side};
 use afteraction_replayer::{Recording, raw};
 use minijinja::value::Serde;
 use serde_json::{Value as Json, json};
 
 use super::plots::{Plot, whole_range};
 use super::rules::join;
-use super::text::side;
 use super::{DiffReport, Difference};
 
 const LISTED: usize = 200;

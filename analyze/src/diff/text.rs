@@ -2,8 +2,7 @@
 
 use std::fmt::{self, Formatter};
 
-use afteraction_core::Value;
-use afteraction_core::text::{clock, printable};
+use afteraction_core::text::{clock, printable, side};
 
 use super::rules::join;
 use super::{DiffReport, Difference, DifferenceKind, Tally, TypeChange};
@@ -13,10 +12,6 @@ const LISTED: usize = 20;
 fn list<T>(f: &mut Formatter<'_>, items: &[T], line: impl Fn(&T) -> String) -> fmt::Result {
     items.iter().take(LISTED).try_for_each(|item| writeln!(f, "  {}", printable(&line(item))))?;
     if items.len() > LISTED { writeln!(f, "  and {} more", items.len() - LISTED) } else { Ok(()) }
-}
-
-pub(crate) fn side(value: Option<&Value>) -> String {
-    value.map_or("nothing".to_owned(), Value::brief)
 }
 
 fn about(actor: &Option<String>) -> String {

@@ -52,9 +52,7 @@ pub(crate) struct Compare {
 
 impl Compare {
     fn rules(&self) -> Result<Rules> {
-        let from_file =
-            |path: &PathBuf| Rules::from_toml(&text_file::read(path)?).with_context(|| format!("{path:?}"));
-        let mut rules = self.rules.as_ref().map_or(Ok(Rules::new()), from_file)?;
+        let mut rules = text_file::rules(self.rules.as_deref())?;
         let (abs, rel) = rules.general_tolerance();
         rules = rules.tolerance(self.abs.unwrap_or(abs), self.rel.unwrap_or(rel))?;
         for rule in &self.tolerance {

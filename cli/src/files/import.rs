@@ -11,7 +11,7 @@ use afteraction_core::{ActorId, Sender, Step, Value};
 use afteraction_format::{Header, Span, TickBlockBuilder, TickInfo};
 use afteraction_recorder::new_id;
 use afteraction_replayer::raw::NewRecording;
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{Context, ensure};
 use serde_json::json;
 
 use crate::json::{self, take, whole_number};
@@ -79,17 +79,12 @@ fn name(value: Value, what: &str) -> Result<Arc<str>> {
 }
 
 fn parse(text: &str, unused_keys: &mut BTreeSet<Arc<str>>) -> Result<Line> {
-    let mut object = json::parse(text)
-        .map_err(|error| anyhow!("{}; put one JSON object on each line", json::problem(&error)))?;
+    let mut object = json::parse_line(text)?;
     ensure!(
         matches!(object, Value::Struct(_)),
         "it is not an object; write {{\"tick\": 0, \"type\": \"hit\", \"value\": {{}}}}"
     );
-    let tick = take(&mut object, "tick").context("it has no \"tick\"; add one")?;
-    let number = whole_number(&tick).filter(|&tick| tick < 1 << 62);
-    let tick = number.with_context(|| {
-        format!("the tick {} is not a whole number from 0 up; write it like 120", tick.brief())
-    })?;
+    let tick = json::tick(&take(&mut object, "tick").context("it has no \"tick\"; add one")?)?;
     let type_name = name(take(&mut object, "type").context("it has no \"type\"; add one")?, "type")?;
     ensure!(!type_name.is_empty(), "its \"type\" is empty; give it a name");
     let actor = take(&mut object, "actor")
@@ -137,11 +132,7 @@ struct Log {
 impl Log {
     fn write_block(&mut self) -> Result<()> {
         let span = self.block.span();
-        let block = std::mem::replace(
-            &mut self.block,
-            TickBlockBuilder::new(Span::at(span.end_tick(), span.end_ns())),
-        )
-        .finish(|_| None);
+        let block = std::mem::replace(&mut self.block, TickBlockBuilder::new(span.end())).finish(|_| None);
         if self.actors.len() > REMEMBERED_ACTORS {
             self.actors.clear();
         }

@@ -3,7 +3,6 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use afteraction_analyze::Rules;
 use afteraction_core::Value;
 use afteraction_core::text::printable;
 use afteraction_playtest::{
@@ -123,10 +122,7 @@ impl Suite {
                     .record(&build, Recorder::to_file(&actual))?;
             }
         }
-        let from_file =
-            |path: PathBuf| Rules::from_toml(&text_file::read(&path)?).with_context(|| format!("{path:?}"));
-        let rules =
-            case.rules.as_ref().map_or(Ok(Rules::new()), |rules| from_file(case.folder.join(rules)))?;
+        let rules = text_file::rules(case.rules.as_ref().map(|rules| case.folder.join(rules)).as_deref())?;
         let recording = Recording::open(actual)?;
         let ((tasks, missed), size) = (schedule(&case, &recording)?, case.size);
         let judge = Box::new(Judge::new(case, out, rules, accept, missed));

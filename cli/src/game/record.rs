@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use afteraction_core::{Bus, Step, driver, time};
 use afteraction_format::crash;
-use afteraction_recorder::{Recorder, RecorderBuilder, RecorderStatus, panic_location};
+use afteraction_recorder::{Recorder, RecorderBuilder, RecorderStatus, panic_crash};
 use afteraction_replayer::{Position, ReplayError};
 use anyhow::{Context, bail};
 use serde_json::json;
@@ -66,7 +66,7 @@ fn step(bus: &mut Bus) -> Result<()> {
         Ok(stepped) => Ok(stepped?),
         Err(panic) => {
             let message = driver::panic_message(&*panic);
-            bail!(ReplayError::Crashed(crash(tick, true, message, panic_location(message))))
+            bail!(ReplayError::Crashed(panic_crash(tick, message)))
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The rows of a script in JSON Lines.
 
 use afteraction_core::Value;
-use anyhow::{Context, anyhow, bail};
+use anyhow::{Context, bail};
 
 use super::{Row, When};
 use crate::json::{self, take};
@@ -16,13 +16,12 @@ pub(super) fn rows(text: &str) -> Result<Vec<Row>> {
 
 /// Derived messages are passed over, so that the whole of `cat --json` is a script too.
 fn row(text: &str, line: usize) -> Result<Option<Row>> {
-    let object = &mut json::parse(text)
-        .map_err(|error| anyhow!("{}; put one JSON object on each line", json::problem(&error)))?;
+    let object = &mut json::parse_line(text)?;
     if take(object, "input") == Some(Value::Bool(false)) {
         return Ok(None);
     }
     let when = match (take(object, "tick"), take(object, "time")) {
-        (Some(tick), _) => When::from_tick(&tick)?,
+        (Some(tick), _) => When::Tick(json::tick(&tick)?),
         (None, Some(time)) => When::from_seconds(&time.as_key())?,
         (None, None) => bail!("it has no \"tick\" or \"time\"; add one"),
     };

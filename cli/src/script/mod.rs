@@ -31,13 +31,6 @@ impl When {
             format!("the time {text:?} is not a number of seconds from 0 up; write it like 1.25")
         })
     }
-
-    fn from_tick(value: &Value) -> Result<Self> {
-        let tick = crate::json::whole_number(value).filter(|&tick| tick < 1 << 62);
-        tick.map(Self::Tick).with_context(|| {
-            format!("the tick {} is not a whole number from 0 up; write it like 120", value.brief())
-        })
-    }
 }
 
 /// One line of a script, before the game's types are consulted.

@@ -99,7 +99,9 @@ fn row(columns: &[Column], record: &StringRecord, line: usize) -> Result<Row> {
     let (mut when, mut type_name, mut actor, mut peer, mut fields) = (None, None, None, 0, Vec::new());
     for (column, cell) in columns.iter().zip(record.iter().map(clean)).filter(|(_, cell)| !cell.is_empty()) {
         match column {
-            Column::Tick => when = Some(When::from_tick(&Value::Str(with_decimal_point(cell)))?),
+            Column::Tick => {
+                when = Some(When::Tick(crate::json::tick(&Value::Str(with_decimal_point(cell)))?))
+            }
             Column::Time => when = Some(When::from_seconds(cell)?),
             Column::Type => type_name = Some(cell.to_owned()),
             Column::Actor => actor = Some(cell.to_owned()),

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use afteraction_core::text::printable;
-use afteraction_core::{FieldDifference, Value};
+use afteraction_core::FieldDifference;
+use afteraction_core::text::{printable, side};
 
 /// What [`Replay::check`](crate::Replay::check) found. It displays as a report.
 #[derive(Clone, Debug, Default)]
@@ -120,14 +120,13 @@ impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "tick {}, {}", self.tick, printable(&self.part))?;
         if let Some(FieldDifference { field, a, b, .. }) = &self.difference {
-            let side = |value: &Option<Value>| value.as_ref().map_or("nothing".to_owned(), Value::brief);
             write!(
                 f,
                 "{}{}: {} or {}",
                 if field.is_empty() { "" } else { "." },
                 printable(field),
-                side(a),
-                side(b)
+                side(a.as_ref()),
+                side(b.as_ref())
             )?;
         }
         let (cause, remedy) = (self.diagnosis.cause(), self.diagnosis.remedy());

@@ -6,9 +6,10 @@ mod verdict;
 
 use std::ops::ControlFlow;
 
+use afteraction_core::FieldDifference;
 use afteraction_core::driver::{self, Directory, Keyframe};
+use afteraction_core::text::side;
 use afteraction_core::value::for_each_difference;
-use afteraction_core::{FieldDifference, Value};
 use state::StateCheck;
 pub use verdict::{Divergence, Evidence, EvidenceKind, Verdict};
 
@@ -123,7 +124,6 @@ fn context(engine: &Engine, first_keyframe: Option<&Keyframe>) -> Vec<String> {
     compare("game version", recording.version(), game.version());
     compare("platform", recording.platform(), &afteraction_recorder::platform());
     let _ = for_each_difference(recording.setup(), setup, false, &mut |field, a, b| {
-        let side = |value: Option<&Value>| value.map_or("nothing".to_owned(), Value::brief);
         compare(&format!("setup {field}"), &side(a), &side(b));
         ControlFlow::Continue(())
     });

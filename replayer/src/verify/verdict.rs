@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use afteraction_core::text::printable;
-use afteraction_core::{FieldDifference, Value};
+use afteraction_core::FieldDifference;
+use afteraction_core::text::{printable, side};
 use afteraction_format::Crash;
 
 use crate::error::crash_text;
@@ -105,8 +105,7 @@ impl fmt::Display for Evidence {
             write!(f, ".{}", printable(field))?;
         }
         self.actor.iter().try_for_each(|actor| write!(f, " about {}", printable(actor)))?;
-        let side = |value: &Option<Value>| value.as_ref().map_or("nothing".to_owned(), Value::brief);
-        write!(f, ": recorded {}, replayed {}", side(a), side(b))
+        write!(f, ": recorded {}, replayed {}", side(a.as_ref()), side(b.as_ref()))
     }
 }
 
