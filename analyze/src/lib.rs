@@ -6,7 +6,7 @@ mod diff;
 mod images;
 
 pub use diff::{
-    Cause, ContextChange, Diff, DiffReport, Difference, DifferenceKind, Rules, RulesError, Tally, TypeChange,
-    sender_label, step_text,
+    Cause, ContextChange, Diff, DiffReport, Difference, DifferenceKind, Event, Rules, RulesError, Survey,
+    Tally, TypeChange, actor_label, causes_of, sender_label, step_text,
 };
 pub use images::{Alone, Gate, ImageComparison, ImageVerdict, Metrics, Region, metric_alone};

@@ -8,6 +8,7 @@ use std::time::Duration;
 use image::codecs::gif::{GifEncoder, Repeat};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageReader};
+use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use crate::frame::check_size;
 use crate::{Image, ImageError};
@@ -31,8 +32,12 @@ impl Image {
 
     /// The bytes of a PNG file.
     pub fn to_png(&self) -> Vec<u8> {
+        self.encode(CompressionType::Default)
+    }
+
+    fn encode(&self, compression: CompressionType) -> Vec<u8> {
         let mut png = Vec::new();
-        let encoder = PngEncoder::new_with_quality(&mut png, CompressionType::Default, FilterType::Adaptive);
+        let encoder = PngEncoder::new_with_quality(&mut png, compression, FilterType::Adaptive);
         encoder
             .write_image(&self.bytes, self.width, self.height, ExtendedColorType::Rgba8)
             .expect("memory takes any valid image");
@@ -46,6 +51,20 @@ impl Image {
             cause: cause.to_string(),
         };
         std::fs::write(&path, self.to_png()).map_err(unwritable)
+    }
+}
+
+/// A PNG file that is larger than [`Image::to_png`] gives, but made many times faster.
+pub fn quick_png(image: &Image) -> Vec<u8> {
+    image.encode(CompressionType::Fast)
+}
+
+/// As `{png: bytes}`, which the viewer shows as a screenshot where it finds it in a note.
+impl Serialize for Image {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let mut fields = out.serialize_struct("Image", 1)?;
+        fields.serialize_field("png", serde_bytes::Bytes::new(&quick_png(self)))?;
+        fields.end()
     }
 }
 

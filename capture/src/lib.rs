@@ -13,7 +13,7 @@ mod scene;
 
 pub use error::ImageError;
 pub use frame::{ColorSpace, Frame, Image, PixelFormat, RowOrder};
-pub use image_file::Animation;
+pub use image_file::{Animation, quick_png};
 pub use objects::ObjectIds;
 #[cfg(feature = "wgpu")]
 pub use readback::Readback;

@@ -5,8 +5,10 @@ mod files;
 mod game;
 mod json;
 mod output;
+mod rule_flags;
 mod script;
 mod text_file;
+mod view;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -135,6 +137,7 @@ pub fn launch_with(game: &Game, arguments: impl IntoIterator<Item = impl Into<Os
             anyhow::bail!("--record, --play and --seed before a command have no effect; remove them")
         }
         Command::Game(command) => command.run(&build, output),
+        Command::File(FileCommand::View(view)) => view.run_with_game(&build, output),
         Command::File(command) => command.run(output).map(Ran::Done),
     });
     match ran {

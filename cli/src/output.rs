@@ -89,7 +89,7 @@ impl Output {
 }
 
 /// The chain of causes, without those that an error already spells out.
-fn describe(error: &anyhow::Error) -> String {
+pub(crate) fn describe(error: &anyhow::Error) -> String {
     error.chain().map(ToString::to_string).fold(String::new(), |text, cause| match () {
         () if text.is_empty() => cause,
         () if text.contains(&cause) => text,

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use afteraction_core::text::side;
 use afteraction_core::value::for_each_difference;
-use afteraction_core::{PartKind, State, Value, ValueError};
+use afteraction_core::{State, Value, ValueError, driver};
 use serde::Serialize;
 
 use crate::error::Result;
@@ -50,11 +50,5 @@ pub(crate) fn differences(reference: &Value, actual: &Value, tolerance: f64) -> 
 
 /// The game's own parts by name, with actors by their stable names.
 pub(crate) fn state_value(state: &State) -> Result<Value> {
-    let (snapshot, mut parts) = (state.snapshot()?, Vec::new());
-    for (name, _) in snapshot.parts().filter(|(_, kind)| *kind != PartKind::Bus) {
-        let mut value = snapshot.part(name)?.unwrap_or(Value::None);
-        value.replace_actors(&|id| state.name_of(id).map(|name| Value::Str(name.to_owned())));
-        parts.push((name.into(), value));
-    }
-    Ok(Value::Struct(parts))
+    Ok(driver::named_state(&state.snapshot()?, |name| name != driver::BUS_PART)?)
 }

@@ -61,6 +61,14 @@ pub trait Sink {
     fn take(&mut self, task: &Task, taken: Taken<'_>) -> Result<()>;
     /// Every task has been done.
     fn finish(&mut self) -> Result<()>;
+    /// For a job that begins without tasks: waits for the next, and moves the player to its tick.
+    fn next_task(&mut self, _player: &mut Player) -> Option<Task> {
+        None
+    }
+    /// Whether it has such tasks to give.
+    fn asks_for_pictures(&self) -> bool {
+        false
+    }
 }
 
 /// A picture that a [`CaptureJob`] wants, of the present state of its bus.
@@ -81,7 +89,7 @@ pub struct ShotRequest {
 
 type SceneSource = Box<dyn FnMut(&State) -> SceneGraph>;
 
-/// The work of `test`, `accept` or `shot`, for a game's loop to drive.
+/// The work of `test`, `accept`, `shot` or `view`, for a game's loop to drive.
 ///
 /// Name the renderer, then [`poll`](Self::poll), draw and [`answer`](Self::answer) until nothing is asked
 /// for, and return [`finish`](Self::finish) from `main`. An answer may come frames later: until then
@@ -138,7 +146,8 @@ impl CaptureJob {
 
     /// Whether any picture will be asked for. If not, no renderer is needed.
     pub fn needs_pictures(&self) -> bool {
-        self.tasks.iter().any(|task| matches!(task.what, What::Picture { .. }))
+        self.sink.asks_for_pictures()
+            || self.tasks.iter().any(|task| matches!(task.what, What::Picture { .. }))
     }
 
     /// Names what draws the pictures, such as `llvmpipe`. Each renderer has references of its own.
@@ -157,9 +166,10 @@ impl CaptureJob {
     }
 
     /// Runs on to the next picture, and says what it should be. There is none when the job is over.
+    /// Under `view`, it waits until the page wants one.
     pub fn poll(&mut self) -> Option<ShotRequest> {
         while self.requests.is_empty() && self.error.is_none() {
-            let task = self.tasks.pop_front()?;
+            let task = self.tasks.pop_front().or_else(|| self.sink.next_task(&mut self.player))?;
             self.error = self.begin(&task).err();
             if !self.requests.is_empty() {
                 self.tasks.push_front(task);
@@ -284,12 +294,19 @@ impl CaptureJob {
         if self.poll().is_some() {
             return self.fail("the game drew no picture; have it answer `Launch::Capture`");
         }
-        (self.exit)(self.error.map_or_else(|| self.sink.finish(), Err))
+        let ended = self.error.take().map_or_else(|| self.sink.finish(), Err);
+        self.end(ended)
+    }
+
+    /// The sink goes first, so that nobody waits for a picture from it while `exit` runs.
+    fn end(self, ended: Result<()>) -> ExitCode {
+        drop(self.sink);
+        (self.exit)(ended)
     }
 
     /// Ends the job with exit code 2, because the game cannot draw: it found no graphics adapter, say.
     pub fn fail(self, reason: impl std::fmt::Display) -> ExitCode {
-        (self.exit)(Err(CaseError::Game(format!("{reason:#}"))))
+        self.end(Err(CaseError::Game(format!("{reason:#}"))))
     }
 }
 

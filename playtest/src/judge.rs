@@ -6,7 +6,12 @@ use std::path::{Path, PathBuf};
 use afteraction_analyze::{Diff, ImageVerdict, Metrics, Region, Rules};
 use afteraction_capture::{Image, ImageError, ObjectIds};
 use afteraction_core::Value;
+use afteraction_core::driver::Named;
+use afteraction_core::limits::MAX_MESSAGE_TEXT_BYTES;
+use afteraction_core::time::nanos;
+use afteraction_format::Span;
 use afteraction_replayer::Recording;
+use afteraction_replayer::raw::NewRecording;
 use serde_json::json;
 
 use crate::captures::differences;
@@ -33,6 +38,8 @@ pub struct Judge {
     verdicts: Vec<ImageVerdict>,
     frame_ms: BTreeMap<usize, Vec<f64>>,
     has_missed: bool,
+    /// The tick, name and file of each picture.
+    pictures: Vec<(u64, String, PathBuf)>,
 }
 
 /// A value as it is after being stored as JSON.
@@ -58,6 +65,7 @@ impl Judge {
             verdicts: Vec::new(),
             frame_ms: BTreeMap::new(),
             has_missed,
+            pictures: Vec::new(),
         }
     }
 
@@ -97,6 +105,7 @@ impl Judge {
         };
         let files: Vec<(PathBuf, PathBuf)> = endings.iter().map(&mut both).collect();
         image.save(&files[0].1)?;
+        self.pictures.push((task.tick, name.clone(), files[0].1.clone()));
         if let Some(objects) = &objects {
             objects.image().save(&files[1].1)?;
             write(&files[2].1, json_text(&objects.names()))?;
@@ -316,6 +325,26 @@ impl Sink for Judge {
             self.result.accepted = self.references.commit(renderer.as_deref())?;
         }
         (self.result.game, self.result.passed) = (actual.game().to_owned(), self.result.failures.is_empty());
+        // An accepted run becomes a reference, which has the pictures beside it already.
+        if self.references.is_test() && !self.pictures.is_empty() {
+            attach_pictures(actual, &self.pictures)?;
+        }
         write(&self.out.join(CASE_RESULT_FILE), json_text(&self.result))
     }
+}
+
+/// Stores them as notes, for the viewer's timeline. A note belongs to the tick before the state that it shows.
+fn attach_pictures(recording: Recording, pictures: &[(u64, String, PathBuf)]) -> Result<()> {
+    let (start, mut copy) = (recording.start(), NewRecording::replacing(recording.clone())?);
+    for (tick, name, file) in pictures.iter().filter(|(tick, ..)| *tick > start) {
+        let png = std::fs::read(file).map_err(at(file))?;
+        if png.len() < MAX_MESSAGE_TEXT_BYTES {
+            let note =
+                Named { name: name.clone(), value: Value::Struct(vec![("png".into(), Value::Bytes(png))]) };
+            let span = Span { ticks: 1, ..Span::at(tick - 1, nanos(recording.time_of(tick - 1)?)) };
+            copy.pack(|packer| packer.pack_notes(span, &[(tick - 1, note)]))?;
+        }
+    }
+    drop(recording);
+    Ok(copy.finish()?)
 }

@@ -1,4 +1,4 @@
-//! Tags, clips and recovers recordings. Each writes a new file and renames it, so none can lose one.
+//! Tags and clips recordings. Each writes a new file and renames it, so none can lose one.
 
 use std::io::{self, BufWriter};
 use std::ops::Range;
@@ -14,8 +14,7 @@ use tempfile::NamedTempFile;
 
 use crate::error::{ReplayError, Result};
 use crate::recording::Contents;
-use crate::source::Source;
-use crate::{Position, Recording, tail};
+use crate::{Position, Recording};
 
 /// A file that appears under its name only when it is whole.
 pub struct NewFile {
@@ -93,7 +92,14 @@ impl NewRecording {
         })
     }
 
-    fn append(&mut self, block: &Block) -> Result<()> {
+    /// Begins with all of a recording, whose place it takes when it is finished.
+    pub fn replacing(Recording(old): Recording) -> Result<Self> {
+        let mut copy = Self::create(&old.source.path, true, old.header.clone())?;
+        old.body().try_for_each(|entry| copy.append(&old.block(entry)?))?;
+        Ok(copy)
+    }
+
+    pub(crate) fn append(&mut self, block: &Block) -> Result<()> {
         self.writer.append(block).map_err(write_error(&self.path))
     }
 
@@ -114,43 +120,8 @@ impl NewRecording {
     }
 }
 
-/// What [`Recording::recover`] saved, and what it could not.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Recovery {
-    /// The new recording.
-    pub recording: Recording,
-    /// Each damaged stretch of the old one.
-    pub losses: Vec<Loss>,
-}
-
-/// Something that a damaged recording has lost.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Loss {
-    /// What it was: `ticks`, `keyframe`, `tag` and so on.
-    pub what: &'static str,
-    /// Its ticks; empty for a moment.
-    pub ticks: Range<u64>,
-    /// How the damage showed.
-    pub cause: String,
-}
-
-/// What a kind of block holds, in a word.
-pub fn kind_label(kind: BlockKind) -> &'static str {
-    match kind {
-        BlockKind::HEADER => "header",
-        BlockKind::TICKS => "ticks",
-        BlockKind::KEYFRAME => "keyframe",
-        BlockKind::TAG => "tag",
-        BlockKind::NOTES => "notes",
-        BlockKind::CRASH => "crash",
-        _ => "other",
-    }
-}
-
 impl Contents {
-    fn body(&self) -> impl Iterator<Item = &BlockEntry> {
+    pub fn body(&self) -> impl Iterator<Item = &BlockEntry> {
         self.entries.iter().filter(|entry| entry.kind != BlockKind::HEADER)
     }
 }
@@ -171,10 +142,8 @@ impl Recording {
             ));
         }
         let tick = recording.tick_at(at)?;
-        let mut copy = NewRecording::create(path.as_ref(), true, recording.0.header.clone())?;
-        recording.0.body().try_for_each(|entry| copy.append(&recording.0.block(entry)?))?;
+        let mut copy = NewRecording::replacing(recording)?;
         copy.pack(|packer| packer.pack_tag(&tag(tick, name, description)))?;
-        drop(recording);
         copy.finish().map(|()| tick)
     }
 
@@ -238,34 +207,5 @@ impl Recording {
         }
         clip.finish()?;
         Self::open(path)
-    }
-
-    /// Copies all that is intact in a damaged or unclosed recording, and its crash tail, to a closed file.
-    pub fn recover(damaged: impl AsRef<Path>, path: impl AsRef<Path>, overwrite: bool) -> Result<Recovery> {
-        let mut losses = Vec::new();
-        let mut note_loss = |what, error| match error {
-            ReplayError::Damaged {
-                cause: FormatError::Foreign | FormatError::NewerVersion { .. }, ..
-            } => Ok(()),
-            ReplayError::Damaged { ticks, cause, .. } => {
-                losses.retain(|loss: &Loss| (loss.what, &loss.ticks) != ("block", &ticks));
-                losses.push(Loss { what, ticks, cause: cause.to_string() });
-                Ok(())
-            }
-            error => Err(error),
-        };
-        let tail = tail::bytes_beside(damaged.as_ref());
-        let contents =
-            Contents::load(Source::open(damaged.as_ref())?, &tail, &mut |error| note_loss("block", error))?;
-        let mut copy = NewRecording::create(path.as_ref(), overwrite, contents.header.clone())?;
-        for entry in contents.body() {
-            match contents.block(entry) {
-                Ok(block) => copy.append(&block)?,
-                Err(error) => note_loss(kind_label(entry.kind), error)?,
-            }
-        }
-        drop(contents);
-        copy.finish()?;
-        Ok(Recovery { recording: Self::open(path)?, losses })
     }
 }

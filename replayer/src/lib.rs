@@ -11,6 +11,7 @@ mod player;
 mod position;
 mod recording;
 mod replay;
+mod salvage;
 mod session;
 mod snapshots;
 mod source;
@@ -18,27 +19,28 @@ mod tail;
 mod verify;
 
 pub use check::{Checkup, Diagnosis, Finding};
-pub use edit::{Loss, Recovery};
 pub use error::ReplayError;
 pub use messages::{Messages, RecordedMessage};
 pub use player::Player;
 pub use position::Position;
 pub use recording::{Note, Recording};
 pub use replay::Replay;
+pub use salvage::{Loss, Recovery};
 pub use session::Session;
 pub use verify::{Divergence, Evidence, EvidenceKind, Verdict};
 
 /// What the crates above this one need, beyond what users do.
 pub mod raw {
-    use afteraction_core::driver::Keyframe;
-    use afteraction_format::{Block, BlockEntry, Header};
+    use afteraction_core::driver::{Keyframe, Named};
+    use afteraction_format::{Block, BlockEntry, Header, Unpacker};
 
     pub use crate::check::{check, record_witness};
     pub use crate::cursor::TickCursor;
-    pub use crate::edit::{NewFile, NewRecording, kind_label};
+    pub use crate::edit::{NewFile, NewRecording};
     pub use crate::error::{crash_text, ticks_text};
     pub use crate::position::scale_decimal;
-    use crate::{Recording, ReplayError};
+    pub use crate::salvage::{kind_label, note_loss, open_intact, open_leniently};
+    use crate::{Player, Recording, ReplayError};
 
     /// A recording's header.
     pub fn header(recording: &Recording) -> &Header {
@@ -68,6 +70,18 @@ pub mod raw {
     /// Reads a block and checks its checksum.
     pub fn block(recording: &Recording, entry: &BlockEntry) -> Result<Block, ReplayError> {
         recording.0.block(entry)
+    }
+
+    /// The notes in one block of them, each with its tick.
+    pub fn notes(recording: &Recording, entry: &BlockEntry) -> Result<Vec<(u64, Named)>, ReplayError> {
+        recording.0.decode(entry, |block| Unpacker::default().notes(block))
+    }
+
+    /// Gives a player a later opening of its recording, which may have grown.
+    pub fn refresh(player: &mut Player, recording: &Recording) {
+        if !std::sync::Arc::ptr_eq(&player.recording().0, &recording.0) {
+            (player.engine.recording, player.engine.cursor) = (recording.clone(), TickCursor::new(recording));
+        }
     }
 
     /// The keyframe at exactly this tick.

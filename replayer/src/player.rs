@@ -25,7 +25,7 @@ const FAR_EVERY: u64 = 1024;
 /// are used only if the game's version, setup and assets are the recorded ones; otherwise a seek
 /// simulates from the start, and remembers the way.
 pub struct Player {
-    engine: Engine,
+    pub(crate) engine: Engine,
     uses_keyframes: bool,
     can_snapshot: bool,
     near: Snapshots,

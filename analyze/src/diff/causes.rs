@@ -15,8 +15,17 @@ use super::side::{actor_label, sender_label};
 const SPAWN_SEARCH_TICKS: u64 = 600;
 const MAX_SPAWNS: usize = 4;
 
-/// The nearest first. It ends early at a message that the recording left out.
-pub(super) fn chain(recording: &Recording, mut tick: u64, mut slot: Slot) -> Result<Vec<Cause>, ReplayError> {
+pub(super) fn chain(recording: &Recording, tick: u64, slot: Slot) -> Result<Vec<Cause>, ReplayError> {
+    causes_of(recording, tick, slot, describe)
+}
+
+/// Describes each cause of a message, the nearest first. It ends early at one that the recording left out.
+pub fn causes_of<T>(
+    recording: &Recording,
+    mut tick: u64,
+    mut slot: Slot,
+    describe: impl Fn(&mut TickCursor, u64, Slot) -> Result<T, ReplayError>,
+) -> Result<Vec<T>, ReplayError> {
     let (mut cursor, mut causes) = (TickCursor::new(recording), Vec::new());
     for spawns in 0.. {
         let block = cursor.block(tick)?;

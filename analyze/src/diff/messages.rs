@@ -11,7 +11,7 @@ use super::align::{Lists, align, rising};
 use super::judge::Judge;
 use super::rules::Tolerance;
 use super::side::{Item, number_at};
-use super::{Comparison, Difference, DifferenceKind};
+use super::{Comparison, Difference, DifferenceKind, Event};
 
 type Result<T> = std::result::Result<T, ReplayError>;
 
@@ -194,18 +194,28 @@ impl Comparison<'_> {
             );
         }
         self.count(tick, &findings);
-        if self.first_message.is_none() {
-            // A move is mostly the side effect of something else, and the bus's messages of the game's.
-            let rank = |finding: &&Finding| {
-                let place = finding.items.iter().flatten().min().copied();
-                (finding.kind == DifferenceKind::Reordered, self.is_uncounted(self.subject(finding).1), place)
-            };
-            self.first_message = findings
-                .iter()
-                .min_by_key(rank)
-                .copied()
-                .map(|first| self.explain(tick, first))
-                .transpose()?;
+        if !findings.is_empty() {
+            (self.on_event)(Event::MessagesDiffer(tick));
+        }
+        // A move is mostly the side effect of something else, and the bus's messages of the game's.
+        let rank = |finding: &Finding| {
+            let place = finding.items.iter().flatten().min().copied();
+            (finding.kind == DifferenceKind::Reordered, self.is_uncounted(self.subject(finding).1), place)
+        };
+        if self.listed.is_some() {
+            findings.sort_by_cached_key(rank);
+            for finding in findings {
+                if self.has_room_in_list() {
+                    let difference = self.explain(tick, finding)?;
+                    self.list(difference);
+                }
+            }
+        } else if self.first_message.is_none()
+            && let Some(first) = findings.into_iter().min_by_key(rank)
+        {
+            let (side, item) = self.subject(&first);
+            let causes = super::causes::chain(&self.sides[side].recording, tick, item.slot)?;
+            self.first_message = Some(Difference { causes, ..self.explain(tick, first)? });
         }
         Ok(())
     }
@@ -261,7 +271,6 @@ impl Comparison<'_> {
         let mut difference =
             self.difference(finding.kind, tick, &type_name, self.sides[side].actor(item.slot), fields);
         difference.sender = Some(self.sides[side].sender(item.slot));
-        difference.causes = super::causes::chain(&self.sides[side].recording, tick, item.slot)?;
         Ok(difference)
     }
 }

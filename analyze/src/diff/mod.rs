@@ -12,26 +12,29 @@ mod rules;
 mod schema;
 mod side;
 mod state;
+mod survey;
 mod tallies;
 mod text;
 
 use std::ops::{ControlFlow, Range};
 
 use afteraction_core::{FieldDifference, Value};
-use afteraction_format::{BlockEntry, BlockKind};
 use afteraction_replayer::{Recording, ReplayError, raw};
+pub use causes::causes_of;
 pub use context::step_text;
 use judge::Judge;
 pub use report::{Cause, ContextChange, DiffReport, Difference, DifferenceKind, Tally, TypeChange};
 pub use rules::{Rules, RulesError};
-use schema::{Reshapings, Schema};
-pub use side::sender_label;
+use schema::Reshapings;
 use side::{Side, TypeTable};
+pub use side::{actor_label, sender_label};
+pub use survey::{Event, Survey};
 use tallies::Tallies;
 
 type Result<T> = std::result::Result<T, ReplayError>;
 
 const MAX_FIELDS_SHOWN: usize = 64;
+const MAX_LISTED: usize = 100;
 
 /// A comparison of two recordings, A and B.
 ///
@@ -49,7 +52,10 @@ struct Comparison<'a> {
     counts_all: bool,
     sides: [Side; 2],
     types: TypeTable,
-    reshapings: Reshapings,
+    reshapings: &'a Reshapings,
+    on_event: &'a mut dyn FnMut(Event),
+    /// Set to gather every difference, and not only the first.
+    listed: Option<Vec<Difference>>,
     plans: messages::Plans,
     tallies: Tallies,
     first_message: Option<Difference>,
@@ -85,62 +91,12 @@ impl Diff {
 
     /// Like [`run`](Self::run), reporting each tick that it reaches.
     pub fn run_with_progress(&self, mut progress: impl FnMut(u64)) -> Result<DiffReport> {
-        let [a, b] = &self.recordings;
-        let ticks = [a.start()..a.end(), b.start()..b.end()];
-        let is_typed = [a, b].map(|recording| !raw::header(recording).types.is_empty());
-        let is_mixed = is_typed[0] != is_typed[1];
-        let mut comparison = Comparison {
-            rules: &self.rules,
-            counts_all: self.counts_all,
-            sides: [Side::new(a, is_mixed), Side::new(b, is_mixed)],
-            types: TypeTable::default(),
-            reshapings: Reshapings::new(),
-            plans: Default::default(),
-            tallies: Tallies::new(a.start().min(b.start())..a.end().max(b.end())),
-            first_message: None,
-            first_state: None,
-            report: DiffReport { context: context::changes(a, b)?, ticks, ..DiffReport::default() },
-        };
-        let unequal = unequal_stretches(a, b)?;
-        let has_same_types =
-            (&raw::header(a).types, &raw::header(a).parts) == (&raw::header(b).types, &raw::header(b).parts);
-        if !unequal.is_empty() || !has_same_types || self.rules != Rules::new() {
-            let schemas = [Schema::of(a, &self.rules)?, Schema::of(b, &self.rules)?];
-            comparison.report.warnings = schema::unmatched_rules(&schemas, &self.rules);
-            if !is_mixed {
-                (comparison.report.type_changes, comparison.reshapings) =
-                    schema::changes(&schemas, is_typed[0], &self.rules);
+        Survey::of(self.clone())?.run(&mut |event| {
+            if let Event::Reached(tick) = event {
+                progress(tick);
             }
-        }
-        comparison.run(&unequal, is_mixed, &mut progress)?;
-        Ok(comparison.finish())
+        })
     }
-}
-
-/// What two recordings do not hold byte for byte alike: ticks, and keyframes as empty stretches. In order.
-fn unequal_stretches(a: &Recording, b: &Recording) -> Result<Vec<Range<u64>>> {
-    let blocks = |recording| {
-        let entries = raw::entries(recording)
-            .iter()
-            .filter(|entry| [BlockKind::TICKS, BlockKind::KEYFRAME].contains(&entry.kind));
-        entries
-            .map(|entry: &BlockEntry| ((entry.span.first_tick, entry.span.end_tick()), entry))
-            .collect::<std::collections::BTreeMap<_, _>>()
-    };
-    let (blocks_a, mut blocks_b) = (blocks(a), blocks(b));
-    let mut stretches = Vec::new();
-    for (ticks, entry) in blocks_a {
-        let is_equal = match blocks_b.remove(&ticks) {
-            Some(other) => {
-                entry.bytes == other.bytes && raw::block(a, entry)?.bytes == raw::block(b, other)?.bytes
-            }
-            None => ticks.0 == ticks.1,
-        };
-        stretches.extend((!is_equal).then_some(ticks));
-    }
-    stretches.extend(blocks_b.into_keys().filter(|(start, end)| start != end));
-    stretches.sort_unstable();
-    Ok(stretches.into_iter().map(|(start, end)| start..end).collect())
 }
 
 fn differing_fields(judge: Judge<'_>, a: &Value, b: &Value) -> Vec<FieldDifference> {
@@ -155,7 +111,7 @@ fn differing_fields(judge: Judge<'_>, a: &Value, b: &Value) -> Vec<FieldDifferen
 }
 
 impl Comparison<'_> {
-    fn run(&mut self, unequal: &[Range<u64>], is_mixed: bool, progress: &mut dyn FnMut(u64)) -> Result<()> {
+    fn run(&mut self, unequal: &[Range<u64>], is_mixed: bool) -> Result<()> {
         let recordings = self.sides.each_ref().map(|side| side.recording.clone());
         let omissions = recordings.each_ref().map(|recording| &raw::header(recording).omissions);
         let omitted_actors: Vec<&String> = omissions.iter().flat_map(|omissions| &omissions.actors).collect();
@@ -186,7 +142,7 @@ impl Comparison<'_> {
             for tick in (stretch.start.max(reached)..stretch.end)
                 .filter(|tick| !gaps.iter().any(|gap| gap.contains(tick)))
             {
-                progress(tick);
+                (self.on_event)(Event::Reached(tick));
                 let is_present = self.report.ticks.each_ref().map(|ticks| ticks.contains(&tick));
                 let is_left_out = |name: &str| {
                     self.rules.ignores(name)
@@ -217,6 +173,14 @@ impl Comparison<'_> {
             reached = reached.max(stretch.end);
         }
         Ok(())
+    }
+
+    fn has_room_in_list(&self) -> bool {
+        self.listed.as_ref().is_some_and(|listed| listed.len() < MAX_LISTED)
+    }
+
+    fn list(&mut self, difference: Difference) {
+        self.listed.get_or_insert_default().push(difference);
     }
 
     fn difference(

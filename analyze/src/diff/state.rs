@@ -8,7 +8,7 @@ use afteraction_core::{BusError, FieldDifference, PartKind, Value};
 use afteraction_replayer::{ReplayError, raw};
 
 use super::judge::Judge;
-use super::{Comparison, DifferenceKind, Rules, schema};
+use super::{Comparison, DifferenceKind, Event, Rules, schema};
 
 type Result<T> = std::result::Result<T, ReplayError>;
 
@@ -44,10 +44,14 @@ impl Comparison<'_> {
         let [Some(a), Some(b)] = self.sides.each_ref().map(|side| side.cursor.current().hashes(tick)) else {
             return;
         };
-        let mut differing =
-            parts.iter().filter(|(_, [x, y])| a.get(*x) != b.get(*y)).map(|(name, _)| name).peekable();
-        let Some(&first) = differing.peek() else { return };
+        let differing = parts.iter().filter(|(_, [x, y])| a.get(*x) != b.get(*y));
+        let differing: Vec<&String> = differing.map(|(name, _)| name).collect();
+        let Some(&first) = differing.first() else { return };
+        (self.on_event)(Event::StateDiffers(tick));
         for name in differing {
+            if self.has_room_in_list() {
+                self.list(self.difference(DifferenceKind::Hash, tick, name, None, Vec::new()));
+            }
             let tally = self.tallies.index(DifferenceKind::Hash, name, "");
             self.tallies.count(tally, tick, None, || None);
         }
@@ -91,13 +95,20 @@ impl Comparison<'_> {
                 .first_state
                 .as_ref()
                 .is_none_or(|first| first.kind == DifferenceKind::Hash && first.tick + 1 == tick);
-            if count > 0 && is_first {
+            if count > 0 {
+                (self.on_event)(Event::StateDiffers(tick));
+            }
+            if count > 0 && (is_first || self.has_room_in_list()) {
                 let fields = match (a.get(key), b.get(key)) {
                     (Some(a), Some(b)) => super::differing_fields(judge, a, b),
                     (a, b) => vec![FieldDifference::whole(a.cloned(), b.cloned())],
                 };
-                self.first_state =
-                    Some(self.difference(DifferenceKind::State, tick, part, actor.clone(), fields));
+                let difference = self.difference(DifferenceKind::State, tick, part, actor.clone(), fields);
+                if self.has_room_in_list() {
+                    self.list(difference)
+                } else {
+                    self.first_state = Some(difference)
+                }
             }
         }
         Ok(())

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use afteraction_analyze::{Diff, DiffReport, Difference, DifferenceKind, Rules};
+use afteraction_analyze::{Diff, DiffReport, Difference, DifferenceKind};
 use afteraction_core::Value;
 use afteraction_core::text::{printable, shell_word};
 use afteraction_replayer::Recording;
@@ -13,7 +13,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::output::{Outcome, Output, Progress, Result, check_distinct};
-use crate::text_file;
+use crate::rule_flags::RuleFlags;
 
 #[derive(clap::Args)]
 pub(crate) struct Compare {
@@ -21,27 +21,8 @@ pub(crate) struct Compare {
     a: PathBuf,
     /// The later recording; "added" means only in this one
     b: PathBuf,
-    /// Numbers match if |a - b| <= abs + rel * max(|a|, |b|)
-    #[arg(long, value_name = "X", allow_negative_numbers = true)]
-    abs: Option<f64>,
-    /// See --abs
-    #[arg(long, value_name = "X", allow_negative_numbers = true)]
-    rel: Option<f64>,
-    /// A tolerance for one type or field, such as hit.damage=0.5 or tank.pos=0,1e-6; may be repeated
-    #[arg(long, value_name = "TYPE[.FIELD]=ABS[,REL]")]
-    tolerance: Vec<String>,
-    /// Leave out a message type, part or field; may be repeated
-    #[arg(long, value_name = "TYPE[.FIELD]")]
-    ignore: Vec<String>,
-    /// Let the messages of a tick come in any order
-    #[arg(long)]
-    ignore_order: bool,
-    /// Read a type or field under a new name, such as hit.dmg=hit.damage; may be repeated
-    #[arg(long, value_name = "OLD=NEW")]
-    rename: Vec<String>,
-    /// A TOML file of tolerances, ignores and renames, which flags add to
-    #[arg(long, value_name = "FILE")]
-    rules: Option<PathBuf>,
+    #[command(flatten)]
+    rules: RuleFlags,
     /// Write a page with a timeline and plots
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
@@ -51,32 +32,9 @@ pub(crate) struct Compare {
 }
 
 impl Compare {
-    fn rules(&self) -> Result<Rules> {
-        let mut rules = text_file::rules(self.rules.as_deref())?;
-        let (abs, rel) = rules.general_tolerance();
-        rules = rules.tolerance(self.abs.unwrap_or(abs), self.rel.unwrap_or(rel))?;
-        for rule in &self.tolerance {
-            let parsed = rule.rsplit_once('=').and_then(|(path, numbers)| {
-                let (abs, rel) = numbers.split_once(',').unwrap_or((numbers, "0"));
-                Some((path, abs.trim().parse().ok()?, rel.trim().parse().ok()?))
-            });
-            let (path, abs, rel) = parsed
-                .with_context(|| format!("{rule:?} is not a tolerance; write it like hit.damage=0.5"))?;
-            rules = rules.tolerance_for(path.trim(), abs, rel)?;
-        }
-        for rule in &self.rename {
-            let (from, to) = rule
-                .split_once('=')
-                .with_context(|| format!("{rule:?} is not a rename; write it like hit.dmg=hit.damage"))?;
-            rules = rules.rename(from.trim(), to.trim())?;
-        }
-        rules = self.ignore.iter().fold(rules, |rules, path| rules.ignore(path));
-        Ok(if self.ignore_order { rules.ignore_order() } else { rules })
-    }
-
     pub fn run(self, output: Output) -> Result {
         let (a, b) = (Recording::open(&self.a)?, Recording::open(&self.b)?);
-        let diff = Diff::new(&a, &b).rules(self.rules()?);
+        let diff = Diff::new(&a, &b).rules(self.rules.rules()?);
         let diff = if self.all { diff.count_all() } else { diff };
         let create = |path: &PathBuf| -> Result<_> {
             [&self.a, &self.b].into_iter().try_for_each(|input| check_distinct(input, path))?;

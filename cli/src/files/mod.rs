@@ -22,6 +22,8 @@ pub(crate) enum FileCommand {
     Cat(cat::Cat),
     /// Show what changed between two recordings, first and overall
     Diff(diff::Compare),
+    /// Scrub, inspect and compare recordings in a browser
+    View(crate::view::View),
     /// Make a log-only recording from JSON Lines of {tick, type, actor, value}
     Import(import::Import),
     /// Write messages as JSON Lines, CSV, Parquet or MCAP
@@ -44,6 +46,7 @@ impl FileCommand {
             Self::Info(command) => command.run(output),
             Self::Cat(command) => command.run(output),
             Self::Diff(command) => command.run(output),
+            Self::View(command) => command.run(output),
             Self::Import(command) => command.run(output),
             Self::Export(command) => command.run(output),
             Self::Compare(command) => command.run(output),

@@ -15,6 +15,7 @@ use afteraction_playtest::CaptureJob;
 use afteraction_replayer::{Recording, Replay};
 use anyhow::Context;
 pub(crate) use play::Play;
+pub(crate) use shot::RUN_UP_TICKS;
 
 use crate::output::{Outcome, Output, Result, check_distinct};
 
@@ -93,10 +94,12 @@ impl<'g> Build<'g> {
 
     fn replay(&self, file: &Path) -> Result<(Recording, Replay)> {
         let recording = Recording::open(file)?;
-        let replay = self
-            .overrides
-            .iter()
-            .fold(Replay::new(self.game, &recording), |replay, (key, value)| replay.set(key, value));
+        let replay = self.replay_of(&recording);
         Ok((recording, replay))
+    }
+
+    pub fn replay_of(&self, recording: &Recording) -> Replay {
+        let unchanged = Replay::new(self.game, recording);
+        self.overrides.iter().fold(unchanged, |replay, (key, value)| replay.set(key, value))
     }
 }

@@ -1,11 +1,10 @@
 //! `verify`, `replay` and `state`: the commands that run a recording again.
 
-use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::PathBuf;
 
 use afteraction_core::text::{printable, suggest};
-use afteraction_core::{PartKind, Value};
+use afteraction_core::{PartKind, Value, driver};
 use afteraction_recorder::Recorder;
 use afteraction_replayer::{Evidence, EvidenceKind, Position};
 use serde::Serialize;
@@ -104,10 +103,10 @@ pub(crate) struct ShowState {
 }
 
 #[derive(Serialize)]
-struct StateDocument<'s> {
+struct StateDocument {
     tick: u64,
     hash: String,
-    state: BTreeMap<&'s str, Value>,
+    state: Value,
 }
 
 impl ShowState {
@@ -133,26 +132,20 @@ impl ShowState {
                 suggest(unknown, snapshot.parts().map(|(name, _)| name))
             );
         }
-        let (tick, hash, names) =
-            (player.tick(), format!("{:016x}", player.bus().hash()?), snapshot.actor_names()?);
-        let (mut text, mut state) = (format!("tick {tick}, hash {hash}\n"), BTreeMap::new());
-        for (name, kind) in snapshot
-            .parts()
-            .filter(|(name, _)| self.part.is_empty() || self.part.iter().any(|part| part == name))
-        {
-            let Some(mut value) = snapshot.part(name)? else { continue };
-            if kind != PartKind::Bus {
-                value.replace_actors(&|id| names.get(&id).cloned().map(Value::Str));
-            }
-            match &value {
-                Value::Map(actors) if kind == PartKind::Actors => {
+        let (tick, hash) = (player.tick(), format!("{:016x}", player.bus().hash()?));
+        let is_wanted = |name: &str| self.part.is_empty() || self.part.iter().any(|part| part == name);
+        let state = driver::named_state(&snapshot, is_wanted)?;
+        let mut text = format!("tick {tick}, hash {hash}\n");
+        for (name, kind) in snapshot.parts().filter(|(name, _)| is_wanted(name)) {
+            match state.get(name) {
+                Some(Value::Map(actors)) if kind == PartKind::Actors => {
                     actors.iter().try_for_each(|(id, actor)| {
                         writeln!(text, "{} {}: {actor}", printable(name), printable(&id.as_key()))
                     })?;
                 }
-                _ => writeln!(text, "{}: {value}", printable(name))?,
+                Some(value) => writeln!(text, "{}: {value}", printable(name))?,
+                None => {}
             }
-            state.insert(name, value);
         }
         output.print(text, StateDocument { tick, hash, state }).map(|()| Outcome::Same)
     }

@@ -18,7 +18,7 @@ use super::{Build, Ran};
 use crate::output::{Outcome, Output, Result};
 
 /// Observers are shown this many ticks before the first picture, to build up their effects.
-const RUN_UP_TICKS: u64 = 120;
+pub(crate) const RUN_UP_TICKS: u64 = 120;
 
 #[derive(clap::Args)]
 pub(crate) struct Shot {

@@ -113,6 +113,27 @@ pub fn snapshot(keyframe: Keyframe) -> Snapshot {
     Snapshot(keyframe)
 }
 
+/// The wanted parts of a snapshot as the fields of one value, with actors by their stable names.
+/// The bus's own part keeps its ids, since it is what maps them to names.
+pub fn named_state(snapshot: &Snapshot, is_wanted: impl Fn(&str) -> bool) -> Result<Value, ValueError> {
+    let names = snapshot.actor_names()?;
+    let named = |part: &SavedPart| {
+        let mut value = part.columns.clone().value(0)?;
+        if part.kind != PartKind::Bus {
+            value.replace_actors(&|id| names.get(&id).cloned().map(Value::Str));
+        }
+        Ok((part.name.clone(), value))
+    };
+    snapshot
+        .0
+        .parts
+        .iter()
+        .filter(|part| is_wanted(&part.name))
+        .map(named)
+        .collect::<Result<_, _>>()
+        .map(Value::Struct)
+}
+
 /// Builds an envelope for a stored message.
 pub fn envelope(tick: u64, seq: u64, sender: Sender, actor: Option<ActorId>, cause: Option<u64>) -> Envelope {
     Envelope { tick, seq, sender, actor, cause }

@@ -7,6 +7,7 @@ mod columns;
 mod deserialize;
 mod diff;
 mod error;
+mod field;
 mod hash;
 mod kind;
 mod pack;

@@ -116,10 +116,26 @@ impl Value {
     #[doc(hidden)]
     pub fn brief(&self) -> String {
         const LONGEST: usize = 160;
-        let text = self.to_string();
-        match text.char_indices().nth(LONGEST) {
-            Some((end, _)) => format!("{}...", &text[..end]),
-            None => text,
+        let mut start = Start { text: String::new(), room: LONGEST };
+        match fmt::write(&mut start, format_args!("{self}")) {
+            Ok(()) => start.text,
+            Err(_) => start.text + "...",
         }
+    }
+}
+
+/// Fails once it is full, so that the rest of a large value is never formatted.
+struct Start {
+    text: String,
+    room: usize,
+}
+
+impl fmt::Write for Start {
+    fn write_str(&mut self, piece: &str) -> fmt::Result {
+        for c in piece.chars() {
+            self.room = self.room.checked_sub(1).ok_or(fmt::Error)?;
+            self.text.push(c);
+        }
+        Ok(())
     }
 }

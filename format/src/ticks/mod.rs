@@ -147,6 +147,11 @@ impl TickBlock {
         self.names.binary_search_by_key(&actor, |(id, _)| *id).ok().map(|index| &self.names[index].1)
     }
 
+    /// The actors that it mentions and that have stable names.
+    pub fn names(&self) -> &[(ActorId, Arc<str>)] {
+        &self.names
+    }
+
     /// Who sent a message.
     #[inline]
     pub fn sender(&self, slot: Slot) -> Sender {

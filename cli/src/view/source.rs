@@ -1,0 +1,177 @@
+//! One recording as the viewer holds it: opened again when it grows, with its damage and a few decoded blocks.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::time::SystemTime;
+
+use afteraction_format::{BlockEntry, BlockKind};
+use afteraction_recorder::tail_path;
+use afteraction_replayer::raw::{self, TickCursor};
+use afteraction_replayer::{Loss, Recording, Replay, ReplayError};
+use anyhow::ensure;
+
+use super::lock;
+use super::overview::Overview;
+use super::simulator::Simulators;
+use crate::output::Result;
+
+/// A browser's numbers are exact up to here.
+const MAX_TICK: u64 = 1 << 53;
+const MAX_CACHED_BLOCKS: usize = 64;
+/// About 60 bytes each, decoded.
+const MAX_CACHED_MESSAGES: usize = 600_000;
+
+/// The lengths and times of the file and its crash tail.
+type Stamp = [Option<(u64, Option<SystemTime>)>; 2];
+
+struct Cached {
+    entry: BlockEntry,
+    messages: usize,
+    cursor: Arc<Mutex<TickCursor>>,
+}
+
+pub(super) struct Source {
+    pub path: PathBuf,
+    opened: Mutex<(Recording, Stamp)>,
+    /// The most recently used is last.
+    cache: Mutex<VecDeque<Cached>>,
+    pub losses: Mutex<Vec<Loss>>,
+    /// Why what is shown may no longer be what the file holds.
+    pub problem: Mutex<Option<String>>,
+    pub overview: Mutex<Overview>,
+    /// None without a game, and for a recording that cannot be simulated.
+    pub simulators: Option<Simulators>,
+}
+
+fn stamp(path: &Path) -> Stamp {
+    [path, &tail_path(path)].map(|path| path.metadata().ok().map(|file| (file.len(), file.modified().ok())))
+}
+
+/// Whether a block comes from the crash tail, and so holds only inputs and is yet to be replaced.
+pub(super) fn is_in_tail(entry: &BlockEntry) -> bool {
+    entry.bytes == 0
+}
+
+/// The blocks that have any of some ticks, each with those ticks.
+pub(super) fn blocks_of(
+    recording: &Recording,
+    ticks: Range<u64>,
+) -> impl DoubleEndedIterator<Item = (&BlockEntry, Range<u64>)> {
+    let entries = raw::tick_entries(recording);
+    let entries = &entries[entries.partition_point(|entry| entry.span.end_tick() <= ticks.start)..];
+    let entries = &entries[..entries.partition_point(|entry| entry.span.first_tick < ticks.end)];
+    entries.iter().map(move |entry| {
+        (entry, entry.span.first_tick.max(ticks.start)..entry.span.end_tick().min(ticks.end))
+    })
+}
+
+pub(super) fn entries_of(
+    recording: &Recording,
+    kind: BlockKind,
+) -> impl DoubleEndedIterator<Item = &BlockEntry> {
+    raw::entries(recording).iter().filter(move |entry| entry.kind == kind)
+}
+
+impl Source {
+    pub fn open(path: &Path, replay_of: impl Fn(&Recording) -> Option<Replay>) -> Result<Self> {
+        let (stamp, mut losses) = (stamp(path), Vec::new());
+        let recording = raw::open_leniently(path, &mut losses)?;
+        ensure!(
+            recording.end() < MAX_TICK,
+            "{path:?} has ticks past 2^53, which a browser cannot count; use `cat`"
+        );
+        Ok(Self {
+            path: path.to_owned(),
+            simulators: replay_of(&recording).filter(|_| !recording.is_log_only()).map(Simulators::new),
+            opened: Mutex::new((recording, stamp)),
+            cache: Mutex::default(),
+            losses: Mutex::new(losses),
+            problem: Mutex::default(),
+            overview: Mutex::default(),
+        })
+    }
+
+    pub fn recording(&self) -> Recording {
+        lock(&self.opened).0.clone()
+    }
+
+    /// Opens the file again if it has changed, and returns whether it has.
+    pub fn refresh(&self) -> bool {
+        let (stamp, (known, known_stamp)) = (stamp(&self.path), lock(&self.opened).clone());
+        if stamp == known_stamp {
+            return false;
+        }
+        let reopened = raw::open_leniently(&self.path, &mut Vec::new());
+        let (recording, problem) = match reopened {
+            Ok(recording) if recording.id() == known.id() => (recording, None),
+            Ok(_) => (known, Some("the file now holds another recording; start `view` again".to_owned())),
+            Err(error) => (known, Some(error.to_string())),
+        };
+        (*lock(&self.opened), *lock(&self.problem)) = ((recording, stamp), problem);
+        true
+    }
+
+    /// Turns damage into a known loss and nothing.
+    pub fn tolerate<T>(
+        &self,
+        entry: &BlockEntry,
+        read: std::result::Result<T, ReplayError>,
+    ) -> Result<Option<T>> {
+        let note = |error| raw::note_loss(&mut lock(&self.losses), raw::kind_label(entry.kind), error);
+        Ok(read.map(Some).or_else(|error| note(error).map(|()| None))?)
+    }
+
+    /// Reads a block that is likely to be wanted again. A damaged one gives nothing.
+    pub fn read<T>(
+        &self,
+        recording: &Recording,
+        entry: &BlockEntry,
+        read: impl FnOnce(&mut TickCursor) -> std::result::Result<T, ReplayError>,
+    ) -> Result<Option<T>> {
+        let cached = self.cached(recording, entry);
+        self.tolerate(entry, cached.and_then(|cursor| read(&mut lock(&cursor))))
+    }
+
+    /// Reads a block in passing, with the caller's own cursor.
+    pub fn scan<T>(
+        &self,
+        cursor: &mut TickCursor,
+        entry: &BlockEntry,
+        read: impl FnOnce(&mut TickCursor) -> std::result::Result<T, ReplayError>,
+    ) -> Result<Option<T>> {
+        let entered = cursor.block(entry.span.first_tick).map(drop);
+        self.tolerate(entry, entered.and_then(|()| read(cursor)))
+    }
+
+    fn cached(
+        &self,
+        recording: &Recording,
+        entry: &BlockEntry,
+    ) -> std::result::Result<Arc<Mutex<TickCursor>>, ReplayError> {
+        let take = |cache: &mut VecDeque<Cached>| {
+            cache.remove(cache.iter().position(|cached| cached.entry == *entry)?)
+        };
+        let known = take(&mut lock(&self.cache));
+        let cached = match known {
+            Some(cached) => cached,
+            None => {
+                let mut cursor = TickCursor::new(recording);
+                let messages = cursor.block(entry.span.first_tick)?.messages(entry.span.end_tick() - 1).end;
+                Cached { entry: *entry, messages, cursor: Arc::new(Mutex::new(cursor)) }
+            }
+        };
+        let (cursor, mut cache) = (cached.cursor.clone(), lock(&self.cache));
+        // Another request may have decoded it meanwhile.
+        take(&mut cache);
+        cache.extend((!is_in_tail(entry)).then_some(cached));
+        while cache.len() > MAX_CACHED_BLOCKS
+            || (cache.len() > 1
+                && cache.iter().map(|cached| cached.messages).sum::<usize>() > MAX_CACHED_MESSAGES)
+        {
+            cache.pop_front();
+        }
+        Ok(cursor)
+    }
+}

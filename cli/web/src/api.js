@@ -1,0 +1,65 @@
+// Asks the server.
+
+import { toast } from "./dom.js";
+
+/** The token leaves the address at once, so that a copied link does not carry the right to write. */
+export function takeToken() {
+  const token = new URLSearchParams(location.hash.slice(1)).get("token");
+  if (token) sessionStorage.setItem("token", token);
+}
+
+/** @param {string} url @param {RequestInit} init */
+async function send(url, init = {}) {
+  const headers = { "x-afteraction-token": sessionStorage.getItem("token") ?? "" };
+  const response = await fetch(url, { ...init, headers }).catch(() => {
+    throw new Error("the viewer's server does not answer; start `view` again");
+  });
+  if (response.ok) return response;
+  const refusal = await response.json().catch(() => ({ error: response.statusText }));
+  throw new Error(refusal.error);
+}
+
+/** @param {string} route @param {object} question */
+const ask = (route, question) => send(`api/${route}?q=${encodeURIComponent(JSON.stringify(question))}`);
+
+/** @template {keyof Answers} Route @param {Route} route @param {object} question @returns {Promise<Answers[Route]>} */
+export const get = async (route, question) => (await ask(route, question)).json();
+
+/** @template {"tag" | "clip"} Route @param {Route} route @param {object} body @returns {Promise<Answers[Route]>} */
+export const post = async (route, body) =>
+  (await send(`api/${route}`, { method: "POST", body: JSON.stringify(body) })).json();
+
+/** @param {HTMLImageElement} image @param {"frame" | "screenshot"} route @param {object} question */
+export async function loadPicture(image, route, question) {
+  const url = URL.createObjectURL(await (await ask(route, question)).blob());
+  image.src = url;
+  await image.decode().finally(() => URL.revokeObjectURL(url));
+}
+
+/** An error as a sentence. @param {unknown} error */
+export function explain(error) {
+  const text = error instanceof Error ? error.message : String(error);
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** @param {unknown} error */
+export const report = (error) => toast(explain(error));
+
+/**
+ * Runs a job one at a time, and once more if it was asked for meanwhile. A scrub thus queues nothing.
+ * @param {(isOutdated: () => boolean) => Promise<void>} job
+ * @param {(error: unknown) => void} fail
+ */
+export function coalesced(job, fail = report) {
+  let [isRunning, isWanted] = [false, false];
+  return async () => {
+    isWanted = true;
+    if (isRunning) return;
+    isRunning = true;
+    while (isWanted) {
+      isWanted = false;
+      await job(() => isWanted).catch(fail);
+    }
+    isRunning = false;
+  };
+}

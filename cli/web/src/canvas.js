@@ -1,0 +1,59 @@
+// What all drawings share: sharp pixels, the theme's colours, and round steps for scales.
+
+import { messageTypes } from "./store.js";
+
+const PALETTE_SIZE = 8;
+
+/** @param {string} name */
+export const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
+
+/** The name of a colour. @param {number} index */
+export const palette = (index) => `c${Math.max(0, index) % PALETTE_SIZE}`;
+
+/** The name of a colour. @param {string} type */
+export const paletteOfType = (type) => palette(messageTypes().findIndex(([name]) => name === type));
+
+/** The name of a colour, and of a class. @param {number} side */
+export const paletteOfSide = (side) => (side ? "b" : "a");
+
+/** Clears a canvas, to be drawn on in CSS pixels. @param {HTMLCanvasElement} canvas */
+export function begin(canvas) {
+  const [width, height] = [canvas.clientWidth, canvas.clientHeight];
+  canvas.width = Math.round(width * devicePixelRatio);
+  canvas.height = Math.round(height * devicePixelRatio);
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  pen.font = "11px system-ui, sans-serif";
+  pen.lineJoin = "round";
+  return { pen, width, height };
+}
+
+/** Text that stays readable over lines. @param {CanvasRenderingContext2D} pen @param {string} text @param {number} x @param {number} y */
+export function caption(pen, text, x, y, name = "muted") {
+  pen.save();
+  [pen.strokeStyle, pen.fillStyle, pen.lineWidth] = [colour("panel"), colour(name), 3];
+  pen.strokeText(text, x, y);
+  pen.fillText(text, x, y);
+  pen.restore();
+}
+
+/** The least of 1, 2 or 5 times a power of ten that is at least this. @param {number} least */
+export function roundStep(least) {
+  const power = 10 ** Math.floor(Math.log10(least));
+  return power * ([1, 2, 5].find((factor) => power * factor >= least) ?? 10);
+}
+
+/** The multiples of a step within a range. @param {number} step @param {number} from @param {number} to */
+export function multiples(step, from, to) {
+  const first = Math.ceil(from / step);
+  const length = Math.min(1000, Math.floor(to / step) - first + 1);
+  return Array.from({ length }, (_, index) => (first + index) * step);
+}
+
+/** @param {number} value */
+export function shortNumber(value, digits = 5) {
+  const rounded = Number(value.toPrecision(digits));
+  return rounded !== 0 && (Math.abs(rounded) < 1e-4 || Math.abs(rounded) >= 1e9) ? rounded.toExponential() : String(rounded);
+}
+
+export const compact = new Intl.NumberFormat("en", { notation: "compact" }).format;

@@ -1,0 +1,154 @@
+// The actors seen from above, with their trails.
+
+import { coalesced, explain, get } from "./api.js";
+import { Camera } from "./camera.js";
+import { begin, caption, colour, multiples, palette, paletteOfSide, roundStep, shortNumber } from "./canvas.js";
+import { tickAfter } from "./clock.js";
+import { byId, options } from "./dom.js";
+import { fieldName } from "./series.js";
+import { filterBy, isComparing, knownOfTick, side, update, view, watch } from "./store.js";
+
+const MAX_LABELLED = 40;
+const GRID_PIXELS = 70;
+const PICK_PIXELS = 14;
+
+const canvas = byId("map-canvas", "canvas");
+const [fieldChoice, planeChoice, trailChoice] = ["map-field", "map-plane", "map-trail"].map((id) => byId(id, "select"));
+const camera = new Camera(canvas, draw, pick);
+/** @type {Answers["map"][]} */
+let maps = [];
+/** Actor types in the order in which they were first seen, so that each keeps its colour. @type {string[]} */
+const groups = [];
+let isPlaneSettled = false;
+let axes = [0, 1];
+
+/** The likeliest first: one that is named like a position, and known at every tick. */
+export function positionFields() {
+  const score = (/** @type {Field} */ { origin, name, path }) =>
+    2 * Number(/pos|transl|locat/i.test(`${name} ${path}`)) + Number((origin === "state") === side().simulated);
+  return side().positions.toSorted((a, b) => score(b) - score(a));
+}
+
+const field = () => view.position ?? positionFields().at(0);
+
+/** The second axis points down the screen if it is z, as it does seen from above where y is up. @param {number[]} point */
+const flatten = (point) => [point[axes[0]] ?? 0, (point[axes[1]] ?? 0) * (axes[1] === 2 ? 1 : -1)];
+
+/** The ground is likely the plane across which the actors spread most. @param {number[][]} points */
+function settlePlane(points) {
+  planeChoice.hidden = points.every((point) => point.length < 3);
+  if (isPlaneSettled) return;
+  const spread = (/** @type {number} */ axis) => points.reduce((sum, point) => sum + Math.abs((point[axis] ?? 0) - (points[0][axis] ?? 0)), 0);
+  planeChoice.value = !planeChoice.hidden && spread(2) >= spread(1) ? "0,2" : "0,1";
+  isPlaneSettled = spread(1) + spread(2) > 0;
+}
+
+/** @param {CanvasRenderingContext2D} pen @param {number} width @param {number} height */
+function drawGrid(pen, width, height) {
+  const [step, low, high] = [roundStep(GRID_PIXELS / camera.frame().scale), camera.toWorld(0, 0), camera.toWorld(width, height)];
+  pen.fillStyle = colour("hover");
+  for (const at of multiples(step, low[0], high[0])) {
+    const [x] = camera.toScreen([at, 0]);
+    pen.fillRect(Math.round(x), 0, 1, height);
+    if (x > 30) caption(pen, shortNumber(at, 7), x + 3, height - 4);
+  }
+  for (const at of multiples(step, low[1], high[1])) {
+    const [, y] = camera.toScreen([0, at]);
+    pen.fillRect(0, Math.round(y), width, 1);
+    if (y < height - 16) caption(pen, shortNumber(axes[1] === 2 ? at : -at, 7), 4, y - 3);
+  }
+}
+
+/** B is drawn as rings and dashes, so that A shows where they coincide. @param {CanvasRenderingContext2D} pen @param {Trail[]} trails @param {number} index */
+function drawTrails(pen, trails, index) {
+  const radius = trails.length > 200 ? 1.5 : 4;
+  for (const group of new Set(trails.map(({ group }) => group))) {
+    if (!groups.includes(group)) groups.push(group);
+    const [lines, dots] = [new Path2D(), new Path2D()];
+    for (const trail of trails.filter((trail) => trail.group === group)) {
+      const [[x, y], ...earlier] = trail.points.map((point) => camera.toScreen(flatten(point)));
+      lines.moveTo(x, y);
+      earlier.forEach((point) => lines.lineTo(...point));
+      dots.moveTo(x + radius + 2 * index, y);
+      dots.arc(x, y, radius + 2 * index, 0, 2 * Math.PI);
+    }
+    pen.strokeStyle = pen.fillStyle = colour(isComparing() ? paletteOfSide(index) : palette(groups.indexOf(group)));
+    [pen.globalAlpha, pen.lineWidth] = trails.length > 200 ? [0.3, 1] : [0.6, 1.5];
+    pen.setLineDash(index ? [4, 3] : []);
+    pen.stroke(lines);
+    pen.setLineDash([]);
+    pen.globalAlpha = 1;
+    if (index) pen.stroke(dots);
+    else pen.fill(dots);
+  }
+}
+
+function draw() {
+  const { pen, width, height } = begin(canvas);
+  const plane = planeChoice.value.split(",").map(Number);
+  if (String(plane) !== String(axes)) camera.reset();
+  axes = plane;
+  for (const { trails } of maps) for (const { points } of trails) points.forEach((point) => camera.include(flatten(point)));
+  camera.focus();
+  drawGrid(pen, width, height);
+  maps.forEach(({ trails }, index) => drawTrails(pen, trails, index));
+  const trails = maps[view.side]?.trails ?? [];
+  const named = trails.filter(({ is_named }) => is_named);
+  const chosen = trails.filter(({ actor }) => actor && actor === view.filter.actor);
+  for (const trail of new Set([...(named.length <= MAX_LABELLED ? named : []), ...chosen])) {
+    const [x, y] = camera.toScreen(flatten(trail.points[0]));
+    const isFlipped = x + pen.measureText(trail.actor).width + 12 > width;
+    pen.textAlign = isFlipped ? "right" : "left";
+    caption(pen, trail.actor, x + (isFlipped ? -9 : 9), y + 4, chosen.includes(trail) ? "cursor" : "text");
+  }
+  canvas.ariaLabel = `Map of ${trails.length} actors`;
+}
+
+/** A click on an actor lists its messages, and a second one all again. @param {number} x @param {number} y */
+function pick(x, y) {
+  const distance = (/** @type {Trail} */ { points }) => Math.hypot(...camera.toScreen(flatten(points[0])).map((at, axis) => at - [x, y][axis]));
+  const [nearest] = (maps[view.side]?.trails ?? []).filter((trail) => distance(trail) < PICK_PIXELS).sort((a, b) => distance(a) - distance(b));
+  if (nearest) filterBy({ actor: nearest.actor === view.filter.actor ? "" : nearest.actor });
+}
+
+let shownField = "";
+
+const load = coalesced(
+  async () => {
+    const question = { field: field(), tick: view.tick, trail: Math.max(0, view.tick - tickAfter(view.tick, -Number(trailChoice.value))) };
+    if (!question.field) return;
+    maps = await Promise.all(view.status.sides.map((_, side) => get("map", { ...question, side })));
+    if (shownField !== JSON.stringify(question.field)) {
+      [shownField, isPlaneSettled] = [JSON.stringify(question.field), false];
+      camera.reset();
+    }
+    const { tick, trails } = maps[view.side];
+    byId("map-note").textContent = tick === question.tick ? "" : `at tick ${tick}`;
+    settlePlane(trails.flatMap(({ points }) => points));
+    draw();
+  },
+  (error) => {
+    maps = [];
+    byId("map-note").textContent = explain(error);
+    draw();
+  },
+);
+
+export function startMap() {
+  const showFields = options(fieldChoice);
+  watch(() => [positionFields(), field()], () => {
+    byId("map").hidden = !field();
+    const label = (/** @type {Field} */ field) => (field.origin === "state" ? `state: ${field.path}` : fieldName(field));
+    showFields(positionFields().map((field) => [JSON.stringify(field), label(field)]));
+    fieldChoice.value = JSON.stringify(field());
+  });
+  fieldChoice.onchange = () => update({ position: JSON.parse(fieldChoice.value) });
+  trailChoice.onchange = load;
+  planeChoice.onchange = () => {
+    isPlaneSettled = true;
+    draw();
+  };
+  watch(() => [field(), view.side, view.tick, knownOfTick()], load);
+  watch(() => [view.isDark, view.filter.actor], draw);
+  new ResizeObserver(draw).observe(canvas);
+}

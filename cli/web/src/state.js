@@ -1,0 +1,46 @@
+// The state at the cursor, with what just changed marked.
+
+import { coalesced, explain, get } from "./api.js";
+import { byId, say } from "./dom.js";
+import { knownOfTick, side, togglePlot, view, watch } from "./store.js";
+import { tree } from "./tree.js";
+
+const [source, find] = [byId("state-source", "select"), byId("state-find", "input")];
+
+/** @param {Answers["state"]} answer */
+function problemOf({ problem, diverged }) {
+  if (problem) return `The game cannot simulate this tick: ${problem}`;
+  return diverged.length > 0 ? `This build does not reproduce the recorded ${diverged.join(", ")}. Choose Keyframes to see what was recorded.` : null;
+}
+
+const load = coalesced(
+  async () => {
+    const simulate = source.value === "simulated";
+    const answer = await get("state", { side: view.side, tick: view.tick, simulate, unfolding: parts.unfolding });
+    const { tick, before, is_simulated } = answer;
+    const note = byId("state-note");
+    note.textContent = tick === null ? "" : `${is_simulated ? "at" : "keyframe of"} tick ${tick}`;
+    note.title = before === null ? "" : `What changed since tick ${before} is marked`;
+    say(byId("state-problem"), problemOf(answer));
+    say(byId("state-empty"), answer.nodes.length > 0 ? null : "The recording holds no state up to this tick.");
+    parts.show(answer.nodes);
+  },
+  (error) => {
+    parts.show([]);
+    say(byId("state-problem"), explain(error));
+  },
+);
+
+const parts = tree(byId("state-tree"), load, (path) => togglePlot({ field: { origin: "state", name: "", path }, actor: "" }));
+
+export function startState() {
+  source.onchange = load;
+  find.oninput = () => {
+    parts.unfolding.find = find.value.trim();
+    load();
+  };
+  watch(() => [view.side, view.tick, knownOfTick()], () => {
+    source.hidden = !side().simulated;
+    load();
+  });
+}
