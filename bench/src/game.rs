@@ -2,9 +2,10 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::hint::black_box;
+use std::ops::Deref;
 use std::path::Path;
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use afteraction::{ActorId, Builder, Bus, Ctx, Game, Observed, Recorder, Recording, Tick};
 use anyhow::Result;
@@ -68,6 +69,67 @@ fn send(message: &Message, ids: &[ActorId], ctx: &mut Ctx<'_>) {
     });
 }
 
+/// Where a game finds the wave of a tick: among all of them, or in the one that is kept.
+trait Waves: Clone + Send + Sync + 'static {
+    fn of(&self, tick: u64) -> impl Deref<Target = Wave>;
+}
+
+impl Waves for Arc<Vec<Wave>> {
+    fn of(&self, tick: u64) -> impl Deref<Target = Wave> {
+        &self[tick as usize]
+    }
+}
+
+impl Waves for Arc<Mutex<Wave>> {
+    fn of(&self, _: u64) -> impl Deref<Target = Wave> {
+        self.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn directed(name: &str, actors: u32, waves: impl Waves) -> Game {
+    Game::new(name, "1", move |_: &(), game| {
+        let (ids, waves) = (register(game, actors), waves.clone());
+        let send_next = Rc::new(move |director: &mut Director, is_root: bool, ctx: &mut Ctx<'_>| {
+            let wave = waves.of(ctx.tick());
+            let count = if is_root { wave.roots } else { wave.messages[director.handled].1 };
+            *director = if is_root {
+                Director::default()
+            } else {
+                Director { handled: director.handled + 1, ..*director }
+            };
+            let ids = ids.get().map_or(&[][..], Vec::as_slice);
+            wave.messages[director.sent..][..count].iter().for_each(|(message, _)| send(message, ids, ctx));
+            director.sent += count;
+        });
+        let on_tick = send_next.clone();
+        let mut director = game
+            .component("director", Director::default())
+            .on(move |director, _: &Tick, ctx| on_tick(director, true, ctx));
+        for_each_type!(|M, name| if name != "Key" {
+            let send_next = send_next.clone();
+            director = director.on(move |director, _: &M, ctx| send_next(director, false, ctx));
+        });
+        let _ = director;
+    })
+}
+
+fn key(tick: &[Message]) -> Option<Key> {
+    if let Payload::Key(key) = &tick.first()?.payload { Some(key.clone()) } else { None }
+}
+
+/// Records as [`Causal`] does a workload that is too long to hold in memory.
+pub fn record_streamed(actors: u32, ticks: impl Iterator<Item = Vec<Message>>, path: &Path) -> Result<()> {
+    let current = Arc::new(Mutex::new(wave(&[])));
+    let mut bus = directed("streamed", actors, current.clone()).start(0)?;
+    let recorder = Recorder::to_file(path).overwrite(true).attach(&mut bus)?;
+    for tick in ticks {
+        *current.lock().unwrap_or_else(PoisonError::into_inner) = wave(&tick);
+        key(&tick).map_or(Ok(()), |key| bus.input(key))?;
+        bus.step()?;
+    }
+    Ok(recorder.finish(&bus).map(drop)?)
+}
+
 /// A workload as a game in which keys are inputs, and a message with a cause is sent by that cause's handler.
 pub struct Causal {
     game: Game,
@@ -86,39 +148,10 @@ pub struct Stamped {
 impl Causal {
     pub fn new(workload: &Workload) -> Self {
         let waves: Arc<Vec<Wave>> = Arc::new(workload.ticks.iter().map(|tick| wave(tick)).collect());
-        let actors = workload.actors;
-        let game = Game::new(workload.name, "1", move |_: &(), game| {
-            let (ids, waves) = (register(game, actors), waves.clone());
-            let send_next = Rc::new(move |director: &mut Director, is_root: bool, ctx: &mut Ctx<'_>| {
-                let wave = &waves[ctx.tick() as usize];
-                let count = if is_root { wave.roots } else { wave.messages[director.handled].1 };
-                *director = if is_root {
-                    Director::default()
-                } else {
-                    Director { handled: director.handled + 1, ..*director }
-                };
-                let ids = ids.get().map_or(&[][..], Vec::as_slice);
-                wave.messages[director.sent..][..count]
-                    .iter()
-                    .for_each(|(message, _)| send(message, ids, ctx));
-                director.sent += count;
-            });
-            let on_tick = send_next.clone();
-            let mut director = game
-                .component("director", Director::default())
-                .on(move |director, _: &Tick, ctx| on_tick(director, true, ctx));
-            for_each_type!(|M, name| if name != "Key" {
-                let send_next = send_next.clone();
-                director = director.on(move |director, _: &M, ctx| send_next(director, false, ctx));
-            });
-            let _ = director;
-        });
-        let key = |tick: &Vec<Message>| {
-            tick.first().and_then(|first| {
-                if let Payload::Key(key) = &first.payload { Some(key.clone()) } else { None }
-            })
-        };
-        Self { game, keys: workload.ticks.iter().map(key).collect() }
+        Self {
+            game: directed(workload.name, workload.actors, waves),
+            keys: workload.ticks.iter().map(|tick| key(tick)).collect(),
+        }
     }
 
     fn play(&self, bus: &mut Bus) -> Result<()> {

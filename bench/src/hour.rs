@@ -7,9 +7,9 @@ use afteraction::{Recorder, Recording, Replay, Rng};
 use anyhow::{Context, Result, ensure};
 use tank::sim::{Action, Key, KeyCode, game};
 
-use crate::measure::{Figures, Minima, figures, milliseconds, percentile};
+use crate::measure::{Figures, Minima, figures, milliseconds, peak_memory_kb, percentile};
 
-const HOUR_TICKS: u64 = 216_000;
+pub const HOUR_TICKS: u64 = 216_000;
 const SEEKS: usize = 1000;
 
 /// A restless player: about six key changes a second.
@@ -23,7 +23,7 @@ fn keys(ticks: u64) -> impl Iterator<Item = (u64, Key)> {
     })
 }
 
-fn record(path: &Path, ticks: u64) -> Result<()> {
+pub fn record(path: &Path, ticks: u64) -> Result<()> {
     let (mut bus, mut keys) = (game().start(0)?, keys(ticks).peekable());
     let recorder = Recorder::to_file(path).overwrite(true).attach(&mut bus)?;
     for tick in 0..ticks {
@@ -100,10 +100,6 @@ pub fn task(name: &str, ticks: u64, path: &Path) -> Result<()> {
                 == ExitCode::SUCCESS
         ),
     }
-    let status =
-        std::fs::read_to_string("/proc/self/status").context("peak memory is read from Linux's /proc")?;
-    let peak =
-        status.lines().find_map(|line| line.strip_prefix("VmHWM:")).context("no peak memory is reported")?;
-    eprintln!("{}", peak.trim_end_matches("kB"));
+    eprintln!("{}", peak_memory_kb(std::process::id())?);
     Ok(())
 }

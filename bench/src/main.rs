@@ -10,12 +10,13 @@ mod measure;
 mod peers;
 mod swarm;
 mod versus;
+mod viewer;
 mod workload;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::{Parser, ValueEnum};
 use measure::Figures;
 use workload::{TICKS, Workload};
@@ -53,6 +54,16 @@ enum Command {
     Task { name: String, ticks: u64, file: PathBuf },
     #[command(hide = true)]
     Compare { reference: PathBuf, actual: PathBuf },
+    #[command(hide = true)]
+    View {
+        #[arg(allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
+    #[command(hide = true)]
+    ViewInGame {
+        #[arg(allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -72,6 +83,7 @@ enum Section {
     Scaling,
     Diff,
     Images,
+    Viewer,
 }
 
 impl WorkloadName {
@@ -103,6 +115,7 @@ fn measure(section: Section, arguments: &Arguments, folder: &Path) -> Result<Vec
         Section::Swarm => return versus(WorkloadName::Swarm),
         Section::Chatter => return versus(WorkloadName::Chatter),
         Section::SwarmNoisy => return versus(WorkloadName::SwarmNoisy),
+        Section::Viewer => return viewer::run(folder),
         Section::Frame => ("frame", frame::run(folder)?),
         Section::Hour => ("hour", hour::run(folder)?),
         Section::Scaling => ("scaling", hour::scaling(rounds, folder)?),
@@ -124,6 +137,14 @@ fn main() -> Result<()> {
         }
         Some(Command::Task { name, ticks, file }) => return hour::task(name, *ticks, file),
         Some(Command::Compare { reference, actual }) => return images::compare_command(reference, actual),
+        Some(Command::View { .. }) => bail!("the viewer ended with {:?}", afteraction_cli::main()),
+        Some(Command::ViewInGame { arguments }) => {
+            let line = ["tank", "view"].into_iter().chain(arguments.iter().map(String::as_str));
+            bail!(
+                "the viewer ended with {:?}",
+                afteraction::launch_with(&tank::sim::game(), line).exit_code()
+            )
+        }
         None => {}
     }
     if cfg!(debug_assertions) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use cpu_time::{ProcessTime, ThreadTime};
 
 /// Figures by name.
@@ -53,4 +53,12 @@ pub fn milliseconds<T>(work: impl FnOnce() -> Result<T>) -> Result<f64> {
 pub fn percentile(mut samples: Vec<f64>, percent: usize) -> f64 {
     samples.sort_by(f64::total_cmp);
     samples[(samples.len() * percent).div_ceil(100) - 1]
+}
+
+pub fn peak_memory_kb(process: u32) -> Result<f64> {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status"))
+        .context("peak memory is read from Linux's /proc")?;
+    let peak =
+        status.lines().find_map(|line| line.strip_prefix("VmHWM:")).context("no peak memory is reported")?;
+    Ok(peak.trim_end_matches("kB").trim().parse()?)
 }

@@ -118,12 +118,13 @@ impl Walker {
     }
 }
 
-pub fn generate(ticks: usize, is_noisy: bool) -> Workload {
-    let rng = &mut SplitMix64(SEED);
-    let mut walkers: Vec<Walker> = (0..ACTORS).map(|_| Walker::new(rng)).collect();
+/// The messages of each tick, without end.
+pub fn ticks(is_noisy: bool) -> impl Iterator<Item = Vec<Message>> {
+    let mut rng = SplitMix64(SEED);
+    let mut walkers: Vec<Walker> = (0..ACTORS).map(|_| Walker::new(&mut rng)).collect();
     let mut keys = [false; 8];
-    let tick = |_| {
-        let mut messages = Vec::new();
+    std::iter::repeat_with(move || {
+        let (rng, mut messages) = (&mut rng, Vec::new());
         if rng.below(15) == 0 {
             let code = rng.below(8) as usize;
             keys[code] = !keys[code];
@@ -143,10 +144,13 @@ pub fn generate(ticks: usize, is_noisy: bool) -> Workload {
             }));
         }
         messages
-    };
+    })
+}
+
+pub fn generate(count: usize, is_noisy: bool) -> Workload {
     Workload {
         name: if is_noisy { "swarm_noisy" } else { "swarm" },
         actors: ACTORS,
-        ticks: (0..ticks).map(tick).collect(),
+        ticks: ticks(is_noisy).take(count).collect(),
     }
 }

@@ -53,6 +53,8 @@ pub(super) struct Map {
     /// That of the state shown, which without a game is a keyframe's.
     tick: u64,
     trails: Vec<Trail>,
+    /// Whether asking again gives longer trails.
+    is_partial: bool,
 }
 
 fn point<'v>(coordinates: impl Iterator<Item = Option<&'v Value>>) -> Option<Vec<f32>> {
@@ -154,7 +156,8 @@ fn from_messages(source: &Source, query: &MapQuery) -> Result<Map> {
     }
     let mut trails: Vec<_> = walk.trails.into_iter().collect();
     trails.sort_by_key(|(actor, _)| *actor);
-    Ok(Map { tick: query.tick, trails: trails.into_iter().filter_map(|(_, trail)| trail).collect() })
+    let trails = trails.into_iter().filter_map(|(_, trail)| trail).collect();
+    Ok(Map { tick: query.tick, trails, is_partial: false })
 }
 
 fn positions(snapshot: &Snapshot, path: &str) -> Result<Vec<Trail>> {
@@ -172,6 +175,35 @@ fn positions(snapshot: &Snapshot, path: &str) -> Result<Vec<Trail>> {
     Ok(trails)
 }
 
+/// The earlier positions of the trails last shown. Simulating them is slow, and playing needs few new ones.
+#[derive(Default)]
+pub(super) struct Samples {
+    path: String,
+    /// None where one is still missing.
+    by_tick: BTreeMap<u64, Option<Vec<Trail>>>,
+}
+
+impl Samples {
+    /// Keeps those of some ticks, reads missing ones for a time slice, and returns whether all are there.
+    fn fill(&mut self, source: &Source, path: &str, ticks: Range<u64>, every: u64) -> Result<bool> {
+        self.by_tick.retain(|tick, _| ticks.contains(tick) && self.path == path);
+        self.path = path.to_owned();
+        ticks.clone().step_by(every as usize).for_each(|tick| _ = self.by_tick.entry(tick).or_default());
+        let missing = self.by_tick.iter().skip_while(|(_, sample)| sample.is_some());
+        let mut missing = missing.take_while(|(_, sample)| sample.is_none()).map(|(&tick, _)| tick);
+        let Some(first) = missing.next() else { return Ok(true) };
+        let end = (missing.last().unwrap_or(first) + every).min(ticks.end);
+        let (states, next) = state::batch(source, Panel::Map, first..end, every)?;
+        self.by_tick
+            .range_mut(first..next.clamp(first + 1, end))
+            .for_each(|(_, sample)| *sample = Some(Vec::new()));
+        for snapshot in states {
+            self.by_tick.insert(snapshot.tick(), Some(positions(&snapshot, path)?));
+        }
+        Ok(self.by_tick.values().all(Option::is_some))
+    }
+}
+
 fn from_states(source: &Source, query: &MapQuery) -> Result<Map> {
     let (recording, path) = (source.recording(), &query.field.path);
     let tick = query.tick.clamp(recording.start(), recording.end());
@@ -179,20 +211,19 @@ fn from_states(source: &Source, query: &MapQuery) -> Result<Map> {
         Some(snapshot) => Some(snapshot),
         None => state::keyframes(source, &recording, 0..tick).next_back().transpose()?,
     };
-    let Some(latest) = latest else { return Ok(Map { tick, trails: Vec::new() }) };
+    let Some(latest) = latest else { return Ok(Map { tick, trails: Vec::new(), is_partial: false }) };
     let mut trails = positions(&latest, path)?;
     let every =
         query.trail.div_ceil(POINTS_PER_TRAIL.min((MAX_POINTS / trails.len().max(1)) as u64).max(1)).max(1);
-    let start = latest.tick().saturating_sub(query.trail).next_multiple_of(every);
-    let (earlier, next) = state::batch(source, Panel::Map, start..latest.tick(), every)?;
+    let start = latest.tick().saturating_sub(query.trail).next_multiple_of(every).min(latest.tick());
+    let mut samples = lock(&source.trail_samples);
+    let is_partial = !samples.fill(source, path, start..latest.tick(), every)?;
     let index: BTreeMap<_, _> = trails.iter().map(|trail| trail.actor.clone()).zip(0..).collect();
-    // A game too slow to get through the trail in time shows none, rather than one with a piece missing.
-    for snapshot in earlier.iter().rev().filter(|_| source.simulators.is_none() || next >= latest.tick()) {
-        for Trail { actor, points, .. } in positions(snapshot, path)? {
-            index.get(&actor).into_iter().for_each(|&at: &usize| trails[at].points.extend(points.clone()));
-        }
+    let earlier = samples.by_tick.values().rev().map_while(Option::as_ref);
+    for Trail { actor, points, .. } in earlier.flatten() {
+        index.get(actor).into_iter().for_each(|&at: &usize| trails[at].points.extend(points.clone()));
     }
-    Ok(Map { tick: latest.tick(), trails })
+    Ok(Map { tick: latest.tick(), trails, is_partial })
 }
 
 pub(super) fn trails(viewer: &Viewer, query: MapQuery) -> Result<Map> {

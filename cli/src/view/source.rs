@@ -13,6 +13,7 @@ use afteraction_replayer::{Loss, Recording, Replay, ReplayError};
 use anyhow::ensure;
 
 use super::lock;
+use super::map::Samples;
 use super::overview::Overview;
 use super::simulator::Simulators;
 use crate::output::Result;
@@ -20,8 +21,8 @@ use crate::output::Result;
 /// A browser's numbers are exact up to here.
 const MAX_TICK: u64 = 1 << 53;
 const MAX_CACHED_BLOCKS: usize = 64;
-/// About 60 bytes each, decoded.
-const MAX_CACHED_MESSAGES: usize = 600_000;
+/// About 100 bytes each, decoded.
+const MAX_CACHED_MESSAGES: usize = 300_000;
 
 /// The lengths and times of the file and its crash tail.
 type Stamp = [Option<(u64, Option<SystemTime>)>; 2];
@@ -41,6 +42,7 @@ pub(super) struct Source {
     /// Why what is shown may no longer be what the file holds.
     pub problem: Mutex<Option<String>>,
     pub overview: Mutex<Overview>,
+    pub trail_samples: Mutex<Samples>,
     /// None without a game, and for a recording that cannot be simulated.
     pub simulators: Option<Simulators>,
 }
@@ -90,6 +92,7 @@ impl Source {
             losses: Mutex::new(losses),
             problem: Mutex::default(),
             overview: Mutex::default(),
+            trail_samples: Mutex::default(),
         })
     }
 
@@ -130,8 +133,10 @@ impl Source {
         entry: &BlockEntry,
         read: impl FnOnce(&mut TickCursor) -> std::result::Result<T, ReplayError>,
     ) -> Result<Option<T>> {
-        let cached = self.cached(recording, entry);
-        self.tolerate(entry, cached.and_then(|cursor| read(&mut lock(&cursor))))
+        self.scan(&mut lock(&self.cached(recording, entry)), entry, |cursor| {
+            self.make_room(entry, cursor.current().messages(entry.span.end_tick() - 1).end);
+            read(cursor)
+        })
     }
 
     /// Reads a block in passing, with the caller's own cursor.
@@ -145,33 +150,31 @@ impl Source {
         self.tolerate(entry, entered.and_then(|()| read(cursor)))
     }
 
-    fn cached(
-        &self,
-        recording: &Recording,
-        entry: &BlockEntry,
-    ) -> std::result::Result<Arc<Mutex<TickCursor>>, ReplayError> {
-        let take = |cache: &mut VecDeque<Cached>| {
-            cache.remove(cache.iter().position(|cached| cached.entry == *entry)?)
-        };
-        let known = take(&mut lock(&self.cache));
-        let cached = match known {
-            Some(cached) => cached,
-            None => {
-                let mut cursor = TickCursor::new(recording);
-                let messages = cursor.block(entry.span.first_tick)?.messages(entry.span.end_tick() - 1).end;
-                Cached { entry: *entry, messages, cursor: Arc::new(Mutex::new(cursor)) }
-            }
-        };
-        let (cursor, mut cache) = (cached.cursor.clone(), lock(&self.cache));
-        // Another request may have decoded it meanwhile.
-        take(&mut cache);
+    /// The cursor of a block, which the first request to lock it decodes for all that come at once.
+    fn cached(&self, recording: &Recording, entry: &BlockEntry) -> Arc<Mutex<TickCursor>> {
+        let mut cache = lock(&self.cache);
+        let known = cache.iter().position(|cached| cached.entry == *entry).and_then(|at| cache.remove(at));
+        let cached = known.unwrap_or_else(|| Cached {
+            entry: *entry,
+            messages: 0,
+            cursor: Arc::new(Mutex::new(TickCursor::new(recording))),
+        });
+        let cursor = cached.cursor.clone();
         cache.extend((!is_in_tail(entry)).then_some(cached));
+        cursor
+    }
+
+    fn make_room(&self, entry: &BlockEntry, messages: usize) {
+        let mut cache = lock(&self.cache);
+        cache
+            .iter_mut()
+            .filter(|cached| cached.entry == *entry)
+            .for_each(|cached| cached.messages = messages);
         while cache.len() > MAX_CACHED_BLOCKS
             || (cache.len() > 1
                 && cache.iter().map(|cached| cached.messages).sum::<usize>() > MAX_CACHED_MESSAGES)
         {
             cache.pop_front();
         }
-        Ok(cursor)
     }
 }

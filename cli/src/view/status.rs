@@ -65,6 +65,7 @@ fn side(source: &Source) -> Result<Value> {
         "settled": settled.map_or(recording.start(), |entry| entry.span.end_tick()),
         "complete": recording.is_complete(),
         "simulated": source.simulators.is_some(),
+        "has_keyframes": recording.keyframes().next().is_some(),
         "clock": clock(&recording)?,
         "tags": tags.collect::<Vec<_>>(),
         "crash": recording.crash().map(|crash| json!({ "tick": crash.tick, "text": raw::crash_text(crash) })),

@@ -10,7 +10,9 @@ import { changeSpeed, togglePlaying } from "./transport.js";
 
 /** @param {boolean} backwards */
 function toTag(backwards) {
-  const ticks = view.status.sides.flatMap(({ tags, crash }) => [...tags, ...(crash ? [crash] : [])].map(({ tick }) => tick));
+  const ticks = view.status.sides.flatMap(({ tags, crash }) =>
+    [...tags, ...(crash ? [crash] : [])].map(({ tick }) => tick),
+  );
   ticks.sort((a, b) => a - b);
   const tick = backwards ? ticks.findLast((tick) => tick < view.tick) : ticks.find((tick) => tick > view.tick);
   if (tick === undefined) toast(`There is no ${backwards ? "earlier" : "later"} tag`);
@@ -43,7 +45,10 @@ function toDifference(tick, which) {
 
 /** @param {boolean} backwards */
 const toNextDifference = async (backwards) =>
-  toDifference(await get("next-difference", { tick: view.tick, backwards }), `${backwards ? "earlier" : "later"} difference`);
+  toDifference(
+    await get("next-difference", { tick: view.tick, backwards }),
+    `${backwards ? "earlier" : "later"} difference`,
+  );
 
 async function toCause() {
   if (!view.selected) return toast("Select a message first");

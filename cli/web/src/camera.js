@@ -2,7 +2,7 @@
 
 import { drag } from "./dom.js";
 
-const MARGIN_PIXELS = 36;
+const MARGIN_PIXELS = 22;
 const CLICK_PIXELS = 4;
 
 export class Camera {
@@ -18,7 +18,10 @@ export class Camera {
       event.preventDefault();
       const [pivot, { centre, scale }] = [this.toWorld(event.offsetX, event.offsetY), this.frame()];
       const factor = 2 ** (-Math.sign(event.deltaY) / 3);
-      this.chosen = { centre: centre.map((at, axis) => pivot[axis] + (at - pivot[axis]) / factor), scale: scale * factor };
+      this.chosen = {
+        centre: centre.map((at, axis) => pivot[axis] + (at - pivot[axis]) / factor),
+        scale: scale * factor,
+      };
       redraw();
     };
     canvas.onpointerdown = (press) => {
@@ -55,8 +58,13 @@ export class Camera {
     const size = [this.canvas.clientWidth, this.canvas.clientHeight];
     const isEmpty = this.low[0] > this.high[0];
     const spans = size.map((_, axis) => (isEmpty ? 0 : this.high[axis] - this.low[axis]));
-    const scales = size.map((pixels, axis) => Math.max(1, pixels - 2 * MARGIN_PIXELS) / (spans[axis] || Math.max(...spans) || 10));
-    const fitted = { centre: spans.map((span, axis) => (isEmpty ? 0 : this.low[axis] + span / 2)), scale: Math.min(...scales) };
+    const scales = size.map(
+      (pixels, axis) => Math.max(1, pixels - 2 * MARGIN_PIXELS) / (spans[axis] || Math.max(...spans) || 10),
+    );
+    const fitted = {
+      centre: spans.map((span, axis) => (isEmpty ? 0 : this.low[axis] + span / 2)),
+      scale: Math.min(...scales),
+    };
     this.current = { ...(this.chosen ?? fitted), middle: size.map((pixels) => pixels / 2) };
     return this.current;
   }

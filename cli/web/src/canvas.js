@@ -1,11 +1,15 @@
 // What all drawings share: sharp pixels, the theme's colours, and round steps for scales.
 
-import { messageTypes } from "./store.js";
+import { messageTypes, view } from "./store.js";
 
 const PALETTE_SIZE = 8;
 
+/** Reading one makes the browser compute styles, so each is read once for each theme. @type {Record<string, string>} */
+const colours = {};
+
 /** @param {string} name */
-export const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
+export const colour = (name) =>
+  (colours[`${view.isDark} ${name}`] ??= getComputedStyle(document.documentElement).getPropertyValue(`--${name}`));
 
 /** The name of a colour. @param {number} index */
 export const palette = (index) => `c${Math.max(0, index) % PALETTE_SIZE}`;
@@ -19,9 +23,10 @@ export const paletteOfSide = (side) => (side ? "b" : "a");
 /** Clears a canvas, to be drawn on in CSS pixels. @param {HTMLCanvasElement} canvas */
 export function begin(canvas) {
   const [width, height] = [canvas.clientWidth, canvas.clientHeight];
-  canvas.width = Math.round(width * devicePixelRatio);
-  canvas.height = Math.round(height * devicePixelRatio);
+  const size = { width: Math.round(width * devicePixelRatio), height: Math.round(height * devicePixelRatio) };
+  if (size.width !== canvas.width || size.height !== canvas.height) Object.assign(canvas, size);
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  pen.reset();
   pen.scale(devicePixelRatio, devicePixelRatio);
   pen.font = "11px system-ui, sans-serif";
   pen.lineJoin = "round";
@@ -53,7 +58,9 @@ export function multiples(step, from, to) {
 /** @param {number} value */
 export function shortNumber(value, digits = 5) {
   const rounded = Number(value.toPrecision(digits));
-  return rounded !== 0 && (Math.abs(rounded) < 1e-4 || Math.abs(rounded) >= 1e9) ? rounded.toExponential() : String(rounded);
+  return rounded !== 0 && (Math.abs(rounded) < 1e-4 || Math.abs(rounded) >= 1e9)
+    ? rounded.toExponential()
+    : String(rounded);
 }
 
 export const compact = new Intl.NumberFormat("en", { notation: "compact" }).format;

@@ -37,11 +37,16 @@ const load = coalesced(async () => {
   byId("details-note").textContent = facts.filter(Boolean).join(" · ");
   fields.show(answer.fields);
   showRelatives("causes", "Caused by, nearest first", causes);
-  showRelatives("effects", effects.length < effect_count ? `Caused ${effect_count}, beginning with` : "Caused", effects);
+  showRelatives(
+    "effects",
+    effects.length < effect_count ? `Caused ${effect_count}, beginning with` : "Caused",
+    effects,
+  );
 }, fail);
 
 /** @param {string} path */
-const plot = (path) => shown && togglePlot({ field: { origin: "message", name: shown.type, path }, actor: shown.actor ?? "" });
+const plot = (path) =>
+  shown && togglePlot({ field: { origin: "message", name: shown.type, path }, actor: shown.actor ?? "" });
 
 const fields = tree(byId("fields"), load, plot);
 

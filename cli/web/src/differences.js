@@ -7,16 +7,30 @@ import { isComparing, stopAt, togglePlot, view, watch } from "./store.js";
 /** @param {string} text */
 const remark = (text, className = "muted") => make("p", { className }, text);
 
+/** @param {string} kind */
+const wording = (kind) =>
+  ({ hash: "state differs", state: "keyframe differs", added: "only in B", removed: "only in A" })[kind] ?? kind;
+
 /** @param {Difference} difference */
 function describe({ kind, type, actor, fields }) {
-  const title = make("div", { className: "title" }, [type, actor].filter(Boolean).join(" of "), span(` ${kind}`, "muted"));
+  const title = make(
+    "div",
+    { className: "title" },
+    [type, actor].filter(Boolean).join(" of "),
+    span(` ${wording(kind)}`, "muted"),
+  );
   const cells = fields.flatMap(([path, a, b, isNumber]) => {
     /** @type {Plot} */
-    const plot = kind.includes("state")
-      ? { field: { origin: "state", name: "", path: [type, actor, path].filter(Boolean).join(".") }, actor: "" }
-      : { field: { origin: "message", name: type, path }, actor: actor ?? "" };
+    const plot =
+      kind === "state"
+        ? { field: { origin: "state", name: "", path: [type, actor, path].filter(Boolean).join(".") }, actor: "" }
+        : { field: { origin: "message", name: type, path }, actor: actor ?? "" };
     const [name, onclick] = [path || "value", () => togglePlot(plot)];
-    return [isNumber ? make("button", { className: "link", title: "Plot both", onclick }, name) : span(name), span(a, "a"), span(b, "b")];
+    return [
+      isNumber ? make("button", { className: "link", title: "Plot both", onclick }, name) : span(name),
+      span(a, "a"),
+      span(b, "b"),
+    ];
   });
   return make("div", { className: "difference" }, title, ...cells);
 }
@@ -34,12 +48,22 @@ const showHere = coalesced(
 function showOverall() {
   const { first = null, problem, report } = view.status.comparison ?? {};
   byId("differences-note").textContent = first !== null ? `from tick ${first}` : report ? "none" : "";
-  const changes = report?.changes.map(([what, a, b]) => make("div", { className: "difference" }, span(what), span(a, "a"), span(b, "b")));
+  const changes = report?.changes.map(([what, a, b]) =>
+    make("div", { className: "difference" }, span(what), span(a, "a"), span(b, "b")),
+  );
   const tallies = report?.summary.map(({ kind, what, count, first }) => {
-    const properties = { className: "quiet tally", title: `Go to the first, at tick ${first}`, onclick: () => stopAt(first) };
-    return make("button", properties, span(what), span(kind, "muted"), span(count.toLocaleString("en")));
+    const properties = {
+      className: "quiet tally",
+      title: `Go to the first, at tick ${first}`,
+      onclick: () => stopAt(first),
+    };
+    return make("button", properties, span(what), span(wording(kind), "muted"), span(count.toLocaleString("en")));
   });
-  const lines = [...(changes ?? []), ...(tallies ?? []), ...(report?.warnings.map((text) => remark(explain(text))) ?? [])];
+  const lines = [
+    ...(changes ?? []),
+    ...(tallies ?? []),
+    ...(report?.warnings.map((text) => remark(explain(text))) ?? []),
+  ];
   if (problem) lines.unshift(remark(explain(problem), "problem"));
   byId("differences-overall").replaceChildren(...(lines.length > 0 ? [make("h3", {}, "Overall"), ...lines] : []));
 }

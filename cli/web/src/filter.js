@@ -20,7 +20,10 @@ function bindText(key) {
     apply();
     byId("list").focus();
   };
-  watch(() => view.filter[key], () => input.value.trim() === view.filter[key] || (input.value = view.filter[key]));
+  watch(
+    () => view.filter[key],
+    () => input.value.trim() === view.filter[key] || (input.value = view.filter[key]),
+  );
 }
 
 function startTypes() {
@@ -32,17 +35,20 @@ function startTypes() {
     const label = type === null ? make("i", {}, "Include the bus's own") : type;
     return make("label", {}, make("input", { type: "checkbox", onchange }), label, span("", "muted"));
   });
-  watch(() => [messageTypes(), view.filter], () => {
-    const [{ types, all }, known] = [view.filter, messageTypes()];
-    // A type from the address may be in neither recording, and must still be removable.
-    for (const type of types) if (known.every(([name]) => name !== type)) known.push([type, 0]);
-    summary.textContent = types.length > 1 ? `${types.length} types` : (types[0] ?? "All types");
-    showChoices([...known.map(([name]) => name), null]).forEach(({ children: [box, ...rest] }, index) => {
-      const type = known[index];
-      Object.assign(box, { checked: type ? types.includes(type[0]) : all });
-      rest[rest.length - 1].textContent = type ? compact(type[1]) : "";
-    });
-  });
+  watch(
+    () => [messageTypes(), view.filter],
+    () => {
+      const [{ types, all }, known] = [view.filter, messageTypes()];
+      // A type from the address may be in neither recording, and must still be removable.
+      for (const type of types) if (known.every(([name]) => name !== type)) known.push([type, 0]);
+      summary.textContent = types.length > 1 ? `${types.length} types` : (types[0] ?? "All types");
+      showChoices([...known.map(([name]) => name), null]).forEach(({ children: [box, ...rest] }, index) => {
+        const type = known[index];
+        Object.assign(box, { checked: type ? types.includes(type[0]) : all });
+        rest[rest.length - 1].textContent = type ? compact(type[1]) : "";
+      });
+    },
+  );
   addEventListener("pointerdown", ({ target }) => (menu.open &&= target instanceof Node && menu.contains(target)));
 }
 
@@ -51,5 +57,8 @@ export function startFilter() {
   bindText("conditions");
   startTypes();
   const showActors = options(byId("actors"));
-  watch(() => [view.side, side().actors.length], () => showActors(side().actors.map((name) => [name, ""])));
+  watch(
+    () => [view.side, side().actors.length],
+    () => showActors(side().actors.map((name) => [name, ""])),
+  );
 }

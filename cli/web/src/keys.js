@@ -18,15 +18,26 @@ const KEYS = [
   ["Next or previous match", { N: "nextMatch", "Shift+N": "previousMatch" }],
   ["Select the message's cause", { C: "cause" }],
   ["Select nothing", { Escape: "deselect" }],
-  ["First, next or previous difference", { 1: "firstDifference", D: "nextDifference", "Shift+D": "previousDifference" }],
+  [
+    "First, next or previous difference",
+    { 1: "firstDifference", D: "nextDifference", "Shift+D": "previousDifference" },
+  ],
   ["Show the other recording", { B: "otherSide" }],
   ["Tag, or save a clip", { M: "mark" }],
   ["Follow a growing file", { F: "follow" }],
   ["These keys", { "?": "help" }],
 ];
 const ACTION_OF_KEY = new Map(KEYS.flatMap(([, keys]) => Object.entries(keys)));
-const ACTION_OF_LIST_KEY = new Map([["ArrowUp", "previousMatch"], ["ArrowDown", "nextMatch"]]);
-const KEY_NAMES = new Map([[" ", "Space"], ["ArrowLeft", "←"], ["ArrowRight", "→"], ["=", "+"]]);
+const ACTION_OF_LIST_KEY = new Map([
+  ["ArrowUp", "previousMatch"],
+  ["ArrowDown", "nextMatch"],
+]);
+const KEY_NAMES = new Map([
+  [" ", "Space"],
+  ["ArrowLeft", "←"],
+  ["ArrowRight", "→"],
+  ["=", "+"],
+]);
 
 /** @param {string} name */
 const act = (name) => Promise.resolve(actions[name]()).catch(report);
@@ -65,6 +76,9 @@ export function startKeys() {
   addEventListener("keydown", onKey);
   addEventListener("click", onClick);
   for (const [meaning, keys] of KEYS) {
-    byId("keys").append(make("dt", {}, ...Object.keys(keys).map((key) => make("kbd", {}, key))), make("dd", {}, meaning));
+    byId("keys").append(
+      make("dt", {}, ...Object.keys(keys).map((key) => make("kbd", {}, key))),
+      make("dd", {}, meaning),
+    );
   }
 }

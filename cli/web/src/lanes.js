@@ -24,7 +24,8 @@ const showLanes = keyedChildren(byId("lanes"), (/** @type {string} */ type) => {
 
 /** Of too many types, those in the filter and then the most frequent. */
 function laneTypes() {
-  const weight = (/** @type {[string, number]} */ [name, count]) => (view.filter.types.includes(name) ? Number.MAX_VALUE : count);
+  const weight = (/** @type {[string, number]} */ [name, count]) =>
+    view.filter.types.includes(name) ? Number.MAX_VALUE : count;
   const types = messageTypes();
   const kept = types.toSorted((a, b) => weight(b) - weight(a)).slice(0, MAX_LANES);
   return types.filter((type) => kept.includes(type));
@@ -41,8 +42,12 @@ function rulerLabels() {
   const [from, to] = range();
   const least = ((to - from) * LABEL_PIXELS) / view.width;
   const seconds = ((secondsAt(to) - secondsAt(from)) * LABEL_PIXELS) / view.width;
-  if (least <= 20 || !(seconds > 0)) return multiples(roundStep(Math.max(1, least)), from, to).map((tick) => [tick, `tick ${tick}`]);
-  const step = seconds <= 0.5 ? roundStep(seconds) : (ROUND_SECONDS.find((step) => step >= seconds) ?? 3600 * roundStep(seconds / 3600));
+  if (least <= 20 || !(seconds > 0))
+    return multiples(roundStep(Math.max(1, least)), from, to).map((tick) => [tick, `tick ${tick}`]);
+  const step =
+    seconds <= 0.5
+      ? roundStep(seconds)
+      : (ROUND_SECONDS.find((step) => step >= seconds) ?? 3600 * roundStep(seconds / 3600));
   const decimals = Math.min(9, Math.max(0, -Math.floor(Math.log10(step))));
   return multiples(step, secondsAt(from), secondsAt(to)).map((time) => [tickAt(time), timeText(time, decimals)]);
 }

@@ -9,7 +9,8 @@ import { fieldName } from "./series.js";
 import { filterBy, isComparing, knownOfTick, side, update, view, watch } from "./store.js";
 
 const MAX_LABELLED = 40;
-const GRID_PIXELS = 70;
+const MAX_LEGEND = 8;
+const GRID_PIXELS = 50;
 const PICK_PIXELS = 14;
 
 const canvas = byId("map-canvas", "canvas");
@@ -23,7 +24,7 @@ let isPlaneSettled = false;
 let axes = [0, 1];
 
 /** The likeliest first: one that is named like a position, and known at every tick. */
-export function positionFields() {
+function positionFields() {
   const score = (/** @type {Field} */ { origin, name, path }) =>
     2 * Number(/pos|transl|locat/i.test(`${name} ${path}`)) + Number((origin === "state") === side().simulated);
   return side().positions.toSorted((a, b) => score(b) - score(a));
@@ -38,14 +39,19 @@ const flatten = (point) => [point[axes[0]] ?? 0, (point[axes[1]] ?? 0) * (axes[1
 function settlePlane(points) {
   planeChoice.hidden = points.every((point) => point.length < 3);
   if (isPlaneSettled) return;
-  const spread = (/** @type {number} */ axis) => points.reduce((sum, point) => sum + Math.abs((point[axis] ?? 0) - (points[0][axis] ?? 0)), 0);
+  const spread = (/** @type {number} */ axis) =>
+    points.reduce((sum, point) => sum + Math.abs((point[axis] ?? 0) - (points[0][axis] ?? 0)), 0);
   planeChoice.value = !planeChoice.hidden && spread(2) >= spread(1) ? "0,2" : "0,1";
   isPlaneSettled = spread(1) + spread(2) > 0;
 }
 
 /** @param {CanvasRenderingContext2D} pen @param {number} width @param {number} height */
 function drawGrid(pen, width, height) {
-  const [step, low, high] = [roundStep(GRID_PIXELS / camera.frame().scale), camera.toWorld(0, 0), camera.toWorld(width, height)];
+  const [step, low, high] = [
+    roundStep(GRID_PIXELS / camera.frame().scale),
+    camera.toWorld(0, 0),
+    camera.toWorld(width, height),
+  ];
   pen.fillStyle = colour("hover");
   for (const at of multiples(step, low[0], high[0])) {
     const [x] = camera.toScreen([at, 0]);
@@ -83,31 +89,53 @@ function drawTrails(pen, trails, index) {
   }
 }
 
+/** Each goes right of its actor, or else left, or is left out. @param {CanvasRenderingContext2D} pen @param {number} width @param {Trail[]} trails */
+function drawNames(pen, width, trails) {
+  const dots = trails.map(({ points }) => camera.toScreen(flatten(points[0])));
+  const taken = dots.map(([x, y]) => [x - 4, x + 4, y]);
+  trails.forEach(({ actor }, index) => {
+    const [[x, y], length] = [dots[index], pen.measureText(actor).width];
+    const isFree = (/** @type {number} */ left) =>
+      left + length < width &&
+      taken.every(([from, to, at]) => to < left || from > left + length || Math.abs(at - y) > 10);
+    const left = [x + 9, x - 9 - length].find(isFree);
+    if (left === undefined) return;
+    taken.push([left, left + length, y]);
+    caption(pen, actor, left, y + 4, actor === view.filter.actor ? "cursor" : "text");
+  });
+}
+
 function draw() {
   const { pen, width, height } = begin(canvas);
   const plane = planeChoice.value.split(",").map(Number);
   if (String(plane) !== String(axes)) camera.reset();
   axes = plane;
-  for (const { trails } of maps) for (const { points } of trails) points.forEach((point) => camera.include(flatten(point)));
+  for (const { trails } of maps)
+    for (const { points } of trails) points.forEach((point) => camera.include(flatten(point)));
   camera.focus();
   drawGrid(pen, width, height);
   maps.forEach(({ trails }, index) => drawTrails(pen, trails, index));
   const trails = maps[view.side]?.trails ?? [];
   const named = trails.filter(({ is_named }) => is_named);
   const chosen = trails.filter(({ actor }) => actor && actor === view.filter.actor);
-  for (const trail of new Set([...(named.length <= MAX_LABELLED ? named : []), ...chosen])) {
-    const [x, y] = camera.toScreen(flatten(trail.points[0]));
-    const isFlipped = x + pen.measureText(trail.actor).width + 12 > width;
-    pen.textAlign = isFlipped ? "right" : "left";
-    caption(pen, trail.actor, x + (isFlipped ? -9 : 9), y + 4, chosen.includes(trail) ? "cursor" : "text");
-  }
+  drawNames(pen, width, [...new Set([...chosen, ...(named.length <= MAX_LABELLED ? named : [])])]);
+  pen.textAlign = "right";
+  const legend = isComparing() ? ["● A", "○ B"] : groups.map((group) => `● ${group}`);
+  const colourOf = isComparing() ? paletteOfSide : palette;
+  if (legend.length > 1)
+    legend
+      .slice(0, MAX_LEGEND)
+      .forEach((text, index) => caption(pen, text, width - 8, 16 + 14 * index, colourOf(index)));
   canvas.ariaLabel = `Map of ${trails.length} actors`;
 }
 
 /** A click on an actor lists its messages, and a second one all again. @param {number} x @param {number} y */
 function pick(x, y) {
-  const distance = (/** @type {Trail} */ { points }) => Math.hypot(...camera.toScreen(flatten(points[0])).map((at, axis) => at - [x, y][axis]));
-  const [nearest] = (maps[view.side]?.trails ?? []).filter((trail) => distance(trail) < PICK_PIXELS).sort((a, b) => distance(a) - distance(b));
+  const distance = (/** @type {Trail} */ { points }) =>
+    Math.hypot(...camera.toScreen(flatten(points[0])).map((at, axis) => at - [x, y][axis]));
+  const [nearest] = (maps[view.side]?.trails ?? [])
+    .filter((trail) => distance(trail) < PICK_PIXELS)
+    .sort((a, b) => distance(a) - distance(b));
   if (nearest) filterBy({ actor: nearest.actor === view.filter.actor ? "" : nearest.actor });
 }
 
@@ -115,17 +143,23 @@ let shownField = "";
 
 const load = coalesced(
   async () => {
-    const question = { field: field(), tick: view.tick, trail: Math.max(0, view.tick - tickAfter(view.tick, -Number(trailChoice.value))) };
+    const question = {
+      field: field(),
+      tick: view.tick,
+      trail: Math.max(0, view.tick - tickAfter(view.tick, -Number(trailChoice.value))),
+    };
     if (!question.field) return;
     maps = await Promise.all(view.status.sides.map((_, side) => get("map", { ...question, side })));
     if (shownField !== JSON.stringify(question.field)) {
       [shownField, isPlaneSettled] = [JSON.stringify(question.field), false];
+      groups.length = 0;
       camera.reset();
     }
     const { tick, trails } = maps[view.side];
     byId("map-note").textContent = tick === question.tick ? "" : `at tick ${tick}`;
     settlePlane(trails.flatMap(({ points }) => points));
     draw();
+    if (maps.some(({ is_partial }) => is_partial)) load();
   },
   (error) => {
     maps = [];
@@ -136,12 +170,16 @@ const load = coalesced(
 
 export function startMap() {
   const showFields = options(fieldChoice);
-  watch(() => [positionFields(), field()], () => {
-    byId("map").hidden = !field();
-    const label = (/** @type {Field} */ field) => (field.origin === "state" ? `state: ${field.path}` : fieldName(field));
-    showFields(positionFields().map((field) => [JSON.stringify(field), label(field)]));
-    fieldChoice.value = JSON.stringify(field());
-  });
+  watch(
+    () => [positionFields(), field()],
+    () => {
+      byId("map").hidden = !field();
+      const label = (/** @type {Field} */ field) =>
+        field.origin === "state" ? `state: ${field.path}` : fieldName(field);
+      showFields(positionFields().map((field) => [JSON.stringify(field), label(field)]));
+      fieldChoice.value = JSON.stringify(field());
+    },
+  );
   fieldChoice.onchange = () => update({ position: JSON.parse(fieldChoice.value) });
   trailChoice.onchange = load;
   planeChoice.onchange = () => {

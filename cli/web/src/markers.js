@@ -19,7 +19,11 @@ const showFlags = keyedChildren(byId("marks"), (/** @type {Flag} */ { tick, name
 
 const showShots = keyedChildren(byId("shots"), (/** @type {Shot & { side: number }} */ shot) => {
   const image = make("img", { alt: shot.name, draggable: false });
-  const button = make("button", { title: `${shot.name} at tick ${shot.tick}`, onclick: () => stopAt(shot.tick) }, image);
+  const button = make(
+    "button",
+    { title: `${shot.name} at tick ${shot.tick}`, onclick: () => stopAt(shot.tick) },
+    image,
+  );
   loadPicture(image, "screenshot", shot).catch(() => (button.title += " cannot be read"));
   return button;
 });
@@ -28,11 +32,14 @@ const showShots = keyedChildren(byId("shots"), (/** @type {Shot & { side: number
 function spaced(items, pixels) {
   const [from, to] = range();
   let free = -Infinity;
-  return items.filter(({ tick }) => from <= tick && tick <= to).sort((a, b) => a.tick - b.tick).filter(({ tick }) => {
-    if (xOf(tick) < free) return false;
-    free = xOf(tick) + pixels;
-    return true;
-  });
+  return items
+    .filter(({ tick }) => from <= tick && tick <= to)
+    .sort((a, b) => a.tick - b.tick)
+    .filter(({ tick }) => {
+      if (xOf(tick) < free) return false;
+      free = xOf(tick) + pixels;
+      return true;
+    });
 }
 
 /** @param {string} text @param {number} index */
@@ -40,9 +47,14 @@ const ofSide = (text, index) => (isComparing() ? `${"AB"[index]}: ${text}` : tex
 
 function placeFlags() {
   const { sides } = view.status;
-  const isShared = (/** @type {Flag} */ tag) => sides.every(({ tags }) => tags.some(({ tick, name }) => tick === tag.tick && name === tag.name));
-  const tags = sides.flatMap(({ tags }, index) => spaced(tags, TAG_PIXELS).map((tag) => (isShared(tag) ? tag : { ...tag, name: ofSide(tag.name, index) })));
-  const crashes = sides.flatMap(({ crash }, index) => (crash ? [{ tick: crash.tick, name: ofSide("crash", index), note: crash.text, isCrash: true }] : []));
+  const isShared = (/** @type {Flag} */ tag) =>
+    sides.every(({ tags }) => tags.some(({ tick, name }) => tick === tag.tick && name === tag.name));
+  const tags = sides.flatMap(({ tags }, index) =>
+    spaced(tags, TAG_PIXELS).map((tag) => (isShared(tag) ? tag : { ...tag, name: ofSide(tag.name, index) })),
+  );
+  const crashes = sides.flatMap(({ crash }, index) =>
+    crash ? [{ tick: crash.tick, name: ofSide("crash", index), note: crash.text, isCrash: true }] : [],
+  );
   const flags = [...spaced(tags, TAG_PIXELS), ...spaced(crashes, 0)].sort((a, b) => a.tick - b.tick);
   byId("marks-track").hidden = crashes.length === 0 && sides.every(({ tags }) => tags.length === 0);
   showFlags(flags).forEach((button, index) => {
@@ -56,24 +68,34 @@ function placeFlags() {
 function placeShots() {
   const shots = spaced(side().screenshots, SHOT_PIXELS).map((shot) => ({ ...shot, side: view.side }));
   byId("shots-track").hidden = side().screenshots.length === 0;
-  showShots(shots).forEach((button, index) => (button.style.left = `${Math.min(xOf(shots[index].tick), view.width - SHOT_PIXELS)}px`));
+  showShots(shots).forEach(
+    (button, index) => (button.style.left = `${Math.min(xOf(shots[index].tick), view.width - SHOT_PIXELS)}px`),
+  );
 }
 
 function placeGaps() {
   const [from, to] = range();
   const hatch = (/** @type {Side["gaps"][0]} */ { start, end, text }, /** @type {number} */ index) => {
-    const [element, [left, right]] = [make("div", {}, ofSide(text, index)), [start, end].map((tick) => clamp(xOf(tick), 0, view.width))];
+    const [element, [left, right]] = [
+      make("div", {}, ofSide(text, index)),
+      [start, end].map((tick) => clamp(xOf(tick), 0, view.width)),
+    ];
     Object.assign(element.style, { left: `${left}px`, width: `${right - left}px` });
     return element;
   };
   const inSight = (/** @type {Side} */ { gaps }) => gaps.filter(({ start, end }) => start <= to && end >= from);
-  byId("gaps").replaceChildren(...view.status.sides.flatMap((side, index) => inSight(side).map((gap) => hatch(gap, index))));
+  byId("gaps").replaceChildren(
+    ...view.status.sides.flatMap((side, index) => inSight(side).map((gap) => hatch(gap, index))),
+  );
 }
 
 export function startMarkers() {
-  watch(() => [range(), view.width, view.side, view.status.version], () => {
-    placeFlags();
-    placeShots();
-    placeGaps();
-  });
+  watch(
+    () => [range(), view.width, view.side, view.status.version],
+    () => {
+      placeFlags();
+      placeShots();
+      placeGaps();
+    },
+  );
 }

@@ -4,7 +4,7 @@ import { coalesced, explain } from "./api.js";
 import { paletteOfType } from "./canvas.js";
 import { byId, keyedChildren, make, say, span } from "./dom.js";
 import { Excerpt } from "./excerpt.js";
-import { extent, messageTypes, same, select, side, view, watch } from "./store.js";
+import { clamp, extent, messageTypes, same, select, side, view, watch } from "./store.js";
 
 /** As in panels.css. */
 const ROW_PIXELS = 22;
@@ -28,11 +28,14 @@ export function messageRow({ place, type, actor, text, input }, tag) {
 const showRows = keyedChildren(
   rows,
   (/** @type {Row} */ row) => Object.assign(messageRow(row, "div"), { role: "option" }),
-  (row) => [row, paletteOfType(row.type)],
+  (row) => [row, view.filter.all, side().types.length],
 );
 
 /** The indexes of the first row in sight, and of the one after the last. */
-const inSight = () => [Math.floor(list.scrollTop / ROW_PIXELS), Math.ceil((list.scrollTop + list.clientHeight) / ROW_PIXELS)];
+const inSight = () => [
+  Math.floor(list.scrollTop / ROW_PIXELS),
+  Math.ceil((list.scrollTop + list.clientHeight) / ROW_PIXELS),
+];
 
 /** @param {Excerpt} excerpt @param {"before" | "after"} end */
 function wantsMore({ ends, rows }, end) {
@@ -75,7 +78,7 @@ function fail(error) {
 
 const growers = ENDS.map((end) =>
   coalesced(async () => {
-    for (const grown = excerpt; grown && grown === excerpt && wantsMore(grown, end); ) {
+    for (const grown = excerpt; grown && grown === excerpt && wantsMore(grown, end);) {
       const moved = await grown.grow(end);
       if (grown === excerpt) draw(list.scrollTop + moved * ROW_PIXELS);
     }
@@ -105,17 +108,36 @@ const showCursor = coalesced(async () => {
   drawAndGrow(stays ? list.scrollTop : (index - ROWS_ABOVE_CURSOR) * ROW_PIXELS);
 }, fail);
 
+/** @param {string} column @param {string[]} texts */
+function fitColumn(column, texts) {
+  const longest = Math.max(...texts.map(({ length }) => length));
+  document.body.style.setProperty(`--${column}-width`, `${clamp(longest, 5, 22) + 0.5}ch`);
+}
+
 export function startMessages() {
   let { settled } = side();
-  watch(() => [side().settled, side().end], () => {
-    if (!excerpt?.forgetFrom(settled)) excerpt = null;
-    ({ settled } = side());
-    document.body.style.setProperty("--tick-width", `${Math.max(4, String(extent()[1]).length)}ch`);
-    if (excerpt) drawAndGrow();
-    else showCursor();
-  });
+  watch(
+    () => [side().settled, side().end],
+    () => {
+      if (!excerpt?.forgetFrom(settled)) excerpt = null;
+      ({ settled } = side());
+      if (excerpt) drawAndGrow();
+      else showCursor();
+    },
+  );
   watch(() => [view.side, view.tick, view.filter, view.selected], showCursor);
-  watch(() => messageTypes().length, () => draw());
+  watch(
+    () => [messageTypes().length, side().actors.length, String(extent()[1]).length],
+    () => {
+      fitColumn("tick", [String(extent()[1])]);
+      fitColumn(
+        "type",
+        messageTypes().map(([name]) => name),
+      );
+      fitColumn("actor", ["100v10", ...side().actors]);
+      draw();
+    },
+  );
   list.onscroll = () => drawAndGrow();
   new ResizeObserver(() => (view.selected ? showCursor() : drawAndGrow())).observe(list);
 }

@@ -8,7 +8,6 @@ const [source, image, empty] = [byId("picture-source", "select"), byId("picture-
 
 const canRender = () => view.status.frame_problem === null;
 const hasScreenshots = () => side().screenshots.length > 0;
-export const hasPicture = () => canRender() || hasScreenshots();
 
 /** @returns {{ route: "frame" | "screenshot", side: number, tick: number, name: string } | null} */
 function wanted() {
@@ -42,9 +41,12 @@ const load = coalesced(
 
 export function startPicture() {
   source.onchange = load;
-  watch(() => [canRender(), hasScreenshots()], () => {
-    byId("picture").hidden = !hasPicture();
-    source.hidden = !canRender() || !hasScreenshots();
-  });
+  watch(
+    () => [canRender(), hasScreenshots()],
+    () => {
+      byId("picture").hidden = !canRender() && !hasScreenshots();
+      source.hidden = !canRender() || !hasScreenshots();
+    },
+  );
   watch(wanted, load);
 }

@@ -14,7 +14,13 @@ const PIXELS_PER_DOT = 8;
 function inSight(points) {
   const [from, to] = range();
   const after = points.findIndex(([tick]) => tick > to);
-  return points.slice(Math.max(0, points.findLastIndex(([tick]) => tick < from)), after < 0 ? undefined : after + 1);
+  return points.slice(
+    Math.max(
+      0,
+      points.findLastIndex(([tick]) => tick < from),
+    ),
+    after < 0 ? undefined : after + 1,
+  );
 }
 
 /** @param {HTMLCanvasElement} canvas @param {Series[]} sides @param {string} remark */
@@ -22,7 +28,10 @@ function draw(canvas, sides, remark) {
   const { pen, width, height } = begin(canvas);
   const lines = sides.map(({ points }) => inSight(points));
   const values = lines.flat().map(([, value]) => value);
-  const [low, high] = [values.reduce((a, b) => Math.min(a, b), Infinity), values.reduce((a, b) => Math.max(a, b), -Infinity)];
+  const [low, high] = [
+    values.reduce((a, b) => Math.min(a, b), Infinity),
+    values.reduce((a, b) => Math.max(a, b), -Infinity),
+  ];
   // Halved first, since the span of two large doubles can overflow.
   const share = (/** @type {number} */ value) => (high > low ? (value / 2 - low / 2) / (high / 2 - low / 2) : 0.5);
   const yOf = (/** @type {number} */ value) => height - PADDING_PIXELS - share(value) * (height - 2 * PADDING_PIXELS);
@@ -32,9 +41,16 @@ function draw(canvas, sides, remark) {
     pen.strokeStyle = pen.fillStyle = colour(paletteOfSide(index));
     pen.lineWidth = isComparing() && index === 0 ? 2.5 : 1.25;
     pen.beginPath();
-    points.forEach(([tick, value]) => pen.lineTo(xOf(tick), yOf(value)));
+    // A value holds until the next, since a slope would show values that never were.
+    points.forEach(([tick, value], at) => {
+      const [earlier, held] = points[at - 1] ?? [tick, value];
+      if (sides[index].isAbsentBetween(earlier, tick)) pen.moveTo(xOf(tick), yOf(value));
+      else pen.lineTo(xOf(tick), yOf(held));
+      pen.lineTo(xOf(tick), yOf(value));
+    });
     pen.stroke();
-    if (points.length * PIXELS_PER_DOT < width) points.forEach(([tick, value]) => pen.fillRect(xOf(tick) - 2, yOf(value) - 2, 4, 4));
+    if (points.length * PIXELS_PER_DOT < width)
+      points.forEach(([tick, value]) => pen.fillRect(xOf(tick) - 2, yOf(value) - 2, 4, 4));
     pen.fillStyle = colour("bad");
     sides[index].notFinite.forEach((tick) => pen.fillRect(xOf(tick) - 1, 0, 2, height));
   });
@@ -42,7 +58,12 @@ function draw(canvas, sides, remark) {
   if (high > low) caption(pen, shortNumber(low), 4, height - 5);
   const hasNotFinite = sides.some(({ notFinite }) => notFinite.length > 0);
   pen.textAlign = "right";
-  caption(pen, remark || (hasNotFinite ? "Red marks NaN or infinity" : values.length > 0 ? "" : "No values here"), width - 4, 13);
+  caption(
+    pen,
+    remark || (hasNotFinite ? "Red marks NaN or infinity" : values.length > 0 ? "" : "No values here"),
+    width - 4,
+    13,
+  );
   canvas.ariaLabel = values.length > 0 ? `From ${shortNumber(low)} to ${shortNumber(high)}` : "No values";
 }
 
@@ -51,8 +72,12 @@ function createTrack(plot) {
   const name = [fieldName(plot.field), plot.actor].filter(Boolean).join(" of ");
   const [canvas, sides] = [make("canvas", { role: "img" }), view.status.sides.map((_, side) => new Series(plot, side))];
   const readings = sides.map((_, side) => span("", `reading ${paletteOfSide(side)}`));
-  const remove = make("button", { className: "quiet", title: "Remove this plot", onclick: () => togglePlot(plot) }, "×");
-  const label = make("div", { className: "label", title: name }, span(name), remove, ...readings);
+  const remove = make(
+    "button",
+    { className: "quiet", title: "Remove this plot", onclick: () => togglePlot(plot) },
+    "×",
+  );
+  const label = make("div", { className: "label", title: name }, span(name, "name"), remove, ...readings);
   const track = make("div", { className: "track plot" }, label, make("div", {}, canvas));
 
   const load = coalesced(
@@ -73,8 +98,11 @@ function createTrack(plot) {
     async () => {
       const found = await Promise.all(sides.map((series) => series.valuesAt(view.tick)));
       found.forEach(({ values, isFinite }, side) => {
-        const texts = [...new Set(values.sort((a, b) => a - b))].map((value) => (Number.isInteger(value) ? String(value) : shortNumber(value, 7)));
-        readings[side].textContent = (isComparing() ? `${"AB"[side]} ` : "") + (isFinite ? texts.join(" to ") || "–" : "not finite");
+        const texts = [...new Set(values.sort((a, b) => a - b))].map((value) =>
+          Number.isInteger(value) ? String(value) : shortNumber(value, 7),
+        );
+        readings[side].textContent =
+          (isComparing() ? `${"AB"[side]} ` : "") + (isFinite ? texts.join(" to ") || "–" : "not finite");
       });
     },
     () => readings.forEach((reading) => (reading.textContent = "–")),
@@ -94,19 +122,28 @@ function startNotes() {
     list.selectedIndex = 0;
     list.blur();
   };
-  watch(() => side().notes, () => {
-    list.hidden = side().notes.length === 0;
-    showOptions([["", "Plot a note"], ...side().notes.map((field) => [fieldName(field), fieldName(field)])]);
-  });
+  watch(
+    () => side().notes,
+    () => {
+      list.hidden = side().notes.length === 0;
+      showOptions([["", "Plot a note"], ...side().notes.map((field) => [fieldName(field), fieldName(field)])]);
+    },
+  );
 }
 
 export function startPlots() {
   const showTracks = keyedChildren(byId("plots"), createTrack);
   const growth = () => view.status.sides.map(({ settled }) => settled);
-  watch(() => [view.plots, range(), view.width, view.isDark, growth()], () => {
-    byId("plot-hint").hidden = view.plots.length > 0;
-    showTracks(view.plots).forEach((track) => track.refresh());
-  });
-  watch(() => [view.plots, view.tick, knownOfTick()], () => showTracks(view.plots).forEach((track) => track.showReadings()));
+  watch(
+    () => [view.plots, range(), view.width, view.isDark, growth()],
+    () => {
+      byId("plot-hint").hidden = view.plots.length > 0;
+      showTracks(view.plots).forEach((track) => track.refresh());
+    },
+  );
+  watch(
+    () => [view.plots, view.tick, knownOfTick()],
+    () => showTracks(view.plots).forEach((track) => track.showReadings()),
+  );
   startNotes();
 }

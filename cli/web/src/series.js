@@ -1,6 +1,7 @@
 // The points of one plot in one recording. New ones replace old ones as they arrive, so a zoom never blanks it.
 
 import { get } from "./api.js";
+import { view } from "./store.js";
 
 /** @param {Field} field */
 export const fieldName = ({ name, path }) => [name, path].filter(Boolean).join(".");
@@ -33,21 +34,42 @@ export class Series {
     if (this.widest && leadsIn(this.widest.known) && !leadsIn(this.known)) Object.assign(this, this.widest);
     if (!leadsIn(this.known)) this.known = { start, until: start, step };
     const end = start + step * count;
-    for (let from = this.known.until; from < end; ) {
+    for (let from = this.known.until; from < end;) {
       const { points, not_finite, next } = await get("series", { ...this.question, bins, from });
       const until = next ?? end;
-      this.points = [...this.points.filter(([tick]) => tick < from), ...points, ...this.points.filter(([tick]) => tick >= until)];
+      this.points = [
+        ...this.points.filter(([tick]) => tick < from),
+        ...points,
+        ...this.points.filter(([tick]) => tick >= until),
+      ];
       this.notFinite = [...this.notFinite.filter((tick) => tick < from || tick >= until), ...not_finite];
       this.known = { ...this.known, until: Math.max(this.known.start, Math.min(until, settled)) };
-      if (step >= (this.widest?.known.step ?? 0)) this.widest = { known: this.known, points: this.points, notFinite: this.notFinite };
+      if (step >= (this.widest?.known.step ?? 0))
+        this.widest = { known: this.known, points: this.points, notFinite: this.notFinite };
       from = until;
       yield (until - start) / (end - start);
     }
   }
 
+  /** A game gives the state of every tick, so a hole there means that the field did not exist. @param {number} from @param {number} to */
+  isAbsentBetween(from, to) {
+    const [{ field, side }, { start, until, step }] = [this.question, this.known];
+    return (
+      field.origin === "state" &&
+      view.status.sides[side].simulated &&
+      start <= from &&
+      to < until &&
+      to - from > 2 * step
+    );
+  }
+
   /** The lowest and highest value at one tick. @param {number} tick */
   async valuesAt(tick) {
-    const { points, not_finite } = await get("series", { ...this.question, bins: { start: tick, step: 1, count: 1 }, from: tick });
+    const { points, not_finite } = await get("series", {
+      ...this.question,
+      bins: { start: tick, step: 1, count: 1 },
+      from: tick,
+    });
     return { values: points.map(([, value]) => value), isFinite: not_finite.length === 0 };
   }
 }

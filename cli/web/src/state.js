@@ -10,7 +10,9 @@ const [source, find] = [byId("state-source", "select"), byId("state-find", "inpu
 /** @param {Answers["state"]} answer */
 function problemOf({ problem, diverged }) {
   if (problem) return `The game cannot simulate this tick: ${problem}`;
-  return diverged.length > 0 ? `This build does not reproduce the recorded ${diverged.join(", ")}. Choose Keyframes to see what was recorded.` : null;
+  return diverged.length > 0
+    ? `This build does not reproduce the recorded ${diverged.join(", ")}. Choose Keyframes to see what was recorded.`
+    : null;
 }
 
 const load = coalesced(
@@ -31,7 +33,9 @@ const load = coalesced(
   },
 );
 
-const parts = tree(byId("state-tree"), load, (path) => togglePlot({ field: { origin: "state", name: "", path }, actor: "" }));
+const parts = tree(byId("state-tree"), load, (path) =>
+  togglePlot({ field: { origin: "state", name: "", path }, actor: "" }),
+);
 
 export function startState() {
   source.onchange = load;
@@ -39,8 +43,12 @@ export function startState() {
     parts.unfolding.find = find.value.trim();
     load();
   };
-  watch(() => [view.side, view.tick, knownOfTick()], () => {
-    source.hidden = !side().simulated;
-    load();
-  });
+  watch(
+    () => [side().simulated, side().has_keyframes],
+    () => {
+      byId("state").hidden = !side().simulated && !side().has_keyframes;
+      source.hidden = !side().simulated || !side().has_keyframes;
+    },
+  );
+  watch(() => [view.side, view.tick, knownOfTick()], load);
 }

@@ -6,7 +6,9 @@ import { byId, keyedChildren, make, span } from "./dom.js";
 import { isComparing, side, update, view, watch } from "./store.js";
 
 const POLL_MS = 250;
-const showNotices = keyedChildren(byId("notices"), (/** @type {string} */ text) => make("p", { className: "problem" }, text));
+const showNotices = keyedChildren(byId("notices"), (/** @type {string} */ text) =>
+  make("p", { className: "problem" }, text),
+);
 /** @type {string | null} */
 let connectionProblem = null;
 

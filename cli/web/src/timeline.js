@@ -25,7 +25,8 @@ function onPress(press) {
   const { target } = press;
   if (press.button !== 0 || !(target instanceof Element) || target.closest("button")) return;
   if (overview.contains(target)) dragOverview(press);
-  else if (xAt(press) >= 0 && target !== timeline) drag(press, (event) => stopAt(tickAtX(clamp(xAt(event), 0, view.width))));
+  else if (xAt(press) >= 0 && target !== timeline)
+    drag(press, (event) => stopAt(tickAtX(clamp(xAt(event), 0, view.width))));
 }
 
 /** Over the labels, the wheel scrolls the tracks. @param {WheelEvent} event */
@@ -57,7 +58,9 @@ function placeCursorAndThumb() {
 /** @param {PointerEvent} press */
 function resize(press) {
   const footer = /** @type {HTMLElement} */ (timeline.parentElement);
-  drag(press, ({ clientY }) => Object.assign(footer.style, { maxHeight: "80vh", height: `${Math.max(80, innerHeight - clientY)}px` }));
+  drag(press, ({ clientY }) =>
+    Object.assign(footer.style, { maxHeight: "80vh", height: `${Math.max(80, innerHeight - clientY)}px` }),
+  );
   press.preventDefault();
 }
 
@@ -70,6 +73,9 @@ export function startTimeline() {
   timeline.onpointerleave = () => (pointer.hidden = true);
   timeline.addEventListener("wheel", onWheel, { passive: false });
   byId("splitter").onpointerdown = resize;
-  watch(() => view.tick, () => reveal(view.tick));
+  watch(
+    () => view.tick,
+    () => reveal(view.tick),
+  );
   watch(() => [view.tick, range(), whole(), view.width], placeCursorAndThumb);
 }

@@ -57,7 +57,10 @@ function startGoTo() {
       report(error);
     }
   };
-  watch(() => view.tick, () => document.activeElement === input || show());
+  watch(
+    () => view.tick,
+    () => document.activeElement === input || show(),
+  );
 }
 
 function startTags() {
@@ -68,17 +71,23 @@ function startTags() {
     list.selectedIndex = 0;
     list.blur();
   };
-  watch(() => [view.side, side().tags.length], () => {
-    list.hidden = side().tags.length === 0;
-    showOptions([["", "Go to tag"], ...side().tags.map(({ tick, name }) => [String(tick), `${name} (${tick})`])]);
-  });
+  watch(
+    () => [view.side, side().tags.length],
+    () => {
+      list.hidden = side().tags.length === 0;
+      showOptions([["", "Go to tag"], ...side().tags.map(({ tick, name }) => [String(tick), `${name} (${tick})`])]);
+    },
+  );
 }
 
 export function startTransport() {
   const speed = byId("speed", "select");
   options(speed)(SPEEDS.map((factor) => [String(factor), `${factor}×`]));
   speed.onchange = () => update({ speed: Number(speed.value) });
-  watch(() => view.speed, () => (speed.value = String(view.speed)));
+  watch(
+    () => view.speed,
+    () => (speed.value = String(view.speed)),
+  );
   watch(() => view.playing, playOrPause);
   watch(() => [view.following, side().settled, side().complete], follow);
   const time = () => `${timeText(secondsAt(view.tick))} / ${timeText(secondsAt(extent()[1]))}`;

@@ -27,7 +27,9 @@ function linesOf(nodes) {
 function createLine() {
   const [key, value] = [make("button", { className: "quiet key" }), make("button", { className: "quiet value" })];
   const [other, before] = [span(""), span("", "before")];
-  return Object.assign(make("div", { className: "node" }, key, value, other, before), { parts: { key, value, other, before } });
+  return Object.assign(make("div", { className: "node" }, key, value, other, before), {
+    parts: { key, value, other, before },
+  });
 }
 
 /**
@@ -56,7 +58,12 @@ export function tree(parent, reload, plot) {
     }
     const [isLeaf, isOpen] = [node.children === 0, node.shown > 0];
     const ariaExpanded = isLeaf ? null : String(isOpen);
-    Object.assign(key, { textContent: node.key, disabled: isLeaf, ariaExpanded, onclick: unfold(node, isOpen ? 0 : CHILDREN_AT_ONCE) });
+    Object.assign(key, {
+      textContent: node.key,
+      disabled: isLeaf,
+      ariaExpanded,
+      onclick: unfold(node, isOpen ? 0 : CHILDREN_AT_ONCE),
+    });
     Object.assign(value, {
       className: `quiet value${isLeaf ? " leaf" : ""}${node.is_number ? " number" : ""}`,
       textContent: node.text,

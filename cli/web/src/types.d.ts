@@ -19,6 +19,7 @@ type Side = {
   settled: number;
   complete: boolean;
   simulated: boolean;
+  has_keyframes: boolean;
   clock: Point[];
   tags: { tick: number; name: string; note: string }[];
   crash: { tick: number; text: string } | null;
@@ -91,7 +92,7 @@ type Answers = {
     nodes: TreeNode[];
   };
   series: { points: Point[]; not_finite: number[]; next: number | null };
-  map: { tick: number; trails: Trail[] };
+  map: { tick: number; trails: Trail[]; is_partial: boolean };
   differences: Difference[];
   "next-difference": number | null;
   tag: null;

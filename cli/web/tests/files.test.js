@@ -1,0 +1,81 @@
+import assert from "node:assert/strict";
+import { copyFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { cat, eventually, folder, open, recordBattle, run, serve, start, view } from "./support.js";
+
+recordBattle("battle.aarec");
+const info = (file) => run("afteraction", "info", file)[0];
+const copy = (file) => copyFileSync(join(folder, "battle.aarec"), join(folder, file));
+
+test("a mark becomes a tag of the file, and a clip that verifies", async (t) => {
+  copy("marked.aarec");
+  const page = await view(t, "afteraction", "marked.aarec");
+  await page.goTo(1300);
+  await page.keyboard.press("m");
+  await page.fill("#mark-name", "death-1");
+  await page.fill("#mark-note", "It sinks.");
+  await page.click("#add-tag");
+  await page.shows("#mark-result", /There is a tag "death-1" already/);
+  await page.fill("#mark-name", "sinking");
+  await page.fill("#mark-before", "1");
+  for (const name of ["marked-at-1300.aarec", "marked-at-1300_0002.aarec"]) {
+    await page.click("#save-clip");
+    await page.shows("#mark-result", new RegExp(`^Saved ticks 1200 to 1600 as .*${name}$`));
+    assert.equal(run("tank", "verify", name)[0].ticks_checked, 400);
+    assert(info(name).tags.some(({ name, tick }) => name === "sinking" && tick === 1300));
+  }
+  await page.click("#add-tag");
+  await page.locator("#marks [title='sinking at tick 1300\\a It sinks.']").waitFor();
+  assert.equal(info("marked.aarec").tags.find(({ name }) => name === "sinking").tick, 1300);
+  assert.deepEqual(cat("marked.aarec"), cat("battle.aarec"));
+});
+
+test("a damaged block is a gap with its reason, and the rest shows", async (t) => {
+  const bytes = readFileSync(join(folder, "battle.aarec"));
+  bytes[bytes.indexOf("\xA5aaZTICK", bytes.length / 2, "latin1") + 100] ^= 1;
+  writeFileSync(join(folder, "damaged.aarec"), bytes);
+  for (const program of ["afteraction", "tank"]) {
+    const page = await view(t, program, "damaged.aarec");
+    await page.shows("#gaps div", /^ticks \d+ to \d+: .*checksum/);
+    const lost = Number(/\d+/.exec(await page.textContent("#gaps div"))[0]);
+    await page.goTo(lost + 10);
+    await page.shows("#notices", /checksum/);
+    await page.shows("#state-note", "keyframe of tick 600");
+    await page.goTo(1500);
+    await page.lists("#rows .now", cat("battle.aarec", "--from", 1500, "--to", 1501));
+    await page.shows("#state-note", program === "tank" ? "at tick 1500" : "keyframe of tick 1200");
+    await page.shows("#notices", "");
+  }
+});
+
+test("a recording is followed while it is written, until the user steps away", async (t) => {
+  const recorder = start(t, "tank", "record", "--realtime", "--ticks", 20_000, "-o", "live.aarec");
+  await eventually(() => existsSync(join(folder, "live.aarec")) && info("live.aarec").ticks > 0, true);
+  const page = await view(t, "tank", "live.aarec");
+  const tick = async () => Number(await page.inputValue("#go-to"));
+  const first = await tick();
+  await eventually(async () => (await tick()) >= first + 120, true);
+  await page.keyboard.press("ArrowLeft");
+  const [stopped, length] = [await tick(), await page.textContent("#time")];
+  await eventually(async () => (await page.textContent("#time")) !== length, true);
+  await recorder.stop();
+  await page.isAt(stopped);
+  await page.shows("#state-note", `at tick ${stopped}`);
+  await page.lists("#rows .now", cat("live.aarec", "--from", stopped, "--to", stopped + 1));
+});
+
+test("a server that has ended is reported", async (t) => {
+  const { url, stop } = await serve(t, "afteraction", "battle.aarec");
+  const page = await open(t, url);
+  await stop();
+  await page.shows("#notices", /server does not answer/);
+});
+
+test("a mistyped address shows the recording all the same", async (t) => {
+  const { url } = await serve(t, "afteraction", "battle.aarec");
+  const page = await open(t, `${url}&tick=99999999&side=B&range=9-3&plot=%25&plot=state//nothing&map=x&message=5-9999`);
+  await page.isAt(info("battle.aarec").ticks);
+  await page.shows("#causes", /no such message/);
+  await eventually(() => page.getAttribute(".plot canvas", "aria-label"), "No values");
+});
