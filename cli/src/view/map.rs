@@ -19,7 +19,7 @@ use super::{Viewer, lock, state};
 use crate::output::Result;
 
 /// A crowd gets shorter and coarser trails, which keeps a scrub quick.
-const MAX_MESSAGES: usize = 100_000;
+const MAX_MESSAGES: usize = 50_000;
 const MAX_POINTS: usize = 8000;
 const MAX_ACTORS: usize = 20_000;
 const POINTS_PER_TRAIL: u64 = 60;

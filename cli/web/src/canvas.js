@@ -36,8 +36,10 @@ export function begin(canvas) {
 /** Text that stays readable over lines. @param {CanvasRenderingContext2D} pen @param {string} text @param {number} x @param {number} y */
 export function caption(pen, text, x, y, name = "muted") {
   pen.save();
-  [pen.strokeStyle, pen.fillStyle, pen.lineWidth] = [colour("panel"), colour(name), 3];
-  pen.strokeText(text, x, y);
+  const { width } = pen.measureText(text);
+  [pen.fillStyle, pen.globalAlpha] = [colour("panel"), 0.8];
+  pen.fillRect(x - (pen.textAlign === "right" ? width : 0) - 1, y - 10, width + 2, 13);
+  [pen.fillStyle, pen.globalAlpha] = [colour(name), 1];
   pen.fillText(text, x, y);
   pen.restore();
 }

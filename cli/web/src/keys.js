@@ -12,7 +12,7 @@ const KEYS = [
   ["To the start or end", { Home: "toStart", End: "toEnd" }],
   ["Slower or faster", { "[": "slower", "]": "faster" }],
   ["Go to a tick, time or tag", { G: "goTo" }],
-  ["Zoom in, out or to fit", { "+": "zoomIn", "-": "zoomOut", 0: "zoomToFit" }],
+  ["Zoom to fit, in or out", { 0: "zoomToFit", "+": "zoomIn", "-": "zoomOut" }],
   ["Next or previous tag", { T: "nextTag", "Shift+T": "previousTag" }],
   ["Filter the messages", { "/": "filter" }],
   ["Next or previous match", { N: "nextMatch", "Shift+N": "previousMatch" }],

@@ -20,7 +20,11 @@ export async function refreshStatus() {
 function notices() {
   const ofSides = view.status.sides.flatMap(({ problem, crash, gaps }, index) => {
     const here = gaps.filter(({ start, end }) => start <= view.tick && view.tick < Math.max(end, start + 1));
-    const texts = [problem, crash && view.tick >= crash.tick && crash.text, ...here.map(({ text }) => `lost ${text}`)];
+    const texts = [
+      problem,
+      crash && view.tick >= crash.tick && `the game crashed in tick ${crash.tick}: ${crash.text}`,
+      ...here.map(({ text }) => `lost ${text}`),
+    ];
     return texts.flatMap((text) => (text ? [(isComparing() ? `${"AB"[index]}: ` : "") + explain(text)] : []));
   });
   return connectionProblem ? [connectionProblem] : ofSides;

@@ -209,8 +209,8 @@ test("comparing goes to the first and the next difference, with both values", as
 test("the screenshots of a failed case stand on its timeline", async (t) => {
   run("tank", "test", join(root, "examples/tank/cases"), "--filter", "drive", "--set", "speed=3", "--out", "report");
   const page = await view(t, "afteraction", "report/cases/drive/actual.aarec");
-  await page.click("#shots button[title='main at tick 120']");
+  await page.click("#shots button[title='main.120 at tick 120']");
   await page.isAt(120);
-  await page.shows("#picture-note", "main at tick 120");
+  await page.shows("#picture-note", "main.120 at tick 120");
   assert.equal(await page.locator("#picture-image").evaluate((image) => image.naturalWidth), 480);
 });
