@@ -165,11 +165,13 @@ pub struct Tag {
     pub name: String,
     /// Any text.
     pub description: String,
+    /// Whether a handler made it. A replay into a new recording leaves such tags to the game.
+    pub is_derived: bool,
 }
 
 /// Makes a tag.
-pub fn tag(tick: u64, name: &str, description: &str) -> Tag {
-    Tag { tick, name: name.to_owned(), description: description.to_owned() }
+pub fn tag(tick: u64, name: &str, description: &str, is_derived: bool) -> Tag {
+    Tag { tick, name: name.to_owned(), description: description.to_owned(), is_derived }
 }
 
 /// How a run died.

@@ -99,14 +99,14 @@ impl Deck {
         self.take_of(state)?.keyframe(state)
     }
 
-    pub fn tag(&mut self, state: &State, name: &str, description: &str) -> Result<()> {
+    pub fn tag(&mut self, state: &State, name: &str, description: &str, is_derived: bool) -> Result<()> {
         check_name(name)?;
         if description.len() > MAX_DESCRIPTION_BYTES {
             return Err(RecordError::Unsupported(
                 "a tag's description is longer than 65,536 bytes; shorten it",
             ));
         }
-        self.take_of(state)?.send(Job::Tag(tag(state.tick(), name, description)));
+        self.take_of(state)?.send(Job::Tag(tag(state.tick(), name, description, is_derived)));
         Ok(())
     }
 
@@ -170,7 +170,7 @@ impl Tap for Seat {
         lock(&self.0).is_attached
     }
 
-    fn control(&mut self, state: &State, control: Control) {
+    fn control(&mut self, state: &State, control: Control, is_derived: bool) {
         let mut deck = lock(&self.0);
         let outcome = match &control {
             _ if !deck.is_attached => Ok(()),
@@ -179,7 +179,7 @@ impl Tap for Seat {
             Control::Stop => deck.keyframe(state).map(|()| deck.close()),
             Control::Keyframe => deck.keyframe(state),
             Control::Tag { name, description, keyframe } => deck
-                .tag(state, name, description)
+                .tag(state, name, description, is_derived)
                 .and_then(|()| if *keyframe { deck.keyframe(state) } else { Ok(()) }),
             Control::Dump => deck.request_dump(state, None),
             _ => Ok(()),

@@ -109,7 +109,7 @@ impl Recorder {
 
     /// Marks the present tick. Follow it with [`keyframe`](Self::keyframe) to make seeking there instant.
     pub fn tag(&self, bus: &Bus, name: &str, description: &str) -> Result<(), RecordError> {
-        lock(&self.0).tag(bus, name, description)
+        lock(&self.0).tag(bus, name, description, false)
     }
 
     /// Saves the whole state now.

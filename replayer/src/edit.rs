@@ -143,7 +143,7 @@ impl Recording {
         }
         let tick = recording.tick_at(at)?;
         let mut copy = NewRecording::replacing(recording)?;
-        copy.pack(|packer| packer.pack_tag(&tag(tick, name, description)))?;
+        copy.pack(|packer| packer.pack_tag(&tag(tick, name, description, false)))?;
         copy.finish().map(|()| tick)
     }
 

@@ -119,7 +119,9 @@ impl Replay {
         verify::run(self.simulation()?, &mut progress)
     }
 
-    /// Runs the old inputs into a new recording, with the old one's tags, keyframe ticks and omissions.
+    /// Runs the old inputs into a new recording, with the old one's keyframe ticks and omissions.
+    ///
+    /// Tags from outside keep their ticks. Those that handlers make come where they do in the new run.
     ///
     /// # Errors
     /// [`ReplayError::Crashed`] if the game dies. The new recording then ends with that crash.
@@ -142,8 +144,10 @@ impl Replay {
         output =
             output.keyframe_every(0).hash_every(header.hash_every).parent(recording.id(), recording.start());
         let recorder = output.attach(&mut engine.bus)?;
-        let (mut tags, mut keyframes) =
-            (recording.tags().iter().peekable(), recording.keyframes().peekable());
+        let (mut tags, mut keyframes) = (
+            recording.tags().iter().filter(|tag| !tag.is_derived).peekable(),
+            recording.keyframes().peekable(),
+        );
         loop {
             let tick = engine.bus.tick();
             progress(tick);

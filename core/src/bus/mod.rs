@@ -207,7 +207,7 @@ impl Bus {
                 Arrival::Control(control) => self.state.running.controls.push(control),
             }
         }
-        self.forward_controls();
+        self.forward_controls(false);
         self.run_tick(dt_ns, inputs)
     }
 

@@ -16,8 +16,8 @@ pub enum Failure<'a> {
 pub trait Tap {
     /// False once it has let go of the bus, so that another may take its place.
     fn is_attached(&self) -> bool;
-    /// A request arrived. The state is between two ticks.
-    fn control(&mut self, state: &State, control: Control);
+    /// A request arrived, from a handler or from outside. The state is between two ticks.
+    fn control(&mut self, state: &State, control: Control, is_derived: bool);
     /// A tick is about to run. The log holds its inputs.
     fn tick_starting(&mut self, log: &TickLog);
     /// An external is about to return.

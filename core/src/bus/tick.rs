@@ -142,7 +142,7 @@ impl Bus {
         self.advance_clock();
         self.notify_observers();
         self.with_tap(|tap, bus| tap.tick_finished(&bus.state, &mut bus.log));
-        self.forward_controls();
+        self.forward_controls(true);
     }
 
     pub(super) fn advance_clock(&mut self) {
@@ -162,11 +162,13 @@ impl Bus {
         self.log.notes = notes;
     }
 
-    pub(super) fn forward_controls(&mut self) {
-        let controls: Vec<Control> = std::mem::take(&mut self.state.running.controls);
-        if self.mode == Mode::Live && !controls.is_empty() {
+    /// A replay that is being recorded gets the game's tags, but is not started or stopped by it.
+    pub(super) fn forward_controls(&mut self, is_derived: bool) {
+        let mut controls: Vec<Control> = std::mem::take(&mut self.state.running.controls);
+        controls.retain(|control| self.mode == Mode::Live || matches!(control, Control::Tag { .. }));
+        if !controls.is_empty() {
             self.with_tap(|tap, bus| {
-                controls.into_iter().for_each(|control| tap.control(&bus.state, control))
+                controls.into_iter().for_each(|control| tap.control(&bus.state, control, is_derived))
             });
         }
     }

@@ -35,6 +35,17 @@ fn cat_filters_and_agrees_with_info() {
 }
 
 #[test]
+fn a_replay_keeps_the_tags_of_people_and_leaves_those_of_the_game_to_the_game() {
+    let shell = Shell::with_recording(SKIRMISH);
+    shell.text(0, "tag a.aarec --tick 750 ambush");
+    shell.text(0, "replay a.aarec --set speed=15 -o b.aarec");
+    let death = shell.json(0, "cat b.aarec --type destroyed")["tick"].as_u64().unwrap();
+    let tags = shell.json(0, "info b.aarec")["tags"].clone();
+    let ticks: Vec<_> = tags.as_array().unwrap().iter().map(|tag| [&tag["name"], &tag["tick"]]).collect();
+    assert_eq!(json!(ticks), json!([["ambush", 750], ["death-1", death + 1]]));
+}
+
+#[test]
 fn a_tag_and_a_clip_lead_to_the_same_state_as_the_whole() {
     let shell = Shell::with_recording(SKIRMISH);
     shell.text(0, "tag a.aarec --tick 12.5s ambush");
