@@ -14,7 +14,7 @@ pub use afteraction_capture::{
     SceneNode, Solid,
 };
 #[cfg(feature = "cli")]
-pub use afteraction_cli::{Launch, launch, launch_with};
+pub use afteraction_cli::{Launch, Launcher, launch, launch_with};
 pub use afteraction_core::value::hash as fingerprint;
 pub use afteraction_core::{
     ActorBuilder, ActorId, AssetLoaded, Builder, Bus, BusError, Buttons, ComponentBuilder, Control, Ctx,
@@ -24,7 +24,10 @@ pub use afteraction_core::{
 };
 pub use afteraction_format::{Crash, FormatError, RecordingId, Tag};
 #[cfg(feature = "cli")]
-pub use afteraction_playtest::{Capture, CaptureJob, ShotRequest, run_cases_as_tests};
+pub use afteraction_playtest::{
+    Behaviour, Body, BotAction, BotAdapter, Bots, Capture, CaptureJob, Expected, Model, RayHit, ShotRequest,
+    Turn, run_cases_as_tests,
+};
 #[cfg(feature = "record")]
 pub use afteraction_recorder::{Extent, RecordError, Recorder, RecorderBuilder, RecorderStatus};
 #[cfg(feature = "replay")]

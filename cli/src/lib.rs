@@ -14,7 +14,7 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use afteraction_core::Game;
-use afteraction_playtest::CaptureJob;
+use afteraction_playtest::{AnyModel, Bots, CaptureJob, Model};
 use afteraction_replayer::Session;
 use clap::{CommandFactory, FromArgMatches, Parser};
 use files::FileCommand;
@@ -111,38 +111,83 @@ pub fn main() -> ExitCode {
 
 /// Gives a game its command line. Call it at the top of `main`, before any window opens.
 pub fn launch(game: &Game) -> Launch {
-    launch_with(game, std::env::args_os())
+    Launcher::new(game).launch()
 }
 
 /// Like [`launch`], for a game that takes out flags of its own first. The first argument is the program's name.
 pub fn launch_with(game: &Game, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Launch {
-    let command = Embedded::command().name(game.name().to_owned()).version(game.version().to_owned());
-    let Embedded { command, play, set, output } =
-        match parse(command, arguments.into_iter().map(Into::into).collect()) {
-            Ok(arguments) => arguments,
-            Err(code) => return Launch::Finished(code),
+    Launcher::new(game).launch_with(arguments)
+}
+
+/// A game's command line, with the bots and models that [`launch`] alone lacks.
+#[must_use = "nothing runs until `launch` is called"]
+pub struct Launcher {
+    game: Game,
+    bots: Option<Bots>,
+    models: Vec<Box<dyn AnyModel>>,
+}
+
+impl std::fmt::Debug for Launcher {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Launcher").field("game", &self.game).field("bots", &self.bots).finish_non_exhaustive()
+    }
+}
+
+impl Launcher {
+    /// Without bots or models.
+    pub fn new(game: &Game) -> Self {
+        Self { game: game.clone(), bots: None, models: Vec::new() }
+    }
+
+    /// Gives the `playtest` command its bots.
+    pub fn bots(self, bots: Bots) -> Self {
+        Self { bots: Some(bots), ..self }
+    }
+
+    /// Gives the `model` and `minimize` commands a model, in place of any with the same name.
+    pub fn model(mut self, name: &str, model: impl Model) -> Self {
+        self.models.retain(|known| known.name() != name);
+        self.models.push(Box::new((name.to_owned(), model)));
+        self
+    }
+
+    /// See [`launch`].
+    pub fn launch(&self) -> Launch {
+        self.launch_with(std::env::args_os())
+    }
+
+    /// See [`launch_with`].
+    pub fn launch_with(&self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Launch {
+        let command =
+            Embedded::command().name(self.game.name().to_owned()).version(self.game.version().to_owned());
+        let Embedded { command, play, set, output } =
+            match parse(command, arguments.into_iter().map(Into::into).collect()) {
+                Ok(arguments) => arguments,
+                Err(code) => return Launch::Finished(code),
+            };
+        let build = Build::new(&self.game, &set);
+        let Some(command) = command else {
+            // The game is about to set up logging of its own.
+            let session =
+                tracing::subscriber::with_default(warnings_to_stderr(), || play.start(&build?, output));
+            return session.map_or_else(
+                |error| Launch::Finished(output.exit_code(Err(error))),
+                |session| Launch::Play(session.into()),
+            );
         };
-    let build = Build::new(game, &set);
-    let Some(command) = command else {
-        // The game is about to set up logging of its own.
-        let session = tracing::subscriber::with_default(warnings_to_stderr(), || play.start(&build?, output));
-        return session.map_or_else(
-            |error| Launch::Finished(output.exit_code(Err(error))),
-            |session| Launch::Play(session.into()),
-        );
-    };
-    let _ = tracing::subscriber::set_global_default(warnings_to_stderr());
-    let ran = build.and_then(|build| match command {
-        _ if play.is_given() => {
-            anyhow::bail!("--record, --play and --seed before a command have no effect; remove them")
+        let _ = tracing::subscriber::set_global_default(warnings_to_stderr());
+        let ran = build.and_then(|build| match command {
+            _ if play.is_given() => {
+                anyhow::bail!("--record, --play and --seed before a command have no effect; remove them")
+            }
+            Command::Game(command) => command.run(self, &build, output),
+            Command::File(FileCommand::View(view)) => view.run_with_game(&build, output),
+            Command::File(command) => command.run(output).map(Ran::Done),
+        });
+        match ran {
+            Ok(Ran::Job(job)) => Launch::Capture(job),
+            Ok(Ran::Done(outcome)) => Launch::Finished(output.exit_code(Ok(outcome))),
+            Err(error) => Launch::Finished(output.exit_code(Err(error))),
         }
-        Command::Game(command) => command.run(&build, output),
-        Command::File(FileCommand::View(view)) => view.run_with_game(&build, output),
-        Command::File(command) => command.run(output).map(Ran::Done),
-    });
-    match ran {
-        Ok(Ran::Job(job)) => Launch::Capture(job),
-        Ok(Ran::Done(outcome)) => Launch::Finished(output.exit_code(Ok(outcome))),
-        Err(error) => Launch::Finished(output.exit_code(Err(error))),
     }
 }

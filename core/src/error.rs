@@ -36,6 +36,8 @@ pub enum BusError {
         "tick {tick} sent more than {limit} messages ({cycle}); end the chain with a condition or a timer"
     )]
     Storm { tick: u64, limit: usize, cycle: String },
+    #[error("{INVARIANT}{name:?}{IS_BROKEN}{}", crate::text::printable(.evidence))]
+    Invariant { name: String, evidence: String },
     #[error("a replay takes no live input; take over first")]
     Replaying,
     #[error("the bus has been dropped; stop sending to it")]
@@ -60,4 +62,12 @@ impl BusError {
     pub(crate) fn unwritable(what: &str, name: &str) -> impl FnOnce(ValueError) -> Self {
         move |source| Self::Unwritable { what: format!("{what} {name:?}"), source }
     }
+}
+
+const INVARIANT: &str = "the invariant ";
+const IS_BROKEN: &str = " is broken: ";
+
+/// The quoted name in the text of a [`BusError::Invariant`], which is all that a recording keeps of one.
+pub fn broken_invariant(message: &str) -> Option<&str> {
+    Some(message.strip_prefix(INVARIANT)?.split_once(IS_BROKEN)?.0)
 }

@@ -71,3 +71,10 @@ pub fn shell_word(text: &str) -> String {
 pub fn side(value: Option<&crate::Value>) -> String {
     value.map_or("nothing".to_owned(), crate::Value::brief)
 }
+
+/// Text for a spreadsheet's cell, which then starts no formula.
+pub fn inert_cell(text: String) -> String {
+    let starts_formula =
+        text.starts_with(['\t', '\r', '\n']) || text.trim_start().starts_with(['=', '+', '-', '@']);
+    if starts_formula { format!("'{text}") } else { text }
+}

@@ -35,3 +35,8 @@ pub fn tick_containing(seconds: u32, ticks: u32, time: Duration) -> u64 {
 pub fn nanos(duration: Duration) -> u64 {
     duration.as_nanos().try_into().unwrap_or(u64::MAX)
 }
+
+/// The fraction of a second that a tick lasts without a window. A variable step runs at 60 Hz.
+pub fn headless_rate(step: Step) -> (u32, u32) {
+    if let Step::Fixed { seconds, ticks } = step { (seconds, ticks) } else { (1, 60) }
+}

@@ -8,7 +8,7 @@ use afteraction_capture::{Half, Solid};
 use afteraction_replayer::Position;
 use serde::{Deserialize, Deserializer};
 
-use crate::error::{CaseError, Result, at};
+use crate::error::{CaseError, Result, at, parse_toml};
 use crate::results::file_name;
 
 const CASE_FILE: &str = "case.toml";
@@ -149,9 +149,25 @@ impl std::str::FromStr for RigSpec {
 pub(crate) struct Assertion {
     pub at: At,
     pub path: String,
-    pub equals: Option<serde_json::Value>,
+    equals: Option<serde_json::Value>,
+    #[serde(default, deserialize_with = "json_in_text")]
+    equals_json: Option<serde_json::Value>,
     pub min: Option<f64>,
     pub max: Option<f64>,
+    #[serde(default)]
+    pub tolerance: f64,
+}
+
+fn json_in_text<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> std::result::Result<Option<serde_json::Value>, D::Error> {
+    String::deserialize(deserializer)?.parse().map(Some).map_err(serde::de::Error::custom)
+}
+
+impl Assertion {
+    pub fn equals(&self) -> Option<&serde_json::Value> {
+        self.equals.as_ref().or(self.equals_json.as_ref())
+    }
 }
 
 impl CaptureSpec {
@@ -190,10 +206,7 @@ impl Case {
         let path = folder.join(CASE_FILE);
         let text = read(&path).map_err(at(&path))?;
         let invalid = |problem: String| CaseError::Invalid { path: path.clone(), problem };
-        let case: Self = toml::from_str(&text).map_err(|error| {
-            let line = text[..error.span().map_or(0, |span| span.start)].matches('\n').count() + 1;
-            invalid(format!("line {line}: {}", error.message()))
-        })?;
+        let case: Self = parse_toml(&text, &path)?;
         case.check().map_err(invalid)?;
         Ok(Self { name, folder: folder.to_owned(), ..case })
     }
@@ -209,7 +222,7 @@ impl Case {
             checked.map_err(|problem| format!("the capture {:?}: {problem}", capture.name))?;
         }
         let is_vacuous =
-            |assertion: &Assertion| assertion.equals.is_none() && assertion.min.or(assertion.max).is_none();
+            |assertion: &Assertion| assertion.equals().is_none() && assertion.min.or(assertion.max).is_none();
         let problem = match &self.recording {
             Some(_) if self.inputs.is_some() || self.ticks.is_some() || self.seed.is_some() => {
                 "a `recording` brings its own inputs, ticks and seed; remove those keys"

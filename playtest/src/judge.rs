@@ -222,9 +222,11 @@ impl Judge {
             state.get(&assertion.path).map(|value| stored(&json_text(value), &self.out)).transpose()?;
         let number = found.as_ref().and_then(Value::as_f64);
         let mut wanted = Vec::new();
-        if let Some(expected) = assertion.equals.map(|expected| Value::of(&expected)).transpose()? {
+        if let Some(expected) = assertion.equals().map(Value::of).transpose()? {
             wanted.push((
-                found.as_ref().is_some_and(|found| differences(&expected, found, 0.0).is_empty()),
+                found
+                    .as_ref()
+                    .is_some_and(|found| differences(&expected, found, assertion.tolerance).is_empty()),
                 expected.brief(),
             ));
         }

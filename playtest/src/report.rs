@@ -3,18 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use afteraction_core::text::{printable, shell_word};
-use minijinja::value::Serde;
+use afteraction_core::text::shell_word;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::error::{CaseError, Result, at, json_text, read_json, write};
+use crate::folder::{MARKER_FILE, renew};
 use crate::judge::ACTUAL_RECORDING;
+use crate::page::render;
 use crate::results::{CaseResult, case_folder, file_name};
 
 const RESULTS_FILE: &str = "results.json";
 const HISTORY_FILE: &str = "history.json";
-const MARKER_FILE: &str = "afteraction-results.txt";
 const REMEMBERED_RUNS: usize = 30;
 
 /// For each case, whether each run passed.
@@ -45,32 +45,7 @@ pub fn prepare_folder(out: &Path, force: bool) -> Result<()> {
     } else {
         write(&history, "{}\n")?
     }
-    let earlier = [RESULTS_FILE, "index.html", "junit.xml"].map(|name| out.join(name));
-    earlier
-        .iter()
-        .filter(|path| path.exists())
-        .try_for_each(|path| std::fs::remove_file(path).map_err(at(path)))?;
-    if is_ours {
-        std::fs::remove_dir_all(&cases).map_err(at(&cases))?;
-    }
-    write(&cases.join(MARKER_FILE), "The next run into this folder deletes everything beside this file.\n")
-}
-
-/// Escapes the control characters that XML cannot hold at all.
-fn make_printable(value: &mut serde_json::Value) {
-    match value {
-        serde_json::Value::String(text) => {
-            *text = text
-                .split('\n')
-                .map(printable)
-                .collect::<Vec<_>>()
-                .join("\n")
-                .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
-        }
-        serde_json::Value::Array(items) => items.iter_mut().for_each(make_printable),
-        serde_json::Value::Object(entries) => entries.values_mut().for_each(make_printable),
-        _ => {}
-    }
+    renew(out, &cases, &[RESULTS_FILE, "index.html", "junit.xml"])
 }
 
 /// Writes the report of cases whose files are in the folder already.
@@ -95,21 +70,8 @@ pub fn write_report(out: &Path, shard: (usize, usize), cases: &mut [CaseResult])
         (page["cases"][index]["folder"], page["cases"][index]["command"]) =
             (json!(file_name(&case.name)), json!(command));
     }
-    make_printable(&mut page);
-    let mut templates = minijinja::Environment::new();
-    templates.add_filter("short", |number: Option<f64>| {
-        number.map_or("none".to_owned(), |number| ((number * 1e4).round() / 1e4).to_string())
-    });
-    templates.add_filter("percent", |share: f64| format!("{:.1}%", share * 100.0));
-    for (name, template) in
-        [("index.html", include_str!("report.html")), ("junit.xml", include_str!("junit.xml"))]
-    {
-        let invalid = |error: minijinja::Error| CaseError::Invalid {
-            path: out.to_owned(),
-            problem: format!("{error}; run the tests again"),
-        };
-        write(&out.join(name), templates.render_named_str(name, template, Serde(&page)).map_err(invalid)?)?;
-    }
+    render(&out.join("index.html"), include_str!("report.html"), page.clone())?;
+    render(&out.join("junit.xml"), include_str!("junit.xml"), page)?;
     write(&out.join(RESULTS_FILE), json_text(&results))?;
     write(&out.join(HISTORY_FILE), json_text(&history))
 }

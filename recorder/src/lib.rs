@@ -26,7 +26,7 @@ pub use error::RecordError;
 pub use files::{new_id, numbered_path, tail_path};
 use options::Target;
 pub use options::{Extent, RecorderBuilder};
-pub use panics::{install_panic_hook, panic_crash};
+pub use panics::{install_panic_hook, panic_crash, quiet_panics};
 pub use status::RecorderStatus;
 use status::lock;
 pub use take::platform;

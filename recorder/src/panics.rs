@@ -1,6 +1,6 @@
 //! The panic hook, which learns where a panic happened and seals recordings that will not see it unwind.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::sync::{Arc, Mutex, Once, TryLockError, Weak};
 use std::time::Duration;
 
@@ -19,6 +19,7 @@ pub(crate) struct Panic {
 
 thread_local! {
     static LAST_PANIC: RefCell<Option<Panic>> = const { RefCell::new(None) };
+    static IS_QUIET: Cell<bool> = const { Cell::new(false) };
 }
 
 static TO_SEAL: Mutex<Vec<Weak<Mutex<Deck>>>> = Mutex::new(Vec::new());
@@ -40,7 +41,9 @@ pub fn install_panic_hook() {
                 let decks: Vec<_> = lock(&TO_SEAL).iter().filter_map(Weak::upgrade).collect();
                 decks.iter().for_each(|deck| seal(deck, &panic));
             }
-            earlier(info);
+            if IS_QUIET.try_with(Cell::get) != Ok(true) {
+                earlier(info);
+            }
         }));
     });
 }
@@ -70,4 +73,14 @@ pub(crate) fn last_panic() -> Option<Panic> {
 pub fn panic_crash(tick: u64, message: &str) -> Crash {
     let location = last_panic().filter(|panic| panic.message == message).and_then(|panic| panic.location);
     crash(tick, true, message, location)
+}
+
+/// Keeps panics on this thread off the terminal, for work that provokes and catches many.
+pub fn quiet_panics<T>(work: impl FnOnce() -> T) -> T {
+    install_panic_hook();
+    // A panic that aborts is never caught, so this is the only word of it.
+    let was_quiet = IS_QUIET.replace(cfg!(panic = "unwind"));
+    let result = work();
+    IS_QUIET.set(was_quiet);
+    result
 }

@@ -1,17 +1,15 @@
 //! Runs one recorded tick on a bus, by re-simulation or by playback.
 
 use std::collections::BTreeSet;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use afteraction_core::Bus;
 use afteraction_core::driver::{self, Input, Keyframe, Played};
 use afteraction_core::value::Strictness;
-use afteraction_core::{Bus, BusError};
-use afteraction_format::crash;
-use afteraction_recorder::panic_crash;
 
 use crate::Recording;
 use crate::cursor::TickCursor;
 use crate::error::{ReplayError, Result};
+use crate::stepping::guarded;
 
 pub(crate) struct Engine {
     pub recording: Recording,
@@ -46,16 +44,7 @@ impl Engine {
             fields.into_iter().for_each(|field| self.ignore(format!("{name}.{field}")));
             inputs.push(Input { kind, actor, peer, message });
         }
-        match catch_unwind(AssertUnwindSafe(|| driver::replay_tick(&mut self.bus, dt_ns, inputs, externals)))
-        {
-            Ok(Ok(())) => Ok(()),
-            Ok(Err(error @ (BusError::Unreadable { .. } | BusError::Poisoned { .. }))) => Err(error.into()),
-            Ok(Err(error)) => Err(ReplayError::Crashed(crash(tick, true, &error.to_string(), None))),
-            Err(panic) => {
-                let message = driver::panic_message(&*panic);
-                Err(ReplayError::Crashed(panic_crash(tick, message)))
-            }
-        }
+        guarded(&mut self.bus, |bus| driver::replay_tick(bus, dt_ns, inputs, externals))
     }
 
     /// What this build cannot read is left out, so that an old recording stays watchable.

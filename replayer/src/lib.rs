@@ -15,6 +15,7 @@ mod salvage;
 mod session;
 mod snapshots;
 mod source;
+mod stepping;
 mod tail;
 mod verify;
 
@@ -40,7 +41,13 @@ pub mod raw {
     pub use crate::error::{crash_text, ticks_text};
     pub use crate::position::scale_decimal;
     pub use crate::salvage::{kind_label, note_loss, open_intact, open_leniently};
-    use crate::{Player, Recording, ReplayError};
+    pub use crate::stepping::{guarded, step_headless};
+    use crate::{Player, Recording, Replay, ReplayError};
+
+    /// The game at a replay's first tick, ready for recorded inputs.
+    pub fn first_bus(replay: &Replay) -> Result<afteraction_core::Bus, ReplayError> {
+        Ok(replay.simulation()?.bus)
+    }
 
     /// A recording's header.
     pub fn header(recording: &Recording) -> &Header {

@@ -1,6 +1,5 @@
 //! `test` and `accept`: run the regression cases, each in a process of its own.
 
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use afteraction_core::Value;
@@ -15,7 +14,7 @@ use anyhow::{Context, ensure};
 use serde_json::json;
 
 use super::record::Script;
-use super::{Build, Ran, own_command};
+use super::{Build, Jobs, Ran, own_command};
 use crate::files::print_results;
 use crate::output::{Outcome, Output, Result};
 use crate::text_file;
@@ -32,9 +31,8 @@ struct Suite {
     /// Only cases whose names contain this
     #[arg(long, value_name = "TEXT")]
     filter: Option<String>,
-    /// How many cases run at once; by default, one for each core
-    #[arg(long, value_name = "N")]
-    jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    jobs: Jobs,
 }
 
 #[derive(clap::Args)]
@@ -61,7 +59,7 @@ pub(crate) struct AcceptCases {
     image: Option<String>,
 }
 
-fn shard(text: &str) -> std::result::Result<(usize, usize), &'static str> {
+pub(super) fn shard(text: &str) -> std::result::Result<(usize, usize), &'static str> {
     let numbers = text
         .split_once('/')
         .and_then(|(index, count)| index.trim().parse().ok().zip(count.trim().parse().ok()));
@@ -87,14 +85,13 @@ impl Suite {
     }
 
     fn run(&self, cases: &[Case], out: &Path) -> Result<Vec<afteraction_playtest::CaseResult>> {
-        let jobs = self.jobs.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
         let program = std::env::current_exe()?;
         let command_for = |case: &Case| {
             let mut command = own_command(&program);
             command.env(CASE_NAME, &case.name).env(CASE_RESULTS, case_folder(out, &case.name));
             command
         };
-        Ok(run_cases(cases, out, jobs, &command_for)?)
+        Ok(run_cases(cases, out, self.jobs.count(), &command_for)?)
     }
 
     /// The job of a case's own process, if this is one.

@@ -1,22 +1,28 @@
 //! The commands that run a game, and the flags that start it for play.
 
+mod bots;
 mod cases;
 mod check;
+mod minimize;
+mod models;
 mod play;
 mod record;
 mod rerun;
 mod shot;
 
+use std::num::NonZeroUsize;
 use std::path::Path;
 use std::process::Command;
 
-use afteraction_core::{Game, Value};
-use afteraction_playtest::CaptureJob;
+use afteraction_core::{Game, Value, driver};
+use afteraction_playtest::{CaptureJob, Stages};
 use afteraction_replayer::{Recording, Replay};
 use anyhow::Context;
+use indicatif::ProgressBar;
 pub(crate) use play::Play;
 pub(crate) use shot::RUN_UP_TICKS;
 
+use crate::Launcher;
 use crate::output::{Outcome, Output, Result, check_distinct};
 
 #[derive(clap::Subcommand)]
@@ -37,6 +43,13 @@ pub(crate) enum GameCommand {
     Test(cases::Test),
     /// Make what the cases give now their references
     Accept(cases::AcceptCases),
+    /// Let bots search the level for holes, traps and crashes
+    Playtest(bots::Playtest),
+    /// Generate tests from the game's models, and run them
+    Model(models::TestModels),
+    /// Shrink a failing recording to the fewest inputs that still fail
+    #[command(alias = "minimise")]
+    Minimize(minimize::Minimize),
 }
 
 /// How far a command could get by itself.
@@ -47,7 +60,7 @@ pub(crate) enum Ran {
 }
 
 impl GameCommand {
-    pub fn run(self, build: &Build<'_>, output: Output) -> Result<Ran> {
+    pub fn run(self, launcher: &Launcher, build: &Build<'_>, output: Output) -> Result<Ran> {
         match self {
             Self::Record(command) => command.run(build, output).map(Ran::Done),
             Self::Verify(command) => command.run(build, output).map(Ran::Done),
@@ -57,7 +70,23 @@ impl GameCommand {
             Self::Shot(command) => command.run(build, output),
             Self::Test(command) => command.run(build, output),
             Self::Accept(command) => command.run(build, output),
+            Self::Playtest(command) => command.run(build, launcher.bots.as_ref(), output).map(Ran::Done),
+            Self::Model(command) => command.run(build, &launcher.models, output).map(Ran::Done),
+            Self::Minimize(command) => command.run(build, &launcher.models, output).map(Ran::Done),
         }
+    }
+}
+
+#[derive(clap::Args)]
+struct Jobs {
+    /// How many run at once; by default, one for each core
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+}
+
+impl Jobs {
+    fn count(&self) -> usize {
+        self.jobs.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
     }
 }
 
@@ -89,7 +118,20 @@ impl<'g> Build<'g> {
     }
 
     fn start(&self, seed: u64) -> Result<afteraction_core::Bus> {
-        Ok(afteraction_core::driver::start(self.game, None, &self.overrides, seed)?)
+        Ok(driver::start(self.game, None, &self.overrides, seed)?)
+    }
+
+    /// Does some work that starts the game on several threads, behind a progress bar.
+    fn on_stages<T>(&self, seed: u64, jobs: &Jobs, work: impl FnOnce(&Stages<'_>) -> T) -> T {
+        let (start, bar) =
+            (|| driver::start(self.game, None, &self.overrides, seed), ProgressBar::no_length());
+        let progress = |done: usize, count: usize| {
+            bar.set_length(count as u64);
+            bar.set_position(done as u64);
+        };
+        let result = work(&Stages { start: &start, threads: jobs.count(), progress: &progress });
+        bar.finish_and_clear();
+        result
     }
 
     fn replay(&self, file: &Path) -> Result<(Recording, Replay)> {

@@ -1,13 +1,11 @@
 //! `record`: runs a game without a window.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use afteraction_core::{Bus, Step, driver, time};
-use afteraction_format::crash;
-use afteraction_recorder::{Recorder, RecorderBuilder, RecorderStatus, panic_crash};
-use afteraction_replayer::{Position, ReplayError};
+use afteraction_core::{driver, time};
+use afteraction_recorder::{Recorder, RecorderBuilder, RecorderStatus};
+use afteraction_replayer::{Position, ReplayError, raw};
 use anyhow::{Context, bail};
 use serde_json::json;
 
@@ -49,28 +47,6 @@ pub(crate) struct Record {
     realtime: bool,
 }
 
-/// The fraction of a second that a headless tick lasts. A variable step runs at 60 Hz.
-fn tick_length(bus: &Bus) -> (u32, u32) {
-    if let Step::Fixed { seconds, ticks } = bus.step_length() { (seconds, ticks) } else { (1, 60) }
-}
-
-fn step(bus: &mut Bus) -> Result<()> {
-    let (tick, (seconds, ticks)) = (bus.tick(), tick_length(bus));
-    let dt = Duration::from_nanos(time::start_of_tick_ns(seconds, ticks, tick + 1)) - bus.time();
-    match catch_unwind(AssertUnwindSafe(|| {
-        if bus.step_length() == Step::Variable { bus.step_by(dt) } else { bus.step() }
-    })) {
-        Ok(Err(error @ afteraction_core::BusError::Storm { .. })) => {
-            bail!(ReplayError::Crashed(crash(tick, true, &error.to_string(), None)))
-        }
-        Ok(stepped) => Ok(stepped?),
-        Err(panic) => {
-            let message = driver::panic_message(&*panic);
-            bail!(ReplayError::Crashed(panic_crash(tick, message)))
-        }
-    }
-}
-
 impl Record {
     fn recorder(&self, output: Output) -> RecorderBuilder {
         let recorder = Recorder::to_file(&self.output).overwrite(output.force);
@@ -109,7 +85,7 @@ impl Script {
     /// Also returns how many inputs were sent.
     pub fn record(self, build: &Build<'_>, recorder: RecorderBuilder) -> Result<(RecorderStatus, u64)> {
         let mut bus = build.start(self.seed)?;
-        let (seconds, per) = tick_length(&bus);
+        let (seconds, per) = time::headless_rate(bus.step_length());
         let tick_at = |time| time::tick_containing(seconds, per, time);
         let load = |path: &PathBuf| script::load(path, driver::catalog(&bus), tick_at);
         let cues = self.inputs.as_ref().map_or(Ok(Vec::new()), load)?;
@@ -134,7 +110,7 @@ impl Script {
                 std::thread::sleep(bus.time().saturating_sub(started.elapsed()));
             }
             std::iter::from_fn(|| cues.next_if(|cue| cue.tick == tick)).try_for_each(|cue| cue.send(&bus))?;
-            step(&mut bus)?;
+            raw::step_headless(&mut bus)?;
             if tick.is_multiple_of(256) && recorder.status().error.is_some() {
                 break;
             }

@@ -20,7 +20,7 @@ use super::inputs::Sampler;
 use super::outbox::Outbox;
 use super::route::{Handlers, Route};
 use super::state::Running;
-use super::{AssetLoaded, Ctx, Despawned, Logic, Rejected, Spawned, State, Tick, Timer};
+use super::{AssetLoaded, Ctx, Despawned, Invariant, Logic, Rejected, Spawned, State, Tick, Timer};
 use crate::limits::{MAX_MESSAGES_PER_TICK, MAX_NAME_BYTES, MAX_TYPES};
 use crate::{BusError, Data, Polled, Saved, Step, value};
 
@@ -44,6 +44,7 @@ pub struct Builder {
     actors: Actors,
     assets: Assets,
     on_start: Vec<OnStart>,
+    invariants: Vec<Invariant>,
     error: Option<BusError>,
 }
 
@@ -75,6 +76,7 @@ impl Builder {
             actors: Actors::default(),
             assets: Assets::default(),
             on_start: Vec::new(),
+            invariants: Vec::new(),
             error: None,
         };
         builder.catalog.parts.push(Part { name: BUS_PART.into(), kind: PartKind::Bus, slot: 0 });
@@ -267,6 +269,19 @@ impl Builder {
         self
     }
 
+    /// Checks the state at the end of every tick. An `Err` with the evidence ends the tick as a panic
+    /// would: it is in the recording, a replay repeats it, and `minimize` shrinks it.
+    ///
+    /// It is no part of the state, so a shipping build may leave it out.
+    pub fn invariant(
+        &mut self,
+        name: &str,
+        check: impl Fn(&State) -> Result<(), String> + 'static,
+    ) -> &mut Self {
+        self.invariants.push((name.to_owned(), Box::new(check)));
+        self
+    }
+
     fn check_whole(&self) -> Result<(), BusError> {
         if matches!(self.step, Step::Fixed { seconds: 0, .. } | Step::Fixed { ticks: 0, .. }) {
             return Err(BusError::WrongStep(
@@ -320,7 +335,11 @@ impl Builder {
         state.running.fault.take().map_or(Ok(()), Err)?;
         Ok((
             state,
-            Logic { routes: routes.into_iter().map(|(_, route)| route).collect(), samplers: self.samplers },
+            Logic {
+                routes: routes.into_iter().map(|(_, route)| route).collect(),
+                samplers: self.samplers,
+                invariants: self.invariants,
+            },
         ))
     }
 }

@@ -17,6 +17,7 @@ pub use super::snapshot::{Keyframe, Pending, Restored, SavedPart};
 pub use super::tap::{Failure, Tap};
 pub use super::tick::panic_message;
 use super::{Bus, Envelope, Mode, Sender, Snapshot, State};
+pub use crate::error::broken_invariant;
 use crate::value::{Columns, Strictness};
 use crate::{ActorId, BusError, Game, PartKind, Value, ValueError};
 
@@ -157,11 +158,16 @@ pub fn is_tapped(bus: &Bus) -> bool {
 pub fn set_mode(bus: &mut Bus, mode: Mode) {
     if (bus.mode == Mode::Live) != (mode == Mode::Live) {
         bus.sender.is_live.store(mode == Mode::Live, Ordering::Relaxed);
-        bus.arrivals.try_iter().for_each(drop);
+        drop_inputs(bus);
         bus.state.running.recorded_externals = None;
         bus.backlog = 0;
     }
     bus.mode = mode;
+}
+
+/// Forgets the live inputs that wait for the next tick.
+pub fn drop_inputs(bus: &Bus) {
+    bus.arrivals.try_iter().for_each(drop);
 }
 
 /// Queues a live input whose type is known only by its index.

@@ -56,7 +56,11 @@ const MAX_CATCH_UP: Duration = Duration::from_millis(250);
 struct Logic {
     routes: Vec<Box<dyn route::Route>>,
     samplers: Vec<Sampler>,
+    invariants: Vec<Invariant>,
 }
+
+/// A name, and a check that gives the evidence against it.
+type Invariant = (String, Box<dyn Fn(&State) -> Result<(), String>>);
 
 /// A running game. The game's own loop steps it, and it derefs to [`State`] for reading.
 pub struct Bus {

@@ -113,7 +113,9 @@ impl Bus {
             timers.retain_actors(|id| actors.place(id).is_some());
         }
         self.state.apply_component_changes();
-        Ok(())
+        self.logic.invariants.iter().try_for_each(|(name, check)| {
+            check(&self.state).map_err(|evidence| BusError::Invariant { name: name.clone(), evidence })
+        })
     }
 
     /// Delivers every message from `index` on, and all that they cause. Returns how many there now are.

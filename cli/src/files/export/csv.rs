@@ -3,24 +3,19 @@
 use std::io::Write;
 
 use afteraction_core::Value;
+use afteraction_core::text::inert_cell;
 
 use super::Records;
 use super::table::{Table, text};
 use crate::output::Result;
 
-fn inert(text: String) -> String {
-    let starts_formula =
-        text.starts_with(['\t', '\r', '\n']) || text.trim_start().starts_with(['=', '+', '-', '@']);
-    if starts_formula { format!("'{text}") } else { text }
-}
-
 fn cell_text(cell: &Value) -> String {
-    if cell.as_f64().is_some_and(f64::is_finite) { text(cell) } else { inert(text(cell)) }
+    if cell.as_f64().is_some_and(f64::is_finite) { text(cell) } else { inert_cell(text(cell)) }
 }
 
 pub(super) fn write(records: &Records<'_>, out: &mut (impl Write + Send)) -> Result<u64> {
     let (table, mut writer, mut row) = (Table::of(records)?, ::csv::Writer::from_writer(out), Vec::new());
-    writer.write_record(table.columns.iter().map(|(name, _)| inert(name.clone())))?;
+    writer.write_record(table.columns.iter().map(|(name, _)| inert_cell(name.clone())))?;
     let count = records.for_each(|record| {
         table.fill(record, &mut row);
         Ok(writer.write_record(row.iter().map(|cell| cell.as_ref().map(cell_text).unwrap_or_default()))?)

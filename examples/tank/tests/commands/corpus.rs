@@ -2,7 +2,8 @@
 
 use serde_json::json;
 
-use crate::shell::{SKIRMISH, Shell};
+use crate::SKIRMISH;
+use crate::shell::Shell;
 
 fn records_verifies_replays_and_explains(script: &str, ticks: u64) {
     let shell = Shell::with_recording(script);

@@ -2,7 +2,8 @@
 
 use serde_json::json;
 
-use crate::shell::{SKIRMISH, Shell};
+use crate::SKIRMISH;
+use crate::shell::Shell;
 
 const LOG: &str = r#"{"tick":5,"type":"move","actor":"hero","value":{"x":1,"id":18446744073709551615,"note":null}}
 {"tick":5,"type":"move","actor":7,"value":{"x":1.5,"id":-9223372036854775807}}

@@ -4,7 +4,8 @@ use std::process::Stdio;
 
 use serde_json::json;
 
-use crate::shell::{SKIRMISH, Shell};
+use crate::SKIRMISH;
+use crate::shell::Shell;
 
 #[test]
 fn cat_filters_and_agrees_with_info() {

@@ -5,5 +5,9 @@ mod exchange;
 mod files;
 mod readback;
 mod scripts;
+#[path = "../../../../tests/shell.rs"]
 mod shell;
 mod suite;
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_tank");
+const SKIRMISH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/inputs/skirmish.csv");

@@ -1,11 +1,11 @@
-//! Runs `tank` in a scratch folder.
+//! Runs the program of an example, `crate::PROGRAM`, in a scratch folder.
+
+#![allow(dead_code, reason = "each example's tests use some of it")]
 
 use std::path::PathBuf;
 use std::process::Command;
 
 use serde_json::Value;
-
-pub const SKIRMISH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/inputs/skirmish.csv");
 
 pub struct Shell(tempfile::TempDir);
 
@@ -31,7 +31,7 @@ impl Shell {
     }
 
     pub fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_tank"));
+        let mut command = Command::new(crate::PROGRAM);
         command.args(line.split(' ')).current_dir(self.0.path());
         command
     }
@@ -41,7 +41,7 @@ impl Shell {
     pub fn run(&self, code: i32, line: &str) -> [String; 2] {
         let output = self.command(line).output().unwrap();
         let streams = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        assert_eq!(output.status.code(), Some(code), "tank {line}\n{streams:?}");
+        assert_eq!(output.status.code(), Some(code), "{line}\n{streams:?}");
         streams
     }
 
@@ -70,9 +70,7 @@ impl Shell {
         let [stdout, stderr] = self.run(2, &format!("{line} --json"));
         let document: Value = serde_json::from_str(&stdout).unwrap();
         for text in [document["error"].as_str().unwrap(), &stderr] {
-            parts
-                .iter()
-                .for_each(|part| assert!(text.contains(part), "tank {line}: {part:?} is not in: {text}"));
+            parts.iter().for_each(|part| assert!(text.contains(part), "{line}: {part:?} is not in: {text}"));
         }
     }
 }

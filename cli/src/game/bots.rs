@@ -1,0 +1,45 @@
+//! `playtest`: lets the game's bots loose on a level.
+
+use std::path::PathBuf;
+
+use afteraction_playtest::{Bots, Plan, playtest};
+use anyhow::Context;
+
+use super::cases::shard;
+use super::{Build, Jobs};
+use crate::output::{Outcome, Output, Result, counted};
+use crate::text_file;
+
+#[derive(clap::Args)]
+pub(crate) struct Playtest {
+    /// What bots do, and where; by default they stand, spiral and jump on the whole level
+    #[arg(long, value_name = "FILE")]
+    plan: Option<PathBuf>,
+    /// Write the report and a recording of each finding here
+    #[arg(long, value_name = "DIR", default_value = "playtest-report")]
+    out: PathBuf,
+    /// In place of the plan's seed
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Run every Nth batch, from the Ith; shards count from 1
+    #[arg(long, value_name = "I/N", value_parser = shard, default_value = "1/1")]
+    shard: (usize, usize),
+    #[command(flatten)]
+    jobs: Jobs,
+}
+
+impl Playtest {
+    pub fn run(self, build: &Build<'_>, bots: Option<&Bots>, output: Output) -> Result {
+        let bots = bots.context("this game has no bots; give `Launcher::bots` an adapter")?;
+        let text = self.plan.as_deref().map(text_file::read).transpose()?.unwrap_or_default();
+        let mut plan = Plan::parse(&text, &self.plan.unwrap_or_default(), bots)?;
+        plan.seed = self.seed.unwrap_or(plan.seed);
+        let report = build.on_stages(plan.seed, &self.jobs, |stages| {
+            playtest(stages, bots, &plan, self.shard, &self.out)
+        })?;
+        let count = counted(report.findings.len() as u64, "finding");
+        output
+            .print(format!("{report}\n{count}; the report is {:?}", self.out.join("index.html")), &report)?;
+        Ok(Outcome::of(report.findings.is_empty()))
+    }
+}

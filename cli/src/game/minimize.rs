@@ -1,0 +1,52 @@
+//! `minimize`: shrinks a failing recording.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use afteraction_core::text::printable;
+use afteraction_playtest::{AnyModel, Minimized, minimize};
+use afteraction_recorder::Recorder;
+use afteraction_replayer::ReplayError;
+use anyhow::ensure;
+use indicatif::ProgressBar;
+
+use super::Build;
+use crate::output::{Outcome, Output, Result, check_distinct, counted};
+
+#[derive(clap::Args)]
+pub(crate) struct Minimize {
+    /// A recording with a panic, a broken invariant or a model's mismatch
+    file: PathBuf,
+    /// The file to write
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Write the shortest found so far after this long
+    #[arg(long, value_name = "SECONDS")]
+    time_limit: Option<u32>,
+}
+
+impl Minimize {
+    pub fn run(self, build: &Build<'_>, models: &[Box<dyn AnyModel>], output: Output) -> Result {
+        check_distinct(&self.file, &self.output)?;
+        ensure!(output.force || !self.output.exists(), ReplayError::Exists { path: self.output });
+        let (recording, replay) = build.replay(&self.file)?;
+        let recorder = || Recorder::to_file(&self.output).overwrite(output.force);
+        let deadline = self.time_limit.map(|seconds| Instant::now() + Duration::from_secs(seconds.into()));
+        let spinner = ProgressBar::new_spinner().with_message("shrinking");
+        spinner.enable_steady_tick(Duration::from_millis(200));
+        let by_model =
+            models.iter().find_map(|model| model.minimize(&replay, &recording, &recorder).transpose());
+        let shrunk = by_model.unwrap_or_else(|| minimize(&replay, &recording, recorder(), deadline));
+        spinner.finish_and_clear();
+        let shrunk @ Minimized { failure, inputs, ticks, inputs_before, ticks_before, .. } = &shrunk?;
+        let text = format!(
+            "{}\nshrunk from {} in {} to {inputs} in {ticks}{}: {:?}",
+            printable(failure),
+            counted(*inputs_before as u64, "input"),
+            counted(*ticks_before, "tick"),
+            if shrunk.complete { "" } else { ", when time ran out" },
+            self.output,
+        );
+        output.print(text, shrunk).map(|()| Outcome::Same)
+    }
+}

@@ -1,0 +1,85 @@
+//! All that bots need to play this game, and a behaviour of its own.
+
+use afteraction::{Behaviour, Body, BotAction, BotAdapter, Bots, Bus, BusError, RayHit, State, Turn};
+use serde::Deserialize;
+
+use crate::Setup;
+use crate::level::Level;
+use crate::soldier::{Enlist, HEIGHT, Order, RADIUS, SLOPE_DEGREES, STEP_HEIGHT, Soldier};
+
+const MARCH_ON: &str = "march on";
+const MARCH_METRES: f32 = 8.0;
+
+struct Adapter;
+
+fn soldier<'s>(state: &'s State, name: &str) -> Option<&'s Soldier> {
+    state.actor(state.find(name)?)
+}
+
+impl BotAdapter for Adapter {
+    fn body(&self, state: &State) -> Body {
+        let jump_height = state.setup::<Setup>().jump_height;
+        Body::new(RADIUS, HEIGHT)
+            .step_height(STEP_HEIGHT)
+            .slope_degrees(SLOPE_DEGREES)
+            .jump_height(jump_height)
+    }
+
+    fn bounds(&self, state: &State) -> [[f32; 3]; 2] {
+        let bounds = Level::of(state).bounds;
+        [bounds.mins.into(), bounds.maxs.into()]
+    }
+
+    fn cast_ray(&self, state: &State, origin: [f32; 3], direction: [f32; 3], reach: f32) -> Option<RayHit> {
+        let hit = Level::of(state).cast_ray(origin.into(), direction.into(), reach)?;
+        Some(RayHit { distance: hit.time_of_impact, normal: hit.normal.into() })
+    }
+
+    fn spawn(&self, bus: &Bus, bot: &str, feet: [f32; 3]) -> Result<(), BusError> {
+        bus.input(Enlist { name: bot.to_owned(), at: feet })
+    }
+
+    fn locate(&self, state: &State, bot: &str) -> Option<[f32; 3]> {
+        Some(soldier(state, bot)?.pos)
+    }
+
+    fn act(&self, bus: &Bus, bot: &str, action: BotAction) -> Result<(), BusError> {
+        let Some((id, [x, y, z])) = bus.find(bot).zip(self.locate(bus, bot)) else { return Ok(()) };
+        let order = match action {
+            BotAction::Walk(direction) => Order::Walk(direction),
+            BotAction::Jump => Order::Jump,
+            BotAction::Other(MARCH_ON) => Order::March(vec![
+                [x + MARCH_METRES, y, z],
+                [x, y, z + MARCH_METRES],
+                [x - MARCH_METRES, y, z],
+                [x, y, z],
+            ]),
+            _ => return Ok(()),
+        };
+        bus.input_about(id, order)
+    }
+}
+
+/// Marches a round of waypoints, rests, and marches again.
+#[derive(Clone, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+struct Patrol {
+    rest_seconds: f32,
+    #[serde(skip)]
+    busy_until: f32,
+}
+
+impl Behaviour for Patrol {
+    fn act(&mut self, turn: &mut Turn<'_>) {
+        if soldier(turn.state(), turn.name()).is_some_and(|me| !me.waypoints.is_empty()) {
+            self.busy_until = turn.seconds() + self.rest_seconds;
+        } else if turn.seconds() >= self.busy_until {
+            turn.act(BotAction::Other(MARCH_ON));
+        }
+    }
+}
+
+/// The soldier's bots, for `Launcher::bots`.
+pub fn bots() -> Bots {
+    Bots::new(Adapter).behaviour::<Patrol>("patrol")
+}

@@ -1,0 +1,177 @@
+//! A soldier, moved by rapier's character controller. Soldiers pass through each other.
+
+use std::collections::VecDeque;
+
+use afteraction::{Builder, Ctx, Tick};
+use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
+use rapier3d::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::level::Level;
+use crate::{Setup, navigation};
+
+pub const RADIUS: f32 = 0.3;
+pub const HEIGHT: f32 = 1.8;
+pub const STEP_HEIGHT: f32 = 0.35;
+pub const SLOPE_DEGREES: f32 = 45.0;
+const GRAVITY: f32 = 20.0;
+const TOP_FALL_SPEED: f32 = 50.0;
+/// Whoever falls this far below the level is removed.
+const ABYSS: f32 = 50.0;
+const AT_ROUTE_POINT: f32 = 0.2;
+
+/// Makes a named soldier appear.
+#[derive(Serialize, Deserialize)]
+pub struct Enlist {
+    pub name: String,
+    pub at: [f32; 3],
+}
+
+/// An input about a soldier.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Order {
+    /// Along x and z, until the next order. It ends a march.
+    Walk([f32; 2]),
+    Jump,
+    /// To each of these in turn, by the shortest way.
+    March(Vec<[f32; 3]>),
+}
+
+#[derive(Serialize, Deserialize)]
+struct Moved {
+    pos: [f32; 3],
+}
+
+/// A soldier is at a waypoint, or has given up on one that no way leads to.
+#[derive(Serialize, Deserialize)]
+struct Waypoint {
+    at: [f32; 3],
+    is_reached: bool,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Soldier {
+    /// Of its feet.
+    pub pos: [f32; 3],
+    pub waypoints: VecDeque<[f32; 3]>,
+    /// The way to the first waypoint, once it has been looked for.
+    route: Option<VecDeque<[f32; 3]>>,
+    walk: [f32; 2],
+    rise_speed: f32,
+    is_grounded: bool,
+}
+
+fn controller() -> KinematicCharacterController {
+    let step = CharacterLength::Absolute(STEP_HEIGHT);
+    KinematicCharacterController {
+        offset: CharacterLength::Absolute(0.02),
+        autostep: Some(CharacterAutostep {
+            max_height: step,
+            min_width: CharacterLength::Absolute(0.05),
+            include_dynamic_bodies: false,
+        }),
+        snap_to_ground: Some(step),
+        max_slope_climb_angle: SLOPE_DEGREES.to_radians(),
+        min_slope_slide_angle: SLOPE_DEGREES.to_radians(),
+        ..KinematicCharacterController::default()
+    }
+}
+
+impl Soldier {
+    fn obey(&mut self, order: &Order, ctx: &mut Ctx<'_>) {
+        match order {
+            Order::Walk(walk) if Vector::new(walk[0], 0.0, walk[1]).length().is_finite() => {
+                (self.walk, self.waypoints, self.route) = (*walk, VecDeque::new(), None);
+            }
+            Order::Walk(_) => ctx.reject("a direction must be finite"),
+            Order::Jump if self.is_grounded => {
+                (self.rise_speed, self.is_grounded) =
+                    ((2.0 * GRAVITY * ctx.setup::<Setup>().jump_height).sqrt(), false);
+            }
+            Order::Jump => {}
+            Order::March(waypoints) => (self.waypoints, self.route) = (waypoints.clone().into(), None),
+        }
+    }
+
+    /// A way starts from the ground, so a soldier in the air lands first.
+    fn march(&mut self, level: &Level, ctx: &mut Ctx<'_>) {
+        let (Some(&at), feet) = (self.waypoints.front(), Vector::from(self.pos)) else { return };
+        self.walk = [0.0; 2];
+        if self.route.is_none() && !self.is_grounded {
+            return;
+        }
+        let find = || Some(navigation::route(level, feet, at.into())?.into_iter().map(Into::into).collect());
+        self.route = self.route.take().or_else(find);
+        let ahead = |point: &[f32; 3]| (Vector::from(*point) - feet).with_y(0.0);
+        self.route
+            .iter_mut()
+            .for_each(|route| _ = route.pop_front_if(|point| ahead(point).length() < AT_ROUTE_POINT));
+        match self.route.as_ref().and_then(VecDeque::front).map(|point| ahead(point).normalize_or_zero()) {
+            Some(direction) => self.walk = [direction.x, direction.z],
+            None => {
+                let (waypoint, me) = (Waypoint { at, is_reached: self.route.take().is_some() }, ctx.me());
+                me.into_iter().zip([waypoint]).for_each(|(me, waypoint)| ctx.send_about(me, waypoint));
+                self.waypoints.pop_front();
+            }
+        }
+    }
+
+    fn advance(&mut self, Tick { dt, .. }: &Tick, ctx: &mut Ctx<'_>) {
+        let (level, Some(me)) = (Level::of(ctx), ctx.me()) else { return };
+        self.march(&level, ctx);
+        if self.is_grounded && self.walk == [0.0; 2] {
+            return;
+        }
+        let rise = (self.rise_speed - GRAVITY * dt / 2.0) * dt;
+        let stride = Vector::new(self.walk[0], 0.0, self.walk[1]).clamp_length_max(1.0)
+            * ctx.setup::<Setup>().speed
+            * *dt;
+        let (body, middle) = (
+            Capsule::new_y(HEIGHT / 2.0 - RADIUS, RADIUS),
+            Vector::from(self.pos) + Vector::Y * HEIGHT / 2.0,
+        );
+        let moved = controller().move_shape(
+            *dt,
+            &level.queries(),
+            &body,
+            &Pose::from_translation(middle),
+            stride.with_y(rise),
+            drop,
+        );
+
+        self.pos = (Vector::from(self.pos) + moved.translation).into();
+        self.is_grounded = moved.grounded && rise <= 0.0;
+        let has_hit_head = rise > 0.0 && moved.translation.y < rise / 2.0;
+        self.rise_speed = if self.is_grounded || has_hit_head {
+            0.0
+        } else {
+            (self.rise_speed - GRAVITY * dt).max(-TOP_FALL_SPEED)
+        };
+        ctx.send_about(me, Moved { pos: self.pos });
+        if self.pos[1] < level.bounds.mins.y - ABYSS {
+            ctx.despawn(me);
+        }
+    }
+}
+
+fn enlist((): &mut (), Enlist { name, at }: &Enlist, ctx: &mut Ctx<'_>) {
+    if ctx.find(name).is_some() || !Vector::from(*at).length().is_finite() {
+        ctx.reject("a soldier needs a name of its own and a finite place");
+    } else {
+        ctx.spawn_named(name, Soldier { pos: *at, ..Soldier::default() });
+    }
+}
+
+pub fn register(game: &mut Builder) {
+    game.input::<Enlist>("enlist")
+        .input::<Order>("order")
+        .message::<Moved>("moved")
+        .message::<Waypoint>("waypoint");
+    game.component("barracks", ()).on(enlist);
+    game.actor::<Soldier>("soldier").on(Soldier::obey).on_tick(Soldier::advance);
+    game.invariant("every soldier is somewhere", |state| {
+        let lost = state.actors::<Soldier>().find(|(_, soldier)| !Vector::from(soldier.pos).is_finite());
+        lost.map_or(Ok(()), |(id, soldier)| Err(format!("{id} is at {:?}", soldier.pos)))
+    });
+}

@@ -1,0 +1,92 @@
+//! Bots with one thing to find out: whether an opening can be fallen through, or a goal be reached.
+
+use glam::Vec3;
+
+use super::explorer::Explorer;
+use super::findings::{Incident, Trouble};
+use super::openings::Opening;
+use super::plan::Goal;
+use super::play::{Log, Player, World};
+use super::regions::Class;
+use super::stock::follow;
+use crate::error::Result;
+use crate::stage::Stage;
+
+/// The slowest pace that an errand allows for, in metres a second.
+const SLOW_PACE: f32 = 1.0;
+const SPARE_S: f32 = 2.0;
+/// How often a bot on its way to a goal is looked at.
+const LOOK_EVERY_S: f32 = 0.1;
+/// How near an opening's rim a bot must have left the surface to have gone through it.
+const THROUGH: f32 = 1.5;
+
+impl Opening {
+    pub fn has_swallowed(&self, incident: &Incident) -> bool {
+        matches!(incident.trouble, Trouble::OutOfBounds)
+            && self.rim.iter().any(|at| at.distance(incident.position) < THROUGH)
+    }
+}
+
+/// Sends bots into an opening until one falls through. The incident is that fall, or else the seam that it is.
+pub(super) fn probe(
+    world: &World<'_>,
+    stage: &mut Stage,
+    opening: &Opening,
+    number: usize,
+) -> Result<(Option<Incident>, Log)> {
+    let (mut log, mut seam) = (Log::default(), None);
+    for &(node, target) in &opening.approaches {
+        let bot = world.bot(format!("probe-{number}"), node);
+        let (seconds, brain) =
+            (SPARE_S + bot.position.distance(target) / SLOW_PACE, || follow(vec![target], 0.0));
+        let (played, mut attempt) = world.play_batch(stage, &[bot], &brain, seconds)?;
+        let fall = attempt.incidents.pop_if(|incident| opening.has_swallowed(incident));
+        log.append(attempt);
+        if let Some(fall) = fall {
+            let hole = opening.is_enclosed.then(|| Incident {
+                trouble: Trouble::Hole,
+                position: target,
+                ..fall.clone()
+            });
+            return Ok((hole.or(Some(fall)), log));
+        }
+        seam = seam.or(opening.seam.map(|at| Incident::new(Trouble::Seam, at, &played[0], stage.bus.tick())));
+    }
+    Ok((seam, log))
+}
+
+/// Walks the survey's way to a goal, or to the nearest point that has one. If that fails, it explores from there.
+pub(super) fn seek(
+    world: &World<'_>,
+    stage: &mut Stage,
+    start: usize,
+    goal: &Goal,
+    number: usize,
+) -> Result<Log> {
+    let (survey, region) = (world.survey, world.survey.nodes[start].region);
+    let ends = [
+        survey.nearest(goal.at.0, |node| node.is_clear && node.class != Class::Outside),
+        survey.nearest(goal.at.0, |node| node.is_clear && node.region == region),
+    ];
+    let nodes = ends.into_iter().find_map(|end| survey.route(start, end?)).unwrap_or(vec![start]);
+    let route: Vec<Vec3> = nodes.iter().map(|&node| survey.nodes[node].at).chain([goal.at.0]).collect();
+    let seconds = SPARE_S + route.len() as f32 * survey.grid.cell / SLOW_PACE;
+
+    let bot = world.bot(format!("seeker-{number}"), start);
+    let mut explorer = Explorer::new(&bot, Some((goal.at.0, goal.radius())));
+    world.spawn(stage, std::iter::once(&bot.script))?;
+    let mut player = Player::new(bot, follow(route, survey.body.step_height));
+    for look in 1..=(seconds / LOOK_EVERY_S) as u32 {
+        if !explorer.leg(world, stage, &mut player, look as f32 * LOOK_EVERY_S)? || explorer.has_arrived() {
+            break;
+        }
+    }
+    explorer.roam(world, stage, goal.seconds())?;
+    if !explorer.has_arrived() {
+        let (bot, tick) = &explorer.nearest;
+        let trouble =
+            Trouble::Unreachable { goal: goal.name.clone(), short_by: bot.position.distance(goal.at.0) };
+        explorer.log.incidents.push(Incident::new(trouble, goal.at.0, bot, *tick));
+    }
+    Ok(explorer.log)
+}

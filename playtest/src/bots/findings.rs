@@ -1,0 +1,196 @@
+//! Merges what went wrong for single bots into findings, and records each.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use afteraction_format::Crash;
+use afteraction_recorder::Recorder;
+use afteraction_replayer::ReplayError;
+use afteraction_replayer::raw::crash_text;
+use glam::Vec3;
+use serde::Serialize;
+
+use super::bot::{Bot, Script};
+use super::play::World;
+use crate::error::Result;
+use crate::signature::Signature;
+use crate::stage::Stage;
+
+/// Incidents of one kind are one finding if a chain of steps this long joins them.
+const ONE_SPOT: f32 = 2.0;
+
+#[derive(Clone)]
+pub(super) enum Trouble {
+    Crash(Crash),
+    Hole,
+    OutOfBounds,
+    Stuck,
+    Unreachable { goal: String, short_by: f32 },
+    Seam,
+}
+
+#[derive(Clone)]
+pub(super) struct Incident {
+    pub trouble: Trouble,
+    pub position: Vec3,
+    pub script: Script,
+    /// The whole batch, in case the bot does not fare the same alone.
+    pub company: Arc<[Script]>,
+    /// When it was over, and where the bot then was.
+    pub end: (u64, Vec3),
+    /// The last point of the surface that the bot was over, and the tick.
+    pub surface: (Vec3, u64),
+}
+
+/// One thing that is wrong, as `findings.json` holds it.
+#[derive(Serialize)]
+#[allow(missing_docs, reason = "the manual documents each key")]
+pub struct BotFinding {
+    pub kind: &'static str,
+    pub position: [f32; 3],
+    pub recording: String,
+    pub description: String,
+    pub start: [f32; 3],
+    pub tick: u64,
+    pub bot: String,
+    pub count: usize,
+}
+
+/// To the centimetre, and without a negative zero.
+pub(super) fn rounded(point: Vec3) -> [f32; 3] {
+    point.to_array().map(|at| (at * 100.0).round() / 100.0 + 0.0)
+}
+
+impl Incident {
+    pub fn new(trouble: Trouble, position: Vec3, bot: &Bot, tick: u64) -> Self {
+        let (script, company) = (bot.script.clone(), Arc::default());
+        Self { trouble, position, script, company, end: (tick, bot.position), surface: bot.surface }
+    }
+
+    /// The gravest first.
+    pub fn rank_and_kind(&self) -> (u8, &'static str) {
+        match &self.trouble {
+            Trouble::Crash(crash) if Signature::of(crash).is_invariant() => (1, "invariant"),
+            Trouble::Crash(_) => (0, "panic"),
+            Trouble::Hole => (2, "hole"),
+            Trouble::OutOfBounds => (3, "out_of_bounds"),
+            Trouble::Stuck => (4, "stuck"),
+            Trouble::Unreachable { .. } => (5, "unreachable"),
+            Trouble::Seam => (6, "seam"),
+        }
+    }
+
+    fn description(&self) -> String {
+        match &self.trouble {
+            Trouble::Crash(crash) => crash_text(crash),
+            Trouble::Hole => "the floor has a hole, and a bot fell through it".to_owned(),
+            Trouble::OutOfBounds => "a bot left the playable area here".to_owned(),
+            Trouble::Stuck => {
+                "a bot could not get a metre away, walking and jumping in eight directions".to_owned()
+            }
+            Trouble::Unreachable { goal, short_by } => {
+                format!("no bot came nearer than {short_by:.1} m to {goal:?}")
+            }
+            Trouble::Seam => "rays fall through the floor, although no bot did".to_owned(),
+        }
+    }
+
+    /// One bug crashes the game wherever it strikes, so crashes are told apart by what they say.
+    fn is_like(&self, other: &Self) -> bool {
+        match (&self.trouble, &other.trouble) {
+            (Trouble::Crash(a), Trouble::Crash(b)) => Signature::of(a) == Signature::of(b),
+            (Trouble::OutOfBounds, Trouble::OutOfBounds) | (Trouble::Stuck, Trouble::Stuck) => {
+                self.position.distance(other.position) < ONE_SPOT
+            }
+            _ => false,
+        }
+    }
+
+    /// Plays some scripts into a file, and returns whether the bot fared as it did before.
+    fn replay(&self, world: &World<'_>, stage: &mut Stage, scripts: &[Script], path: &Path) -> Result<bool> {
+        world.spawn(stage, scripts.iter())?;
+        let recorder = Recorder::to_file(path)
+            .overwrite(true)
+            .threadless()
+            .attach(&mut stage.bus)
+            .map_err(ReplayError::from)?;
+        let tag =
+            |stage: &Stage, name, text: &str| recorder.tag(&stage.bus, name, text).map_err(ReplayError::from);
+        let mut actions: Vec<_> =
+            scripts.iter().map(|script| (&script.name, script.actions.iter().peekable())).collect();
+        let (has_fallen, expected_crash) = match &self.trouble {
+            Trouble::Crash(crash) => (false, Some(Signature::of(crash))),
+            trouble => (matches!(trouble, Trouble::Hole | Trouble::OutOfBounds), None),
+        };
+        let mut crash = None;
+        while crash.is_none() && stage.bus.tick() < self.end.0.max(1) + u64::from(expected_crash.is_some()) {
+            let tick = stage.bus.tick();
+            if has_fallen && tick == self.surface.1 {
+                tag(stage, "left-the-surface", "")?;
+            }
+            for (name, actions) in &mut actions {
+                while let Some(&(_, action)) = actions.next_if(|(due, _)| *due == tick) {
+                    world.adapter.act(&stage.bus, name, action)?;
+                }
+            }
+            crash = stage.step()?;
+        }
+        let mut has_recurred = crash.as_ref().map(Signature::of) == expected_crash;
+        if crash.is_none() {
+            let found = world.adapter.locate(&stage.bus, &self.script.name).map(Vec3::from);
+            has_recurred &=
+                found.is_none_or(|feet| !feet.is_finite() || feet.distance(self.end.1) < ONE_SPOT / 2.0);
+            tag(stage, "finding", &self.description())?;
+        }
+        stage.finish(recorder, crash.is_some())?;
+        Ok(has_recurred)
+    }
+
+    /// Records the bot alone, or else with its batch.
+    pub fn record(
+        &self,
+        world: &World<'_>,
+        stage: &mut Stage,
+        path: &Path,
+        count: usize,
+    ) -> Result<BotFinding> {
+        let mut description = self.description();
+        if !self.replay(world, stage, std::slice::from_ref(&self.script), path)? {
+            let needs_company = self.company.len() > 1 && self.replay(world, stage, &self.company, path)?;
+            description += match needs_company {
+                true => "; it takes other bots in the same game, and batch = 1 keeps them apart",
+                false => "; it did not recur while being recorded, so run `check` on the recording",
+            };
+        }
+        Ok(BotFinding {
+            kind: self.rank_and_kind().1,
+            position: rounded(self.position),
+            recording: path.to_string_lossy().into_owned(),
+            description,
+            start: rounded(self.script.start),
+            tick: if matches!(self.trouble, Trouble::Hole | Trouble::OutOfBounds) {
+                self.surface.1
+            } else {
+                self.end.0
+            },
+            bot: self.script.name.clone(),
+            count,
+        })
+    }
+}
+
+/// The shortest incident of each spot, with how many there were.
+pub(super) fn merge(incidents: Vec<Incident>) -> Vec<(Incident, usize)> {
+    let mut spots: Vec<Vec<Incident>> = Vec::new();
+    for incident in incidents {
+        let joined = spots.extract_if(.., |spot| spot.iter().any(|known| known.is_like(&incident)));
+        let mut spot = joined.reduce(|a, b| a.into_iter().chain(b).collect()).unwrap_or_default();
+        spot.push(incident);
+        spots.push(spot);
+    }
+    let shortest = |spot: Vec<Incident>| {
+        let count = spot.len();
+        Some((spot.into_iter().min_by_key(|incident| (incident.end.0, incident.script.name.clone()))?, count))
+    };
+    spots.into_iter().filter_map(shortest).collect()
+}

@@ -1,0 +1,99 @@
+//! The level from above, one map for each storey, in the coordinates of the level.
+
+use std::fmt::Write;
+
+use afteraction_capture::Image;
+use glam::{IVec2, Vec3, Vec3Swizzles};
+use serde_json::{Value, json};
+
+use super::findings::BotFinding;
+use super::plan::Zone;
+use super::play::{Log, World};
+use super::regions::Class;
+use super::survey::{Edge, Node, Survey, tile_of};
+use crate::error::Result;
+
+const MAX_STOREYS: usize = 8;
+/// A storey gets a map of its own from this share of the surface.
+const LEAST_SHARE: f32 = 0.01;
+const MAX_PIXELS: i32 = 2048;
+const MAX_PATH_POINTS: usize = 40_000;
+const VISITED: Vec3 = Vec3::new(110.0, 190.0, 140.0);
+const UNVISITED: Vec3 = Vec3::new(235.0, 205.0, 120.0);
+const UNPLAYED: Vec3 = Vec3::new(190.0, 190.0, 195.0);
+
+/// The playable floors of a column, from the bottom up.
+fn floors(survey: &Survey, column: IVec2) -> impl Iterator<Item = &Node> {
+    survey.nodes[survey.in_column(column)].iter().rev().filter(|node| node.class == Class::Playable)
+}
+
+fn storey_of(survey: &Survey, point: Vec3) -> usize {
+    let below = floors(survey, survey.grid.column(point))
+        .filter(|node| node.at.y < point.y + survey.body.height / 2.0);
+    below.filter(|node| node.ceiling <= point.y + survey.body.height / 2.0).count()
+}
+
+pub(super) fn storeys(survey: &Survey) -> usize {
+    let mut counts = [0usize; MAX_STOREYS];
+    survey.playable().for_each(|(_, node)| counts[storey_of(survey, node.at).min(MAX_STOREYS - 1)] += 1);
+    let least = counts.iter().sum::<usize>() as f32 * LEAST_SHARE;
+    counts.iter().rposition(|&count| count as f32 >= least).unwrap_or(0) + 1
+}
+
+/// Higher is lighter, and rims are dark. Lower storeys show faintly.
+pub(super) fn picture(survey: &Survey, log: &Log, storey: usize) -> Result<Image> {
+    let (size, heights) = (survey.grid.size, survey.playable().map(|(_, node)| node.at.y));
+    let (low, high) = (heights.clone().fold(f32::MAX, f32::min), heights.fold(f32::MIN, f32::max));
+    let stride = (size.max_element() + MAX_PIXELS - 1) / MAX_PIXELS;
+    let pixels = (size + stride - 1) / stride;
+    Ok(Image::from_fn(pixels.x as u32, pixels.y as u32, |x, y| {
+        let column = IVec2::new(x as i32, y as i32) * stride;
+        let (colour, alpha) = match floors(survey, column).nth(storey) {
+            Some(node) => {
+                let is_rim = node.edges.iter().any(|edge| !matches!(edge, Edge::Link(_)));
+                let shade =
+                    if is_rim { 0.55 } else { 0.85 + 0.25 * (node.at.y - low) / (high - low).max(1.0) };
+                (if log.tiles.contains(&tile_of(node.at)) { VISITED } else { UNVISITED } * shade, 255)
+            }
+            None => {
+                let nodes = &survey.nodes[survey.in_column(column)];
+                (UNPLAYED, if nodes.iter().any(|node| node.class.is_inside()) { 90 } else { 0 })
+            }
+        };
+        [colour.x as u8, colour.y as u8, colour.z as u8, alpha]
+    })?)
+}
+
+/// What the page draws over a storey's picture.
+pub(super) fn overlay(
+    world: &World<'_>,
+    log: &Log,
+    findings: &[BotFinding],
+    storey: usize,
+    storeys: usize,
+) -> Value {
+    let (survey, grid) = (world.survey, world.survey.grid);
+    let is_here = |point: Vec3| storey_of(survey, point).min(storeys - 1) == storey;
+    let every = log.paths.iter().map(|(_, path)| path.len()).sum::<usize>().div_ceil(MAX_PATH_POINTS).max(1);
+    let mut paths = String::new();
+    for (_, path) in log.paths.iter().step_by(every) {
+        for piece in path.split(|&point| !is_here(point)).filter(|piece| piece.len() > 1) {
+            paths.push('M');
+            piece.iter().for_each(|point| _ = write!(paths, "{:.2},{:.2} ", point.x, point.z));
+        }
+    }
+    let rectangle = |zone: &Zone| [zone.min.xz().to_array(), (zone.max - zone.min).xz().to_array()].concat();
+    let (corner, size) = (grid.origin - grid.cell / 2.0, grid.size.as_vec2() * grid.cell);
+    let marks = findings.iter().zip(1..).filter(|(finding, _)| is_here(finding.position.into()));
+    let goals = world.plan.goals.iter().filter(|goal| is_here(goal.at.0));
+    json!({
+        "frame": [corner.x, corner.y, size.x, size.y],
+        "unit": size.max_element() / 100.0,
+        "scale": 10f32.powf((size.x / 3.0).log10().floor()),
+        "paths": paths,
+        "areas": world.plan.areas.iter().map(rectangle).collect::<Vec<_>>(),
+        "exits": world.plan.exits.iter().map(rectangle).collect::<Vec<_>>(),
+        "goals": goals.map(|goal| json!({ "name": goal.name, "at": goal.at.0.to_array(), "radius": goal.radius() })).collect::<Vec<_>>(),
+        "marks": marks.map(|(finding, number)| json!({ "number": number, "finding": finding })).collect::<Vec<_>>(),
+    })
+}

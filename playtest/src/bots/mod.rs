@@ -1,0 +1,171 @@
+//! Bots that play a level by themselves: a survey by rays, probes of its openings, then the plan's bots.
+//!
+//! Invariant: each task starts from the same fresh game and draws from streams named after its bots, and
+//! results are gathered in the tasks' order. So neither threads nor shards change what a bot does.
+
+mod adapter;
+mod behaviour;
+mod bot;
+mod errands;
+mod explorer;
+mod findings;
+mod map;
+mod openings;
+mod plan;
+mod play;
+mod regions;
+mod report;
+mod stock;
+mod survey;
+mod sweep;
+
+use std::path::Path;
+
+pub use adapter::{Body, BotAction, BotAdapter, RayHit};
+pub use behaviour::{Behaviour, Bots, Turn};
+use bot::Bot;
+use findings::Incident;
+use glam::Vec3;
+pub use plan::Plan;
+use plan::Wave;
+use play::{Log, World};
+use regions::Class;
+pub use report::BotReport;
+use survey::Survey;
+use sweep::Rays;
+
+use crate::error::{CaseError, Result};
+use crate::stage::{Stage, Stages};
+
+/// Without a `spacing`, bots start this far apart, or further so that a wave has about this many.
+const SPACING: f32 = 3.0;
+const BOTS_PER_WAVE: f32 = 400.0;
+/// How far from a floor the plan's `start` may be.
+const START_SLACK: f32 = 2.0;
+
+enum Task<'a> {
+    Batch(&'a Wave, Vec<Bot>),
+    Goal(usize),
+}
+
+/// The plan's `start`, or else the middle of the largest region.
+fn start_node(survey: &Survey, plan: &Plan) -> Result<usize> {
+    let mut regions: Vec<_> =
+        survey.playable().filter(|(_, node)| node.is_clear).map(|(_, node)| (node.region, node.at)).collect();
+    regions.sort_by_key(|(region, _)| *region);
+    let Some(largest) = regions.chunk_by(|a, b| a.0 == b.0).max_by_key(|nodes| nodes.len()) else {
+        let remedy = "check the plan's boxes, and that the level is in metres with Y up";
+        return Err(CaseError::Game(format!("the playable area has no floor with room for a bot; {remedy}")));
+    };
+    let middle = largest.iter().map(|(_, at)| *at).sum::<Vec3>() / largest.len() as f32;
+    let node = match plan.start {
+        Some(start) => survey
+            .nearest(start.0, |node| node.is_clear)
+            .filter(|&node| survey.nodes[node].at.distance(start.0) < START_SLACK),
+        None => survey.nearest(middle, |node| node.is_clear && node.region == largest[0].0),
+    };
+    node.ok_or_else(|| {
+        CaseError::Game(format!("the plan's `start` has no floor within {START_SLACK} m; move it onto one"))
+    })
+}
+
+fn tasks<'a>(world: &World<'a>, start: usize) -> Vec<Task<'a>> {
+    let (plan, mut tasks, mut number) = (world.plan, Vec::new(), 0);
+    let spacing = SPACING.max((world.survey.area_of(Class::Playable) / BOTS_PER_WAVE).sqrt());
+    for wave in &plan.waves {
+        let mut nodes = world.survey.spawn_nodes(wave.spacing.unwrap_or(spacing));
+        if let Some(count) = wave.count {
+            let from_start = wave.brain.is_none() && plan.start.is_some();
+            nodes = (0..count)
+                .map(
+                    |index| {
+                        if from_start { start } else { nodes[(2 * index + 1) * nodes.len() / (2 * count)] }
+                    },
+                )
+                .collect();
+        }
+        let bots: Vec<Bot> = nodes
+            .iter()
+            .zip(number + 1..)
+            .map(|(&node, number)| world.bot(format!("{}-{number}", wave.behaviour), node))
+            .collect();
+        number += bots.len();
+        let batch = if wave.brain.is_some() { wave.batch } else { 1 };
+        tasks.extend(bots.chunks(batch).map(|bots| Task::Batch(wave, bots.to_vec())));
+    }
+    tasks.extend((0..plan.goals.len()).map(Task::Goal));
+    tasks
+}
+
+fn perform(world: &World<'_>, stage: &mut Stage, task: &Task<'_>, start: usize) -> Result<Log> {
+    match task {
+        Task::Batch(Wave { brain: Some(brain), seconds, .. }, bots) => {
+            Ok(world.play_batch(stage, bots, &**brain, *seconds)?.1)
+        }
+        Task::Batch(wave, bots) => explorer::explore(world, stage, &bots[0], wave.seconds),
+        Task::Goal(index) => errands::seek(world, stage, start, &world.plan.goals[*index], index + 1),
+    }
+}
+
+/// Runs one shard of a plan, counted from 1, and writes its report.
+pub fn playtest(
+    stages: &Stages<'_>,
+    bots: &Bots,
+    plan: &Plan,
+    shard: (usize, usize),
+    out: &Path,
+) -> Result<BotReport> {
+    let (adapter, stage) = (&*bots.adapter, stages.stage()?);
+    let mut survey = sweep::sweep(stages, adapter, &stage.bus, plan)?;
+    regions::classify(&mut survey, plan.start.map(|start| start.0));
+    let (world, start) = (&World { adapter, plan, survey: &survey }, start_node(&survey, plan)?);
+    let is_ours = |index: usize| index % shard.1 == shard.0 - 1;
+    let tasks: Vec<Task<'_>> = tasks(world, start)
+        .into_iter()
+        .enumerate()
+        .filter(|(index, _)| is_ours(*index))
+        .map(|(_, task)| task)
+        .collect();
+    if tasks.is_empty() {
+        return Err(CaseError::Game(format!("shard {}/{} has no bots; use fewer shards", shard.0, shard.1)));
+    }
+    let folder = report::prepare(out)?;
+
+    // Every shard probes every opening, to know which falls are another shard's finding.
+    let openings = openings::find(&survey, &Rays { adapter, state: &stage.bus }, &plan.exits);
+    let probes = stages
+        .map(openings.len(), |stage, index| errands::probe(world, stage, &openings[index], index + 1))?;
+    let (mut log, mut confirmed) = (Log::default(), Vec::new());
+    for (index, (incident, probe_log)) in probes.into_iter().enumerate() {
+        confirmed.extend(incident.map(|incident| (index, incident)));
+        log.append(if is_ours(index) { probe_log } else { Log::default() });
+    }
+    stages
+        .map(tasks.len(), |stage, index| perform(world, stage, &tasks[index], start))?
+        .into_iter()
+        .for_each(|done| log.append(done));
+
+    let (mut incidents, mut spots): (_, Vec<(Incident, usize)>) =
+        (std::mem::take(&mut log.incidents), Vec::new());
+    confirmed.sort_by_key(|(_, incident)| incident.rank_and_kind());
+    for (index, mut incident) in confirmed {
+        let falls: Vec<Incident> =
+            incidents.extract_if(.., |fall| openings[index].has_swallowed(fall)).collect();
+        if let (findings::Trouble::Seam, Some(fall)) = (&incident.trouble, falls.first()) {
+            incident = fall.clone();
+        }
+        spots.extend(is_ours(index).then(|| (incident, 1 + falls.len())));
+    }
+    spots.extend(findings::merge(incidents));
+    spots.sort_by_key(|(incident, _)| (incident.rank_and_kind(), survey::tile_of(incident.position)));
+    let findings = stages.map(spots.len(), |stage, index| {
+        let (incident, count) = &spots[index];
+        incident.record(
+            world,
+            stage,
+            &folder.join(format!("{:03}-{}.aarec", index + 1, incident.rank_and_kind().1)),
+            *count,
+        )
+    })?;
+    report::write_report(out, world, &log, findings, shard, &stage.bus)
+}

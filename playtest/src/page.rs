@@ -1,0 +1,41 @@
+//! Fills in a template, escaping as the file's ending asks.
+
+use std::path::Path;
+
+use afteraction_core::text::printable;
+use minijinja::value::Serde;
+
+use crate::error::{CaseError, Result, write};
+
+/// Escapes the control characters that XML cannot hold at all.
+fn make_printable(value: &mut serde_json::Value) {
+    match value {
+        serde_json::Value::String(text) => {
+            *text = text
+                .split('\n')
+                .map(printable)
+                .collect::<Vec<_>>()
+                .join("\n")
+                .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
+        }
+        serde_json::Value::Array(items) => items.iter_mut().for_each(make_printable),
+        serde_json::Value::Object(entries) => entries.values_mut().for_each(make_printable),
+        _ => {}
+    }
+}
+
+pub(crate) fn render(path: &Path, template: &str, mut data: serde_json::Value) -> Result<()> {
+    make_printable(&mut data);
+    let mut templates = minijinja::Environment::new();
+    templates.add_filter("short", |number: Option<f64>| {
+        number.map_or("none".to_owned(), |number| ((number * 1e4).round() / 1e4).to_string())
+    });
+    templates.add_filter("tenths", |number: f64| ((number * 10.0).round() / 10.0).to_string());
+    templates.add_filter("percent", |share: f64| format!("{:.1}%", share * 100.0));
+    let text = templates.render_named_str(&path.to_string_lossy(), template, Serde(&data));
+    let invalid = |error| CaseError::Invalid {
+        path: path.to_owned(),
+        problem: format!("{error}; run the tests again"),
+    };
+    write(path, text.map_err(invalid)?)
+}
