@@ -1,6 +1,7 @@
 //! The promises of afteraction, tested through its public API.
 
 mod arena;
+mod bots;
 mod bus;
 mod check;
 mod crashes;
@@ -9,6 +10,7 @@ mod diff;
 mod evolution;
 mod images;
 mod limits;
+mod minimize;
 mod recorder;
 mod replay;
 mod rigs;

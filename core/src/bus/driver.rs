@@ -72,6 +72,11 @@ pub fn keyframe(state: &State) -> Result<Keyframe, BusError> {
     state.snapshot().map(|snapshot| snapshot.0)
 }
 
+/// Saves some parts, and the bus's own, to be looked at but not restored.
+pub fn partial_snapshot(state: &State, is_wanted: impl Fn(&str) -> bool) -> Result<Snapshot, BusError> {
+    state.snapshot_of(|name| name == BUS_PART || is_wanted(name))
+}
+
 /// What a stored part becomes when this build loads and saves it. There is nothing for a part that
 /// cannot be loaded here at all.
 pub fn reload_part(state: &State, saved: &SavedPart) -> Option<Result<Value, ValueError>> {

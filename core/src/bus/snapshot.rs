@@ -129,8 +129,12 @@ impl State {
 
     /// Saves the whole state.
     pub fn snapshot(&self) -> Result<Snapshot, BusError> {
+        self.snapshot_of(|_| true)
+    }
+
+    pub(super) fn snapshot_of(&self, is_wanted: impl Fn(&str) -> bool) -> Result<Snapshot, BusError> {
         let mut parts = Vec::with_capacity(self.catalog.parts.len());
-        for part in &self.catalog.parts {
+        for part in self.catalog.parts.iter().filter(|part| is_wanted(&part.name)) {
             let saved = self.save_part(part).map_err(BusError::unwritable("the part", &part.name))?;
             parts.extend(saved.map(|columns| SavedPart {
                 name: part.name.clone(),

@@ -1,6 +1,7 @@
 //! All that bots need to play this game, and a behaviour of its own.
 
 use afteraction::{Behaviour, Body, BotAction, BotAdapter, Bots, Bus, BusError, RayHit, State, Turn};
+use rapier3d::parry::shape::FeatureId;
 use serde::Deserialize;
 
 use crate::Setup;
@@ -32,7 +33,9 @@ impl BotAdapter for Adapter {
 
     fn cast_ray(&self, state: &State, origin: [f32; 3], direction: [f32; 3], reach: f32) -> Option<RayHit> {
         let hit = Level::of(state).cast_ray(origin.into(), direction.into(), reach)?;
-        Some(RayHit { distance: hit.time_of_impact, normal: hit.normal.into() })
+        // Rapier turns the normal towards the ray, and numbers a triangle's back 1.
+        let normal = if hit.feature == FeatureId::Face(1) { -hit.normal } else { hit.normal };
+        Some(RayHit { distance: hit.time_of_impact, normal: normal.into() })
     }
 
     fn spawn(&self, bus: &Bus, bot: &str, feet: [f32; 3]) -> Result<(), BusError> {

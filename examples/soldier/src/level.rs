@@ -19,17 +19,16 @@ pub struct Level {
 }
 
 impl Level {
-    pub fn new(Mesh { vertices, triangles }: Mesh) -> anyhow::Result<Self> {
-        let collider =
-            ColliderBuilder::trimesh(vertices.into_iter().map(Vector::from).collect(), triangles)?.build();
-        let (bounds, mut colliders) = (collider.compute_aabb(), ColliderSet::new());
-        colliders.insert(collider);
-        Ok(Self {
-            bounds,
-            bvh: Bvh::from_leaves(BvhBuildStrategy::Binned, &[bounds]),
-            bodies: RigidBodySet::new(),
-            colliders,
-        })
+    /// Each triangle is a collider, so that a query's filter can pass over it.
+    pub fn new(Mesh { vertices, triangles }: Mesh) -> Self {
+        let mut colliders = ColliderSet::new();
+        for corners in triangles {
+            let [a, b, c] = corners.map(|corner| vertices[corner as usize].into());
+            colliders.insert(ColliderBuilder::triangle(a, b, c));
+        }
+        let boxes: Vec<Aabb> = colliders.iter().map(|(_, collider)| collider.compute_aabb()).collect();
+        let bvh = Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes);
+        Self { bounds: bvh.root_aabb(), bvh, bodies: RigidBodySet::new(), colliders }
     }
 
     pub fn of(state: &State) -> Arc<Self> {
@@ -50,4 +49,20 @@ impl Level {
     pub fn cast_ray(&self, origin: Vector, direction: Vector, reach: f32) -> Option<RayIntersection> {
         Some(self.queries().cast_ray_and_get_normal(&Ray::new(origin, direction), reach, false)?.1)
     }
+}
+
+/// Whether a triangle comes within reach of a point, seen from above. Long triangles have boxes that
+/// are mostly empty, and this is far cheaper than casting a shape at one.
+pub fn is_near(collider: &Collider, point: Vector, reach: f32) -> bool {
+    let Some(triangle) = collider.shape().as_triangle() else { return true };
+    let [a, b, c] = triangle.vertices().map(|corner| (corner - point).with_y(0.0));
+    let edges = [(a, b), (b, c), (c, a)];
+    let turns = edges.map(|(from, to)| from.cross(to).y);
+    let is_close = |(from, to): (Vector, Vector)| {
+        let share = -from.dot(to - from) / (to - from).length_squared().max(f32::MIN_POSITIVE);
+        from.lerp(to, share.clamp(0.0, 1.0)).length() <= reach
+    };
+    turns.iter().all(|&turn| turn > 0.0)
+        || turns.iter().all(|&turn| turn < 0.0)
+        || edges.into_iter().any(is_close)
 }

@@ -42,7 +42,7 @@ fn build(setup: &Setup, game: &mut Builder) -> anyhow::Result<()> {
     let mesh =
         if level.is_empty() { obj::parse(include_str!("../levels/town.obj")) } else { obj::load(level) }?;
     let fingerprint = afteraction::fingerprint(&(&mesh.vertices, &mesh.triangles))?;
-    game.asset_with_fingerprint(level::ASSET, Level::new(mesh)?, fingerprint);
+    game.asset_with_fingerprint(level::ASSET, Level::new(mesh), fingerprint);
     soldier::register(game);
     Ok(())
 }

@@ -7,18 +7,23 @@ use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterCo
 use rapier3d::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::level::Level;
+use crate::level::{self, Level};
 use crate::{Setup, navigation};
 
 pub const RADIUS: f32 = 0.3;
 pub const HEIGHT: f32 = 1.8;
 pub const STEP_HEIGHT: f32 = 0.35;
 pub const SLOPE_DEGREES: f32 = 45.0;
+const STEP_DEPTH: f32 = RADIUS / 2.0;
+/// The gap that it keeps to every surface.
+const SKIN: f32 = 0.02;
 const GRAVITY: f32 = 20.0;
 const TOP_FALL_SPEED: f32 = 50.0;
 /// Whoever falls this far below the level is removed.
 const ABYSS: f32 = 50.0;
 const AT_ROUTE_POINT: f32 = 0.2;
+const JUMP_AFTER_S: f32 = 0.5;
+const PATIENCE_S: f32 = 5.0;
 
 /// Makes a named soldier appear.
 #[derive(Serialize, Deserialize)]
@@ -43,7 +48,7 @@ struct Moved {
     pos: [f32; 3],
 }
 
-/// A soldier is at a waypoint, or has given up on one that no way leads to.
+/// A soldier is at a waypoint, or has given up on it.
 #[derive(Serialize, Deserialize)]
 struct Waypoint {
     at: [f32; 3],
@@ -57,6 +62,8 @@ pub struct Soldier {
     pub waypoints: VecDeque<[f32; 3]>,
     /// The way to the first waypoint, once it has been looked for.
     route: Option<VecDeque<[f32; 3]>>,
+    /// Since the last point of the way.
+    held_up_s: f32,
     walk: [f32; 2],
     rise_speed: f32,
     is_grounded: bool,
@@ -65,10 +72,10 @@ pub struct Soldier {
 fn controller() -> KinematicCharacterController {
     let step = CharacterLength::Absolute(STEP_HEIGHT);
     KinematicCharacterController {
-        offset: CharacterLength::Absolute(0.02),
+        offset: CharacterLength::Absolute(SKIN),
         autostep: Some(CharacterAutostep {
             max_height: step,
-            min_width: CharacterLength::Absolute(0.05),
+            min_width: CharacterLength::Absolute(STEP_DEPTH),
             include_dynamic_bodies: false,
         }),
         snap_to_ground: Some(step),
@@ -79,51 +86,67 @@ fn controller() -> KinematicCharacterController {
 }
 
 impl Soldier {
+    fn jump(&mut self, setup: &Setup) {
+        if self.is_grounded {
+            (self.rise_speed, self.is_grounded) = ((2.0 * GRAVITY * setup.jump_height).sqrt(), false);
+        }
+    }
+
     fn obey(&mut self, order: &Order, ctx: &mut Ctx<'_>) {
         match order {
             Order::Walk(walk) if Vector::new(walk[0], 0.0, walk[1]).length().is_finite() => {
                 (self.walk, self.waypoints, self.route) = (*walk, VecDeque::new(), None);
             }
             Order::Walk(_) => ctx.reject("a direction must be finite"),
-            Order::Jump if self.is_grounded => {
-                (self.rise_speed, self.is_grounded) =
-                    ((2.0 * GRAVITY * ctx.setup::<Setup>().jump_height).sqrt(), false);
-            }
-            Order::Jump => {}
+            Order::Jump => self.jump(ctx.setup()),
             Order::March(waypoints) => (self.waypoints, self.route) = (waypoints.clone().into(), None),
         }
     }
 
     /// A way starts from the ground, so a soldier in the air lands first.
-    fn march(&mut self, level: &Level, ctx: &mut Ctx<'_>) {
-        let (Some(&at), feet) = (self.waypoints.front(), Vector::from(self.pos)) else { return };
+    fn march(&mut self, level: &Level, dt: f32) -> Option<Waypoint> {
+        let (&at, feet) = (self.waypoints.front()?, Vector::from(self.pos));
         self.walk = [0.0; 2];
-        if self.route.is_none() && !self.is_grounded {
-            return;
-        }
-        let find = || Some(navigation::route(level, feet, at.into())?.into_iter().map(Into::into).collect());
-        self.route = self.route.take().or_else(find);
-        let ahead = |point: &[f32; 3]| (Vector::from(*point) - feet).with_y(0.0);
-        self.route
-            .iter_mut()
-            .for_each(|route| _ = route.pop_front_if(|point| ahead(point).length() < AT_ROUTE_POINT));
-        match self.route.as_ref().and_then(VecDeque::front).map(|point| ahead(point).normalize_or_zero()) {
-            Some(direction) => self.walk = [direction.x, direction.z],
-            None => {
-                let (waypoint, me) = (Waypoint { at, is_reached: self.route.take().is_some() }, ctx.me());
-                me.into_iter().zip([waypoint]).for_each(|(me, waypoint)| ctx.send_about(me, waypoint));
-                self.waypoints.pop_front();
+        if self.route.is_none() {
+            if !self.is_grounded {
+                return None;
             }
+            let points = navigation::route(level, feet, at.into());
+            (self.route, self.held_up_s) =
+                (points.map(|points| points.into_iter().map(Into::into).collect()), 0.0);
         }
+        let ahead = |point: &[f32; 3]| (Vector::from(*point) - feet).with_y(0.0);
+        let passed = self
+            .route
+            .as_mut()
+            .and_then(|route| route.pop_front_if(|point| ahead(point).length() < AT_ROUTE_POINT));
+        self.held_up_s = if passed.is_some() { 0.0 } else { self.held_up_s + dt };
+        let Some(next) =
+            self.route.as_ref().and_then(VecDeque::front).filter(|_| self.held_up_s < PATIENCE_S)
+        else {
+            self.waypoints.pop_front();
+            return Some(Waypoint {
+                at,
+                is_reached: self.route.take().is_some_and(|route| route.is_empty()),
+            });
+        };
+        let direction = ahead(next).normalize_or_zero();
+        self.walk = [direction.x, direction.z];
+        None
     }
 
     fn advance(&mut self, Tick { dt, .. }: &Tick, ctx: &mut Ctx<'_>) {
         let (level, Some(me)) = (Level::of(ctx), ctx.me()) else { return };
-        self.march(&level, ctx);
+        self.march(&level, *dt).into_iter().for_each(|waypoint| ctx.send_about(me, waypoint));
+        // The controller takes a step only head on.
+        if self.route.is_some() && self.held_up_s > JUMP_AFTER_S {
+            self.jump(ctx.setup());
+        }
         if self.is_grounded && self.walk == [0.0; 2] {
             return;
         }
-        let rise = (self.rise_speed - GRAVITY * dt / 2.0) * dt;
+        // On the ground, snapping keeps it down, and pressing on the floor would cost a collision a tick.
+        let rise = if self.is_grounded { 0.0 } else { (self.rise_speed - GRAVITY * dt / 2.0) * dt };
         let stride = Vector::new(self.walk[0], 0.0, self.walk[1]).clamp_length_max(1.0)
             * ctx.setup::<Setup>().speed
             * *dt;
@@ -131,9 +154,13 @@ impl Soldier {
             Capsule::new_y(HEIGHT / 2.0 - RADIUS, RADIUS),
             Vector::from(self.pos) + Vector::Y * HEIGHT / 2.0,
         );
+        // A step up, or a slide down a slope, can carry it further sideways than its stride.
+        let reach = RADIUS + STEP_DEPTH + 2.0 * SKIN + stride.with_y(rise).length();
+        let is_near = |_, collider: &Collider| level::is_near(collider, middle, reach);
+        let queries = level.queries().with_filter(QueryFilter::new().predicate(&is_near));
         let moved = controller().move_shape(
             *dt,
-            &level.queries(),
+            &queries,
             &body,
             &Pose::from_translation(middle),
             stride.with_y(rise),

@@ -49,7 +49,8 @@ pub enum BotAction {
 pub struct RayHit {
     /// From the ray's origin.
     pub distance: f32,
-    /// The surface's normal, of length 1. It may point to either side.
+    /// The surface's normal, of length 1. If it points to the surface's front even for a ray from behind,
+    /// the inside of the level is told from its outside more surely.
     pub normal: [f32; 3],
 }
 

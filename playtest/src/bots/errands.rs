@@ -2,19 +2,21 @@
 
 use glam::Vec3;
 
+use super::behaviour::{Brain, brain};
 use super::explorer::Explorer;
 use super::findings::{Incident, Trouble};
 use super::openings::Opening;
 use super::plan::Goal;
 use super::play::{Log, Player, World};
 use super::regions::Class;
-use super::stock::follow;
+use super::stock::{RandomPlay, follow};
 use crate::error::Result;
 use crate::stage::Stage;
 
 /// The slowest pace that an errand allows for, in metres a second.
 const SLOW_PACE: f32 = 1.0;
 const SPARE_S: f32 = 2.0;
+const WANDER_S: f32 = 6.0;
 /// How often a bot on its way to a goal is looked at.
 const LOOK_EVERY_S: f32 = 0.1;
 /// How near an opening's rim a bot must have left the surface to have gone through it.
@@ -27,6 +29,12 @@ impl Opening {
     }
 }
 
+/// Once it has dropped, it wanders, since what it has landed on may be a ledge outside the level.
+fn walk_in(target: Vec3, depth: f32) -> Brain<'static> {
+    let (mut approach, mut wander) = (follow(vec![target]), brain(RandomPlay::default()));
+    Box::new(move |turn| if turn.position.y < target.y - depth { wander(turn) } else { approach(turn) })
+}
+
 /// Sends bots into an opening until one falls through. The incident is that fall, or else the seam that it is.
 pub(super) fn probe(
     world: &World<'_>,
@@ -37,17 +45,14 @@ pub(super) fn probe(
     let (mut log, mut seam) = (Log::default(), None);
     for &(node, target) in &opening.approaches {
         let bot = world.bot(format!("probe-{number}"), node);
-        let (seconds, brain) =
-            (SPARE_S + bot.position.distance(target) / SLOW_PACE, || follow(vec![target], 0.0));
-        let (played, mut attempt) = world.play_batch(stage, &[bot], &brain, seconds)?;
+        let seconds = SPARE_S + bot.position.distance(target) / SLOW_PACE + WANDER_S;
+        let (played, mut attempt) =
+            world.play_batch(stage, &[bot], &|| walk_in(target, world.survey.body.height), seconds)?;
         let fall = attempt.incidents.pop_if(|incident| opening.has_swallowed(incident));
         log.append(attempt);
         if let Some(fall) = fall {
-            let hole = opening.is_enclosed.then(|| Incident {
-                trouble: Trouble::Hole,
-                position: target,
-                ..fall.clone()
-            });
+            let hole =
+                opening.middle.map(|position| Incident { trouble: Trouble::Hole, position, ..fall.clone() });
             return Ok((hole.or(Some(fall)), log));
         }
         seam = seam.or(opening.seam.map(|at| Incident::new(Trouble::Seam, at, &played[0], stage.bus.tick())));
@@ -75,7 +80,7 @@ pub(super) fn seek(
     let bot = world.bot(format!("seeker-{number}"), start);
     let mut explorer = Explorer::new(&bot, Some((goal.at.0, goal.radius())));
     world.spawn(stage, std::iter::once(&bot.script))?;
-    let mut player = Player::new(bot, follow(route, survey.body.step_height));
+    let mut player = Player::new(bot, follow(route));
     for look in 1..=(seconds / LOOK_EVERY_S) as u32 {
         if !explorer.leg(world, stage, &mut player, look as f32 * LOOK_EVERY_S)? || explorer.has_arrived() {
             break;

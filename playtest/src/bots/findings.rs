@@ -11,6 +11,7 @@ use glam::Vec3;
 use serde::Serialize;
 
 use super::bot::{Bot, Script};
+use super::openings::Opening;
 use super::play::World;
 use crate::error::Result;
 use crate::signature::Signature;
@@ -18,6 +19,7 @@ use crate::stage::Stage;
 
 /// Incidents of one kind are one finding if a chain of steps this long joins them.
 const ONE_SPOT: f32 = 2.0;
+const ONE_OPENING: f32 = 0.9;
 
 #[derive(Clone)]
 pub(super) enum Trouble {
@@ -193,4 +195,28 @@ pub(super) fn merge(incidents: Vec<Incident>) -> Vec<(Incident, usize)> {
         Some((spot.into_iter().min_by_key(|incident| (incident.end.0, incident.script.name.clone()))?, count))
     };
     spots.into_iter().filter_map(shortest).collect()
+}
+
+/// Counts the falls through each probed opening to its finding, which keeps the opening's index. A
+/// ragged hole gives several openings close together, and the gravest stands for them.
+pub(super) fn merge_openings(
+    mut probed: Vec<(usize, Incident)>,
+    openings: &[Opening],
+    incidents: &mut Vec<Incident>,
+) -> Vec<(usize, (Incident, usize))> {
+    let mut spots: Vec<(usize, (Incident, usize))> = Vec::new();
+    probed.sort_by_key(|(_, incident)| incident.rank_and_kind());
+    for (index, incident) in probed {
+        // A fall shows that a seam is more than that.
+        let is_open = !matches!(incident.trouble, Trouble::Seam);
+        let falls = incidents.extract_if(.., |fall| is_open && openings[index].has_swallowed(fall)).count();
+        match spots
+            .iter_mut()
+            .find(|(_, (known, _))| known.position.distance(incident.position) < ONE_OPENING)
+        {
+            Some((_, (_, count))) => *count += 1 + falls,
+            None => spots.push((index, (incident, 1 + falls))),
+        }
+    }
+    spots
 }

@@ -24,7 +24,6 @@ use std::path::Path;
 pub use adapter::{Body, BotAction, BotAdapter, RayHit};
 pub use behaviour::{Behaviour, Bots, Turn};
 use bot::Bot;
-use findings::Incident;
 use glam::Vec3;
 pub use plan::Plan;
 use plan::Wave;
@@ -145,17 +144,9 @@ pub fn playtest(
         .into_iter()
         .for_each(|done| log.append(done));
 
-    let (mut incidents, mut spots): (_, Vec<(Incident, usize)>) =
-        (std::mem::take(&mut log.incidents), Vec::new());
-    confirmed.sort_by_key(|(_, incident)| incident.rank_and_kind());
-    for (index, mut incident) in confirmed {
-        let falls: Vec<Incident> =
-            incidents.extract_if(.., |fall| openings[index].has_swallowed(fall)).collect();
-        if let (findings::Trouble::Seam, Some(fall)) = (&incident.trouble, falls.first()) {
-            incident = fall.clone();
-        }
-        spots.extend(is_ours(index).then(|| (incident, 1 + falls.len())));
-    }
+    let mut incidents = std::mem::take(&mut log.incidents);
+    let at_openings = findings::merge_openings(confirmed, &openings, &mut incidents).into_iter();
+    let mut spots: Vec<_> = at_openings.filter(|(index, _)| is_ours(*index)).map(|(_, spot)| spot).collect();
     spots.extend(findings::merge(incidents));
     spots.sort_by_key(|(incident, _)| (incident.rank_and_kind(), survey::tile_of(incident.position)));
     let findings = stages.map(spots.len(), |stage, index| {

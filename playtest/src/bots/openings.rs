@@ -8,7 +8,7 @@ use petgraph::unionfind::UnionFind;
 
 use super::plan::Zone;
 use super::survey::{DIRECTIONS, Edge, Survey};
-use super::sweep::{Rays, heading};
+use super::sweep::{FAR, Rays, around, heading};
 
 const MAX_CHORD: f32 = 40.0;
 const MAX_APPROACHES: usize = 8;
@@ -16,6 +16,8 @@ const MAX_APPROACHES: usize = 8;
 const SAME_FLOOR: f32 = 1.5;
 /// How far past an open edge a bot is sent.
 const OVERSHOOT: f32 = 3.0;
+const ROOM_SAMPLES: u8 = 20;
+const MAX_MEASURED_CELLS: usize = 200;
 const MAX_SEARCHED_NODES: usize = 400;
 
 /// One step off the surface.
@@ -40,9 +42,9 @@ pub(super) struct Opening {
     pub rim: Vec<Vec3>,
     /// A node to start from and a point to walk to, the likeliest first.
     pub approaches: Vec<(usize, Vec3)>,
-    /// False for an open edge of the level.
-    pub is_enclosed: bool,
-    /// A point where rays fall right through between two floors.
+    /// That of a hole. An open edge of the level has none.
+    pub middle: Option<Vec3>,
+    /// A point of a hole where rays fall right through the level.
     pub seam: Option<Vec3>,
 }
 
@@ -77,7 +79,7 @@ fn measure(survey: &Survey, rays: &Rays<'_>, node: usize, direction: IVec2, edge
     Some(Rim { node, direction, at, chord, ends_at_floor: floor.is_some() })
 }
 
-/// Rims are one opening if they touch, or face each other across it.
+/// Rims are one opening if they touch, or face each other across it. A hole is kept apart from an open edge.
 fn group(survey: &Survey, rims: Vec<Rim>) -> Vec<Vec<Rim>> {
     let mut by_column: BTreeMap<[i32; 2], Vec<usize>> = BTreeMap::new();
     for (index, rim) in rims.iter().enumerate() {
@@ -86,15 +88,18 @@ fn group(survey: &Survey, rims: Vec<Rim>) -> Vec<Vec<Rim>> {
     let mut sets = UnionFind::new(rims.len());
     for (index, rim) in rims.iter().enumerate() {
         let column = survey.grid.column(rim.at);
-        let around = (0..9).map(|at| (column + IVec2::new(at % 3 - 1, at / 3 - 1), SAME_FLOOR));
+        let beside = (0..9).map(|at| (column + IVec2::new(at % 3 - 1, at / 3 - 1), SAME_FLOOR));
         let across = rim
             .chord
             .filter(|_| rim.ends_at_floor)
             .map(|chord| (survey.grid.column(rim.along(chord)), SAME_FLOOR + chord));
-        for (column, rise) in around.chain(across) {
+        for (column, rise) in beside.chain(across) {
             let others = by_column.get(&column.to_array()).into_iter().flatten();
             others
-                .filter(|&&other| (rims[other].at.y - rim.at.y).abs() <= rise)
+                .filter(|&&other| {
+                    (rims[other].at.y - rim.at.y).abs() <= rise
+                        && rims[other].chord.is_some() == rim.chord.is_some()
+                })
                 .for_each(|&other| _ = sets.union(index, other));
         }
     }
@@ -113,32 +118,76 @@ fn firm_ground(survey: &Survey, from: usize) -> Option<usize> {
     near().find(is_firm).or_else(|| near().find(|&node| survey.nodes[node].is_clear))
 }
 
-fn opening(survey: &Survey, rays: &Rays<'_>, rims: &[Rim]) -> Opening {
-    let is_enclosed = 2 * rims.iter().filter(|rim| rim.chord.is_some()).count() > rims.len();
-    let target = |rim: &Rim| rim.along(rim.chord.map_or(OVERSHOOT, |chord| chord / 2.0));
-    let weight =
-        |rim: &Rim| if is_enclosed { rim.chord.map_or(0.0, |chord| chord + survey.grid.cell) } else { 1.0 };
-    let middle =
-        rims.iter().map(|rim| target(rim) * weight(rim)).sum::<Vec3>() / rims.iter().map(weight).sum::<f32>();
-    let mut central: Vec<&Rim> = rims.iter().collect();
-    central.sort_by(|a, b| target(a).distance(middle).total_cmp(&target(b).distance(middle)));
+/// How far a point over nothing is from the nearest floor or wall, up to what any bot needs.
+fn room_at(survey: &Survey, rays: &Rays<'_>, point: Vec3) -> f32 {
+    let ([knee, _], most) = (survey.body.knee_and_head(), 2.0 * survey.body.radius);
+    let is_open = |at: Vec3| rays.cast(at + Vec3::Y * knee, Vec3::NEG_Y, knee + survey.body.height).is_none();
+    around().fold(most, |room, along| {
+        let room = rays.cast(point + Vec3::Y * knee, along, room).map_or(room, |hit| hit.distance);
+        let mut distances =
+            (0..ROOM_SAMPLES).map(|sample| most * f32::from(sample) / f32::from(ROOM_SAMPLES));
+        distances
+            .find(|&distance| distance >= room || !is_open(point + along * distance))
+            .map_or(room, |found| found.min(room))
+    })
+}
 
-    let to_middle = is_enclosed.then(|| (central[0], middle));
-    let spread =
-        central.iter().step_by(central.len().div_ceil(MAX_APPROACHES)).map(|&rim| (rim, target(rim)));
-    let approaches = to_middle
+/// Where a hole is widest, to a fraction of a cell. Of equals, the first is taken.
+fn widest(survey: &Survey, rays: &Rays<'_>, cells: &[Vec3]) -> Vec3 {
+    let best = |points: &mut dyn Iterator<Item = Vec3>| {
+        let rooms = points.map(|point| (point, room_at(survey, rays, point)));
+        rooms.min_by(|a, b| b.1.total_cmp(&a.1)).map_or(cells[0], |(point, _)| point)
+    };
+    [0.5, 0.25, 0.12].iter().fold(
+        best(&mut cells.iter().copied().take(MAX_MEASURED_CELLS)),
+        |point, share| {
+            best(
+                &mut std::iter::once(point)
+                    .chain(around().map(|along| point + along * share * survey.grid.cell)),
+            )
+        },
+    )
+}
+
+/// The points over nothing that its chords cross, or for an open edge its rim, the most central first.
+fn cells(survey: &Survey, rims: &[Rim]) -> Vec<Vec3> {
+    let steps = |rim: &Rim| 0..=(rim.chord.unwrap_or(0.0) / survey.grid.cell + 0.01) as u32;
+    let crossed =
+        rims.iter().flat_map(|rim| steps(rim).map(|step| rim.along(step as f32 * survey.grid.cell)));
+    let by_column: BTreeMap<_, _> =
+        crossed.map(|point| (survey.grid.column(point).to_array(), point)).collect();
+    let mut cells: Vec<Vec3> = by_column.into_values().collect();
+    let middle = cells.iter().sum::<Vec3>() / cells.len() as f32;
+    cells.sort_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle)));
+    cells
+}
+
+fn opening(survey: &Survey, rays: &Rays<'_>, rims: &[Rim]) -> Opening {
+    let (cells, is_enclosed) = (cells(survey, rims), rims[0].chord.is_some());
+    let nearest_first = |point: Vec3| {
+        let mut rims = Vec::from_iter(rims);
+        rims.sort_by(|a, b| a.at.distance(point).total_cmp(&b.at.distance(point)));
+        rims
+    };
+    let (central, widest) = (nearest_first(cells[0]), is_enclosed.then(|| widest(survey, rays, &cells)));
+    let to_widest = widest
         .into_iter()
-        .chain(spread)
-        .filter_map(|(rim, to)| Some((firm_ground(survey, rim.node)?, to)));
+        .flat_map(|point| nearest_first(point).into_iter().take(2).map(move |rim| (rim, point)));
+    let spread = central.iter().step_by(central.len().div_ceil(MAX_APPROACHES));
+    let spread = spread.map(|&rim| (rim, rim.along(rim.chord.map_or(OVERSHOOT, |chord| chord / 2.0))));
+    let approaches =
+        to_widest.chain(spread).filter_map(|(rim, to)| Some((firm_ground(survey, rim.node)?, to)));
     let [knee, _] = survey.body.knee_and_head();
+    // Where the ceiling ends too, a ray has only slipped out through a wall.
+    let is_indoors = |rim: &Rim| rays.cast(rim.at + Vec3::Y * knee, Vec3::Y, FAR).is_some();
     let is_seam = |rim: &&&Rim| {
-        let is_narrow = rim.chord.is_some_and(|chord| chord < 2.0 * survey.body.radius);
-        is_enclosed && is_narrow && rim.ends_at_floor && rays.is_bottomless(rim.at + Vec3::Y * knee)
+        let is_within = rim.ends_at_floor || survey.nodes[rim.node].ceiling.is_infinite() || is_indoors(rim);
+        is_enclosed && is_within && rays.is_bottomless(rim.at + Vec3::Y * knee)
     };
     Opening {
         rim: rims.iter().map(|rim| rim.at).collect(),
         approaches: approaches.collect(),
-        is_enclosed,
+        middle: is_enclosed.then(|| cells[0].with_y(central[0].at.y)),
         seam: central.iter().find(is_seam).map(|rim| rim.at),
     }
 }

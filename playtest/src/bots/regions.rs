@@ -1,7 +1,7 @@
 //! Tells the floors that are meant to be walked on from roofs and the tops of walls.
 //!
-//! Rays see both sides of a surface, so this goes by shape alone: a roof is under the sky, has few
-//! walls around it, and lies over or looks down on another floor.
+//! Levels are not always wound with care, so shape comes first: a roof is under the sky, has few walls
+//! around it, and lies over or looks down on another floor. Winding only settles what shape leaves open.
 
 use glam::Vec3;
 use petgraph::unionfind::UnionFind;
@@ -17,7 +17,7 @@ pub(super) enum Class {
     Playable,
     /// A ledge, pit or roof within the level. Bots may come here, but do not start here.
     Harmless,
-    /// A ledge over nothing, too small to tell whether it is inside or outside.
+    /// A ledge over nothing or the back of a ceiling, of which it is unclear whether it is outside.
     Brink,
     /// A roof from which one falls off the level. Whoever stands here has left it.
     Outside,
@@ -35,6 +35,9 @@ struct Tally {
     nodes: u32,
     clear: u32,
     covered: u32,
+    /// Of the floor, and of the ceiling.
+    facing_up: [u32; 2],
+    cracks: u32,
     over_another: u32,
     walls: u32,
     drops: u32,
@@ -42,14 +45,29 @@ struct Tally {
 }
 
 impl Tally {
+    fn rim(&self) -> u32 {
+        self.walls + self.drops + self.voids
+    }
+
     fn is_roof(&self) -> bool {
-        let rim = self.walls + self.drops + self.voids;
-        let is_raised = 2 * self.over_another > self.nodes || 4 * self.drops > rim;
-        2 * self.covered < self.nodes && 2 * self.walls < rim && is_raised
+        let is_raised = 2 * self.over_another > self.nodes || 4 * self.drops > self.rim();
+        2 * self.covered < self.nodes && 2 * self.walls < self.rim() && is_raised
+    }
+
+    /// Whether it is the back of a ceiling, given which way the level's floors face.
+    fn is_back(&self, floors_face_up: bool) -> bool {
+        let backs = if floors_face_up { self.nodes - self.facing_up[0] } else { self.facing_up[0] };
+        2 * backs > self.nodes && 4 * self.walls < 3 * self.rim()
+    }
+
+    /// Whether it is the inside of a solid: it has no way out, and over it is the back of a floor.
+    fn is_in_solid(&self, floors_face_up: bool) -> bool {
+        let backs = if floors_face_up { self.facing_up[1] } else { self.covered - self.facing_up[1] };
+        self.drops + self.voids + self.cracks == 0 && backs == self.nodes
     }
 
     fn leaks(&self) -> bool {
-        4 * self.voids > self.walls + self.drops + self.voids
+        4 * self.voids > self.rim()
     }
 }
 
@@ -62,13 +80,16 @@ fn tally(survey: &Survey) -> Vec<Tally> {
         tally.nodes += 1;
         tally.clear += u32::from(node.is_clear);
         tally.covered += u32::from(node.ceiling.is_finite());
+        tally.facing_up = [0, 1].map(|at| tally.facing_up[at] + u32::from(node.faces_up[at]));
         tally.over_another += u32::from(below.into_iter().any(is_other));
         for edge in node.edges {
             match edge {
                 Edge::Wall | Edge::Border => tally.walls += 1,
                 Edge::Drop(other) => tally.drops += u32::from(is_other(other as usize)),
+                Edge::Slide => tally.drops += 1,
                 Edge::Void(_) => tally.voids += 1,
-                Edge::Link(_) | Edge::Crack(..) => {}
+                Edge::Crack(..) => tally.cracks += 1,
+                Edge::Link(_) => {}
             }
         }
     }
@@ -87,19 +108,30 @@ pub(super) fn classify(survey: &mut Survey, start: Option<Vec3>) {
     survey.nodes.iter_mut().zip(sets.into_labeling()).for_each(|(node, region)| node.region = region);
 
     let tallies = tally(survey);
-    let largest = tallies.iter().filter(|tally| !tally.is_roof()).map(|tally| tally.clear).max().unwrap_or(0);
-    let least = ((LEAST_SIDE * survey.body.radius / survey.grid.cell).powi(2) as u32).min(largest).max(1);
+    let floors = || tallies.iter().filter(|tally| !tally.is_roof());
+    let Some(largest) = floors().max_by_key(|tally| tally.clear) else { return };
+    let is_up = 2 * largest.facing_up[0] >= largest.nodes;
+    let least =
+        ((LEAST_SIDE * survey.body.radius / survey.grid.cell).powi(2) as u32).min(largest.clear).max(1);
+    // An open yard may be smaller than the block beside it, and a closed room be wound like a solid.
+    let has_open_floor = floors().any(|tally| tally.clear >= least && !tally.is_in_solid(is_up));
+    // Where the roofs are the backs of ceilings, a floor with some walls is indoors even under the sky.
+    let is_shell = tallies.iter().any(|tally| tally.clear >= least && tally.is_back(is_up) && tally.leaks());
+    let is_roof = |tally: &Tally| {
+        tally.is_back(is_up) || (tally.is_roof() && !(is_shell && 4 * tally.walls > tally.rim()))
+    };
     let chosen = start
         .and_then(|start| survey.nearest(start, |node| node.is_clear))
         .map(|node| survey.nodes[node].region);
     for node in &mut survey.nodes {
         let tally = &tallies[node.region as usize];
-        node.class = match (tally.clear >= least, tally.is_roof(), tally.leaks()) {
+        node.class = match (tally.clear >= least, is_roof(tally), tally.leaks()) {
             _ if chosen == Some(node.region) => Class::Playable,
+            _ if has_open_floor && tally.is_in_solid(is_up) => Class::Harmless,
             (true, false, _) => Class::Playable,
-            (_, _, false) => Class::Harmless,
-            (false, _, true) => Class::Brink,
             (true, true, true) => Class::Outside,
+            (_, _, false) if !tally.is_back(is_up) => Class::Harmless,
+            _ => Class::Brink,
         };
     }
 }

@@ -135,7 +135,7 @@ impl BotReport {
         let Self { bots, bot_seconds, area, area_left_out, coverage, seed, shard: (index, count), .. } = self;
         let shard = if *count > 1 { format!(" in shard {index}/{count}") } else { String::new() };
         let left_out = if *area_left_out > 0.0 {
-            format!("; none started on {area_left_out} m² of roofs and ledges")
+            format!("; none started on {area_left_out} m² of roofs, ledges and solids")
         } else {
             String::new()
         };

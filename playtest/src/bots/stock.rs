@@ -120,15 +120,16 @@ impl Behaviour for RandomPlay {
     }
 }
 
-/// Walks through some points and stops at the last. It jumps for one that is over a step up.
-pub(super) fn follow(route: Vec<Vec3>, step_height: f32) -> Brain<'static> {
+/// Walks through some points and stops at the last. It jumps when one is slow in coming.
+pub(super) fn follow(route: Vec<Vec3>) -> Brain<'static> {
     const PASSED: f32 = 0.25;
     const BRAKING: f32 = 0.5;
-    let mut next = 0;
+    const PATIENCE_S: f32 = 0.6;
+    let (mut next, mut since) = (0, 0.0);
     Box::new(move |turn| {
         let (position, is_last) = (turn.position, |index: usize| index + 1 == route.len());
         while !is_last(next) && route[next].xz().distance(position.xz()) < PASSED {
-            next += 1;
+            (next, since) = (next + 1, turn.seconds());
         }
         let ahead: Vec2 = (route[next] - position).xz();
         let walk =
@@ -136,7 +137,7 @@ pub(super) fn follow(route: Vec<Vec3>, step_height: f32) -> Brain<'static> {
         if turn.every(STEER_EVERY_S / 2.0) {
             turn.act(BotAction::Walk(walk.into()));
         }
-        if !is_last(next) && route[next].y > position.y + step_height + PASSED && turn.every(STEER_EVERY_S) {
+        if !is_last(next) && turn.seconds() > since + PATIENCE_S && turn.every(STEER_EVERY_S) {
             turn.act(BotAction::Jump);
         }
     })

@@ -11,6 +11,9 @@ use super::regions::Class;
 
 pub(super) const DIRECTIONS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 
+/// A square has a sliver of floor if the fullest has over this many times as much.
+const SLIVER: usize = 5;
+
 /// A square metre of one floor, in which coverage is counted.
 pub(super) type Tile = [i32; 3];
 
@@ -53,6 +56,8 @@ pub(super) enum Edge {
     Link(u32),
     /// Down to this node, for good.
     Drop(u32),
+    /// Down a long, steep slope.
+    Slide,
     /// Into nothing, this many metres on.
     Void(f32),
     /// To this node, over a crack this many metres on.
@@ -71,6 +76,8 @@ pub(super) struct Node {
     pub at: Vec3,
     /// The height of the next surface above; infinite under the sky.
     pub ceiling: f32,
+    /// Whether the fronts of this surface and of that one are up.
+    pub faces_up: [bool; 2],
     /// Whether no wall is too near for a bot to appear here.
     pub is_clear: bool,
     pub edges: [Edge; 4],
@@ -133,16 +140,26 @@ impl Survey {
     }
 
     /// In each square of this size, on each floor of each region, the clear node nearest its middle.
+    /// A sliver of a square gets none, unless its region has nothing more.
     pub fn spawn_nodes(&self, spacing: f32) -> Vec<usize> {
-        let mut best = BTreeMap::new();
+        let mut squares: BTreeMap<_, Vec<usize>> = BTreeMap::new();
         for (index, node) in self.playable().filter(|(_, node)| node.is_clear) {
-            let square = node.at.xz() / spacing;
-            let key = (square.floor().as_ivec2().to_array(), tile_of(node.at)[1], node.region);
-            let candidate = ((square - square.floor()).distance_squared(Vec2::splat(0.5)), index);
-            let known = best.entry(key).or_insert(candidate);
-            *known = if candidate < *known { candidate } else { *known };
+            let key =
+                (node.region, (node.at.xz() / spacing).floor().as_ivec2().to_array(), tile_of(node.at)[1]);
+            squares.entry(key).or_default().push(index);
         }
-        best.into_values().map(|(_, index)| index).collect()
+        let mut fullest = BTreeMap::new();
+        for ((region, ..), nodes) in &squares {
+            let most = fullest.entry(*region).or_insert(0);
+            *most = nodes.len().max(*most);
+        }
+        let off_middle = |&node: &usize| {
+            (self.nodes[node].at.xz() / spacing).fract_gl().distance_squared(Vec2::splat(0.5))
+        };
+        let kept =
+            squares.into_iter().filter(|((region, ..), nodes)| SLIVER * nodes.len() >= fullest[region]);
+        kept.filter_map(|(_, nodes)| nodes.into_iter().min_by(|a, b| off_middle(a).total_cmp(&off_middle(b))))
+            .collect()
     }
 
     /// The nodes of a way, by A*, that keeps off walls where it can.
@@ -157,7 +174,7 @@ impl Survey {
                 let Node { at, is_clear, edges, .. } = &self.nodes[next];
                 let is_safe = *is_clear && edges.iter().all(|edge| edge.linked().is_some());
                 let is_level = (at.y - self.nodes[node].at.y).abs() <= self.body.step_height + self.grid.cell;
-                (next, 1 + 30 * u32::from(!is_safe) + 30 * u32::from(!is_level))
+                (next, 1 + 30 * u32::from(!is_safe) + 300 * u32::from(!is_level))
             })
         };
         let estimate = |&node: &usize| column(node).manhattan_distance(column(to));

@@ -46,6 +46,11 @@ pub(super) fn heading(direction: IVec2) -> Vec3 {
     Vec3::new(direction.x as f32, 0.0, direction.y as f32)
 }
 
+/// Eight level directions.
+pub(super) fn around() -> impl Iterator<Item = Vec3> {
+    (0..8u8).map(|eighth| Vec3::X.rotate_y(f32::from(eighth) * TAU / 8.0))
+}
+
 struct Sweep<'a> {
     survey: &'a Survey,
     rays: Rays<'a>,
@@ -63,6 +68,7 @@ impl Sweep<'_> {
 
     fn floors(&self, column: IVec2) -> Vec<Node> {
         let (body, mut nodes, mut ceiling) = (self.survey.body, Vec::new(), f32::INFINITY);
+        let mut ceiling_faces_up = false;
         let mut from = self.survey.grid.point(column, self.top);
         if self.survey.areas.iter().all(|area| !area.contains(from.with_y(area.min.y))) {
             return nodes;
@@ -73,8 +79,17 @@ impl Sweep<'_> {
             let is_flat = hit.normal[1].abs() >= body.slope_degrees.to_radians().cos() - 1e-3;
             if is_flat && ceiling - at.y >= body.height && self.is_in_area(at) {
                 let (edges, class) = ([Edge::Wall; 4], Class::Harmless);
-                nodes.push(Node { at, ceiling, is_clear: false, edges, region: 0, class });
+                nodes.push(Node {
+                    at,
+                    ceiling,
+                    faces_up: [hit.normal[1] > 0.0, ceiling_faces_up],
+                    is_clear: false,
+                    edges,
+                    region: 0,
+                    class,
+                });
             }
+            ceiling_faces_up = hit.normal[1] > 0.0;
             (ceiling, from) = (at.y, at - Vec3::Y * SKIN.max(at.y.abs() * 1e-6));
         }
         nodes
@@ -88,8 +103,7 @@ impl Sweep<'_> {
     fn is_clear(&self, feet: Vec3) -> bool {
         // Further than the radius, since a corner may stand between two rays.
         let reach = self.survey.body.radius * 1.3;
-        let around = (0..8u8).map(|eighth| Vec2::from_angle(f32::from(eighth) * TAU / 8.0));
-        !around.into_iter().any(|along| self.is_blocked(feet, Vec3::new(along.x, 0.0, along.y), reach))
+        !around().any(|along| self.is_blocked(feet, along, reach))
     }
 
     /// How far along a link there is nothing underfoot, if anywhere.
@@ -108,8 +122,9 @@ impl Sweep<'_> {
             let next = self.survey.in_column(column).find(|&next| nodes[next].at.y <= feet.y + body.climb());
             let next = next.filter(|&next| nodes[next].ceiling > feet.y + head);
             let level = next.map_or(feet.y, |next| nodes[next].at.y.max(feet.y));
+            let wall = if feet.y < node.at.y - body.climb() { Edge::Slide } else { Edge::Wall };
             if node.ceiling < level + head || self.is_blocked(feet.with_y(level), along, grid.cell) {
-                return Edge::Wall;
+                return wall;
             }
             feet = grid.point(column, feet.y);
             match next {
@@ -125,14 +140,14 @@ impl Sweep<'_> {
                 None => {}
             }
             match self.rays.cast(feet + Vec3::Y * head, Vec3::NEG_Y, FAR) {
-                Some(hit) if hit.distance < head => return Edge::Wall,
+                Some(hit) if hit.distance < head => return wall,
                 Some(hit) if self.is_in_area(feet - Vec3::Y * (hit.distance - head)) => {
                     feet.y -= hit.distance - head
                 }
                 _ => return Edge::Void(grid.cell * step as f32),
             }
         }
-        Edge::Wall
+        Edge::Slide
     }
 }
 

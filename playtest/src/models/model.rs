@@ -74,19 +74,15 @@ impl Expected {
 
     /// How a state falls short of it, if it does.
     pub(super) fn complaint(&self, state: &Value) -> Option<String> {
-        let readable =
-            |json: Result<serde_json::Value, String>| Value::of(&json?).map_err(|error| error.to_string());
         let Some(found) = state.get(&self.path) else {
             return Some(format!("{} is not in the state", self.path));
         };
-        match (readable(self.value.clone()), readable(as_json(found))) {
-            (Ok(wanted), Ok(found)) if differences(&wanted, &found, self.tolerance).is_empty() => None,
-            (Ok(wanted), Ok(found)) => {
-                Some(format!("{} is {}, and should be {}", self.path, found.brief(), wanted.brief()))
-            }
-            (Err(problem), _) | (_, Err(problem)) => {
-                Some(format!("{} cannot be compared: {problem}", self.path))
-            }
-        }
+        let compare = || -> Result<Option<String>, String> {
+            let (wanted, found) = (self.value.as_ref()?, as_json(found)?);
+            let [a, b] = [wanted, &found].map(|json| Value::of(json).map_err(|error| error.to_string()));
+            Ok((!differences(&a?, &b?, self.tolerance).is_empty())
+                .then(|| format!("{} is {found}, and should be {wanted}", self.path)))
+        };
+        compare().unwrap_or_else(|problem| Some(format!("{} cannot be compared: {problem}", self.path)))
     }
 }

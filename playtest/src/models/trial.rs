@@ -1,11 +1,11 @@
 //! Takes some actions in the model and in the game, and compares the two after each.
 
+use afteraction_core::driver;
 use afteraction_recorder::{Recorder, RecorderBuilder};
 use afteraction_replayer::raw::crash_text;
 use afteraction_replayer::{Recording, ReplayError};
 
 use super::model::Model;
-use crate::captures::state_value;
 use crate::error::{CaseError, Result};
 use crate::minimize::shrink;
 use crate::signature::Signature;
@@ -52,9 +52,11 @@ pub(super) fn action_text(action: &impl serde::Serialize) -> Result<String> {
 
 impl<M: Model> Trial<'_, M> {
     fn mismatch(&self, state: &M::State) -> Result<Option<(Way, String)>> {
-        let game = state_value(&self.stage.bus)?;
-        let mut expectations = self.model.expect(state).into_iter();
+        let expectations = self.model.expect(state);
+        let is_wanted = |part: &str| expectations.iter().any(|expected| expected.path.starts_with(part));
+        let game = driver::named_state(&driver::partial_snapshot(&self.stage.bus, is_wanted)?, is_wanted)?;
         Ok(expectations
+            .into_iter()
             .find_map(|expected| expected.complaint(&game).map(|text| (Way::Mismatch(expected.path), text))))
     }
 

@@ -1,1 +1,10 @@
-fn main() {}
+//! The soldier and its bots, through the command line.
+
+mod bots;
+mod dungeon;
+mod levels;
+mod marching;
+#[path = "../../../../tests/shell.rs"]
+mod shell;
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_soldier");

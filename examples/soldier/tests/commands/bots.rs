@@ -1,0 +1,226 @@
+use serde_json::{Value, json};
+
+use crate::levels::{Level, assert_findings, distance, point};
+use crate::shell::Shell;
+
+const STAND: &str = "[[bots]]\nbehaviour = 'stand'\n";
+const SPIRAL: &str = "[[bots]]\nbehaviour = 'spiral'\nspacing = 4\nseconds = 6\n";
+
+fn holed() -> Level {
+    Level::fence(5.0).floor_without(0.0, [7.0, 3.0], [8.0, 4.0])
+}
+
+/// A yard with a gap in the wall at x = 12, from z = 5 to 7.
+fn gated() -> Level {
+    let sides = [([0.0, 0.0], [12.0, 0.0]), ([0.0, 12.0], [12.0, 12.0]), ([0.0, 0.0], [0.0, 12.0])];
+    let sides = sides.into_iter().chain([([12.0, 0.0], [12.0, 5.0]), ([12.0, 7.0], [12.0, 12.0])]);
+    sides.fold(Level::default().panel([0.0; 3], [12.0, 0.0, 12.0]), |level, (a, b)| {
+        level.panel([a[0], 0.0, a[1]], [b[0], 5.0, b[1]])
+    })
+}
+
+#[test]
+fn closed_levels_give_no_finding_whatever_their_roofs_and_walls() {
+    let shell = Shell::new();
+    let slab = Level::default().block([-1.0, -1.0, -1.0], [9.0, 0.0, 9.0]);
+    let thick_walls =
+        [[-1.0, -1.0, 9.0, 0.0], [-1.0, 8.0, 9.0, 9.0], [-1.0, 0.0, 0.0, 8.0], [8.0, 0.0, 9.0, 8.0]]
+            .iter()
+            .fold(slab, |level, wall| level.block([wall[0], 0.0, wall[1]], [wall[2], 4.0, wall[3]]));
+    let shed_by_the_wall = Level::yard().block([4.0, 0.0, 0.0], [8.0, 4.5, 4.0]);
+    for level in [Level::default().block([0.0; 3], [8.0, 3.0, 8.0]), thick_walls, shed_by_the_wall] {
+        let report = level.playtest(&shell, 0, "", "");
+        assert!(report["findings"] == json!([]) && report["coverage"].as_f64() > Some(0.9), "{report}");
+    }
+}
+
+#[test]
+fn the_town_passes_its_plan_with_every_behaviour_and_goal() {
+    let shell = Shell::new();
+    shell.write("town.toml", include_str!("../../levels/town.toml"));
+    assert_eq!(shell.json(0, "playtest --plan town.toml")["findings"], json!([]));
+    let paths = std::fs::read_to_string(shell.path("playtest-report/paths.csv")).unwrap();
+    for bot in ["spiral", "jump", "random", "explore", "patrol", "seeker"] {
+        assert!(paths.contains(&format!("\n{bot}-")), "no {bot} has moved");
+    }
+}
+
+#[test]
+fn all_who_fall_through_a_hole_are_one_finding_whose_recording_shows_a_fall() {
+    let shell = Shell::new();
+    let report = holed().playtest(&shell, 1, "", "");
+    assert_findings(&shell, &report, &[("hole", [7.5, 0.0, 3.5])]);
+    let finding = &report["findings"][0];
+    assert!(finding["count"].as_u64() > Some(1));
+    let moves = shell.cat("out/findings/001-hole.aarec --type moved");
+    assert!(distance(point(&moves[0]["value"]["pos"]), point(&finding["start"])) < 0.1);
+    assert!(point(&moves.last().unwrap()["value"]["pos"])[1] < -2.0);
+    assert_eq!(shell.json(0, "info out/findings/001-hole.aarec")["tags"][0]["tick"], finding["tick"]);
+
+    let read = |name: &str| std::fs::read_to_string(shell.path("out").join(name)).unwrap();
+    assert_eq!(serde_json::from_str::<Value>(&read("findings.json")).unwrap(), report);
+    let [x, y, z] = point(&finding["position"]);
+    assert!(read("findings.csv").contains(&format!("\nhole,{x:?},{y:?},{z:?},")));
+    assert!(
+        read("index.html").contains("href=\"#finding-1\"") && shell.path("out/findings/map-1.png").exists()
+    );
+    Level::yard().playtest(&shell, 0, STAND, "");
+    assert!(!shell.path("out/findings/001-hole.aarec").exists());
+}
+
+#[test]
+fn a_crack_of_six_centimetres_is_a_seam() {
+    let shell = Shell::new();
+    let report =
+        Level::fence(5.0).floor_without(0.0, [6.0, 2.0], [6.06, 10.0]).playtest(&shell, 1, STAND, "");
+    assert_findings(&shell, &report, &[("seam", [6.0, 0.0, 6.0])]);
+}
+
+#[test]
+fn bots_start_on_every_floor_and_a_hole_in_any_is_found() {
+    let shell = Shell::new();
+    let storeys = |level: Level| {
+        level.floor_without(3.0, [2.0, 8.0], [4.0, 10.0]).panel([0.0, 6.0, 0.0], [12.0, 6.0, 12.0])
+    };
+    let report =
+        storeys(Level::fence(6.0).floor_without(0.0, [7.0, 3.0], [8.0, 4.0])).playtest(&shell, 1, STAND, "");
+    assert_findings(&shell, &report, &[("hole", [7.5, 0.0, 3.5])]);
+    assert!(
+        (report["area"].as_f64().unwrap() - 283.0).abs() < 8.0
+            && shell.path("out/findings/map-2.png").exists()
+    );
+}
+
+#[test]
+fn a_gap_in_a_wall_is_found_unless_it_is_an_exit() {
+    let shell = Shell::new();
+    assert_findings(&shell, &gated().playtest(&shell, 1, SPIRAL, ""), &[("out_of_bounds", [12.0, 0.0, 6.0])]);
+    gated().playtest(&shell, 0, &format!("{SPIRAL}[[exit]]\nmin = [11.5, 0, 5]\nmax = [13, 2, 7]"), "");
+}
+
+#[test]
+fn only_jumping_gets_over_a_low_wall_and_the_finding_is_where_the_surface_ended() {
+    let (shell, level) = (Shell::new(), Level::fence(0.7).panel([0.0; 3], [12.0, 0.0, 12.0]));
+    level.playtest(&shell, 0, SPIRAL, "");
+    let plan =
+        "[[bots]]\nbehaviour = 'jump'\ncount = 1\njumps = [{ heading = 180, run_up = 0.1, seconds = 0.8 }]";
+    let report = level.playtest(&shell, 1, plan, "");
+    let start = point(&report["findings"][0]["start"]);
+    assert!(start[0] > 3.0);
+    assert_findings(&shell, &report, &[("out_of_bounds", [0.0, 0.0, start[2]])]);
+}
+
+#[test]
+fn the_plans_boxes_bound_both_the_survey_and_the_bots() {
+    let (shell, area) = (Shell::new(), "[[area]]\nmin = [0, 0, 0]\nmax = [6, 3, 12]\n");
+    let report = holed().playtest(&shell, 0, &format!("{area}{STAND}"), "");
+    assert!((report["area"].as_f64().unwrap() - 72.0).abs() < 4.0);
+    let report = holed().playtest(&shell, 1, &format!("{area}{SPIRAL}"), "");
+    let is_at_side = |finding: &Value| {
+        finding["kind"] == "out_of_bounds" && (point(&finding["position"])[0] - 6.0).abs() < 0.5
+    };
+    assert!(report["findings"].as_array().unwrap().iter().all(is_at_side), "{report}");
+}
+
+#[test]
+fn a_pit_too_deep_to_jump_out_of_holds_a_bot_stuck() {
+    let pit = |depth: f32| {
+        let (low, high) = ([5.5, -depth, 5.5], [6.7, 0.0, 6.7]);
+        Level::fence(5.0)
+            .floor_without(0.0, [5.5; 2], [6.7; 2])
+            .walls(low, high)
+            .panel(low, [6.7, -depth, 6.7])
+    };
+    let shell = Shell::new();
+    assert_findings(&shell, &pit(2.0).playtest(&shell, 1, "", ""), &[("stuck", [6.1, -1.5, 6.1])]);
+    pit(0.7).playtest(&shell, 0, "", "");
+}
+
+#[test]
+fn a_goal_is_unreachable_only_if_no_bot_gets_there() {
+    let (shell, level) = (Shell::new(), Level::yard().block([7.0, 0.0, 7.0], [10.0, 1.6, 10.0]));
+    let plan =
+        format!("start = [1, 0, 1]\n{STAND}[[goal]]\nname = '<b>flag'\nat = [9, 1.6, 9]\nseconds = 100");
+    assert_findings(&shell, &level.playtest(&shell, 1, &plan, ""), &[("unreachable", [9.0, 1.6, 9.0])]);
+    assert!(!std::fs::read_to_string(shell.path("out/index.html")).unwrap().contains("<b>flag"));
+    level.clone().block([5.5, 0.0, 7.5], [7.0, 0.8, 9.0]).playtest(&shell, 0, &plan, "");
+    level.playtest(&shell, 0, &plan, "--set jump_height=2");
+}
+
+#[test]
+fn an_explorer_covers_more_of_a_maze_than_random_play_in_the_same_time() {
+    let maze = (1..6u8).map(f32::from).fold(Level::yard(), |level, wall| {
+        let start = 2.0 * (wall % 2.0);
+        level.panel([2.0 * wall, 0.0, start], [2.0 * wall, 5.0, start + 10.0])
+    });
+    let coverage = |behaviour: &str| {
+        let plan = format!("[[bots]]\nbehaviour = '{behaviour}'\ncount = 1\nseconds = 200");
+        maze.playtest(&Shell::new(), 0, &plan, "")["coverage"].as_f64().unwrap()
+    };
+    let (explored, random) = (coverage("explore"), coverage("random"));
+    assert!(explored > random + 0.1, "{explored} against {random}");
+}
+
+#[test]
+fn threads_batches_and_shards_change_no_result_and_the_seed_does() {
+    let shell = Shell::new();
+    let level = gated().block([3.0, 0.0, 10.5], [5.0, 0.9, 12.0]);
+    let plan = format!(
+        "{SPIRAL}[[bots]]\nbehaviour = 'random'\ncount = 6\n[[bots]]\nbehaviour = 'explore'\ncount = 2\nseconds = 20"
+    );
+    let run = |plan: &str, flags| {
+        (level.playtest(&shell, 1, plan, flags), std::fs::read(shell.path("out/paths.csv")).unwrap())
+    };
+    let whole = run(&plan, "--jobs 1");
+    assert!(whole == run(&plan, "--jobs 3") && whole == run(&format!("batch = 1\n{plan}"), ""));
+    assert_ne!(whole.1, run(&plan, "--seed 1").1);
+    let shards =
+        [level.playtest(&shell, 1, &plan, "--shard 1/2"), level.playtest(&shell, 0, &plan, "--shard 2/2")];
+    assert_eq!(shards[0]["findings"][0]["position"], whole.0["findings"][0]["position"]);
+    assert_eq!(
+        shards.iter().map(|shard| shard["bots"].as_u64()).sum::<Option<u64>>(),
+        whole.0["bots"].as_u64()
+    );
+}
+
+#[test]
+fn a_malformed_plan_or_level_names_the_line() {
+    let shell = Shell::new();
+    for (plan, said) in [
+        ("cell = 0", "from 0.001"),
+        ("cell = nan", "from 0.001"),
+        ("cel = 1", "unknown field"),
+        ("start = [1, 2]", "[x, y, z]"),
+        ("batch = 0", "nonzero"),
+        ("area = [{ min = [1, 0, 0], max = [0, 1, 1] }]", "swap"),
+        ("[[bots]]\nbehaviour = 'spirl'", "\"spiral\""),
+        ("[[bots]]\nbehaviour = 'stand'\nturns = 3", "turns"),
+        ("[[bots]", ""),
+    ] {
+        shell.write("plan.toml", format!("# A plan\nseed = 1\n{plan}"));
+        shell.refuses("playtest --plan plan.toml", &["plan.toml", "line 3", said]);
+    }
+    for (line, said) in [
+        ("f 1 2 9", "none of the 3"),
+        ("f 0 1 2", "from 1"),
+        ("f 1 2", "three corners"),
+        ("v 1 x 2", "\"x\""),
+        ("v 1 nan 2", "nan"),
+        ("v 1 2", "three numbers"),
+        ("curv 0 1", "polygons"),
+    ] {
+        shell.write("level.obj", format!("v 0 0 0\r\nv 9 0 0\r\nv 0 0 9\r\n{line}\r\nf 1 2 3"));
+        shell.refuses("playtest --set level=level.obj", &["level.obj", "line 4", said]);
+    }
+    for (plan, said) in [
+        ("cell = 0.001", "16 million"),
+        ("start = [0, 40, 0]", "no floor within"),
+        ("[[area]]\nmin = [90, 0, 0]\nmax = [99, 9, 9]", "no floor"),
+    ] {
+        shell.write("plan.toml", plan);
+        shell.refuses("playtest --plan plan.toml", &[said]);
+    }
+    shell.write("index.html", "mine");
+    shell.refuses("playtest --out .", &["choose a new folder"]);
+    assert_eq!(std::fs::read(shell.path("index.html")).unwrap(), b"mine");
+}
