@@ -1,5 +1,6 @@
 //! Measures afteraction beside its peers. `docs/performance.md` defines the workloads and figures.
 
+mod bots;
 mod chatter;
 mod diffing;
 mod frame;
@@ -35,6 +36,9 @@ struct Arguments {
     /// The 1080p picture that `images` changes and compares; by default a drawn one
     #[arg(long)]
     image: Option<PathBuf>,
+    /// The OBJ level that `bots` play; by default the soldier's town
+    #[arg(long)]
+    level: Option<String>,
     /// How often each contestant runs; the best run counts
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u8).range(1..))]
     rounds: u8,
@@ -56,6 +60,11 @@ enum Command {
     Compare { reference: PathBuf, actual: PathBuf },
     #[command(hide = true)]
     View {
+        #[arg(allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
+    #[command(hide = true)]
+    Playtest {
         #[arg(allow_hyphen_values = true)]
         arguments: Vec<String>,
     },
@@ -84,6 +93,7 @@ enum Section {
     Diff,
     Images,
     Viewer,
+    Bots,
 }
 
 impl WorkloadName {
@@ -116,6 +126,7 @@ fn measure(section: Section, arguments: &Arguments, folder: &Path) -> Result<Vec
         Section::Chatter => return versus(WorkloadName::Chatter),
         Section::SwarmNoisy => return versus(WorkloadName::SwarmNoisy),
         Section::Viewer => return viewer::run(folder),
+        Section::Bots => ("bots", bots::run(arguments.level.as_deref(), rounds, folder)?),
         Section::Frame => ("frame", frame::run(folder)?),
         Section::Hour => ("hour", hour::run(folder)?),
         Section::Scaling => ("scaling", hour::scaling(rounds, folder)?),
@@ -145,6 +156,7 @@ fn main() -> Result<()> {
                 afteraction::launch_with(&tank::sim::game(), line).exit_code()
             )
         }
+        Some(Command::Playtest { .. }) => return bots::command(),
         None => {}
     }
     if cfg!(debug_assertions) {

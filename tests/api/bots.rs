@@ -7,7 +7,7 @@ use afteraction::{
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::support::game;
+use crate::support::{game, run};
 
 const SIDE: f32 = 12.0;
 
@@ -92,7 +92,7 @@ fn crashes(game: &Game, plan: &str) -> Vec<Value> {
     let path = |name: &str| folder.path().join(name);
     std::fs::write(path("plan"), plan).unwrap();
     let line = ["test".into(), "playtest".into(), "--plan".into(), path("plan"), "--out".into(), path("out")];
-    let code = Launcher::new(game).bots(Bots::new(Board)).launch_with(line).exit_code();
+    let code = run(&Launcher::new(game).bots(Bots::new(Board)), line);
     let report: Value = serde_json::from_slice(&std::fs::read(path("out/findings.json")).unwrap()).unwrap();
     let findings = report["findings"].as_array().unwrap().clone();
     assert_eq!(code, u8::from(!findings.is_empty()).into());
@@ -139,7 +139,7 @@ fn a_broken_invariant_is_found_even_without_saved_state() {
 #[test]
 fn a_crash_that_takes_several_bots_says_so_and_is_recorded_with_them() {
     let game = board(|game| {
-        game.component("crowd", ()).on(|_, _: &Tick, ctx| assert!(ctx.actors::<Pawn>().count() < 2));
+        game.component("crowd", 0u8).on(|_, _: &Tick, ctx| assert!(ctx.actors::<Pawn>().count() < 2));
     });
     let stand = "[[bots]]\nbehaviour = 'stand'";
     assert!(crashes(&game, stand)[0]["description"].as_str().unwrap().contains("batch = 1"));

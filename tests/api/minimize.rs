@@ -4,10 +4,10 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use afteraction::{Bus, BusError, Game, Recorder, Recording, Replay, Rng, Step, Tick};
+use afteraction::{Bus, BusError, Game, Launcher, Recorder, Recording, Replay, Rng, Step, Tick};
 use serde::{Deserialize, Serialize};
 
-use crate::support::{assert_says, decode_all, game, steps};
+use crate::support::{assert_says, decode_all, game, run, steps};
 
 #[derive(Serialize, Deserialize)]
 struct Key(u32);
@@ -57,7 +57,7 @@ fn shrunk(game: &Game, play: impl FnOnce(&mut Bus)) -> Recording {
     assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| play(&mut bus))).is_err());
     drop(bus);
     let line = [Path::new("test"), "minimize".as_ref(), &long, "-o".as_ref(), &short];
-    assert_eq!(afteraction::launch_with(game, line).exit_code(), ExitCode::SUCCESS);
+    assert_eq!(run(&Launcher::new(game), line), ExitCode::SUCCESS);
     let recording = Recording::from_bytes(std::fs::read(short).unwrap()).unwrap();
     assert_eq!(Replay::new(game, &recording).verify().unwrap().crash_recurred(), Some(true));
     recording

@@ -109,3 +109,12 @@ pub fn assert_says(text: impl ToString, parts: &[&str]) {
     let text = text.to_string();
     parts.iter().for_each(|part| assert!(text.contains(part), "{part:?} is not in: {text}"));
 }
+
+/// Runs a command in this process, where it would otherwise send every test's warnings to stderr.
+pub fn run(
+    launcher: &afteraction::Launcher,
+    line: impl IntoIterator<Item = impl Into<std::ffi::OsString>>,
+) -> std::process::ExitCode {
+    let _ = tracing::subscriber::set_global_default(tracing_subscriber::fmt().with_writer(io::sink).finish());
+    launcher.launch_with(line).exit_code()
+}

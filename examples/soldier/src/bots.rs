@@ -5,8 +5,9 @@ use rapier3d::parry::shape::FeatureId;
 use serde::Deserialize;
 
 use crate::Setup;
+use crate::body::{HEIGHT, RADIUS, SLOPE_DEGREES, STEP_HEIGHT};
 use crate::level::Level;
-use crate::soldier::{Enlist, HEIGHT, Order, RADIUS, SLOPE_DEGREES, STEP_HEIGHT, Soldier};
+use crate::soldier::{Enlist, Order, Soldier};
 
 const MARCH_ON: &str = "march on";
 const MARCH_METRES: f32 = 8.0;

@@ -1,5 +1,6 @@
 //! Soldiers who walk, jump and follow waypoints through a level, and the adapter that lets bots play them.
 
+mod body;
 mod bots;
 mod level;
 mod navigation;

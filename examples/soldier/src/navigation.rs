@@ -3,8 +3,8 @@
 use pathfinding::directed::astar::astar;
 use rapier3d::prelude::*;
 
+use crate::body::{HEIGHT, RADIUS, SLOPE_DEGREES, STEP_HEIGHT};
 use crate::level::Level;
-use crate::soldier::{HEIGHT, RADIUS, SLOPE_DEGREES, STEP_HEIGHT};
 
 const CELL: f32 = 0.35;
 /// Keeps a search for a place that cannot be reached short.
@@ -22,9 +22,9 @@ fn step_to(level: &Level, from: Vector, [x, z]: [i32; 2]) -> Option<Spot> {
     let above = point([x, 0, z]).with_y(from.y + STEP_HEIGHT);
     let floor = level.cast_ray(above, -Vector::Y, 2.0 * STEP_HEIGHT)?;
     let to = above - Vector::Y * floor.time_of_impact;
-    // From above the next step, which it may stand against.
-    let body = Cylinder::new((HEIGHT - STEP_HEIGHT) / 2.0, RADIUS * 1.15);
-    let middle = Pose::from_translation(to + Vector::Y * (HEIGHT + STEP_HEIGHT) / 2.0);
+    // It is raised by a step, to clear the next one and to have headroom when it takes it.
+    let body = Cylinder::new(HEIGHT / 2.0, RADIUS * 1.15);
+    let middle = Pose::from_translation(to + Vector::Y * (HEIGHT / 2.0 + STEP_HEIGHT));
     let is_flat = floor.normal.y.abs() >= SLOPE_DEGREES.to_radians().cos();
     let has_room = || level.queries().intersect_shape(middle, &body).next().is_none();
     (is_flat && has_room()).then(|| [x, (to.y * 100.0).round() as i32, z])

@@ -1,22 +1,14 @@
-//! A soldier, moved by rapier's character controller. Soldiers pass through each other.
+//! A soldier and its orders. Soldiers pass through each other.
 
 use std::collections::VecDeque;
 
 use afteraction::{Builder, Ctx, Tick};
-use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
 use rapier3d::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::level::{self, Level};
-use crate::{Setup, navigation};
+use crate::level::Level;
+use crate::{Setup, body, navigation};
 
-pub const RADIUS: f32 = 0.3;
-pub const HEIGHT: f32 = 1.8;
-pub const STEP_HEIGHT: f32 = 0.35;
-pub const SLOPE_DEGREES: f32 = 45.0;
-const STEP_DEPTH: f32 = RADIUS / 2.0;
-/// The gap that it keeps to every surface.
-const SKIN: f32 = 0.02;
 const GRAVITY: f32 = 20.0;
 const TOP_FALL_SPEED: f32 = 50.0;
 /// Whoever falls this far below the level is removed.
@@ -67,22 +59,6 @@ pub struct Soldier {
     walk: [f32; 2],
     rise_speed: f32,
     is_grounded: bool,
-}
-
-fn controller() -> KinematicCharacterController {
-    let step = CharacterLength::Absolute(STEP_HEIGHT);
-    KinematicCharacterController {
-        offset: CharacterLength::Absolute(SKIN),
-        autostep: Some(CharacterAutostep {
-            max_height: step,
-            min_width: CharacterLength::Absolute(STEP_DEPTH),
-            include_dynamic_bodies: false,
-        }),
-        snap_to_ground: Some(step),
-        max_slope_climb_angle: SLOPE_DEGREES.to_radians(),
-        min_slope_slide_angle: SLOPE_DEGREES.to_radians(),
-        ..KinematicCharacterController::default()
-    }
 }
 
 impl Soldier {
@@ -150,26 +126,9 @@ impl Soldier {
         let stride = Vector::new(self.walk[0], 0.0, self.walk[1]).clamp_length_max(1.0)
             * ctx.setup::<Setup>().speed
             * *dt;
-        let (body, middle) = (
-            Capsule::new_y(HEIGHT / 2.0 - RADIUS, RADIUS),
-            Vector::from(self.pos) + Vector::Y * HEIGHT / 2.0,
-        );
-        // A step up, or a slide down a slope, can carry it further sideways than its stride.
-        let reach = RADIUS + STEP_DEPTH + 2.0 * SKIN + stride.with_y(rise).length();
-        let is_near = |_, collider: &Collider| level::is_near(collider, middle, reach);
-        let queries = level.queries().with_filter(QueryFilter::new().predicate(&is_near));
-        let moved = controller().move_shape(
-            *dt,
-            &queries,
-            &body,
-            &Pose::from_translation(middle),
-            stride.with_y(rise),
-            drop,
-        );
-
-        self.pos = (Vector::from(self.pos) + moved.translation).into();
-        self.is_grounded = moved.grounded && rise <= 0.0;
-        let has_hit_head = rise > 0.0 && moved.translation.y < rise / 2.0;
+        let (feet, has_footing) = body::slide(&level, self.pos.into(), stride.with_y(rise), *dt);
+        let has_hit_head = rise > 0.0 && feet.y - self.pos[1] < rise / 2.0;
+        (self.pos, self.is_grounded) = (feet.into(), has_footing);
         self.rise_speed = if self.is_grounded || has_hit_head {
             0.0
         } else {

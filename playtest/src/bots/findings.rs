@@ -1,5 +1,6 @@
 //! Merges what went wrong for single bots into findings, and records each.
 
+use std::cmp::Reverse;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -198,25 +199,30 @@ pub(super) fn merge(incidents: Vec<Incident>) -> Vec<(Incident, usize)> {
 }
 
 /// Counts the falls through each probed opening to its finding, which keeps the opening's index. A
-/// ragged hole gives several openings close together, and the gravest stands for them.
+/// ragged hole gives several openings close together, and a tapering one seams. The gravest stands for them.
 pub(super) fn merge_openings(
     mut probed: Vec<(usize, Incident)>,
     openings: &[Opening],
     incidents: &mut Vec<Incident>,
 ) -> Vec<(usize, (Incident, usize))> {
-    let mut spots: Vec<(usize, (Incident, usize))> = Vec::new();
-    probed.sort_by_key(|(_, incident)| incident.rank_and_kind());
-    for (index, incident) in probed {
-        // A fall shows that a seam is more than that.
-        let is_open = !matches!(incident.trouble, Trouble::Seam);
-        let falls = incidents.extract_if(.., |fall| is_open && openings[index].has_swallowed(fall)).count();
-        match spots
-            .iter_mut()
-            .find(|(_, (known, _))| known.position.distance(incident.position) < ONE_OPENING)
-        {
-            Some((_, (_, count))) => *count += 1 + falls,
-            None => spots.push((index, (incident, 1 + falls))),
+    let (mut spots, is_seam) = (Vec::new(), |incident: &Incident| matches!(incident.trouble, Trouble::Seam));
+    probed.sort_by_key(|(index, incident)| (incident.rank_and_kind(), Reverse(openings[*index].rim.len())));
+    while !probed.is_empty() {
+        let (first, incident) = probed.remove(0);
+        let (mut unsearched, mut count) = (vec![(first, is_seam(&incident))], 0);
+        while let Some((index, is_closed)) = unsearched.pop() {
+            // A fall shows that a seam is more than that, and stays a finding of its own.
+            count += 1 + incidents
+                .extract_if(.., |fall| !is_closed && openings[index].has_swallowed(fall))
+                .count();
+            let is_near = |at: &Vec3| openings[index].rim.iter().any(|rim| rim.distance(*at) < ONE_SPOT);
+            let joined = probed.extract_if(.., |(other, found)| {
+                found.position.distance(incident.position) < ONE_OPENING
+                    || (is_seam(found) && openings[*other].rim.iter().any(is_near))
+            });
+            unsearched.extend(joined.map(|(other, found)| (other, is_seam(&found))));
         }
+        spots.push((first, (incident, count)));
     }
     spots
 }

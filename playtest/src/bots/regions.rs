@@ -115,11 +115,11 @@ pub(super) fn classify(survey: &mut Survey, start: Option<Vec3>) {
         ((LEAST_SIDE * survey.body.radius / survey.grid.cell).powi(2) as u32).min(largest.clear).max(1);
     // An open yard may be smaller than the block beside it, and a closed room be wound like a solid.
     let has_open_floor = floors().any(|tally| tally.clear >= least && !tally.is_in_solid(is_up));
-    // Where the roofs are the backs of ceilings, a floor with some walls is indoors even under the sky.
+    // Where the roofs are the backs of ceilings, a floor with some walls and some cover is indoors.
     let is_shell = tallies.iter().any(|tally| tally.clear >= least && tally.is_back(is_up) && tally.leaks());
-    let is_roof = |tally: &Tally| {
-        tally.is_back(is_up) || (tally.is_roof() && !(is_shell && 4 * tally.walls > tally.rim()))
-    };
+    let is_cave =
+        |tally: &Tally| is_shell && 4 * tally.walls > tally.rim() && 10 * tally.covered > tally.nodes;
+    let is_roof = |tally: &Tally| tally.is_back(is_up) || (tally.is_roof() && !is_cave(tally));
     let chosen = start
         .and_then(|start| survey.nearest(start, |node| node.is_clear))
         .map(|node| survey.nodes[node].region);
