@@ -218,7 +218,9 @@ pub(super) fn merge_openings(
             let is_near = |at: &Vec3| openings[index].rim.iter().any(|rim| rim.distance(*at) < ONE_SPOT);
             let joined = probed.extract_if(.., |(other, found)| {
                 found.position.distance(incident.position) < ONE_OPENING
-                    || (is_seam(found) && openings[*other].rim.iter().any(is_near))
+                    || (is_seam(found)
+                        && openings[*other].is_thin
+                        && openings[*other].rim.iter().any(is_near))
             });
             unsearched.extend(joined.map(|(other, found)| (other, is_seam(&found))));
         }

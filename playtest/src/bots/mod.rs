@@ -18,6 +18,7 @@ mod report;
 mod stock;
 mod survey;
 mod sweep;
+mod width;
 
 use std::path::Path;
 

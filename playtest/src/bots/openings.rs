@@ -1,6 +1,6 @@
 //! Gathers the places where the playable surface ends in nothing, and says how to walk into each.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{IVec2, Vec3};
 use pathfinding::directed::bfs::bfs_reach;
@@ -8,7 +8,8 @@ use petgraph::unionfind::UnionFind;
 
 use super::plan::Zone;
 use super::survey::{DIRECTIONS, Edge, Survey};
-use super::sweep::{FAR, Rays, around, heading};
+use super::sweep::{FAR, Rays, heading};
+use super::width::{room_at, widest};
 
 const MAX_CHORD: f32 = 40.0;
 const MAX_APPROACHES: usize = 8;
@@ -16,8 +17,9 @@ const MAX_APPROACHES: usize = 8;
 const SAME_FLOOR: f32 = 1.5;
 /// How far past an open edge a bot is sent.
 const OVERSHOOT: f32 = 3.0;
-const ROOM_SAMPLES: u8 = 20;
-const MAX_MEASURED_CELLS: usize = 200;
+/// A sliver has a few inner cells here and there, which are no holes of their own.
+const LEAST_LOBE_CELLS: usize = 8;
+const THIN: f32 = 0.7;
 const MAX_SEARCHED_NODES: usize = 400;
 
 /// One step off the surface.
@@ -46,6 +48,8 @@ pub(super) struct Opening {
     pub middle: Option<Vec3>,
     /// A point of a hole where rays fall right through the level.
     pub seam: Option<Vec3>,
+    /// Whether it is nowhere near as wide as a bot.
+    pub is_thin: bool,
 }
 
 fn measure(survey: &Survey, rays: &Rays<'_>, node: usize, direction: IVec2, edge: Edge) -> Option<Rim> {
@@ -118,37 +122,6 @@ fn firm_ground(survey: &Survey, from: usize) -> Option<usize> {
     near().find(is_firm).or_else(|| near().find(|&node| survey.nodes[node].is_clear))
 }
 
-/// How far a point over nothing is from the nearest floor or wall, up to what any bot needs.
-fn room_at(survey: &Survey, rays: &Rays<'_>, point: Vec3) -> f32 {
-    let ([knee, _], most) = (survey.body.knee_and_head(), 2.0 * survey.body.radius);
-    let is_open = |at: Vec3| rays.cast(at + Vec3::Y * knee, Vec3::NEG_Y, knee + survey.body.height).is_none();
-    around().fold(most, |room, along| {
-        let room = rays.cast(point + Vec3::Y * knee, along, room).map_or(room, |hit| hit.distance);
-        let mut distances =
-            (0..ROOM_SAMPLES).map(|sample| most * f32::from(sample) / f32::from(ROOM_SAMPLES));
-        distances
-            .find(|&distance| distance >= room || !is_open(point + along * distance))
-            .map_or(room, |found| found.min(room))
-    })
-}
-
-/// Where a hole is widest, to a fraction of a cell. Of equals, the first is taken.
-fn widest(survey: &Survey, rays: &Rays<'_>, cells: &[Vec3]) -> Vec3 {
-    let best = |points: &mut dyn Iterator<Item = Vec3>| {
-        let rooms = points.map(|point| (point, room_at(survey, rays, point)));
-        rooms.min_by(|a, b| b.1.total_cmp(&a.1)).map_or(cells[0], |(point, _)| point)
-    };
-    [0.5, 0.25, 0.12].iter().fold(
-        best(&mut cells.iter().copied().take(MAX_MEASURED_CELLS)),
-        |point, share| {
-            best(
-                &mut std::iter::once(point)
-                    .chain(around().map(|along| point + along * share * survey.grid.cell)),
-            )
-        },
-    )
-}
-
 /// The points over nothing that its chords cross, or for an open edge its rim, the most central first.
 fn cells(survey: &Survey, rims: &[Rim]) -> Vec<Vec3> {
     let steps = |rim: &Rim| 0..=(rim.chord.unwrap_or(0.0) / survey.grid.cell + 0.01) as u32;
@@ -160,6 +133,35 @@ fn cells(survey: &Survey, rims: &[Rim]) -> Vec<Vec3> {
     let middle = cells.iter().sum::<Vec3>() / cells.len() as f32;
     cells.sort_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle)));
     cells
+}
+
+/// Holes that touch only at a corner or through a narrow neck are separate ones.
+fn split_at_necks(survey: &Survey, rims: Vec<Rim>) -> Vec<Vec<Rim>> {
+    let column = |point: Vec3| survey.grid.column(point).to_array();
+    let all: BTreeSet<[i32; 2]> = cells(survey, &rims).into_iter().map(column).collect();
+    let within = |reach: i32, [x, z]: [i32; 2]| {
+        (-reach..=reach).flat_map(move |dx| (-reach..=reach).map(move |dz| [x + dx, z + dz]))
+    };
+    let mut inner: BTreeSet<_> =
+        all.iter().copied().filter(|&cell| within(1, cell).all(|other| all.contains(&other))).collect();
+    let mut lobes: Vec<Vec<[i32; 2]>> = Vec::new();
+    while let Some(&first) = inner.first() {
+        let lobe: Vec<_> =
+            bfs_reach(first, |&cell| within(2, cell).filter(|other| inner.contains(other))).collect();
+        lobe.iter().for_each(|cell| _ = inner.remove(cell));
+        lobes.extend((lobe.len() >= LEAST_LOBE_CELLS).then_some(lobe));
+    }
+    if lobes.len() < 2 {
+        return vec![rims];
+    }
+    let mut parts: BTreeMap<_, Vec<Rim>> = BTreeMap::new();
+    for rim in rims {
+        let gap = |lobe: &usize| {
+            lobes[*lobe].iter().map(|&cell| IVec2::from(cell).distance_squared(column(rim.at).into())).min()
+        };
+        parts.entry((0..lobes.len()).min_by_key(gap)).or_default().push(rim);
+    }
+    parts.into_values().collect()
 }
 
 fn opening(survey: &Survey, rays: &Rays<'_>, rims: &[Rim]) -> Opening {
@@ -187,6 +189,7 @@ fn opening(survey: &Survey, rays: &Rays<'_>, rims: &[Rim]) -> Opening {
     Opening {
         rim: rims.iter().map(|rim| rim.at).collect(),
         approaches: approaches.collect(),
+        is_thin: widest.is_some_and(|point| room_at(survey, rays, point) < survey.body.radius * THIN),
         middle: is_enclosed.then(|| cells[0].with_y(central[0].at.y)),
         seam: central.iter().find(is_seam).map(|rim| rim.at),
     }
@@ -199,5 +202,9 @@ pub(super) fn find(survey: &Survey, rays: &Rays<'_>, exits: &[Zone]) -> Vec<Open
     let rims = steps.filter_map(|(node, (direction, edge))| measure(survey, rays, node, direction, edge));
     let slack = Vec3::splat(survey.grid.cell);
     let rims = rims.filter(|rim| exits.iter().all(|exit| !exit.grown(slack).contains(rim.at))).collect();
-    group(survey, rims).iter().map(|rims| opening(survey, rays, rims)).collect()
+    group(survey, rims)
+        .into_iter()
+        .flat_map(|rims| split_at_necks(survey, rims))
+        .map(|rims| opening(survey, rays, &rims))
+        .collect()
 }

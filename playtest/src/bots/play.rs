@@ -134,10 +134,10 @@ impl World<'_> {
                 }
             }
         }
-        let paths = players.iter_mut().map(|player| {
-            (player.bot.script.name.clone(), std::mem::replace(&mut player.path, vec![player.bot.position]))
-        });
-        log.paths.extend(paths.filter(|(_, path)| path.len() > 1));
+        for Player { bot, path, .. } in players.iter_mut().filter(|player| player.path.len() > 1) {
+            log.paths.push((bot.script.name.clone(), path.clone()));
+            path.drain(..path.len() - 1);
+        }
         Ok(crash)
     }
 

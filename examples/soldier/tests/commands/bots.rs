@@ -69,6 +69,27 @@ fn all_who_fall_through_a_hole_are_one_finding_whose_recording_shows_a_fall() {
 }
 
 #[test]
+fn two_holes_that_share_a_corner_are_two_findings() {
+    let pieces = [
+        [0.0, 0.0, 12.0, 3.0],
+        [0.0, 9.0, 12.0, 12.0],
+        [0.0, 3.0, 3.0, 6.0],
+        [6.0, 3.0, 12.0, 6.0],
+        [0.0, 6.0, 6.0, 9.0],
+        [9.0, 6.0, 12.0, 9.0],
+    ];
+    let level = pieces.iter().fold(Level::fence(5.0), |level, piece| {
+        level.panel([piece[0], 0.0, piece[1]], [piece[2], 0.0, piece[3]])
+    });
+    let shell = Shell::new();
+    assert_findings(
+        &shell,
+        &level.playtest(&shell, 1, "", ""),
+        &[("hole", [4.5, 0.0, 4.5]), ("hole", [7.5, 0.0, 7.5])],
+    );
+}
+
+#[test]
 fn a_crack_of_six_centimetres_is_a_seam() {
     let shell = Shell::new();
     let report =
