@@ -11,6 +11,8 @@ use serde_json::json;
 use super::{Build, Jobs};
 use crate::output::{Outcome, Output, Result};
 
+const MAX_WALKED_ACTIONS: usize = 10_000_000;
+
 #[derive(clap::Args)]
 pub(crate) struct TestModels {
     /// The model; by default all
@@ -51,6 +53,11 @@ impl TestModels {
             suggest(&name, models.iter().map(|model| model.name()))
         );
         ensure!(self.cases.as_ref() != Some(&self.out), "--cases and --out are the same folder; choose two");
+        let actions = self.walks.map_or(0, |walks| walks.get().saturating_mul(self.steps.get()));
+        ensure!(
+            actions <= MAX_WALKED_ACTIONS,
+            "those walks have over 10 million actions; take fewer, with several seeds"
+        );
         let run = ModelRun {
             depth: self.depth.map(NonZeroUsize::get),
             walks: self.walks.map(|walks| (walks.get(), self.steps.get())),
@@ -58,10 +65,10 @@ impl TestModels {
             out: &self.out,
             cases: self.cases.as_deref(),
         };
-        let test = |model: &&Box<dyn AnyModel>| {
-            build.on_stages(self.seed, &self.jobs, |stages| model.test(stages, &run))
-        };
-        let reports = chosen.iter().map(test).collect::<std::result::Result<Vec<_>, _>>()?;
+        let reports = chosen
+            .iter()
+            .map(|model| build.on_stages(self.seed, &self.jobs, |stages| model.test(stages, &run)));
+        let reports = reports.collect::<std::result::Result<Vec<_>, _>>()?;
         let (passed, failed) =
             reports.iter().fold((0, 0), |sums, report| (sums.0 + report.passed, sums.1 + report.failed));
         let mut text: String = reports.iter().map(ToString::to_string).collect();

@@ -10,7 +10,7 @@ use afteraction_replayer::raw::TickCursor;
 use anyhow::ensure;
 use serde::Deserialize;
 
-use super::fields::Reader;
+use super::fields::{Reader, number};
 use crate::output::Result;
 
 /// Longer ones first, so that `<=` is not read as `<`.
@@ -36,12 +36,15 @@ struct Test {
 
 impl Test {
     fn order(&self, value: &Value) -> Option<Ordering> {
-        match (value, value.as_integer().zip(self.integer), value.as_f64()) {
+        let found = number(value).filter(|_| self.float.is_some());
+        match (value, value.as_integer().zip(self.integer), found) {
             (_, Some((found, wanted)), _) => Some(found.cmp(&wanted)),
             (_, _, Some(found)) if found.is_nan() => self.float?.is_nan().then_some(Ordering::Equal),
             (Value::F32(found), ..) => found.partial_cmp(&(self.float? as f32)),
             (_, _, Some(found)) => found.partial_cmp(&self.float?),
-            _ => Some(value.as_key().to_lowercase().cmp(&self.wanted)),
+            // Text is neither more nor less than a number.
+            _ => Some(value.as_key().to_lowercase().cmp(&self.wanted))
+                .filter(|order| order.is_eq() || (self.float.is_none() && value.as_f64().is_none())),
         }
     }
 

@@ -55,7 +55,7 @@ pub(super) fn clip(viewer: &Viewer, Clip { mark, from, to }: Clip) -> Result<ser
     let (recording, stem) =
         (source.recording(), source.path.file_stem().unwrap_or_default().to_string_lossy());
     (!mark.name.is_empty()).then(|| check_name(&mark.name)).transpose()?;
-    let ticks = from.min(mark.tick).max(recording.start())..to.max(mark.tick);
+    let ticks = from.min(mark.tick).max(recording.start())..to.max(mark.tick.saturating_add(1));
     let first_choice = source.path.with_file_name(format!("{stem}-at-{}.aarec", mark.tick));
     let mut choices = std::iter::once(first_choice.clone())
         .chain((2..10_000).map(|number| numbered_path(&first_choice, number)));

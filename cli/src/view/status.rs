@@ -107,7 +107,10 @@ pub(super) struct PositionQuery {
     text: String,
 }
 
-/// The tick that `120`, `1m30s` or `tag:boss` names, exactly as on the command line.
+/// The tick that `120`, `1m30s` or `tag:boss` names, exactly as on the command line, in either recording.
 pub(super) fn find_position(viewer: &Viewer, PositionQuery { side, text }: PositionQuery) -> Result<u64> {
-    Ok(viewer.source(side)?.recording().tick_at(text.parse::<Position>()?)?)
+    let position: Position = text.parse()?;
+    let find = |source: &Source| source.recording().tick_at(position.clone());
+    Ok(find(viewer.source(side)?)
+        .or_else(|error| viewer.sources.iter().find_map(|other| find(other).ok()).ok_or(error))?)
 }

@@ -1,6 +1,6 @@
 // What all drawings share: sharp pixels, the theme's colours, and round steps for scales.
 
-import { messageTypes, view } from "./store.js";
+import { clamp, messageTypes, view } from "./store.js";
 
 const PALETTE_SIZE = 8;
 
@@ -60,9 +60,21 @@ export function multiples(step, from, to) {
 /** @param {number} value */
 export function shortNumber(value, digits = 5) {
   const rounded = Number(value.toPrecision(digits));
-  return rounded !== 0 && (Math.abs(rounded) < 1e-4 || Math.abs(rounded) >= 1e9)
+  return rounded !== 0 && (Math.abs(rounded) < 1e-4 || Math.abs(rounded) >= 1e15)
     ? rounded.toExponential()
     : String(rounded);
 }
 
 export const compact = new Intl.NumberFormat("en", { notation: "compact" }).format;
+
+/** Enough to tell apart numbers of this size that lie this far apart. @param {number} size @param {number} span */
+export const digitsFor = (size, span) => (span > 0 ? clamp(Math.ceil(Math.log10(size / span)) + 4, 5, 15) : 7);
+
+/** A double cannot hold every 64-bit integer. @param {number} value */
+export function reading(value) {
+  if (Math.abs(value) > Number.MAX_SAFE_INTEGER) return `≈ ${shortNumber(value, 7)}`;
+  return Number.isInteger(value) ? String(value) : shortNumber(value, Math.fround(value) === value ? 7 : 13);
+}
+
+/** Long names, such as paths, mostly differ at the end. @param {string} name @param {number} length */
+export const tail = (name, length) => (name.length > length ? `…${name.slice(1 - length)}` : name);

@@ -75,6 +75,13 @@ function onClick({ target, detail }) {
 export function startKeys() {
   addEventListener("keydown", onKey);
   addEventListener("click", onClick);
+  // Likewise after choosing from a menu with the mouse.
+  for (const menu of document.querySelectorAll("select")) {
+    let isByPointer = false;
+    menu.addEventListener("pointerdown", () => (isByPointer = true));
+    menu.addEventListener("blur", () => (isByPointer = false));
+    menu.addEventListener("change", () => isByPointer && menu.blur());
+  }
   for (const [meaning, keys] of KEYS) {
     byId("keys").append(
       make("dt", {}, ...Object.keys(keys).map((key) => make("kbd", {}, key))),

@@ -2,12 +2,13 @@
 
 import { coalesced, get } from "./api.js";
 import { bins, range, xOf } from "./axis.js";
-import { begin, colour, compact, multiples, paletteOfSide, paletteOfType, roundStep } from "./canvas.js";
+import { begin, colour, compact, multiples, paletteOfSide, paletteOfType, roundStep, tail } from "./canvas.js";
 import { secondsAt, tickAt, timeText } from "./clock.js";
 import { byId, keyedChildren, make, span } from "./dom.js";
 import { isComparing, messageTypes, toggleType, view, watch } from "./store.js";
 
 const MAX_LANES = 64;
+const LABEL_CHARACTERS = 20;
 const LABEL_PIXELS = 90;
 const ROUND_SECONDS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600];
 const KEYFRAME_PIXELS = 7;
@@ -18,7 +19,7 @@ let loaded = null;
 const showLanes = keyedChildren(byId("lanes"), (/** @type {string} */ type) => {
   const [canvas, count] = [make("canvas"), span("", "count")];
   const properties = { className: "quiet label", title: `List ${type}`, onclick: () => toggleType(type) };
-  const label = make("button", properties, span(type), count);
+  const label = make("button", properties, span(tail(type, LABEL_CHARACTERS)), count);
   return Object.assign(make("div", { className: "track lane" }, label, make("div", {}, canvas)), { canvas, count });
 });
 

@@ -56,12 +56,12 @@ function drawGrid(pen, width, height) {
   for (const at of multiples(step, low[0], high[0])) {
     const [x] = camera.toScreen([at, 0]);
     pen.fillRect(Math.round(x), 0, 1, height);
-    if (x > 30) caption(pen, shortNumber(at, 7), x + 3, height - 4);
+    if (x > 30) caption(pen, shortNumber(at, 13), x + 3, height - 4);
   }
   for (const at of multiples(step, low[1], high[1])) {
     const [, y] = camera.toScreen([0, at]);
     pen.fillRect(0, Math.round(y), width, 1);
-    if (y < height - 16) caption(pen, shortNumber(axes[1] === 2 ? at : -at, 7), 4, y - 3);
+    if (y < height - 16) caption(pen, shortNumber(axes[1] === 2 ? at : -at, 13), 4, y - 3);
   }
 }
 

@@ -51,7 +51,7 @@ async function saveClip() {
   const seconds = (/** @type {string} */ id) => Math.max(0, byId(id, "input").valueAsNumber || 0);
   const [from, to] = [tickAfter(view.tick, -seconds("mark-before")), tickAfter(view.tick, seconds("mark-after"))];
   const { path, start, end } = await post("clip", { mark: mark(), from, to: Math.min(to, side().end) });
-  return `Saved ticks ${start} to ${end} as ${path}`;
+  return `Saved ticks ${start} to ${end - 1} as ${path}`;
 }
 
 export function startMark() {

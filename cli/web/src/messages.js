@@ -1,13 +1,14 @@
 // The message list. Only the rows in sight are elements, and only those near them are loaded.
 
 import { coalesced, explain } from "./api.js";
-import { paletteOfType } from "./canvas.js";
+import { paletteOfType, tail } from "./canvas.js";
 import { byId, keyedChildren, make, say, span } from "./dom.js";
 import { Excerpt } from "./excerpt.js";
 import { clamp, extent, messageTypes, same, select, side, view, watch } from "./store.js";
 
 /** As in panels.css. */
 const ROW_PIXELS = 22;
+const MAX_COLUMN_CHARACTERS = 22;
 const SPARE_ROWS = 20;
 const ROWS_ABOVE_CURSOR = 3;
 const ENDS = /** @type {const} */ (["before", "after"]);
@@ -18,7 +19,7 @@ let excerpt = null;
 
 /** @param {Row} row @param {"div" | "button"} tag */
 export function messageRow({ place, type, actor, text, input }, tag) {
-  const name = span(type);
+  const name = span(tail(type, MAX_COLUMN_CHARACTERS));
   name.style.color = `var(--${paletteOfType(type)})`;
   const className = `message${input ? " input" : ""}${tag === "button" ? " quiet" : ""}`;
   const properties = { className, title: `${input ? "input " : ""}${type} ${text}`, onclick: () => select(place) };
@@ -111,7 +112,7 @@ const showCursor = coalesced(async () => {
 /** @param {string} column @param {string[]} texts */
 function fitColumn(column, texts) {
   const longest = Math.max(...texts.map(({ length }) => length));
-  document.body.style.setProperty(`--${column}-width`, `${clamp(longest, 5, 22) + 0.5}ch`);
+  document.body.style.setProperty(`--${column}-width`, `${clamp(longest, 5, MAX_COLUMN_CHARACTERS) + 0.5}ch`);
 }
 
 export function startMessages() {

@@ -2,7 +2,7 @@
 
 import { coalesced, explain } from "./api.js";
 import { bins, range, xOf } from "./axis.js";
-import { begin, caption, colour, paletteOfSide, shortNumber } from "./canvas.js";
+import { begin, caption, colour, digitsFor, paletteOfSide, reading, shortNumber } from "./canvas.js";
 import { byId, keyedChildren, make, options, span } from "./dom.js";
 import { fieldName, Series } from "./series.js";
 import { isComparing, knownOfTick, side, togglePlot, view, watch } from "./store.js";
@@ -54,8 +54,9 @@ function draw(canvas, sides, remark) {
     pen.fillStyle = colour("bad");
     sides[index].notFinite.forEach((tick) => pen.fillRect(xOf(tick) - 1, 0, 2, height));
   });
-  if (values.length > 0) caption(pen, shortNumber(high), 4, 13);
-  if (high > low) caption(pen, shortNumber(low), 4, height - 5);
+  const digits = digitsFor(Math.max(-low, high), high - low);
+  if (values.length > 0) caption(pen, shortNumber(high, digits), 4, 13);
+  if (high > low) caption(pen, shortNumber(low, digits), 4, height - 5);
   const hasNotFinite = sides.some(({ notFinite }) => notFinite.length > 0);
   pen.textAlign = "right";
   caption(
@@ -64,7 +65,8 @@ function draw(canvas, sides, remark) {
     width - 4,
     13,
   );
-  canvas.ariaLabel = values.length > 0 ? `From ${shortNumber(low)} to ${shortNumber(high)}` : "No values";
+  canvas.ariaLabel =
+    values.length > 0 ? `From ${shortNumber(low, digits)} to ${shortNumber(high, digits)}` : "No values";
 }
 
 /** @param {Plot} plot */
@@ -98,14 +100,12 @@ function createTrack(plot) {
     async () => {
       const found = await Promise.all(sides.map((series) => series.valuesAt(view.tick)));
       found.forEach(({ values, isFinite }, side) => {
-        const texts = [...new Set(values.sort((a, b) => a - b))].map((value) =>
-          Number.isInteger(value) ? String(value) : shortNumber(value, 7),
-        );
+        const texts = [...new Set(values.sort((a, b) => a - b))].map(reading);
         readings[side].textContent =
           (isComparing() ? `${"AB"[side]} ` : "") + (isFinite ? texts.join(" to ") || "–" : "not finite");
       });
     },
-    () => readings.forEach((reading) => (reading.textContent = "–")),
+    () => readings.forEach((element) => (element.textContent = "–")),
   );
   const refresh = () => {
     draw(canvas, sides, "");

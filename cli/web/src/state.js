@@ -24,7 +24,9 @@ const load = coalesced(
     note.textContent = tick === null ? "" : `${is_simulated ? "at" : "keyframe of"} tick ${tick}`;
     note.title = before === null ? "" : `What changed since tick ${before} is marked`;
     say(byId("state-problem"), problemOf(answer));
-    say(byId("state-empty"), answer.nodes.length > 0 ? null : "The recording holds no state up to this tick.");
+    const isMissed = parts.unfolding.find && answer.nodes.every(({ depth }) => depth === 0);
+    const missed = isMissed ? "No actor, and no field of a component, has that in its name." : null;
+    say(byId("state-empty"), answer.nodes.length > 0 ? missed : "The recording holds no state up to this tick.");
     parts.show(answer.nodes);
   },
   (error) => {

@@ -73,9 +73,14 @@ export function startTimeline() {
   timeline.onpointerleave = () => (pointer.hidden = true);
   timeline.addEventListener("wheel", onWheel, { passive: false });
   byId("splitter").onpointerdown = resize;
+  // The address may give a range that the cursor is outside of.
+  let hasMoved = false;
   watch(
     () => view.tick,
-    () => reveal(view.tick),
+    () => {
+      if (hasMoved) reveal(view.tick);
+      hasMoved = true;
+    },
   );
   watch(() => [view.tick, range(), whole(), view.width], placeCursorAndThumb);
 }

@@ -21,10 +21,13 @@ test("a mark becomes a tag of the file, and a clip that verifies", async (t) => 
   await page.fill("#mark-before", "1");
   for (const name of ["marked-at-1300.aarec", "marked-at-1300_0002.aarec"]) {
     await page.click("#save-clip");
-    await page.shows("#mark-result", new RegExp(`^Saved ticks 1200 to 1600 as .*${name}$`));
+    await page.shows("#mark-result", new RegExp(`^Saved ticks 1200 to 1599 as .*${name}$`));
     assert.equal(run("tank", "verify", name)[0].ticks_checked, 400);
     assert(info(name).tags.some(({ name, tick }) => name === "sinking" && tick === 1300));
   }
+  await page.fill("#mark-after", "0");
+  await page.click("#save-clip");
+  await page.shows("#mark-result", /^Saved ticks 1200 to 1300 as/);
   await page.click("#add-tag");
   await page.locator("#marks [title='sinking at tick 1300\\a It sinks.']").waitFor();
   assert.equal(info("marked.aarec").tags.find(({ name }) => name === "sinking").tick, 1300);

@@ -214,3 +214,34 @@ test("the screenshots of a failed case stand on its timeline", async (t) => {
   await page.shows("#picture-note", "main.120 at tick 120");
   assert.equal(await page.locator("#picture-image").evaluate((image) => image.naturalWidth), 480);
 });
+
+test("odd numbers are filtered as numbers and read with their digits", async (t) => {
+  const values = ["NaN", 5, 2000, "unknown", 1700000001.25];
+  importLog(
+    "odd.aarec",
+    values.map((v, tick) => ({ tick, type: "n", value: { v } })),
+  );
+  const page = await open(t, `${(await serve(t, "afteraction", "odd.aarec")).url}&tick=4&plot=message/n/v`);
+  await page.shows(".plot .reading", "1700000001.25");
+  for (const [condition, ticks] of [
+    ["v > 1000", [2, 4]],
+    ["v = NaN", [0]],
+    ["v = unknown", [3]],
+    ["v != 5", [0, 2, 3, 4]],
+  ]) {
+    await page.fill("#conditions", condition);
+    await page.lists(
+      "#rows .message",
+      ticks.map((tick) => ({ tick, type: "n" })),
+    );
+  }
+});
+
+test("a link's zoom holds without the cursor in it, and a tick of only the other recording can be typed", async (t) => {
+  run("afteraction", "clip", FILE, "--from", 0, "--to", 100, "-o", "short.aarec");
+  const page = await open(t, `${(await serve(t, "afteraction", "short.aarec", FILE)).url}&tick=0&range=760-800`);
+  await page.fill("#actor", "player");
+  await eventually(() => page.url(), /range=760-800&actor=player/);
+  await page.goTo(780);
+  await page.isAt(780);
+});

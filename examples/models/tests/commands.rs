@@ -97,5 +97,6 @@ fn a_suite_written_as_cases_catches_the_faults_without_its_model() {
 fn what_the_game_lacks_is_a_clear_error() {
     let shell = Shell::new();
     shell.refuses("model forcse", &["no model", "forces"]);
+    shell.refuses("model --walks 99999999999", &["take fewer"]);
     shell.refuses("playtest", &["no bots", "Launcher::bots"]);
 }

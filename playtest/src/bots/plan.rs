@@ -11,6 +11,7 @@ use toml::Spanned;
 use super::behaviour::{Bots, BrainMaker};
 use crate::error::{CaseError, Result, line_at, parse_toml};
 
+const MAX_COUNT: usize = 100_000;
 const EXPLORE: &str = "explore";
 const DEFAULT_BEHAVIOURS: [&str; 3] = ["stand", "spiral", "jump"];
 
@@ -178,6 +179,9 @@ impl Plan {
     }
 
     fn wave(&self, table: WaveTable, bots: &Bots) -> std::result::Result<Wave, String> {
+        if table.count.is_some_and(|count| count.get() > MAX_COUNT) {
+            return Err(format!("`count` is over {MAX_COUNT}; use several seeds instead"));
+        }
         let name = table.behaviour;
         let brain = match (bots.behaviours.get(&name), table.own.keys().next()) {
             (Some(read), _) => {

@@ -216,6 +216,7 @@ fn a_malformed_plan_or_level_names_the_line() {
         ("area = [{ min = [1, 0, 0], max = [0, 1, 1] }]", "swap"),
         ("[[bots]]\nbehaviour = 'spirl'", "\"spiral\""),
         ("[[bots]]\nbehaviour = 'stand'\nturns = 3", "turns"),
+        ("[[bots]]\nbehaviour = 'stand'\ncount = 9999999999", "several seeds"),
         ("[[bots]", ""),
     ] {
         shell.write("plan.toml", format!("# A plan\nseed = 1\n{plan}"));
