@@ -64,6 +64,7 @@ fn measure(survey: &Survey, rays: &Rays<'_>, node: usize, direction: IVec2, edge
                 ends_at_floor: true,
             });
         }
+        Edge::Vault => nodes[node].at + along * grid.cell,
         Edge::Void(distance) => nodes[node].at + along * distance,
         Edge::Drop(below) if !nodes[below as usize].class.is_inside() => {
             nodes[below as usize].at.with_y(nodes[node].at.y)
@@ -184,7 +185,8 @@ fn opening(survey: &Survey, rays: &Rays<'_>, rims: &[Rim]) -> Opening {
     let is_indoors = |rim: &Rim| rays.cast(rim.at + Vec3::Y * knee, Vec3::Y, FAR).is_some();
     let is_seam = |rim: &&&Rim| {
         let is_within = rim.ends_at_floor || survey.nodes[rim.node].ceiling.is_infinite() || is_indoors(rim);
-        is_enclosed && is_within && rays.is_bottomless(rim.at + Vec3::Y * knee)
+        let is_walled = survey.nodes[rim.node].edges.contains(&Edge::Vault);
+        is_enclosed && is_within && !is_walled && rays.is_bottomless(rim.at + Vec3::Y * knee)
     };
     Opening {
         rim: rims.iter().map(|rim| rim.at).collect(),

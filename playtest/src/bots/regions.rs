@@ -50,7 +50,7 @@ impl Tally {
     }
 
     fn is_roof(&self) -> bool {
-        let is_raised = 2 * self.over_another > self.nodes || 4 * self.drops > self.rim();
+        let is_raised = 10 * self.over_another > self.nodes || 4 * self.drops > self.rim();
         2 * self.covered < self.nodes && 2 * self.walls < self.rim() && is_raised
     }
 
@@ -64,6 +64,17 @@ impl Tally {
     fn is_in_solid(&self, floors_face_up: bool) -> bool {
         let backs = if floors_face_up { self.facing_up[1] } else { self.covered - self.facing_up[1] };
         self.drops + self.voids + self.cracks == 0 && backs == self.nodes
+    }
+
+    /// Whether it is a piece of a floor that holes have cut off.
+    fn is_remnant(&self, floors_face_up: bool) -> bool {
+        let fronts = if floors_face_up { self.facing_up[0] } else { self.nodes - self.facing_up[0] };
+        fronts == self.nodes && self.over_another + self.drops == 0 && self.clear > 0 && self.voids > 0
+    }
+
+    /// Whether it is open ground that ends in nothing on most sides.
+    fn is_apron(&self) -> bool {
+        2 * self.covered < self.nodes && self.walls > 0 && self.voids > self.walls + self.drops
     }
 
     fn leaks(&self) -> bool {
@@ -87,7 +98,7 @@ fn tally(survey: &Survey) -> Vec<Tally> {
                 Edge::Wall | Edge::Border => tally.walls += 1,
                 Edge::Drop(other) => tally.drops += u32::from(is_other(other as usize)),
                 Edge::Slide => tally.drops += 1,
-                Edge::Void(_) => tally.voids += 1,
+                Edge::Void(_) | Edge::Vault => tally.voids += 1,
                 Edge::Crack(..) => tally.cracks += 1,
                 Edge::Link(_) => {}
             }
@@ -123,12 +134,18 @@ pub(super) fn classify(survey: &mut Survey, start: Option<Vec3>) {
     let chosen = start
         .and_then(|start| survey.nearest(start, |node| node.is_clear))
         .map(|node| survey.nodes[node].region);
+    // Ground that sticks out around a sealed arena is not part of it.
+    let is_arena = |tally: &&Tally| !tally.leaks() && !tally.is_in_solid(is_up);
+    let arena = floors().filter(is_arena).map(|tally| tally.clear).max().unwrap_or(0);
+    let is_around_arena = |tally: &Tally| tally.is_apron() && (chosen.is_some() || 2 * arena > tally.clear);
     for node in &mut survey.nodes {
         let tally = &tallies[node.region as usize];
         node.class = match (tally.clear >= least, is_roof(tally), tally.leaks()) {
             _ if chosen == Some(node.region) => Class::Playable,
             _ if has_open_floor && tally.is_in_solid(is_up) => Class::Harmless,
+            _ if is_around_arena(tally) => Class::Outside,
             (true, false, _) => Class::Playable,
+            _ if tally.is_remnant(is_up) => Class::Playable,
             (true, true, true) => Class::Outside,
             (_, _, false) if !tally.is_back(is_up) => Class::Harmless,
             _ => Class::Brink,

@@ -137,7 +137,8 @@ pub(super) fn follow(route: Vec<Vec3>) -> Brain<'static> {
         if turn.every(STEER_EVERY_S / 2.0) {
             turn.act(BotAction::Walk(walk.into()));
         }
-        if !is_last(next) && turn.seconds() > since + PATIENCE_S && turn.every(STEER_EVERY_S) {
+        let is_under_way = !is_last(next) || ahead.length() > BRAKING;
+        if is_under_way && turn.seconds() > since + PATIENCE_S && turn.every(STEER_EVERY_S) {
             turn.act(BotAction::Jump);
         }
     })

@@ -60,6 +60,8 @@ pub(super) enum Edge {
     Slide,
     /// Into nothing, this many metres on.
     Void(f32),
+    /// Into nothing, over a wall that is low enough to jump.
+    Vault,
     /// To this node, over a crack this many metres on.
     Crack(u32, f32),
 }

@@ -114,6 +114,15 @@ impl Sweep<'_> {
         distances.find(|&distance| self.rays.is_bottomless(feet + along * distance + Vec3::Y * knee))
     }
 
+    fn is_vault(&self, node: &Node, along: Vec3) -> bool {
+        let Survey { body, grid, .. } = self.survey;
+        let top = node.at + Vec3::Y * (body.jump_height - body.step_height);
+        let beyond = node.at + along * grid.cell + Vec3::Y * body.jump_height;
+        node.ceiling > node.at.y + body.jump_height + body.height
+            && !self.is_blocked(top, along, grid.cell)
+            && self.rays.is_bottomless(beyond)
+    }
+
     fn edge(&self, node: &Node, direction: IVec2) -> Edge {
         let Survey { body, grid, nodes, .. } = self.survey;
         let (along, [_, head], mut feet) = (heading(direction), body.knee_and_head(), node.at);
@@ -124,7 +133,7 @@ impl Sweep<'_> {
             let level = next.map_or(feet.y, |next| nodes[next].at.y.max(feet.y));
             let wall = if feet.y < node.at.y - body.climb() { Edge::Slide } else { Edge::Wall };
             if node.ceiling < level + head || self.is_blocked(feet.with_y(level), along, grid.cell) {
-                return wall;
+                return if step == 1 && self.is_vault(node, along) { Edge::Vault } else { wall };
             }
             feet = grid.point(column, feet.y);
             match next {
@@ -171,6 +180,12 @@ fn empty_survey(adapter: &dyn BotAdapter, state: &State, plan: &Plan) -> Result<
             "an area of {} by {} m has over 16 million cells; give the plan smaller boxes, or cell = {least:.2}",
             metres.x, metres.y
         )));
+    }
+    if size.element_product() > MAX_COLUMNS / 16.0 {
+        let Vec2 { x, y } = (high - low).round();
+        tracing::warn!(
+            "an area of {x} by {y} m takes a while; check that the level is in metres, or give the plan boxes"
+        );
     }
     let grid = Grid { origin: low + GRID_OFFSET * cell, cell, size: size.as_ivec2() };
     Ok((Survey { body, grid, areas, nodes: Vec::new(), first_nodes: vec![0] }, level))

@@ -28,7 +28,10 @@ fn closed_levels_give_no_finding_whatever_their_roofs_and_walls() {
             .iter()
             .fold(slab, |level, wall| level.block([wall[0], 0.0, wall[1]], [wall[2], 4.0, wall[3]]));
     let shed_by_the_wall = Level::yard().block([4.0, 0.0, 0.0], [8.0, 4.5, 4.0]);
-    for level in [Level::default().block([0.0; 3], [8.0, 3.0, 8.0]), thick_walls, shed_by_the_wall] {
+    let shed_in_the_corner = Level::yard().block([0.0; 3], [3.0, 4.5, 3.0]);
+    let on_wider_ground = Level::fence(5.0).panel([-2.0, 0.0, -2.0], [14.0, 0.0, 14.0]);
+    let room = Level::default().block([0.0; 3], [8.0, 3.0, 8.0]);
+    for level in [room, thick_walls, shed_by_the_wall, shed_in_the_corner, on_wider_ground] {
         let report = level.playtest(&shell, 0, "", "");
         assert!(report["findings"] == json!([]) && report["coverage"].as_f64() > Some(0.9), "{report}");
     }
@@ -120,15 +123,49 @@ fn a_gap_in_a_wall_is_found_unless_it_is_an_exit() {
 }
 
 #[test]
-fn only_jumping_gets_over_a_low_wall_and_the_finding_is_where_the_surface_ended() {
-    let (shell, level) = (Shell::new(), Level::fence(0.7).panel([0.0; 3], [12.0, 0.0, 12.0]));
-    level.playtest(&shell, 0, SPIRAL, "");
-    let plan =
-        "[[bots]]\nbehaviour = 'jump'\ncount = 1\njumps = [{ heading = 180, run_up = 0.1, seconds = 0.8 }]";
+fn a_sill_that_can_be_jumped_is_a_way_out() {
+    let (shell, sill) = (Shell::new(), |height| gated().panel([12.0, 0.0, 5.0], [12.0, height, 7.0]));
+    assert_findings(
+        &shell,
+        &sill(0.7).playtest(&shell, 1, STAND, ""),
+        &[("out_of_bounds", [12.0, 0.0, 6.0])],
+    );
+    sill(1.6).playtest(&shell, 0, "", "");
+}
+
+#[test]
+fn a_bot_that_gets_out_by_jumping_is_reported_with_its_start_and_where_the_surface_ended() {
+    // The wall is too high for the survey to suspect, but not from the top of a crate near it.
+    let (shell, level) = (
+        Shell::new(),
+        Level::fence(1.5).panel([0.0; 3], [12.0, 0.0, 12.0]).block([1.2, 0.0, 0.0], [3.0, 0.9, 12.0]),
+    );
+    let plan = "[[area]]\nmin = [-2, -2, 4]\nmax = [9, 4, 8]\n[[bots]]\nbehaviour = 'jump'\ncount = 1\njumps = [{ heading = 180, run_up = 0.05, seconds = 0.1 }]";
     let report = level.playtest(&shell, 1, plan, "");
     let start = point(&report["findings"][0]["start"]);
-    assert!(start[0] > 3.0);
+    assert!(start[0] > 1.2);
     assert_findings(&shell, &report, &[("out_of_bounds", [0.0, 0.0, start[2]])]);
+}
+
+#[test]
+fn holes_that_take_most_of_a_floor_or_cut_it_into_pieces_are_found() {
+    let shell = Shell::new();
+    let room = Level::fence(4.0).panel([0.0, 4.0, 0.0], [12.0, 4.0, 12.0]).floor_without(
+        0.0,
+        [4.0, 0.0],
+        [12.0, 12.0],
+    );
+    assert_findings(&shell, &room.playtest(&shell, 1, STAND, ""), &[("hole", [8.0, 0.0, 6.0])]);
+    let corridor =
+        Level::default().walls([0.0; 3], [14.0, 3.0, 1.2]).panel([0.0, 3.0, 0.0], [14.0, 3.0, 1.2]);
+    let floors = [[0.0, 6.0], [7.0, 9.0], [10.0, 11.5], [12.5, 14.0]];
+    let corridor =
+        floors.iter().fold(corridor, |level, [from, to]| level.panel([*from, 0.0, 0.0], [*to, 0.0, 1.2]));
+    assert_findings(
+        &shell,
+        &corridor.playtest(&shell, 1, STAND, ""),
+        &[6.5, 9.5, 12.0].map(|x| ("hole", [x, 0.0, 0.6])),
+    );
 }
 
 #[test]
