@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use afteraction_capture::ImageError;
 use afteraction_core::text::printable;
 use afteraction_core::{BusError, ValueError};
+use afteraction_recorder::RecordError;
 use afteraction_replayer::ReplayError;
 
 /// Cases could not be read or run.
@@ -66,4 +67,10 @@ pub(crate) fn parse_toml<T: serde::de::DeserializeOwned>(text: &str, path: &Path
         let line = line_at(text, error.span().map_or(0, |span| span.start));
         CaseError::Invalid { path: path.to_owned(), problem: format!("line {line}: {}", error.message()) }
     })
+}
+
+impl From<RecordError> for CaseError {
+    fn from(error: RecordError) -> Self {
+        Self::Replay(error.into())
+    }
 }

@@ -60,7 +60,7 @@ impl Stage {
             Err(_) if has_crashed => recorder.status().error,
             finished => finished.err(),
         };
-        error.map_or(Ok(()), |error| Err(ReplayError::from(error).into()))
+        error.map_or(Ok(()), |error| Err(error.into()))
     }
 }
 

@@ -3,7 +3,7 @@
 import { loadPicture } from "./api.js";
 import { range, xOf } from "./axis.js";
 import { byId, keyedChildren, make } from "./dom.js";
-import { clamp, isComparing, side, stopAt, view, watch } from "./store.js";
+import { clamp, ofSide, side, stopAt, view, watch } from "./store.js";
 
 const TAG_PIXELS = 4;
 const NAME_PIXELS = 180;
@@ -41,9 +41,6 @@ function spaced(items, pixels) {
       return true;
     });
 }
-
-/** @param {string} text @param {number} index */
-const ofSide = (text, index) => (isComparing() ? `${"AB"[index]}: ${text}` : text);
 
 function placeFlags() {
   const { sides } = view.status;

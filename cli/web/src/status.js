@@ -3,7 +3,7 @@
 import { explain, get } from "./api.js";
 import { paletteOfSide } from "./canvas.js";
 import { byId, keyedChildren, make, span } from "./dom.js";
-import { isComparing, side, update, view, watch } from "./store.js";
+import { isComparing, ofSide, side, update, view, watch } from "./store.js";
 
 const POLL_MS = 250;
 const showNotices = keyedChildren(byId("notices"), (/** @type {string} */ text) =>
@@ -25,7 +25,7 @@ function notices() {
       crash && view.tick >= crash.tick && `the game crashed in tick ${crash.tick}: ${crash.text}`,
       ...here.map(({ text }) => `lost ${text}`),
     ];
-    return texts.flatMap((text) => (text ? [(isComparing() ? `${"AB"[index]}: ` : "") + explain(text)] : []));
+    return texts.flatMap((text) => (text ? [ofSide(explain(text), index)] : []));
   });
   return connectionProblem ? [connectionProblem] : ofSides;
 }

@@ -57,6 +57,9 @@ export const side = () => view.status.sides[view.side];
 
 export const isComparing = () => view.status.sides.length > 1;
 
+/** Says in a comparison which recording a text is about. @param {string} text @param {number} index */
+export const ofSide = (text, index) => (isComparing() ? `${"AB"[index]}: ${text}` : text);
+
 /** The first and last tick of all recordings. @returns {[number, number]} */
 export function extent() {
   const { sides } = view.status;

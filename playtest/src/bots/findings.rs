@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use afteraction_format::Crash;
 use afteraction_recorder::Recorder;
-use afteraction_replayer::ReplayError;
 use afteraction_replayer::raw::crash_text;
 use glam::Vec3;
 use serde::Serialize;
@@ -112,13 +111,8 @@ impl Incident {
     /// Plays some scripts into a file, and returns whether the bot fared as it did before.
     fn replay(&self, world: &World<'_>, stage: &mut Stage, scripts: &[Script], path: &Path) -> Result<bool> {
         world.spawn(stage, scripts.iter())?;
-        let recorder = Recorder::to_file(path)
-            .overwrite(true)
-            .threadless()
-            .attach(&mut stage.bus)
-            .map_err(ReplayError::from)?;
-        let tag =
-            |stage: &Stage, name, text: &str| recorder.tag(&stage.bus, name, text).map_err(ReplayError::from);
+        let recorder = Recorder::to_file(path).overwrite(true).threadless().attach(&mut stage.bus)?;
+        let tag = |stage: &Stage, name, text: &str| recorder.tag(&stage.bus, name, text);
         let mut actions: Vec<_> =
             scripts.iter().map(|script| (&script.name, script.actions.iter().peekable())).collect();
         let (has_fallen, expected_crash) = match &self.trouble {

@@ -54,10 +54,14 @@ impl Tally {
         2 * self.covered < self.nodes && 2 * self.walls < self.rim() && is_raised
     }
 
-    /// Whether it is the back of a ceiling, given which way the level's floors face.
+    /// How many of its nodes face the way that the level's floors do.
+    fn fronts(&self, floors_face_up: bool) -> u32 {
+        if floors_face_up { self.facing_up[0] } else { self.nodes - self.facing_up[0] }
+    }
+
+    /// Whether it is the back of a ceiling.
     fn is_back(&self, floors_face_up: bool) -> bool {
-        let backs = if floors_face_up { self.nodes - self.facing_up[0] } else { self.facing_up[0] };
-        2 * backs > self.nodes && 4 * self.walls < 3 * self.rim()
+        2 * self.fronts(floors_face_up) < self.nodes && 4 * self.walls < 3 * self.rim()
     }
 
     /// Whether it is the inside of a solid: it has no way out, and over it is the back of a floor.
@@ -68,8 +72,10 @@ impl Tally {
 
     /// Whether it is a piece of a floor that holes have cut off.
     fn is_remnant(&self, floors_face_up: bool) -> bool {
-        let fronts = if floors_face_up { self.facing_up[0] } else { self.nodes - self.facing_up[0] };
-        fronts == self.nodes && self.over_another + self.drops == 0 && self.clear > 0 && self.voids > 0
+        self.fronts(floors_face_up) == self.nodes
+            && self.over_another + self.drops == 0
+            && self.clear > 0
+            && self.voids > 0
     }
 
     /// Whether it is open ground that ends in nothing on most sides.

@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use afteraction_recorder::RecorderBuilder;
 use afteraction_replayer::raw::{self, crash_text};
-use afteraction_replayer::{Recording, Replay, ReplayError};
+use afteraction_replayer::{Recording, Replay};
 use rerun::{Rerun, Step};
 use serde::Serialize;
 pub(crate) use shrink::shrink;
@@ -124,8 +124,7 @@ pub fn minimize(
     let Search { mut rerun, signature, is_complete, .. } = search;
     rerun.stage.reset()?;
     let output = output.parent(recording.id(), recording.start());
-    let (recorder, best) =
-        (output.attach(&mut rerun.stage.bus).map_err(ReplayError::from)?, rerun.best.clone());
+    let (recorder, best) = (output.attach(&mut rerun.stage.bus)?, rerun.best.clone());
     let death = rerun.run(&best, |_, _| Ok(()))?;
     rerun.stage.finish(recorder, death.is_some())?;
     let Some((crash, _)) = death.filter(|(crash, _)| Signature::of(crash) == signature) else {

@@ -2,8 +2,8 @@
 
 use afteraction_core::driver;
 use afteraction_recorder::{Recorder, RecorderBuilder};
+use afteraction_replayer::Recording;
 use afteraction_replayer::raw::crash_text;
-use afteraction_replayer::{Recording, ReplayError};
 
 use super::model::Model;
 use crate::error::{CaseError, Result};
@@ -80,9 +80,7 @@ impl<M: Model> Trial<'_, M> {
         {
             taken += 1;
             if let Some(recorder) = recorder {
-                recorder
-                    .tag(&self.stage.bus, &tag_name(self.name, taken), &action_text(action)?)
-                    .map_err(ReplayError::from)?;
+                recorder.tag(&self.stage.bus, &tag_name(self.name, taken), &action_text(action)?)?;
             }
             self.model.apply(&mut state, action);
             problem = self.perform(action)?.map_or_else(|| self.mismatch(&state), |death| Ok(Some(death)))?;
@@ -107,7 +105,7 @@ impl<M: Model> Trial<'_, M> {
         };
         let shortest = shrink(actions[..failure.taken].to_vec(), fails)?;
         self.stage.reset()?;
-        let recorder = output.attach(&mut self.stage.bus).map_err(ReplayError::from)?;
+        let recorder = output.attach(&mut self.stage.bus)?;
         let again = self.compare(&shortest, Some(&recorder))?;
         let has_crashed = again.as_ref().is_some_and(|again| matches!(again.way, Way::Crash(_)));
         let text = again
@@ -115,7 +113,7 @@ impl<M: Model> Trial<'_, M> {
                 again.text
             });
         if !has_crashed {
-            recorder.tag(&self.stage.bus, "mismatch", &text).map_err(ReplayError::from)?;
+            recorder.tag(&self.stage.bus, "mismatch", &text)?;
         }
         self.stage.finish(recorder, has_crashed)?;
         Ok((shortest, text))
