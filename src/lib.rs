@@ -3,24 +3,25 @@
 
 #[cfg(feature = "analyze")]
 pub use afteraction_analyze::{
-    Cause, ContextChange, Diff, DiffReport, Difference, DifferenceKind, Gate, ImageComparison, ImageVerdict,
-    Metrics, Region, Rules, RulesError, Tally, TypeChange,
+    Cause, ContextChange, Coverage, Diff, DiffReport, Difference, DifferenceKind, Gate, ImageComparison,
+    ImageVerdict, JointDifference, JointError, JointTolerance, Metrics, PoseDiff, PoseDiffError, PoseMoment,
+    PoseReport, Region, Rules, RulesError, SeenCombination, Tally, TypeChange,
 };
 #[cfg(feature = "wgpu")]
 pub use afteraction_capture::Readback;
 #[cfg(feature = "capture")]
 pub use afteraction_capture::{
-    Camera, ColorSpace, Frame, Half, Image, ImageError, ObjectIds, PixelFormat, Rig, RowOrder, SceneGraph,
-    SceneNode, Solid,
+    Camera, ColorSpace, Frame, Half, Image, ImageError, Joint, ObjectIds, PixelFormat, Pose, PoseError,
+    PoseRecorder, Rig, RowOrder, SceneGraph, SceneNode, Skeleton, Skin, SkinVertex, Solid,
 };
 #[cfg(feature = "cli")]
 pub use afteraction_cli::{Launch, Launcher, launch, launch_with};
 pub use afteraction_core::value::hash as fingerprint;
 pub use afteraction_core::{
-    ActorBuilder, ActorId, AssetLoaded, Builder, Bus, BusError, Buttons, ComponentBuilder, Control, Ctx,
-    Data, Despawned, Envelope, FieldDifference, Game, InputSender, Message, Mode, Observed, Observer,
-    ParseActorIdError, PartKind, Polled, Rejected, Rng, Saved, Sender, Snapshot, Spawned, StableKey,
-    StableMap, State, Step, Tick, Timer, Value, ValueError,
+    ActorBuilder, ActorId, AssetLoaded, Builder, Bus, BusError, Buttons, Combination, ComponentBuilder,
+    Control, Ctx, Data, Despawned, Envelope, Feature, FieldDifference, Game, InputSender, Message, Mode,
+    Observed, Observer, ParseActorIdError, ParseTestedError, PartKind, Polled, Rejected, Rng, Saved, Sender,
+    Snapshot, Spawned, StableKey, StableMap, State, Step, TestedCombinations, Tick, Timer, Value, ValueError,
 };
 pub use afteraction_format::{Crash, FormatError, RecordingId, Tag};
 #[cfg(feature = "cli")]

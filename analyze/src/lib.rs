@@ -1,12 +1,19 @@
-//! Compares recordings and images. Not for direct use: depend on `afteraction`.
+//! Compares recordings, images and poses, and totals coverage. Not for direct use: depend on `afteraction`.
 //!
 //! Invariant: nothing here needs the game or a GPU.
 
+mod coverage;
 mod diff;
 mod images;
+mod poses;
 
+pub use coverage::{Coverage, SeenCombination};
 pub use diff::{
     Cause, ContextChange, Diff, DiffReport, Difference, DifferenceKind, Event, Rules, RulesError, Survey,
     Tally, TypeChange, actor_label, causes_of, sender_label, step_text,
 };
 pub use images::{Alone, Gate, ImageComparison, ImageVerdict, Metrics, Region, metric_alone};
+pub use poses::{
+    Column, JointDifference, JointError, JointTolerance, PoseDiff, PoseDiffError, PoseMoment, PoseReport,
+    columns, heat_maps, overlay, portraits,
+};

@@ -44,6 +44,9 @@ struct Embedded {
     /// Override a field of the setup, such as speed=2.5; may be repeated
     #[arg(long, global = true, value_name = "KEY=VALUE")]
     set: Vec<String>,
+    /// In play and `record`, warn once about each feature combination that this file lacks
+    #[arg(long, global = true, value_name = "FILE")]
+    tested: Option<std::path::PathBuf>,
     #[command(flatten)]
     output: Output,
 }
@@ -160,12 +163,12 @@ impl Launcher {
     pub fn launch_with(&self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Launch {
         let command =
             Embedded::command().name(self.game.name().to_owned()).version(self.game.version().to_owned());
-        let Embedded { command, play, set, output } =
+        let Embedded { command, play, set, tested, output } =
             match parse(command, arguments.into_iter().map(Into::into).collect()) {
                 Ok(arguments) => arguments,
                 Err(code) => return Launch::Finished(code),
             };
-        let build = Build::new(&self.game, &set);
+        let build = Build::new(&self.game, &set, tested.as_deref());
         let Some(command) = command else {
             // The game is about to set up logging of its own.
             let session =

@@ -5,6 +5,7 @@
 
 mod actor_id;
 mod bus;
+mod combination;
 mod error;
 mod game;
 pub mod limits;
@@ -22,6 +23,7 @@ pub use bus::{
     InputSender, Message, Mode, Observed, Observer, PartKind, Rejected, Sender, Snapshot, Spawned, State,
     Tick, Timer, driver,
 };
+pub use combination::{Combination, Feature, ParseTestedError, TestedCombinations};
 pub use error::BusError;
 pub use game::Game;
 pub use polled::{Buttons, Polled};

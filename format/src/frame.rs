@@ -45,6 +45,7 @@ impl BlockKind {
     pub const KEYFRAME: Self = Self(*b"KEYF");
     pub const TAG: Self = Self(*b"tags");
     pub const NOTES: Self = Self(*b"note");
+    pub const COVERAGE: Self = Self(*b"covr");
     pub const CRASH: Self = Self(*b"crsh");
     pub const INDEX: Self = Self(*b"indx");
 

@@ -3,6 +3,7 @@
 //!
 //! Invariant: this crate opens no file, and treats every byte that it reads as untrusted.
 
+mod coverage;
 mod error;
 mod frame;
 mod index;

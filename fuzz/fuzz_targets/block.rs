@@ -36,5 +36,6 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         let _ = unpacker.keyframe(&block).map(|keyframe| keyframe.actor_names());
         let _ = (unpacker.header(&block), unpacker.index(&block, 1 << 20));
         let _ = (unpacker.tag(&block), unpacker.crash(&block), unpacker.notes(&block));
+        let _ = unpacker.coverage(&block);
     });
 });

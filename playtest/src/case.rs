@@ -1,9 +1,9 @@
 //! A case: a folder with a `case.toml`, what it plays, and its references.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use afteraction_analyze::{ImageComparison, Region};
+use afteraction_analyze::{ImageComparison, JointTolerance, Region};
 use afteraction_capture::{Half, Solid};
 use afteraction_replayer::Position;
 use serde::{Deserialize, Deserializer};
@@ -104,6 +104,9 @@ pub(crate) struct CaptureSpec {
     #[serde(default)]
     pub tolerance: f64,
     pub budget_ms: Option<f64>,
+    pub character: Option<String>,
+    #[serde(default)]
+    pub tolerances: BTreeMap<String, JointTolerance>,
 }
 
 /// Where a rig stands.
@@ -189,12 +192,21 @@ impl CaptureSpec {
     fn check(&self, size: [u32; 2]) -> std::result::Result<(), &'static str> {
         let covers_all =
             |&[x, y, width, height]: &[u32; 4]| [x, y] == [0, 0] && width >= size[0] && height >= size[1];
+        let has_trigger = !self.at.is_empty() || self.every.is_some() || self.on_message.is_some();
         match self.kind() {
             _ if self.masks.iter().any(covers_all) => Err("a mask covers the whole picture; make it smaller"),
             _ if file_name(&self.name) != self.name => Err("keep its name to letters, digits, - and _"),
-            _ if self.at.is_empty() && self.every.is_none() && self.on_message.is_none() => {
-                Err("say when, with `at`, `every` or `on_message`")
+            "poses" if has_trigger => {
+                Err("poses are taken in every tick; remove `at`, `every` and `on_message`")
             }
+            "poses" if self.tolerance != 0.0 => {
+                Err("give poses `tolerances`, such as { \"*\" = { degrees = 1 } }")
+            }
+            "poses" => Ok(()),
+            _ if self.character.is_some() || !self.tolerances.is_empty() => {
+                Err("`character` and `tolerances` need kind = \"poses\"")
+            }
+            _ if !has_trigger => Err("say when, with `at`, `every` or `on_message`"),
             "frame_times" if self.budget_ms.is_none() => Err("give it a `budget_ms`"),
             _ => self.rig.as_ref().map_or(Ok(()), RigSpec::check),
         }

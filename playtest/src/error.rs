@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use afteraction_capture::ImageError;
+use afteraction_capture::{ImageError, PoseError};
 use afteraction_core::text::printable;
 use afteraction_core::{BusError, ValueError};
 use afteraction_recorder::RecordError;
@@ -25,6 +25,8 @@ pub enum CaseError {
     Game(String),
     #[error(transparent)]
     Image(#[from] ImageError),
+    #[error(transparent)]
+    Pose(#[from] PoseError),
     #[error(transparent)]
     Replay(#[from] ReplayError),
     #[error(transparent)]
@@ -62,7 +64,8 @@ pub(crate) fn line_at(text: &str, offset: usize) -> usize {
     text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
 }
 
-pub(crate) fn parse_toml<T: serde::de::DeserializeOwned>(text: &str, path: &Path) -> Result<T> {
+/// Reads TOML, with the file and line in its errors.
+pub fn parse_toml<T: serde::de::DeserializeOwned>(text: &str, path: &Path) -> Result<T> {
     toml::from_str(text).map_err(|error| {
         let line = line_at(text, error.span().map_or(0, |span| span.start));
         CaseError::Invalid { path: path.to_owned(), problem: format!("line {line}: {}", error.message()) }

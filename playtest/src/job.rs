@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, VecDeque};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use afteraction_capture::{Camera, Image, ObjectIds, Rig, SceneGraph};
+use afteraction_capture::{Camera, Image, ObjectIds, Pose, Rig, SceneGraph, Skin};
+use afteraction_core::driver::{self, Covered};
 use afteraction_core::text::suggest;
 use afteraction_core::{Bus, State, Value};
 use afteraction_replayer::Player;
@@ -12,6 +13,7 @@ use afteraction_replayer::Player;
 use crate::captures::{Capture, differences, state_value};
 use crate::case::RigSpec;
 use crate::error::{CaseError, Result};
+use crate::pose_takes::PoseTakes;
 
 /// Something to do at a tick.
 pub struct Task {
@@ -30,6 +32,7 @@ pub struct Task {
 pub enum What {
     Picture { rig: Option<RigSpec>, object_ids: bool },
     Data { kind: String, tolerance: f64 },
+    Poses { character: String, file: std::path::PathBuf },
     Assertion,
 }
 
@@ -51,6 +54,8 @@ pub enum Taken<'a> {
     Picture(Picture, &'a str),
     /// A value, and how to compare one with its reference.
     Data(Value, &'a dyn Fn(&Value, &Value) -> Vec<String>),
+    /// The poses are in the task's file, and this is their skin.
+    Poses(Option<Skin>),
     /// Nothing, for this reason, which fails a case.
     Missed(String),
 }
@@ -61,6 +66,10 @@ pub trait Sink {
     fn take(&mut self, task: &Task, taken: Taken<'_>) -> Result<()>;
     /// Every task has been done.
     fn finish(&mut self) -> Result<()>;
+    /// Takes where each feature combination was first seen, just before the finish.
+    fn take_combinations(&mut self, _seen: Vec<Covered>) -> Result<()> {
+        Ok(())
+    }
     /// For a job that begins without tasks: waits for the next, and moves the player to its tick.
     fn next_task(&mut self, _player: &mut Player) -> Option<Task> {
         None
@@ -103,6 +112,7 @@ pub struct CaptureJob {
     asked: Option<Instant>,
     renderer: Option<String>,
     scene: Option<SceneSource>,
+    poses: PoseTakes,
     captures: BTreeMap<String, Box<dyn Capture>>,
     sink: Box<dyn Sink>,
     error: Option<CaseError>,
@@ -111,17 +121,21 @@ pub struct CaptureJob {
 
 /// Makes a job. `exit` reports how it went.
 pub fn new_job(
-    player: Player,
+    mut player: Player,
     size: [u32; 2],
     tasks: Vec<Task>,
     sink: Box<dyn Sink>,
     exit: Box<dyn FnOnce(Result<()>) -> ExitCode>,
 ) -> CaptureJob {
-    let (requests, captures) = Default::default();
+    let (requests, captures, mut poses): (_, _, PoseTakes) = Default::default();
+    if !tasks.is_empty() {
+        driver::list_combinations(player.bus_mut());
+    }
     CaptureJob {
         player,
         size,
-        tasks: tasks.into(),
+        tasks: tasks.into_iter().filter_map(|task| poses.adopt(task)).collect(),
+        poses,
         requests,
         asked: None,
         renderer: None,
@@ -160,6 +174,12 @@ impl CaptureJob {
         self.scene = Some(Box::new(describe));
     }
 
+    /// Says how to get the pose of a character by name, for `poses` captures. There is none while it
+    /// does not exist.
+    pub fn set_poses(&mut self, pose: impl FnMut(&State, &str) -> Option<Pose> + 'static) {
+        self.poses.source = Some(Box::new(pose));
+    }
+
     /// Adds a kind of capture, which cases ask for by this name.
     pub fn add_capture(&mut self, kind: &str, capture: impl Capture + 'static) {
         self.captures.insert(kind.to_owned(), Box::new(capture));
@@ -186,14 +206,23 @@ impl CaptureJob {
         Ok(self.scene.as_mut().ok_or_else(missing)?(self.player.bus()))
     }
 
+    /// Stepping, not seeking, lets observers build up what they draw.
+    fn run_to(&mut self, tick: u64) -> Result<()> {
+        self.poses.take(self.player.bus())?;
+        while self.player.tick() < tick && self.player.step()? {
+            self.poses.take(self.player.bus())?;
+        }
+        Ok(())
+    }
+
     fn begin(&mut self, task: &Task) -> Result<()> {
-        // Stepping, not seeking, lets observers build up what they draw.
-        while self.player.tick() < task.tick && self.player.step()? {}
+        self.run_to(task.tick)?;
         let (kind, tolerance) = match &task.what {
             What::Picture { rig, object_ids } => {
                 return self.request_pictures(task, rig.as_ref(), *object_ids);
             }
             What::Data { kind, tolerance } => (kind.as_str(), *tolerance),
+            What::Poses { .. } => return Ok(()),
             What::Assertion => ("state", 0.0),
         };
         if let Some(capture) = self.captures.get_mut(kind).filter(|_| !matches!(task.what, What::Assertion)) {
@@ -211,6 +240,7 @@ impl CaptureJob {
                     "screenshot",
                     "state",
                     "scene",
+                    "poses",
                     "frame_times",
                 ]);
                 return Err(CaseError::Game(format!(
@@ -294,8 +324,17 @@ impl CaptureJob {
         if self.poll().is_some() {
             return self.fail("the game drew no picture; have it answer `Launch::Capture`");
         }
-        let ended = self.error.take().map_or_else(|| self.sink.finish(), Err);
+        let ended = self.error.take().map_or_else(|| self.wrap_up(), Err);
         self.end(ended)
+    }
+
+    fn wrap_up(&mut self) -> Result<()> {
+        if !self.poses.is_empty() {
+            self.run_to(u64::MAX)?;
+            self.poses.finish(&mut *self.sink)?;
+        }
+        self.sink.take_combinations(driver::listed_combinations(self.player.bus_mut()))?;
+        self.sink.finish()
     }
 
     /// The sink goes first, so that nobody waits for a picture from it while `exit` runs.

@@ -4,20 +4,18 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use afteraction_analyze::{Diff, ImageVerdict, Metrics, Region, Rules};
-use afteraction_capture::{Image, ImageError, ObjectIds};
+use afteraction_capture::{Image, ImageError, ObjectIds, Skin};
 use afteraction_core::Value;
-use afteraction_core::driver::Named;
-use afteraction_core::limits::MAX_MESSAGE_TEXT_BYTES;
-use afteraction_core::time::nanos;
-use afteraction_format::Span;
+use afteraction_core::driver::Covered;
 use afteraction_replayer::Recording;
-use afteraction_replayer::raw::NewRecording;
 use serde_json::json;
 
+use crate::attach::{attach_combinations, attach_pictures};
 use crate::captures::differences;
 use crate::case::Case;
 use crate::error::{CaseError, Result, at, json_text, read_json, write};
 use crate::job::{Picture, Sink, Taken, Task, What};
+use crate::poses::{POSES_ENDING, PoseCheck};
 use crate::references::{Accept, References};
 use crate::results::{CASE_RESULT_FILE, CaseResult, Check, Shot, View, file_name};
 
@@ -209,6 +207,30 @@ impl Judge {
         Ok(())
     }
 
+    fn poses(&mut self, task: &Task, skin: Option<&Skin>) -> Result<()> {
+        let file = format!("{}.{POSES_ENDING}", task.name);
+        let (reference, actual) = (self.references.path(&file), self.out.join(&file));
+        let check = match reference.exists() {
+            true => PoseCheck::of(
+                &task.name,
+                [&reference, &actual],
+                &self.case.captures[task.spec].tolerances,
+                skin,
+            )?,
+            false => PoseCheck::failed(&task.name, NO_REFERENCE.to_owned()),
+        };
+        // Old fingerprints would take the blame for the next change to the code.
+        if !check.passed || (check.has_other_assets && self.references.accepts(&task.name)) {
+            let before = self.result.failures.len();
+            self.differs(&task.name, check.failing_tick, &check.lines.join("\n"), [(reference, actual)]);
+            // Poses explain the pictures that failed before them.
+            let added = self.result.failures.len() - before;
+            self.result.failures.rotate_right(added);
+        }
+        self.result.poses.push(check);
+        Ok(())
+    }
+
     fn check(&mut self, name: String, tick: Option<u64>, passed: bool, line: String) {
         if !passed {
             self.fail(tick, format!("{name}: {line}"));
@@ -291,12 +313,17 @@ impl Sink for Judge {
             }
             Taken::Data(state, _) if matches!(task.what, What::Assertion) => self.assertion(task, &state)?,
             Taken::Data(value, compare) => self.data(task, &value, compare)?,
+            Taken::Poses(skin) => self.poses(task, skin.as_ref())?,
             Taken::Missed(reason) => {
                 self.has_missed = true;
                 self.fail(Some(task.tick), format!("{} was not taken: {reason}", task.name));
             }
         }
         Ok(())
+    }
+
+    fn take_combinations(&mut self, seen: Vec<Covered>) -> Result<()> {
+        attach_combinations(&self.out.join(ACTUAL_RECORDING), seen)
     }
 
     fn finish(&mut self) -> Result<()> {
@@ -333,20 +360,4 @@ impl Sink for Judge {
         }
         write(&self.out.join(CASE_RESULT_FILE), json_text(&self.result))
     }
-}
-
-/// Stores them as notes, for the viewer's timeline. A note belongs to the tick before the state that it shows.
-fn attach_pictures(recording: Recording, pictures: &[(u64, String, PathBuf)]) -> Result<()> {
-    let (start, mut copy) = (recording.start(), NewRecording::replacing(recording.clone())?);
-    for (tick, name, file) in pictures.iter().filter(|(tick, ..)| *tick > start) {
-        let png = std::fs::read(file).map_err(at(file))?;
-        if png.len() < MAX_MESSAGE_TEXT_BYTES {
-            let note =
-                Named { name: name.clone(), value: Value::Struct(vec![("png".into(), Value::Bytes(png))]) };
-            let span = Span { ticks: 1, ..Span::at(tick - 1, nanos(recording.time_of(tick - 1)?)) };
-            copy.pack(|packer| packer.pack_notes(span, &[(tick - 1, note)]))?;
-        }
-    }
-    drop(recording);
-    Ok(copy.finish()?)
 }

@@ -2,6 +2,7 @@
 //!
 //! Invariant: nothing passes for lack of something to compare, and only accepting changes a reference.
 
+mod attach;
 mod bots;
 mod captures;
 mod case;
@@ -13,6 +14,8 @@ mod judge;
 mod minimize;
 mod models;
 mod page;
+mod pose_takes;
+mod poses;
 mod references;
 mod report;
 mod results;
@@ -24,7 +27,7 @@ mod stage;
 pub use bots::{Behaviour, Body, BotAction, BotAdapter, BotReport, Bots, Plan, RayHit, Turn, playtest};
 pub use captures::Capture;
 pub use case::{Case, RigSpec, discover};
-pub use error::CaseError;
+pub use error::{CaseError, parse_toml};
 pub use harness::run_cases_as_tests;
 pub use job::{CaptureJob, Picture, ShotRequest, Sink, Taken, Task, What, new_job};
 pub use judge::{ACTUAL_RECORDING, Judge};

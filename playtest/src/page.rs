@@ -27,9 +27,12 @@ fn make_printable(value: &mut serde_json::Value) {
 pub(crate) fn render(path: &Path, template: &str, mut data: serde_json::Value) -> Result<()> {
     make_printable(&mut data);
     let mut templates = minijinja::Environment::new();
-    templates.add_filter("short", |number: Option<f64>| {
-        number.map_or("none".to_owned(), |number| ((number * 1e4).round() / 1e4).to_string())
+    templates.add_filter("short", |value: minijinja::Value| match f64::try_from(value.clone()) {
+        Ok(number) => ((number * 1e4).round() / 1e4).to_string(),
+        Err(_) => value.as_str().unwrap_or("none").to_owned(),
     });
+    templates.add_filter("length", |list: minijinja::Value| list.len());
+    templates.add_filter("file_name", |text: &str| crate::results::file_name(text));
     templates.add_filter("tenths", |number: f64| ((number * 10.0).round() / 10.0).to_string());
     templates.add_filter("percent", |share: f64| format!("{:.1}%", share * 100.0));
     let text = templates.render_named_str(&path.to_string_lossy(), template, Serde(&data));

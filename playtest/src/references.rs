@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::case::Case;
 use crate::error::{Result, at};
+use crate::poses::POSES_ENDING;
 
 /// Which references a run replaces.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -74,10 +75,11 @@ impl References {
             !self.takes_pictures || renderer.is_some_and(|renderer| folder.ends_with(renderer))
         };
         files.extend(files.iter().filter(is_judged).flat_map(|folder| inside(folder)).collect::<Vec<_>>());
-        // Ours are `messages.aarec`, and CAPTURE.MOMENT with an ending.
+        // Ours are `messages.aarec`, poses, and CAPTURE.MOMENT with an ending.
         let is_ours = |path: &PathBuf| {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             name == "messages.aarec"
+                || name.ends_with(&format!(".{POSES_ENDING}"))
                 || matches!(name.rsplit_once('.'), Some((stem, "png" | "json")) if stem.contains('.'))
         };
         let mut stale: Vec<_> =

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::poses::PoseCheck;
+
 pub(crate) const CASE_RESULT_FILE: &str = "result.json";
 
 /// How a case came out.
@@ -29,6 +31,7 @@ pub struct CaseResult {
     /// The earliest tick at which something failed.
     pub(crate) failing_tick: Option<u64>,
     pub(crate) shots: Vec<Shot>,
+    pub(crate) poses: Vec<PoseCheck>,
     pub(crate) checks: Vec<Check>,
     pub(crate) messages: Option<Check>,
     /// Whether each earlier run in the same folder passed, the oldest first.

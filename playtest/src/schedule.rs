@@ -1,12 +1,14 @@
 //! Turns a case's triggers into the ticks at which to capture.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use afteraction_replayer::{Position, Recording, ReplayError};
 
 use crate::case::{At, CaptureSpec, Case};
 use crate::error::Result;
 use crate::job::{Task, What};
+use crate::poses::POSES_ENDING;
 use crate::results::file_name;
 
 /// The ticks that a position names, each with a label. A tag that ends in `*` stands for all that start so.
@@ -62,9 +64,16 @@ fn triggers(
 }
 
 /// A case's tasks in the order of their ticks, and a complaint for each trigger that never fired.
-pub fn schedule(case: &Case, recording: &Recording) -> Result<(Vec<Task>, Vec<String>)> {
+pub fn schedule(case: &Case, recording: &Recording, out: &Path) -> Result<(Vec<Task>, Vec<String>)> {
     let (mut tasks, mut missed) = (Vec::new(), Vec::new());
     for (spec, capture) in case.captures.iter().enumerate() {
+        if capture.kind() == "poses" {
+            let name = capture.name.clone();
+            let character = capture.character.clone().unwrap_or_else(|| name.clone());
+            let what = What::Poses { character, file: out.join(format!("{name}.{POSES_ENDING}")) };
+            tasks.push(Task { tick: recording.end(), name, spec, what });
+            continue;
+        }
         let (mut found, mut seen) = (triggers(recording, capture, &mut missed)?, BTreeMap::new());
         found.sort_by(|a, b| (a.1, &a.0).cmp(&(b.1, &b.0)));
         found.dedup();

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use afteraction_core::driver::{Catalog, Directory, Named, Origin, TickLog};
+use afteraction_core::driver::{Catalog, Covered, Directory, Named, Origin, TickLog};
 use afteraction_format::{SenderCode, Span, TailTick, TickBlock, TickBlockBuilder, TickInfo};
 
 use crate::error::{RecordError, Result};
@@ -24,17 +24,24 @@ pub(crate) struct Encoder {
     directory: Directory,
     block: TickBlockBuilder,
     types: Vec<TypeState>,
-    notes: Vec<(u64, Named)>,
+    extras: Extras,
+}
+
+/// What goes into blocks of its own, after the ticks that it belongs to.
+#[derive(Default)]
+pub(crate) struct Extras {
+    pub notes: Vec<(u64, Named)>,
+    pub covered: Vec<Covered>,
 }
 
 impl Encoder {
     pub fn new(catalog: Arc<Catalog>, directory: Directory, start: Span) -> Self {
         let types = vec![TypeState::default(); catalog.messages.len()];
-        Self { catalog, directory, block: TickBlockBuilder::new(start), types, notes: Vec::new() }
+        Self { catalog, directory, block: TickBlockBuilder::new(start), types, extras: Extras::default() }
     }
 
     pub fn is_full(&self) -> bool {
-        self.block.is_full() || self.notes.len() >= 10_000
+        self.block.is_full() || self.extras.notes.len().max(self.extras.covered.len()) >= 10_000
     }
 
     pub fn add(&mut self, log: &mut TickLog, hashes: Option<&[u32]>, died: bool) -> Result<()> {
@@ -73,7 +80,8 @@ impl Encoder {
         (0..self.types.len()).try_for_each(|kind| self.pack(log, kind))?;
         self.directory.leave(log, |actor, name| self.block.name_actor(actor, name));
         log.externals.drain(..).for_each(|external| self.block.push_external(external));
-        self.notes.extend(log.notes.drain(..).map(|note| (log.tick, note)));
+        self.extras.notes.extend(log.notes.drain(..).map(|note| (log.tick, note)));
+        self.extras.covered.append(&mut log.covered);
         Ok(())
     }
 
@@ -97,11 +105,11 @@ impl Encoder {
         self.block.reuse(written);
     }
 
-    /// The ticks so far with their notes, unless there are none.
-    pub fn take(&mut self) -> Option<(TickBlock, Vec<(u64, Named)>)> {
+    /// The ticks so far with their extras, unless there are none.
+    pub fn take(&mut self) -> Option<(TickBlock, Extras)> {
         let span = Some(self.block.span()).filter(|span| span.ticks > 0)?;
         let block = std::mem::replace(&mut self.block, TickBlockBuilder::new(span.end()));
         self.types.fill(TypeState::default());
-        Some((block.finish(|actor| self.directory.name_of(actor).cloned()), std::mem::take(&mut self.notes)))
+        Some((block.finish(|actor| self.directory.name_of(actor).cloned()), std::mem::take(&mut self.extras)))
     }
 }

@@ -9,7 +9,7 @@ use afteraction_core::driver::{Keyframe, TickLog, panic_message};
 use afteraction_format::{Block, Crash, Packer, Tag, TailTick};
 use crossbeam_channel::Sender;
 
-use crate::encoder::Encoder;
+use crate::encoder::{Encoder, Extras};
 use crate::error::{RecordError, Result};
 use crate::output::Output;
 use crate::status::{Progress, Report};
@@ -87,7 +87,7 @@ impl Worker {
     }
 
     fn write_ticks(&mut self) -> Result<()> {
-        let Some((ticks, notes)) = self.encoder.take() else { return Ok(()) };
+        let Some((ticks, Extras { notes, covered })) = self.encoder.take() else { return Ok(()) };
         let span = ticks.span();
         let block = self.packer.pack_ticks(&ticks).map_err(RecordError::format(span.end_tick() - 1))?;
         self.write(block)?;
@@ -97,6 +97,10 @@ impl Worker {
             let block =
                 self.packer.pack_notes(span, &notes).map_err(RecordError::format(span.end_tick() - 1))?;
             self.write(block)?;
+        }
+        if !covered.is_empty() {
+            let block = self.packer.pack_coverage(span, &covered);
+            self.write(block.map_err(RecordError::format(span.end_tick() - 1))?)?;
         }
         Ok(())
     }

@@ -201,6 +201,11 @@ impl Recording {
                     notes.retain(|(tick, _)| kept.contains(tick));
                     clip.pack(|packer| packer.pack_notes(span, &notes))?;
                 }
+                BlockKind::COVERAGE if overlaps => {
+                    let mut covered = contents.decode(entry, |block| unpacker.coverage(block))?;
+                    covered.retain(|covered| kept.contains(&covered.tick));
+                    clip.pack(|packer| packer.pack_coverage(span, &covered))?;
+                }
                 _ if overlaps => clip.append(&contents.block(entry)?)?,
                 _ => {}
             }

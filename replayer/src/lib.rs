@@ -32,7 +32,7 @@ pub use verify::{Divergence, Evidence, EvidenceKind, Verdict};
 
 /// What the crates above this one need, beyond what users do.
 pub mod raw {
-    use afteraction_core::driver::{Keyframe, Named};
+    use afteraction_core::driver::{Covered, Keyframe, Named};
     use afteraction_format::{Block, BlockEntry, Header, Unpacker};
 
     pub use crate::check::{check, record_witness};
@@ -82,6 +82,11 @@ pub mod raw {
     /// The notes in one block of them, each with its tick.
     pub fn notes(recording: &Recording, entry: &BlockEntry) -> Result<Vec<(u64, Named)>, ReplayError> {
         recording.0.decode(entry, |block| Unpacker::default().notes(block))
+    }
+
+    /// The feature combinations in one block of them.
+    pub fn coverage(recording: &Recording, entry: &BlockEntry) -> Result<Vec<Covered>, ReplayError> {
+        recording.0.decode(entry, |block| Unpacker::default().coverage(block))
     }
 
     /// Gives a player a later opening of its recording, which may have grown.

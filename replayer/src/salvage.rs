@@ -42,6 +42,7 @@ pub fn kind_label(kind: BlockKind) -> &'static str {
         BlockKind::KEYFRAME => "keyframe",
         BlockKind::TAG => "tag",
         BlockKind::NOTES => "notes",
+        BlockKind::COVERAGE => "coverage",
         BlockKind::CRASH => "crash",
         _ => "other",
     }

@@ -19,7 +19,7 @@ pub fn step_text(step: Step) -> String {
     }
 }
 
-fn assets(recording: &Recording) -> Result<BTreeMap<String, u64>, ReplayError> {
+pub(crate) fn assets(recording: &Recording) -> Result<BTreeMap<String, u64>, ReplayError> {
     let mut assets = BTreeMap::new();
     for tick in [recording.keyframes().next(), recording.keyframes().last()].into_iter().flatten() {
         let loaded = raw::keyframe_at(recording, tick)?.into_iter().flat_map(|keyframe| keyframe.assets);

@@ -21,6 +21,7 @@ use std::ops::{ControlFlow, Range};
 use afteraction_core::{FieldDifference, Value};
 use afteraction_replayer::{Recording, ReplayError, raw};
 pub use causes::causes_of;
+pub(crate) use context::assets;
 pub use context::step_text;
 use judge::Judge;
 pub use report::{Cause, ContextChange, DiffReport, Difference, DifferenceKind, Tally, TypeChange};

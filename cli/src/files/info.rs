@@ -119,7 +119,7 @@ impl Info {
                     ticks: entry.span.range(),
                     cause,
                 };
-                if [BlockKind::KEYFRAME, BlockKind::NOTES].contains(&entry.kind) {
+                if [BlockKind::KEYFRAME, BlockKind::NOTES, BlockKind::COVERAGE].contains(&entry.kind) {
                     unpacker.payload(&raw::block(recording, entry)?).map_err(damaged)?;
                 }
                 continue;

@@ -1,12 +1,14 @@
 //! The commands that need no game.
 
 mod cat;
+mod coverage;
 mod diff;
 mod edit;
 mod export;
 mod images;
 mod import;
 mod info;
+mod poses;
 mod report;
 mod selection;
 
@@ -30,6 +32,10 @@ pub(crate) enum FileCommand {
     Export(export::Export),
     /// Compare two images, or two folders of them
     Compare(images::CompareImages),
+    /// Compare two recordings of a skeleton's poses, joint by joint
+    PoseDiff(poses::ComparePoses),
+    /// List the feature combinations that occur in real play and in no test
+    Coverage(coverage::ListMissing),
     /// Merge the results of test shards into one report
     Report(report::Report),
     /// Add a tag to a recording
@@ -50,6 +56,8 @@ impl FileCommand {
             Self::Import(command) => command.run(output),
             Self::Export(command) => command.run(output),
             Self::Compare(command) => command.run(output),
+            Self::Coverage(command) => command.run(output),
+            Self::PoseDiff(command) => command.run(output),
             Self::Report(command) => command.run(output),
             Self::Tag(command) => command.run(output),
             Self::Clip(command) => command.run(output),

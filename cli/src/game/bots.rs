@@ -18,6 +18,9 @@ pub(crate) struct Playtest {
     /// Write the report and a recording of each finding here
     #[arg(long, value_name = "DIR", default_value = "playtest-report")]
     out: PathBuf,
+    /// Also record the bots that find nothing, for `coverage`
+    #[arg(long)]
+    keep_play: bool,
     /// In place of the plan's seed
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -35,7 +38,7 @@ impl Playtest {
         let mut plan = Plan::parse(&text, &self.plan.unwrap_or_default(), bots)?;
         plan.seed = self.seed.unwrap_or(plan.seed);
         let report = build.on_stages(plan.seed, &self.jobs, |stages| {
-            playtest(stages, bots, &plan, self.shard, &self.out)
+            playtest(stages, bots, &plan, self.shard, &self.out, self.keep_play)
         })?;
         let count = counted(report.findings.len() as u64, "finding");
         output

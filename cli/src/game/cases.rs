@@ -105,7 +105,8 @@ impl Suite {
         let settings =
             case.set.iter().map(|(key, value)| Ok((key.clone(), Value::of(&serde_json::to_value(value)?)?)));
         let overrides = settings.chain(build.overrides.iter().cloned().map(Ok)).collect::<Result<_>>()?;
-        let (build, actual) = (Build { game: build.game, overrides }, out.join(ACTUAL_RECORDING));
+        let (build, actual) =
+            (Build { game: build.game, overrides, tested: None }, out.join(ACTUAL_RECORDING));
         match &case.recording {
             Some(recording) => {
                 drop(build.replay(&case.folder.join(recording))?.1.record(Recorder::to_file(&actual))?)
@@ -121,7 +122,7 @@ impl Suite {
         }
         let rules = text_file::rules(case.rules.as_ref().map(|rules| case.folder.join(rules)).as_deref())?;
         let recording = Recording::open(actual)?;
-        let ((tasks, missed), size) = (schedule(&case, &recording)?, case.size);
+        let ((tasks, missed), size) = (schedule(&case, &recording, &out)?, case.size);
         let judge = Box::new(Judge::new(case, out, rules, accept, missed));
         let exit = |ended: std::result::Result<(), _>| {
             Output::default().exit_code(ended.map(|()| Outcome::Same).map_err(Into::into))

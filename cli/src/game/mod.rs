@@ -14,7 +14,7 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 use std::process::Command;
 
-use afteraction_core::{Game, Value, driver};
+use afteraction_core::{Game, TestedCombinations, Value, driver};
 use afteraction_playtest::{CaptureJob, Stages};
 use afteraction_replayer::{Recording, Replay};
 use anyhow::Context;
@@ -97,14 +97,15 @@ fn own_command(program: &Path) -> Command {
     command
 }
 
-/// A game with the `--set` flags.
+/// A game with the `--set` and `--tested` flags.
 pub(crate) struct Build<'g> {
     game: &'g Game,
     overrides: Vec<(String, Value)>,
+    tested: Option<TestedCombinations>,
 }
 
 impl<'g> Build<'g> {
-    pub fn new(game: &'g Game, settings: &[String]) -> Result<Self> {
+    pub fn new(game: &'g Game, settings: &[String], tested: Option<&Path>) -> Result<Self> {
         let parse = |setting: &String| {
             let pair = setting.split_once('=');
             let (key, text) = pair
@@ -114,11 +115,15 @@ impl<'g> Build<'g> {
             let value = is_json.then(|| crate::json::parse(text).ok()).flatten();
             Ok((key.trim().to_owned(), value.unwrap_or_else(|| Value::Str(text.to_owned()))))
         };
-        Ok(Self { game, overrides: settings.iter().map(parse).collect::<Result<_>>()? })
+        let read = |path| crate::text_file::read(path)?.parse().with_context(|| format!("{path:?}"));
+        let tested = tested.map(read).transpose()?;
+        Ok(Self { game, overrides: settings.iter().map(parse).collect::<Result<_>>()?, tested })
     }
 
     fn start(&self, seed: u64) -> Result<afteraction_core::Bus> {
-        Ok(driver::start(self.game, None, &self.overrides, seed)?)
+        let mut bus = driver::start(self.game, None, &self.overrides, seed)?;
+        self.tested.iter().for_each(|tested| bus.warn_untested(tested.clone()));
+        Ok(bus)
     }
 
     /// Does some work that starts the game on several threads, behind a progress bar.

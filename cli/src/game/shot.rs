@@ -65,7 +65,7 @@ impl Sink for Files {
         let picture = match taken {
             Taken::Picture(picture, _) => picture,
             Taken::Missed(reason) => return Err(CaseError::Game(reason)),
-            Taken::Data(..) => return Ok(()),
+            Taken::Data(..) | Taken::Poses(_) => return Ok(()),
         };
         let view = picture.view.map(|view| format!(".{view}")).unwrap_or_default();
         let path = self.folder.join(format!(

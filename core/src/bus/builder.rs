@@ -328,6 +328,7 @@ impl Builder {
             assets: self.assets,
             running: Running::default(),
             tap: None,
+            coverage: Default::default(),
             warned: Default::default(),
         };
         self.on_start.into_iter().for_each(|start| start(&mut Ctx::outside_handlers(&mut state)));

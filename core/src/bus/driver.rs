@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering;
 pub use super::assets::AssetInfo;
 pub use super::builder::check_name;
 pub use super::catalog::{BUS_PART, Catalog, MessageType, Part};
+pub use super::coverage::{Covered, Described};
 pub use super::directory::{Directory, Omissions};
 use super::inputs::Arrival;
 pub use super::inputs::Input;
@@ -17,6 +18,7 @@ pub use super::snapshot::{Keyframe, Pending, Restored, SavedPart};
 pub use super::tap::{Failure, Tap};
 pub use super::tick::panic_message;
 use super::{Bus, Envelope, Mode, Sender, Snapshot, State};
+pub use crate::combination::tested_line;
 pub use crate::error::broken_invariant;
 use crate::value::{Columns, Strictness};
 use crate::{ActorId, BusError, Game, PartKind, Value, ValueError};
@@ -260,6 +262,7 @@ pub fn rebuild(bus: &mut Bus) -> Result<(), BusError> {
     bus.interrupt_recording();
     logic.samplers.iter_mut().zip(&mut bus.logic.samplers).for_each(|(new, old)| new.live = old.live.take());
     (state.tap, state.warned) = (bus.state.tap.take(), bus.state.warned.take().into());
+    state.coverage.swap(&bus.state.coverage);
     (bus.state, bus.logic, bus.is_poisoned) = (state, logic, false);
     Ok(())
 }
@@ -267,4 +270,14 @@ pub fn rebuild(bus: &mut Bus) -> Result<(), BusError> {
 /// Tells observers that the state has jumped.
 pub fn reset_observers(bus: &mut Bus) {
     bus.observers.iter_mut().for_each(|observer| observer.on_reset(&bus.state));
+}
+
+/// Begins a list of where each feature combination first occurs.
+pub fn list_combinations(bus: &mut Bus) {
+    bus.state.coverage.get_mut().first_seen = Some(Vec::new());
+}
+
+/// Ends that list.
+pub fn listed_combinations(bus: &mut Bus) -> Vec<Covered> {
+    bus.state.coverage.get_mut().first_seen.take().unwrap_or_default()
 }

@@ -4,6 +4,7 @@ use std::any::Any;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::coverage::Covered;
 use crate::value::{self, Columns, Value, ValueError};
 use crate::{ActorId, Data};
 
@@ -173,6 +174,8 @@ pub struct TickLog {
     pub externals: Vec<Named>,
     /// What observers noted.
     pub notes: Vec<Named>,
+    /// The feature combinations that occurred.
+    pub covered: Vec<Covered>,
 }
 
 impl TickLog {
@@ -189,6 +192,7 @@ impl TickLog {
         }
         self.externals.clear();
         self.notes.clear();
+        self.covered.clear();
     }
 
     /// The value of a message, if it has this type.

@@ -7,6 +7,7 @@ mod builder;
 mod builtin;
 mod catalog;
 mod cell;
+mod coverage;
 mod ctx;
 mod directory;
 pub mod driver;

@@ -43,6 +43,7 @@ pub struct State {
 
     pub(super) running: Running,
     pub(super) tap: Option<Box<dyn Tap>>,
+    pub(super) coverage: std::cell::RefCell<super::coverage::Tally>,
     pub(super) warned: std::cell::RefCell<std::collections::BTreeSet<String>>,
 }
 

@@ -162,6 +162,7 @@ impl Bus {
             }
         }
         self.log.notes = notes;
+        self.close_coverage();
     }
 
     /// A replay that is being recorded gets the game's tags, but is not started or stopped by it.
@@ -175,7 +176,12 @@ impl Bus {
         }
     }
 
+    fn close_coverage(&mut self) {
+        self.state.coverage.get_mut().end_tick(self.log.tick, &mut self.log.covered);
+    }
+
     fn report_failure(&mut self, failure: Failure<'_>) {
+        self.close_coverage();
         self.with_tap(|tap, bus| tap.tick_failed(&mut bus.log, failure));
     }
 }

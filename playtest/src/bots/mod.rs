@@ -114,11 +114,13 @@ pub fn playtest(
     plan: &Plan,
     shard: (usize, usize),
     out: &Path,
+    keeps_play: bool,
 ) -> Result<BotReport> {
     let (adapter, stage) = (&*bots.adapter, stages.stage()?);
     let mut survey = sweep::sweep(stages, adapter, &stage.bus, plan)?;
     regions::classify(&mut survey, plan.start.map(|start| start.0));
-    let (world, start) = (&World { adapter, plan, survey: &survey }, start_node(&survey, plan)?);
+    let (world, start) =
+        (&World { adapter, plan, survey: &survey, play_folder: None }, start_node(&survey, plan)?);
     let is_ours = |index: usize| index % shard.1 == shard.0 - 1;
     let tasks: Vec<Task<'_>> = tasks(world, start)
         .into_iter()
@@ -140,8 +142,9 @@ pub fn playtest(
         confirmed.extend(incident.map(|incident| (index, incident)));
         log.append(if is_ours(index) { probe_log } else { Log::default() });
     }
+    let recorded = &World { play_folder: keeps_play.then_some(&folder), ..*world };
     stages
-        .map(tasks.len(), |stage, index| perform(world, stage, &tasks[index], start))?
+        .map(tasks.len(), |stage, index| perform(recorded, stage, &tasks[index], start))?
         .into_iter()
         .for_each(|done| log.append(done));
 

@@ -1,10 +1,12 @@
 //! Plays bots on one bus, and notes where they go.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::sync::Arc;
 
 use afteraction_core::time::headless_rate;
 use afteraction_format::Crash;
+use afteraction_recorder::Recorder;
 use glam::Vec3;
 
 use super::adapter::{BotAction, BotAdapter};
@@ -14,6 +16,7 @@ use super::findings::{Incident, Trouble};
 use super::plan::Plan;
 use super::survey::{Survey, Tile, tile_of};
 use crate::error::{CaseError, Result};
+use crate::results::file_name;
 use crate::stage::Stage;
 
 /// How long past its time a bot is watched while it falls or struggles.
@@ -26,6 +29,8 @@ pub(super) struct World<'a> {
     pub adapter: &'a dyn BotAdapter,
     pub plan: &'a Plan,
     pub survey: &'a Survey,
+    /// Where each batch of the plan's bots is recorded, if anywhere.
+    pub play_folder: Option<&'a Path>,
 }
 
 /// What some bots have done.
@@ -176,7 +181,14 @@ impl World<'_> {
         let mut players: Vec<_> = bots.iter().map(|bot| Player::new(bot.clone(), brain())).collect();
         let mut log = Log { bots: bots.len() as u64, ..Log::default() };
         self.spawn(stage, bots.iter().map(|bot| &bot.script))?;
+        let file = self
+            .play_folder
+            .map(|folder| folder.join(format!("play-{}.aarec", file_name(&bots[0].script.name))));
+        let recorder = file
+            .map(|file| Recorder::to_file(file).overwrite(true).threadless().attach(&mut stage.bus))
+            .transpose()?;
         let crash = self.run(stage, &mut players, seconds, &mut log)?;
+        recorder.map_or(Ok(()), |recorder| stage.finish(recorder, crash.is_some()))?;
         let played: Vec<Bot> = players.into_iter().map(|player| player.bot).collect();
         let company: Arc<[Script]> = played.iter().map(|bot| bot.script.clone()).collect();
         match crash {

@@ -1,0 +1,124 @@
+//! The errors between two poses, in local and in model space.
+
+use afteraction_capture::{Joint, Skeleton, parents_first, place_joints};
+use glam::{Affine3A, Quat, Vec3};
+use serde::{Serialize, Serializer};
+
+/// How far one transform is from another. What is not a number in only one is infinitely far.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct JointError {
+    /// Between the translations.
+    #[serde(serialize_with = "number_or_inf")]
+    pub distance: f32,
+    /// The angle of the turn from one to the other, so q and −q are 0 apart.
+    #[serde(serialize_with = "number_or_inf")]
+    pub degrees: f32,
+    /// The largest difference in scale on any axis.
+    #[serde(serialize_with = "number_or_inf")]
+    pub scale: f32,
+}
+
+fn number_or_inf<S: Serializer>(number: &f32, serializer: S) -> Result<S::Ok, S::Error> {
+    if number.is_finite() { serializer.serialize_f32(*number) } else { serializer.serialize_str("inf") }
+}
+
+#[inline]
+fn apart<const N: usize>(a: [f32; N], b: [f32; N], measure: impl FnOnce() -> f32) -> f32 {
+    if a.iter().zip(b).all(|(a, b)| *a == b || (a.is_nan() && b.is_nan())) {
+        return 0.0;
+    }
+    let error = measure();
+    if error.is_nan() { f32::INFINITY } else { error }
+}
+
+/// The arc tangent keeps small angles exact, where an arc cosine would round them to 0 or to 0.04°.
+#[inline]
+fn degrees_between(a: Quat, b: Quat) -> f32 {
+    let turn = a.conjugate() * b;
+    let (sine, cosine) = (turn.xyz().length(), turn.w.abs());
+    match () {
+        () if a == -b => 0.0,
+        () if sine + cosine == 0.0 => f32::INFINITY,
+        () => 2.0 * sine.atan2(cosine).to_degrees(),
+    }
+}
+
+impl JointError {
+    #[inline]
+    pub(super) fn between(a: &Joint, b: &Joint) -> Self {
+        let scales = || (Vec3::from(a.scale) - Vec3::from(b.scale)).abs();
+        Self {
+            distance: apart(a.translation, b.translation, || {
+                Vec3::from(a.translation).distance(b.translation.into())
+            }),
+            degrees: apart(a.rotation, b.rotation, || {
+                degrees_between(Quat::from_array(a.rotation), Quat::from_array(b.rotation))
+            }),
+            scale: apart(
+                a.scale,
+                b.scale,
+                || if scales().is_nan() { f32::NAN } else { scales().max_element() },
+            ),
+        }
+    }
+
+    pub(super) fn exceeds(&self, limit: &Self) -> bool {
+        self.distance > limit.distance || self.degrees > limit.degrees || self.scale > limit.scale
+    }
+
+    pub(super) fn max(self, other: Self) -> Self {
+        Self {
+            distance: self.distance.max(other.distance),
+            degrees: self.degrees.max(other.degrees),
+            scale: self.scale.max(other.scale),
+        }
+    }
+
+    /// How far it can move a point that is `reach` from the joint. It makes the three kinds comparable.
+    pub(super) fn visible(&self, reach: f32) -> f32 {
+        self.distance + reach * (self.degrees.to_radians() + self.scale)
+    }
+}
+
+/// A pose in model space.
+#[derive(Default)]
+pub(super) struct Placed {
+    matrices: Vec<Affine3A>,
+    pub joints: Vec<Joint>,
+}
+
+impl Placed {
+    /// Rotations and scales are chained by themselves, since a sheared matrix has neither.
+    pub fn update(&mut self, skeleton: &Skeleton, local: &[Joint]) {
+        place_joints(skeleton, local, &mut self.matrices);
+        self.joints.resize(local.len(), Joint::default());
+        for &index in parents_first(skeleton) {
+            let parent = skeleton.parents()[index].map_or(Joint::default(), |parent| self.joints[parent]);
+            self.joints[index] = Joint {
+                translation: self.matrices[index].translation.into(),
+                rotation: (Quat::from_array(parent.rotation) * Quat::from_array(local[index].rotation))
+                    .into(),
+                scale: (Vec3::from(parent.scale) * Vec3::from(local[index].scale)).into(),
+            };
+        }
+    }
+
+    pub fn positions(&self) -> impl Iterator<Item = Vec3> {
+        self.joints.iter().map(|joint| joint.translation.into())
+    }
+
+    /// The mean length of its bones, or 1 if it has none.
+    pub fn reach(&self, skeleton: &Skeleton) -> f32 {
+        let length = |(at, parent): (Vec3, &Option<usize>)| {
+            Some(at.distance(self.joints[(*parent)?].translation.into()))
+        };
+        let lengths: Vec<f32> = self
+            .positions()
+            .zip(skeleton.parents())
+            .filter_map(length)
+            .filter(|length| length.is_normal())
+            .collect();
+        if lengths.is_empty() { 1.0 } else { lengths.iter().sum::<f32>() / lengths.len() as f32 }
+    }
+}

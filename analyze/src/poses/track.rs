@@ -1,0 +1,101 @@
+//! Reads a recording of poses, a tick at a time.
+
+use afteraction_capture::{JOINT_MESSAGE, Joint, SKELETON_MESSAGE, Skeleton, StoredSkeleton};
+use afteraction_core::ActorId;
+use afteraction_replayer::{Messages, Recording, raw};
+use rustc_hash::FxHashMap;
+
+use super::{PoseDiffError, Result};
+
+pub(super) struct Track {
+    pub skeleton: Skeleton,
+    /// Those of `tick`.
+    pub joints: Vec<Joint>,
+    /// None after the last pose.
+    pub tick: Option<u64>,
+    recording: Recording,
+    messages: Messages,
+    index_of: FxHashMap<ActorId, usize>,
+    /// The first joint of the next pose.
+    ahead: Option<(u64, usize, Joint)>,
+    is_given: Vec<bool>,
+}
+
+fn invalid(recording: &Recording, problem: String) -> PoseDiffError {
+    PoseDiffError::NotPoses { path: raw::path(recording).to_owned(), problem }
+}
+
+fn skeleton(recording: &Recording) -> Result<Skeleton> {
+    let mut messages = recording.messages(..);
+    while let Some(mut message) = messages.next_message()? {
+        if message.type_name() == SKELETON_MESSAGE {
+            let stored: StoredSkeleton = message.decode()?;
+            return stored.skeleton().map_err(|error| invalid(recording, error.to_string()));
+        }
+    }
+    Err(invalid(recording, "it has no skeleton; give a file that a pose capture wrote".to_owned()))
+}
+
+impl Track {
+    /// At its first pose.
+    pub fn open(recording: &Recording) -> Result<Self> {
+        let skeleton = skeleton(recording)?;
+        let count = skeleton.names().len();
+        let mut track = Self {
+            skeleton,
+            joints: vec![Joint::default(); count],
+            tick: None,
+            recording: recording.clone(),
+            messages: recording.messages(..),
+            index_of: FxHashMap::default(),
+            ahead: None,
+            is_given: vec![false; count],
+        };
+        track.ahead = track.next_joint()?;
+        track.advance()?;
+        match track.tick {
+            Some(_) => Ok(track),
+            None => Err(invalid(recording, "it has no pose; record at least one".to_owned())),
+        }
+    }
+
+    fn next_joint(&mut self) -> Result<Option<(u64, usize, Joint)>> {
+        while let Some(mut message) = self.messages.next_message()? {
+            if message.type_name() != JOINT_MESSAGE {
+                continue;
+            }
+            let envelope = message.envelope();
+            let index = envelope.actor.and_then(|actor| {
+                self.index_of.get(&actor).copied().or_else(|| {
+                    let name = message.name_of(actor)?;
+                    let index = self.skeleton.names().iter().position(|known| known == name)?;
+                    Some(*self.index_of.entry(actor).or_insert(index))
+                })
+            });
+            let Some(index) = index else {
+                let (tick, name) = (envelope.tick, envelope.actor.and_then(|actor| message.name_of(actor)));
+                let problem =
+                    format!("tick {tick} moves {:?}; add it to the skeleton", name.unwrap_or_default());
+                return Err(invalid(&self.recording, problem));
+            };
+            return Ok(Some((envelope.tick, index, message.decode()?)));
+        }
+        Ok(None)
+    }
+
+    pub fn advance(&mut self) -> Result<()> {
+        self.tick = self.ahead.map(|(tick, ..)| tick);
+        self.is_given.fill(false);
+        while let Some((_, index, joint)) = self.ahead.filter(|&(tick, ..)| Some(tick) == self.tick) {
+            (self.joints[index], self.is_given[index]) = (joint, true);
+            self.ahead = self.next_joint()?;
+        }
+        match self.tick.zip(self.is_given.iter().position(|is_given| !is_given)) {
+            Some((tick, index)) => {
+                let name = &self.skeleton.names()[index];
+                Err(invalid(&self.recording, format!("tick {tick} lacks {name:?}; give every joint or none")))
+            }
+            None => Ok(()),
+        }
+    }
+}
