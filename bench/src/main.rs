@@ -9,6 +9,7 @@ mod hour;
 mod images;
 mod measure;
 mod peers;
+mod poses;
 mod swarm;
 mod versus;
 mod viewer;
@@ -59,6 +60,8 @@ enum Command {
     #[command(hide = true)]
     Compare { reference: PathBuf, actual: PathBuf },
     #[command(hide = true)]
+    ComparePoses { reference: PathBuf, actual: PathBuf },
+    #[command(hide = true)]
     View {
         #[arg(allow_hyphen_values = true)]
         arguments: Vec<String>,
@@ -94,6 +97,7 @@ enum Section {
     Images,
     Viewer,
     Bots,
+    Poses,
 }
 
 impl WorkloadName {
@@ -127,6 +131,7 @@ fn measure(section: Section, arguments: &Arguments, folder: &Path) -> Result<Vec
         Section::SwarmNoisy => return versus(WorkloadName::SwarmNoisy),
         Section::Viewer => return viewer::run(folder),
         Section::Bots => ("bots", bots::run(arguments.level.as_deref(), rounds, folder)?),
+        Section::Poses => ("poses", poses::run(rounds, folder)?),
         Section::Frame => ("frame", frame::run(folder)?),
         Section::Hour => ("hour", hour::run(folder)?),
         Section::Scaling => ("scaling", hour::scaling(rounds, folder)?),
@@ -148,6 +153,7 @@ fn main() -> Result<()> {
         }
         Some(Command::Task { name, ticks, file }) => return hour::task(name, *ticks, file),
         Some(Command::Compare { reference, actual }) => return images::compare_command(reference, actual),
+        Some(Command::ComparePoses { reference, actual }) => return poses::command(reference, actual),
         Some(Command::View { .. }) => bail!("the viewer ended with {:?}", afteraction_cli::main()),
         Some(Command::ViewInGame { arguments }) => {
             let line = ["tank", "view"].into_iter().chain(arguments.iter().map(String::as_str));

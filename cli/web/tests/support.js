@@ -84,8 +84,8 @@ export async function eventually(read, expected) {
   }
 }
 
-/** Opens the page. An exception in it, or a breach of its content policy, fails the test. */
-export async function open(test, url) {
+/** Opens a page. An exception in it, or a breach of its content policy, fails the test. */
+export async function visit(test, url) {
   const page = await browser.newPage({ viewport: { width: 1400, height: 1000 } });
   const errors = [];
   page.on("pageerror", (error) => errors.push(error.stack));
@@ -95,6 +95,12 @@ export async function open(test, url) {
     assert.deepEqual(errors, []);
   });
   await page.goto(url);
+  return page;
+}
+
+/** Opens the viewer. */
+export async function open(test, url) {
+  const page = await visit(test, url);
   await page.locator("#keys dt").first().waitFor({ state: "attached" });
   const texts = (selector) => page.locator(selector).allTextContents();
   const cells = (selector) =>

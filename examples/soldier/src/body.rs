@@ -12,7 +12,7 @@ pub const STEP_HEIGHT: f32 = 0.35;
 pub const SLOPE_DEGREES: f32 = 45.0;
 const STEP_DEPTH: f32 = RADIUS / 2.0;
 /// The gap that it keeps to every surface.
-const SKIN: f32 = 0.02;
+pub const SKIN: f32 = 0.02;
 /// How far down a foothold may be, and how upright on an edge: at least this cosine.
 const FOOTING_REACH: f32 = 0.2;
 const FOOTING_COSINE: f32 = 0.5;

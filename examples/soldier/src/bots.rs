@@ -1,16 +1,18 @@
-//! All that bots need to play this game, and a behaviour of its own.
+//! All that bots need to play this game, and two behaviours of its own.
 
 use afteraction::{Behaviour, Body, BotAction, BotAdapter, Bots, Bus, BusError, RayHit, State, Turn};
 use rapier3d::parry::shape::FeatureId;
 use serde::Deserialize;
 
 use crate::Setup;
+use crate::animation::Gesture;
 use crate::body::{HEIGHT, RADIUS, SLOPE_DEGREES, STEP_HEIGHT};
 use crate::level::Level;
 use crate::soldier::{Enlist, Order, Soldier};
 
 const MARCH_ON: &str = "march on";
 const MARCH_METRES: f32 = 8.0;
+const ANTICS: [&str; 6] = ["nod", "wave", "aim", "lower the weapon", "look", "look ahead"];
 
 struct Adapter;
 
@@ -58,6 +60,12 @@ impl BotAdapter for Adapter {
                 [x - MARCH_METRES, y, z],
                 [x, y, z],
             ]),
+            BotAction::Other("nod") => Order::Gesture(Gesture::Nod),
+            BotAction::Other("wave") => Order::Gesture(Gesture::Wave),
+            BotAction::Other("aim") => Order::Aim(Some([x, y, z + MARCH_METRES])),
+            BotAction::Other("lower the weapon") => Order::Aim(None),
+            BotAction::Other("look") => Order::Look(Some([x + MARCH_METRES, y, z])),
+            BotAction::Other("look ahead") => Order::Look(None),
             _ => return Ok(()),
         };
         bus.input_about(id, order)
@@ -83,7 +91,24 @@ impl Behaviour for Patrol {
     }
 }
 
+/// Starts, stops, jumps and gestures at random, which mixes animations as players do.
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Fidget {}
+
+impl Behaviour for Fidget {
+    fn act(&mut self, turn: &mut Turn<'_>) {
+        if turn.every(0.7) {
+            let way = [turn.rng().between(-1.0, 1.0), turn.rng().between(-1.0, 1.0)];
+            let moves = [BotAction::Walk(way), BotAction::Walk([0.0; 2]), BotAction::Jump];
+            let actions = [&moves[..], &ANTICS.map(BotAction::Other)].concat();
+            let action = actions[turn.rng().below(actions.len() as u64) as usize];
+            turn.act(action);
+        }
+    }
+}
+
 /// The soldier's bots, for `Launcher::bots`.
 pub fn bots() -> Bots {
-    Bots::new(Adapter).behaviour::<Patrol>("patrol")
+    Bots::new(Adapter).behaviour::<Patrol>("patrol").behaviour::<Fidget>("fidget")
 }

@@ -46,6 +46,14 @@ impl Level {
         }
     }
 
+    /// Three for each triangle.
+    pub fn corners(&self) -> impl Iterator<Item = Vector> {
+        self.colliders
+            .iter()
+            .filter_map(|(_, collider)| collider.shape().as_triangle())
+            .flat_map(|it| *it.vertices())
+    }
+
     pub fn cast_ray(&self, origin: Vector, direction: Vector, reach: f32) -> Option<RayIntersection> {
         Some(self.queries().cast_ray_and_get_normal(&Ray::new(origin, direction), reach, false)?.1)
     }

@@ -6,11 +6,14 @@ use afteraction::{Builder, Ctx, Tick};
 use rapier3d::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::animation::{Animator, Gesture, Model, evaluate};
 use crate::level::Level;
 use crate::{Setup, body, navigation};
 
 const GRAVITY: f32 = 20.0;
 const TOP_FALL_SPEED: f32 = 50.0;
+/// Stepping down a kerb is too short a fall to show.
+const SHORT_DROP_SPEED: f32 = 3.0;
 /// Whoever falls this far below the level is removed.
 const ABYSS: f32 = 50.0;
 const AT_ROUTE_POINT: f32 = 0.2;
@@ -33,6 +36,11 @@ pub enum Order {
     Jump,
     /// To each of these in turn, by the shortest way.
     March(Vec<[f32; 3]>),
+    /// Faces a place with the weapon raised, whichever way it walks, or stops that.
+    Aim(Option<[f32; 3]>),
+    /// Turns its head to a place, or back.
+    Look(Option<[f32; 3]>),
+    Gesture(Gesture),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -58,7 +66,8 @@ pub struct Soldier {
     held_up_s: f32,
     walk: [f32; 2],
     rise_speed: f32,
-    is_grounded: bool,
+    pub is_grounded: bool,
+    pub animator: Animator,
 }
 
 impl Soldier {
@@ -76,6 +85,14 @@ impl Soldier {
             Order::Walk(_) => ctx.reject("a direction must be finite"),
             Order::Jump => self.jump(ctx.setup()),
             Order::March(waypoints) => (self.waypoints, self.route) = (waypoints.clone().into(), None),
+            Order::Aim(Some(at)) | Order::Look(Some(at)) if !Vector::from(*at).length().is_finite() => {
+                ctx.reject("a place must be finite")
+            }
+            Order::Aim(at) => self.animator.aim = *at,
+            Order::Look(at) => self.animator.look = *at,
+            Order::Gesture(gesture) => {
+                self.animator.begin(*gesture).unwrap_or_else(|reason| ctx.reject(reason))
+            }
         }
     }
 
@@ -112,8 +129,18 @@ impl Soldier {
     }
 
     fn advance(&mut self, Tick { dt, .. }: &Tick, ctx: &mut Ctx<'_>) {
+        self.travel(*dt, ctx);
+        let is_short_drop =
+            (-SHORT_DROP_SPEED..=0.0).contains(&self.rise_speed) && !self.animator.is_jumping();
+        let walk = (self.is_grounded || is_short_drop).then_some(self.walk.into());
+        self.animator.advance(self.pos, walk, *dt, ctx.setup::<Setup>().blend_seconds);
+        // Nothing in the game depends on the pose, so without a recorder it is not even worked out.
+        ctx.cover("animation", || evaluate(&Model::of(ctx), self, ctx).1);
+    }
+
+    fn travel(&mut self, dt: f32, ctx: &mut Ctx<'_>) {
         let (level, Some(me)) = (Level::of(ctx), ctx.me()) else { return };
-        self.march(&level, *dt).into_iter().for_each(|waypoint| ctx.send_about(me, waypoint));
+        self.march(&level, dt).into_iter().for_each(|waypoint| ctx.send_about(me, waypoint));
         // The controller takes a step only head on.
         if self.route.is_some() && self.held_up_s > JUMP_AFTER_S {
             self.jump(ctx.setup());
@@ -125,8 +152,8 @@ impl Soldier {
         let rise = if self.is_grounded { 0.0 } else { (self.rise_speed - GRAVITY * dt / 2.0) * dt };
         let stride = Vector::new(self.walk[0], 0.0, self.walk[1]).clamp_length_max(1.0)
             * ctx.setup::<Setup>().speed
-            * *dt;
-        let (feet, has_footing) = body::slide(&level, self.pos.into(), stride.with_y(rise), *dt);
+            * dt;
+        let (feet, has_footing) = body::slide(&level, self.pos.into(), stride.with_y(rise), dt);
         let has_hit_head = rise > 0.0 && feet.y - self.pos[1] < rise / 2.0;
         (self.pos, self.is_grounded) = (feet.into(), has_footing);
         self.rise_speed = if self.is_grounded || has_hit_head {

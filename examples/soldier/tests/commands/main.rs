@@ -1,6 +1,8 @@
 //! The soldier and its bots, through the command line.
 
+mod animation;
 mod bots;
+mod coverage;
 mod dungeon;
 mod levels;
 mod marching;
