@@ -193,14 +193,20 @@ impl CaptureSpec {
         let covers_all =
             |&[x, y, width, height]: &[u32; 4]| [x, y] == [0, 0] && width >= size[0] && height >= size[1];
         let has_trigger = !self.at.is_empty() || self.every.is_some() || self.on_message.is_some();
+        let has_picture_keys = self.exact
+            || self.alpha
+            || self.object_ids
+            || self.rig.is_some()
+            || self.flip_mean.or(self.flip_region).or(self.budget_ms).is_some()
+            || self.masks.len() + self.mask_objects.len() > 0;
         match self.kind() {
             _ if self.masks.iter().any(covers_all) => Err("a mask covers the whole picture; make it smaller"),
             _ if file_name(&self.name) != self.name => Err("keep its name to letters, digits, - and _"),
             "poses" if has_trigger => {
                 Err("poses are taken in every tick; remove `at`, `every` and `on_message`")
             }
-            "poses" if self.tolerance != 0.0 => {
-                Err("give poses `tolerances`, such as { \"*\" = { degrees = 1 } }")
+            "poses" if self.tolerance != 0.0 || has_picture_keys => {
+                Err("poses take only `character`, and `tolerances` such as { \"*\" = { degrees = 1 } }")
             }
             "poses" => Ok(()),
             _ if self.character.is_some() || !self.tolerances.is_empty() => {

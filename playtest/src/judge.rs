@@ -210,6 +210,16 @@ impl Judge {
     fn poses(&mut self, task: &Task, skin: Option<&Skin>) -> Result<()> {
         let file = format!("{}.{POSES_ENDING}", task.name);
         let (reference, actual) = (self.references.path(&file), self.out.join(&file));
+        // Against themselves, so that what is wrong with the poses or tolerances is never accepted.
+        let tolerances = &self.case.captures[task.spec].tolerances;
+        let itself =
+            (!self.references.is_test()).then(|| PoseCheck::of(&task.name, [&actual; 2], tolerances, None));
+        if let Some(itself) = itself.transpose()?.filter(|itself| !itself.passed) {
+            self.has_missed = true;
+            self.fail(itself.failing_tick, format!("{}: {}", task.name, itself.lines.join("\n")));
+            self.result.poses.push(itself);
+            return Ok(());
+        }
         let check = match reference.exists() {
             true => PoseCheck::of(
                 &task.name,

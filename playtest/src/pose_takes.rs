@@ -68,7 +68,11 @@ impl PoseTakes {
     pub fn finish(&mut self, sink: &mut dyn Sink) -> Result<()> {
         for Take { task, character, recorder, skin, .. } in self.takes.drain(..) {
             recorder.map(PoseRecorder::finish).transpose()?;
-            let never = || Taken::Missed(format!("the game never had a pose for {character:?}"));
+            let never = || {
+                Taken::Missed(format!(
+                    "the game never had a pose for {character:?}; give its name as `character`"
+                ))
+            };
             sink.take(&task, skin.map_or_else(never, Taken::Poses))?;
         }
         Ok(())

@@ -64,7 +64,7 @@ impl PoseCheck {
             has_other_assets: !report.changed_assets.is_empty(),
             ..Self::default()
         };
-        if !report.passed {
+        if report.first.is_some() {
             check.draw(&report, actual, skin)?;
         }
         Ok(check)

@@ -118,6 +118,8 @@ fn each_kind_of_error_is_measured_and_what_is_no_number_fails() {
     assert_near(error(|it| it.rotation = about_z(200.0)).degrees, 160.0);
     assert_eq!(error(|it| it.rotation = [0.0; 4]).degrees, f32::INFINITY);
     assert_eq!(error(|it| it.translation[0] = f32::NAN).distance, f32::INFINITY);
+    let broken = Take::new().record(|_, _, joint| joint.rotation = [0.0; 4]);
+    assert_says(PoseDiff::new(&broken, &broken).run().unwrap(), &["in root, which is no valid transform"]);
     assert_eq!(serde_json::json!(error(|it| it.scale[1] = f32::NAN))["scale"], "inf");
 }
 

@@ -4,7 +4,7 @@ use afteraction_capture::{Joint, Skeleton, parents_first, place_joints};
 use glam::{Affine3A, Quat, Vec3};
 use serde::{Serialize, Serializer};
 
-/// How far one transform is from another. What is not a number in only one is infinitely far.
+/// How far one transform is from another. What is not a number, or not a rotation, is infinitely far from anything.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct JointError {
@@ -25,10 +25,7 @@ fn number_or_inf<S: Serializer>(number: &f32, serializer: S) -> Result<S::Ok, S:
 
 #[inline]
 fn apart<const N: usize>(a: [f32; N], b: [f32; N], measure: impl FnOnce() -> f32) -> f32 {
-    if a.iter().zip(b).all(|(a, b)| *a == b || (a.is_nan() && b.is_nan())) {
-        return 0.0;
-    }
-    let error = measure();
+    let error = if a == b && a.iter().all(|number| number.is_finite()) { 0.0 } else { measure() };
     if error.is_nan() { f32::INFINITY } else { error }
 }
 
@@ -38,8 +35,8 @@ fn degrees_between(a: Quat, b: Quat) -> f32 {
     let turn = a.conjugate() * b;
     let (sine, cosine) = (turn.xyz().length(), turn.w.abs());
     match () {
-        () if a == -b => 0.0,
-        () if sine + cosine == 0.0 => f32::INFINITY,
+        () if !(sine + cosine).is_normal() => f32::INFINITY,
+        () if a == b || a == -b => 0.0,
         () => 2.0 * sine.atan2(cosine).to_degrees(),
     }
 }
@@ -52,9 +49,7 @@ impl JointError {
             distance: apart(a.translation, b.translation, || {
                 Vec3::from(a.translation).distance(b.translation.into())
             }),
-            degrees: apart(a.rotation, b.rotation, || {
-                degrees_between(Quat::from_array(a.rotation), Quat::from_array(b.rotation))
-            }),
+            degrees: degrees_between(Quat::from_array(a.rotation), Quat::from_array(b.rotation)),
             scale: apart(
                 a.scale,
                 b.scale,

@@ -13,7 +13,7 @@ mod track;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use afteraction_replayer::{Recording, ReplayError};
+use afteraction_replayer::{Recording, ReplayError, raw};
 pub use heat::{Column, columns, heat_maps};
 pub use measure::JointError;
 pub use overlay::overlay;
@@ -24,14 +24,14 @@ use timeline::Timeline;
 pub use tolerance::JointTolerance;
 use track::Track;
 
-use crate::diff::assets;
+use crate::diff::{assets, step_text};
 
 /// Poses could not be compared. A difference is not an error.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum PoseDiffError {
     /// A recording does not hold poses.
-    #[error("{path:?} cannot be read as poses: {problem}")]
+    #[error("{path:?} cannot be compared as poses: {problem}")]
     NotPoses {
         /// Its file.
         path: PathBuf,
@@ -80,15 +80,23 @@ impl PoseDiff {
         let (mut a, mut b) = (Track::open(reference)?, Track::open(actual)?);
         let skeletons = [&a.skeleton, &b.skeleton];
         tolerance::check(&self.tolerances, skeletons.iter().flat_map(|it| it.names()).map(String::as_str))?;
-        let shared = reference.start().max(actual.start())..reference.end().min(actual.end());
+        let [step, other_step] = [reference, actual].map(|it| step_text(it.step_length()));
+        if step != other_step {
+            let problem =
+                format!("its ticks last {other_step}, and the reference's {step}; record both at one rate");
+            return Err(PoseDiffError::NotPoses { path: raw::path(actual).to_owned(), problem });
+        }
+        let covered = reference.start().max(actual.start())..reference.end().min(actual.end());
         let mut tally = Tally::new(skeletons, &self.tolerances);
-        tally.report.timeline = Timeline::new(shared.clone(), tally.report.joints.len(), skeletons);
-        while let Some(tick) = a.tick.into_iter().chain(b.tick).min().filter(|&tick| tick < shared.end) {
+        tally.report.timeline = Timeline::new(covered.clone(), tally.report.joints.len(), skeletons);
+        while let Some(tick) = a.tick.into_iter().chain(b.tick).min() {
             if a.tick == b.tick {
                 tally.add(tick, [&a, &b]);
-            } else if shared.contains(&tick) {
+            } else if covered.contains(&tick) {
                 tally.report.unpaired_frames += 1;
-                tally.report.first_unpaired.get_or_insert(tick);
+                if *tally.report.first_unpaired.get_or_insert(tick) == tick {
+                    tally.report.is_unpaired_in_reference = a.tick == Some(tick);
+                }
             }
             [&mut a, &mut b]
                 .into_iter()
@@ -97,11 +105,13 @@ impl PoseDiff {
         }
 
         let (mut report, [before, mut after]) = (tally.report, [assets(reference)?, assets(actual)?]);
-        report.has_assets = !before.is_empty();
-        let changed = before.into_iter().filter(|(name, hash)| after.remove(name) != Some(*hash));
-        report.changed_assets = changed.map(|(name, _)| name).collect();
-        report.changed_assets.extend(after.into_keys());
-        [report.reference_ticks, report.actual_ticks] = [reference, actual].map(|it| it.start()..it.end());
+        report.has_assets = !before.is_empty() && !after.is_empty();
+        if report.has_assets {
+            let changed = before.into_iter().filter(|(name, hash)| after.remove(name) != Some(*hash));
+            report.changed_assets = changed.map(|(name, _)| name).collect();
+            report.changed_assets.extend(after.into_keys());
+        }
+        (report.reference_ticks, report.actual_ticks) = (a.ticks, b.ticks);
         report.passed = report.failed_frames + report.unpaired_frames == 0
             && report.reference_ticks == report.actual_ticks
             && [&report.added, &report.missing, &report.reparented].iter().all(|names| names.is_empty());

@@ -34,7 +34,7 @@ pub struct PoseReport {
     pub missing: Vec<String>,
     /// Joints with another parent. They are compared in model space only.
     pub reparented: Vec<String>,
-    /// The ticks of the reference.
+    /// The ticks of the reference, from its first pose to its last.
     pub reference_ticks: Range<u64>,
     /// The ticks of the actual poses.
     pub actual_ticks: Range<u64>,
@@ -42,10 +42,12 @@ pub struct PoseReport {
     pub unpaired_frames: u64,
     /// The first of those.
     pub first_unpaired: Option<u64>,
-    /// The assets whose fingerprints differ. That alone fails nothing.
+    /// The assets whose fingerprints differ, if both have any. That alone fails nothing.
     pub changed_assets: Vec<String>,
     #[serde(skip)]
     pub(super) has_assets: bool,
+    #[serde(skip)]
+    pub(super) is_unpaired_in_reference: bool,
     #[serde(skip)]
     pub(super) timeline: Timeline,
 }
@@ -85,11 +87,14 @@ fn short(number: f32) -> f32 {
 
 impl fmt::Display for JointError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if ![self.degrees, self.distance, self.scale].iter().all(|error| error.is_finite()) {
+            return f.write_str("no valid transform");
+        }
         // Rounding leaves traces in the kinds that have not changed.
         let parts = [
             ("turned", self.degrees, "°", 1e-3),
-            ("moved", self.distance, "", 1e-6),
-            ("scaled", self.scale, "", 1e-6),
+            ("moved", self.distance, "", 1e-4),
+            ("off in scale", self.scale, "", 1e-4),
         ];
         let is_slight = parts.iter().all(|&(_, error, _, trace)| error < trace);
         let shown =
@@ -150,7 +155,9 @@ impl fmt::Display for PoseReport {
             )?;
         }
         if let Some(tick) = self.first_unpaired {
-            writeln!(f, "only one has a pose in {} ticks, from tick {tick}", self.unpaired_frames)?;
+            let side =
+                if self.is_unpaired_in_reference { "the reference has" } else { "the actual poses have" };
+            writeln!(f, "only {side} the character in tick {tick}; such ticks: {}", self.unpaired_frames)?;
         }
         if self.passed {
             writeln!(f, "{} joints are within tolerance in all {} frames", self.joints.len(), self.frames)?;

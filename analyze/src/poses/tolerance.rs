@@ -11,7 +11,7 @@ const DEFAULT: JointError = JointError { distance: 0.001, degrees: 0.1, scale: 0
 
 /// How far some joints may be off. What it leaves unsaid comes from shorter patterns, or else the default.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a table for some joints, as in \"*\" = { degrees = 1 }")]
 #[must_use]
 pub struct JointTolerance {
     distance: Option<f32>,

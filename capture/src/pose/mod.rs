@@ -66,7 +66,7 @@ impl Skeleton {
         }
         if let Some(stray) = (0..names.len()).find(|joint| !order.contains(joint)) {
             return invalid(format!(
-                "the parents of {:?} lead to no root; check their indices",
+                "the parents of {:?} lead to no root; look for a loop or an unknown one",
                 names[stray]
             ));
         }

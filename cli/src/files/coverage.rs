@@ -1,5 +1,6 @@
 //! `coverage`: the feature combinations that players meet and tests do not.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -7,10 +8,12 @@ use afteraction_analyze::Coverage;
 use afteraction_core::text::{printable, shell_word};
 use afteraction_replayer::Recording;
 use afteraction_replayer::raw::NewFile;
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use serde_json::json;
 
 use crate::output::{Outcome, Output, Result, check_distinct, counted};
+
+const ACCEPTED_RUN: &str = "references/messages.aarec";
 
 #[derive(clap::Args)]
 pub(crate) struct ListMissing {
@@ -25,6 +28,10 @@ pub(crate) struct ListMissing {
     save_tested: Option<PathBuf>,
 }
 
+fn identity(file: &Path) -> PathBuf {
+    file.canonicalize().unwrap_or_else(|_| file.to_owned())
+}
+
 /// Each file once, however many ways it is named.
 fn recordings(places: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
@@ -33,12 +40,21 @@ fn recordings(places: &[PathBuf]) -> Result<Vec<PathBuf>> {
         for entry in walkdir::WalkDir::new(place).follow_links(true).sort_by_file_name() {
             let entry = entry.with_context(|| format!("cannot read {place:?}; check the path"))?;
             let is_recording = entry.depth() == 0 || entry.path().extension().is_some_and(|it| it == "aarec");
-            files.extend((is_recording && !entry.file_type().is_dir()).then(|| entry.into_path()));
+            // Of a case, only the accepted run is known to be checked.
+            let case = entry.path().ancestors().skip(1).find(|folder| folder.join("case.toml").is_file());
+            let is_checked =
+                entry.depth() == 0 || case.is_none_or(|case| entry.path() == case.join(ACCEPTED_RUN));
+            files.extend(
+                (is_recording && is_checked && !entry.file_type().is_dir()).then(|| entry.into_path()),
+            );
         }
-        ensure!(files.len() > before, "{place:?} has no .aarec file; give recordings, or a folder with some");
+        ensure!(
+            files.len() > before,
+            "{place:?} has no recording, and no accepted case that checks messages; give the folder that `test --out` writes"
+        );
     }
-    let mut seen = std::collections::BTreeSet::new();
-    files.retain(|file| seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())));
+    let mut seen = BTreeSet::new();
+    files.retain(|file| seen.insert(identity(file)));
     Ok(files)
 }
 
@@ -57,6 +73,10 @@ fn save(tested: &Coverage, path: &Path, output: Output) -> Result<()> {
 impl ListMissing {
     pub fn run(self, output: Output) -> Result {
         let files = [recordings(&self.production)?, recordings(&self.tests)?];
+        let tested: BTreeSet<PathBuf> = files[1].iter().map(|file| identity(file)).collect();
+        if let Some(file) = files[0].iter().find(|file| tested.contains(&identity(file))) {
+            bail!("{file:?} is in both --production and --tests, and would cover itself; keep them apart");
+        }
         let (production, tests) = (total(&files[0])?, total(&files[1])?);
         let [seen, tested] = [&production, &tests].map(|coverage| coverage.combinations().len());
         let (side, count) = if self.production.is_empty() { ("tests", tested) } else { ("production", seen) };

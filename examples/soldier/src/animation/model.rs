@@ -82,7 +82,9 @@ impl Model {
             path => gltf_file::load(path.as_ref()),
         };
         let model = contents.and_then(|contents| Self::new(contents, setup));
-        let model = model.with_context(|| format!("the model {:?}", setup.model))?;
+        let model = model.with_context(|| {
+            format!("the model {:?}", if setup.model.is_empty() { "soldier.glb" } else { &setup.model })
+        })?;
         for clip in &model.clips {
             game.asset_with_fingerprint(&format!("clip/{}", clip.name), (), clip.fingerprint()?);
         }

@@ -134,6 +134,24 @@ fn poses_from_any_engine_are_imported_and_compared() {
         shell.text(0, &format!("import log.jsonl -o {name}.aarec"));
     }
     assert!(shell.text(1, "pose-diff a.aarec b.aarec").contains("in knee, which is turned by 90°"));
+    shell.text(0, "import log.jsonl --rate 30 -o slow.aarec");
+    shell.refuses("pose-diff b.aarec slow.aarec", &["1/30 s", "one rate"]);
+    let log = std::fs::read_to_string(shell.path("log.jsonl")).unwrap();
+    let faults = [
+        (log.replace(r#""parent":"hip""#, r#""parent":0"#), "`parent`'s name"),
+        (log.replace(r#""actor":"knee""#, r#""actor":"hip""#), "twice"),
+    ];
+    for (faulty, cause) in faults {
+        shell.write("log.jsonl", faulty);
+        shell.text(0, "import log.jsonl -o c.aarec --force");
+        shell.refuses("pose-diff a.aarec c.aarec", &["c.aarec", cause]);
+    }
+
+    let captured = format!("{CASES}/drill/references/ada.poses.aarec");
+    std::fs::copy(captured, shell.path("ada.aarec")).unwrap();
+    shell.text(0, "export ada.aarec -o ada.jsonl");
+    shell.text(0, "import ada.jsonl -o again.aarec");
+    assert_eq!(shell.json(0, "pose-diff ada.aarec again.aarec")["changed_assets"], json!([]));
 }
 
 #[test]
@@ -164,6 +182,10 @@ fn a_faulty_model_or_pose_case_is_refused_with_its_cause() {
     assert!(shell.text(1, "test case").contains("never had a pose for \"bob\""));
     shell.write("case/case.toml", format!("{case}\ntolerances.haed.degrees = 1"));
     shell.refuses("test case", &["haed", "head"]);
+    std::fs::remove_dir_all(shell.path("case/references")).unwrap();
+    shell.refuses("accept case", &["haed", "head"]);
+    shell.write("case/case.toml", format!("{case}\nexact = true"));
+    shell.refuses("test case", &["poses take only"]);
 }
 
 #[test]

@@ -26,11 +26,15 @@ fn a_combination_from_a_bot_is_missing_until_a_clip_of_it_is_a_case() {
     std::fs::create_dir(shell.path("new")).unwrap();
     shell.text(0, &format!("clip {file} --from {tick} --to {} -o new/play.aarec", tick + 1));
     shell.write("new/case.toml", "recording = 'play.aarec'\n[[capture]]\nname = 'fidget-1'\nkind = 'poses'");
+    shell.refuses("coverage --production bots --tests new", &["no accepted case"]);
     shell.text(0, "accept new");
     shell.text(0, "test new --out results");
     let after = missing(&shell, " results");
     assert!(after.iter().all(|seen| seen["id"] != latest["id"]) && !after.is_empty());
-    assert!(missing(&shell, " bots").is_empty());
+    assert_eq!(missing(&shell, " new"), after);
+    shell.refuses("coverage --production bots --tests .", &["cover itself"]);
+    std::fs::copy(shell.path(file), shell.path("copy.aarec")).unwrap();
+    assert!(missing(&shell, " copy.aarec").is_empty());
 }
 
 #[test]
