@@ -122,13 +122,17 @@ pub fn launch_with(game: &Game, arguments: impl IntoIterator<Item = impl Into<Os
     Launcher::new(game).launch_with(arguments)
 }
 
-/// A game's command line, with the bots and models that [`launch`] alone lacks.
+/// A game's command line, with the bots, models and commands that [`launch`] alone lacks.
 #[must_use = "nothing runs until `launch` is called"]
 pub struct Launcher {
     game: Game,
     bots: Option<Bots>,
     models: Vec<Box<dyn AnyModel>>,
+    commands: Vec<OwnCommand>,
 }
+
+/// A name, a line of help, and what runs it.
+type OwnCommand = (String, String, Box<dyn Fn(Vec<OsString>) -> ExitCode>);
 
 impl std::fmt::Debug for Launcher {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -139,7 +143,7 @@ impl std::fmt::Debug for Launcher {
 impl Launcher {
     /// Without bots or models.
     pub fn new(game: &Game) -> Self {
-        Self { game: game.clone(), bots: None, models: Vec::new() }
+        Self { game: game.clone(), bots: None, models: Vec::new(), commands: Vec::new() }
     }
 
     /// Gives the `playtest` command its bots.
@@ -154,6 +158,19 @@ impl Launcher {
         self
     }
 
+    /// Adds a command of the game's own, in place of any with the same name, and lists it in `--help`.
+    /// `run` gets the arguments from that name on.
+    pub fn command(
+        mut self,
+        name: &str,
+        about: &str,
+        run: impl Fn(Vec<OsString>) -> ExitCode + 'static,
+    ) -> Self {
+        self.commands.retain(|(known, ..)| known != name);
+        self.commands.push((name.to_owned(), about.to_owned(), Box::new(run)));
+        self
+    }
+
     /// See [`launch`].
     pub fn launch(&self) -> Launch {
         self.launch_with(std::env::args_os())
@@ -161,13 +178,23 @@ impl Launcher {
 
     /// See [`launch_with`].
     pub fn launch_with(&self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Launch {
-        let command =
+        let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
+        let mut command =
             Embedded::command().name(self.game.name().to_owned()).version(self.game.version().to_owned());
-        let Embedded { command, play, set, tested, output } =
-            match parse(command, arguments.into_iter().map(Into::into).collect()) {
-                Ok(arguments) => arguments,
-                Err(code) => return Launch::Finished(code),
+        for (name, about, run) in &self.commands {
+            if arguments.get(1).is_some_and(|given| given == name.as_str()) {
+                let _ = tracing::subscriber::set_global_default(warnings_to_stderr());
+                return Launch::Finished(run(arguments[1..].to_vec()));
+            }
+            command = match command.find_subcommand(name) {
+                Some(_) => command.mut_subcommand(name, |replaced| replaced.about(about)),
+                None => command.subcommand(clap::Command::new(name).about(about).display_order(0)),
             };
+        }
+        let Embedded { command, play, set, tested, output } = match parse(command, arguments) {
+            Ok(arguments) => arguments,
+            Err(code) => return Launch::Finished(code),
+        };
         let build = Build::new(&self.game, &set, tested.as_deref());
         let Some(command) = command else {
             // The game is about to set up logging of its own.
@@ -182,6 +209,9 @@ impl Launcher {
         let ran = build.and_then(|build| match command {
             _ if play.is_given() => {
                 anyhow::bail!("--record, --play and --seed before a command have no effect; remove them")
+            }
+            _ if tested.is_some() && !matches!(command, Command::Game(GameCommand::Record(_))) => {
+                anyhow::bail!("--tested has an effect only in play and `record`; remove it")
             }
             Command::Game(command) => command.run(self, &build, output),
             Command::File(FileCommand::View(view)) => view.run_with_game(&build, output),

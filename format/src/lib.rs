@@ -11,6 +11,7 @@ mod keyframe;
 mod labelled;
 mod lanes;
 mod numbers;
+mod packet;
 mod predictor;
 mod records;
 mod tail;
@@ -25,6 +26,7 @@ pub use frame::{
     check_preamble,
 };
 pub use index::{BlockEntry, FileWriter, TRAILER_BYTES, index_offset};
+pub use packet::{Packet, PacketEntry};
 pub use records::{Crash, Header, RecordingId, Tag, crash, recording_id, tag};
 pub use tail::{TailEncoder, TailInput, TailTick, read_tail};
 pub use ticks::{SenderCode, Slot, TickBlock, TickBlockBuilder, TickInfo};

@@ -20,6 +20,15 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
+    /// With room for only so many items, and a shape for every sixteen.
+    pub fn of_items(limit: usize) -> Self {
+        Self {
+            bytes: 0,
+            items: MAX_BLOCK_ITEMS.saturating_sub(limit),
+            shapes: MAX_SHAPES.saturating_sub(limit / 16),
+        }
+    }
+
     pub fn charge_bytes(&mut self, bytes: usize) -> Result<()> {
         self.bytes = within(self.bytes.saturating_add(bytes), MAX_BLOCK_BYTES, "decoded bytes in one block")?;
         Ok(())

@@ -281,3 +281,8 @@ pub fn list_combinations(bus: &mut Bus) {
 pub fn listed_combinations(bus: &mut Bus) -> Vec<Covered> {
     bus.state.coverage.get_mut().first_seen.take().unwrap_or_default()
 }
+
+/// The name that a message type is registered under.
+pub fn message_name<M: 'static>(state: &State) -> Option<&str> {
+    state.catalog.kind_of::<M>().map(|kind| &**state.catalog.name_of(kind))
+}

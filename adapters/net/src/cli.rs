@@ -1,0 +1,170 @@
+//! The `control` and `lag` commands, for the `afteraction-net` program and for games to embed.
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use afteraction_core::text::printable;
+use afteraction_replayer::Recording;
+use clap::Parser;
+use serde::Serialize;
+
+use crate::error::Result;
+use crate::{Controller, Jump, Lag, Request, ServerStatus, Tcp};
+
+/// Control a server's recorder, and show its clients a review
+#[derive(Parser)]
+#[command(name = "control")]
+struct Control {
+    /// The server, such as 127.0.0.1:7777
+    address: String,
+    #[command(subcommand)]
+    action: Action,
+    /// The server's control token
+    #[arg(long, global = true, env = "AFTERACTION_CONTROL_TOKEN", hide_env_values = true)]
+    token: Option<String>,
+    /// Print JSON instead of text
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Show the tick, the clients, the recording and the review
+    Status,
+    /// Name the server's recordings
+    List,
+    /// Start a recording
+    Start { name: String },
+    /// Close the recording
+    Stop,
+    /// Mark the present tick
+    Tag { name: String },
+    /// Save the whole state
+    Keyframe,
+    /// Hold the live game, and show a recording, paused at its start
+    Review { name: String },
+    /// Run the review
+    Play,
+    /// Hold the review
+    Pause,
+    /// Set the review's speed, such as 0.25 or 4
+    Speed { factor: f64 },
+    /// Go to a tick, time or tag:NAME, or to next-tag, previous-tag, next-keyframe or previous-keyframe
+    Jump { to: String },
+    /// End the review, and go on with the live game
+    Live,
+}
+
+impl Action {
+    fn request(self) -> Request {
+        match self {
+            Self::Status => Request::Status,
+            Self::List => Request::List,
+            Self::Start { name } => Request::Start(name),
+            Self::Stop => Request::Stop,
+            Self::Tag { name } => Request::Tag(name),
+            Self::Keyframe => Request::Keyframe,
+            Self::Review { name } => Request::Review(name),
+            Self::Play => Request::Play,
+            Self::Pause => Request::Pause,
+            Self::Speed { factor } => Request::Speed(factor),
+            Self::Jump { to } => Request::Jump(match &*to {
+                "next-tag" => Jump::NextTag,
+                "previous-tag" => Jump::PreviousTag,
+                "next-keyframe" => Jump::NextKeyframe,
+                "previous-keyframe" => Jump::PreviousKeyframe,
+                _ => Jump::To(to),
+            }),
+            Self::Live => Request::EndReview,
+        }
+    }
+}
+
+/// Line up a client's recording with the server's: delays, lost messages, and how far its view was off
+#[derive(Parser)]
+#[command(name = "lag")]
+struct Compare {
+    /// The server's recording
+    server: PathBuf,
+    /// A client's recording
+    client: PathBuf,
+    /// The client's peer id, if its recording began after it joined
+    #[arg(long, value_name = "ID")]
+    peer: Option<u32>,
+    /// Print JSON instead of text
+    #[arg(long)]
+    json: bool,
+}
+
+fn status_text(status: &ServerStatus) -> String {
+    let mut lines = vec![format!("tick {}, clients: {}", status.tick, status.clients)];
+    lines.push(status.recording.as_ref().map_or("not recording".to_owned(), |name| {
+        format!("recording {name}: {} ticks, {} bytes", status.recorded_ticks, status.recorded_bytes)
+    }));
+    lines.extend(status.error.iter().map(|error| format!("it has ended early: {error}")));
+    lines.extend(status.review.iter().map(|review| {
+        let (name, state) = (
+            review.recording.as_deref().unwrap_or_default(),
+            if review.is_paused { "paused" } else { "playing" },
+        );
+        format!(
+            "reviewing {name}: tick {} of {}, {state}, speed {}",
+            review.tick, review.ticks.end, review.speed
+        )
+    }));
+    lines.extend(status.recordings.iter().map(|(name, bytes)| format!("  {name}: {bytes} bytes")));
+    lines.iter().map(|line| printable(line).into_owned() + "\n").collect()
+}
+
+fn finish<T: Serialize>(result: Result<T>, is_json: bool, text: impl FnOnce(&T) -> String) -> ExitCode {
+    // A closed pipe is no error.
+    let _ = match &result {
+        Ok(found) if is_json => writeln!(std::io::stdout(), "{}", serde_json::json!(found)),
+        Ok(found) => write!(std::io::stdout(), "{}", text(found)),
+        Err(error) if is_json => {
+            writeln!(std::io::stdout(), "{}", serde_json::json!({ "error": error.to_string() }))
+        }
+        Err(_) => Ok(()),
+    };
+    result.map_or_else(
+        |error| {
+            let _ = writeln!(std::io::stderr(), "error: {error}");
+            ExitCode::from(2)
+        },
+        |_| ExitCode::SUCCESS,
+    )
+}
+
+fn with_arguments<T: Parser>(arguments: Vec<OsString>, run: impl FnOnce(T) -> ExitCode) -> ExitCode {
+    T::try_parse_from(arguments).map_or_else(
+        |error| {
+            let _ = error.print();
+            ExitCode::from(if error.use_stderr() { 2 } else { 0 })
+        },
+        run,
+    )
+}
+
+/// Runs `control ADDRESS ACTION`. The first argument is the command's own name.
+pub fn control_command(arguments: Vec<OsString>) -> ExitCode {
+    with_arguments(arguments, |Control { address, action, token, json }| {
+        let token =
+            token.map_or_else(|| crate::error::refuse("give the server's control token with --token"), Ok);
+        let controller = token.and_then(|token| Controller::new(Tcp::connect(address)?, &token));
+        finish(controller.and_then(|mut controller| controller.request(&action.request())), json, status_text)
+    })
+}
+
+/// Runs `lag SERVER CLIENT`. The first argument is the command's own name. A game adds
+/// [`Lag::views`] in `configure`.
+pub fn lag_command(arguments: Vec<OsString>, configure: impl FnOnce(Lag) -> Lag) -> ExitCode {
+    with_arguments(arguments, |Compare { server, client, peer, json }| {
+        let run = || {
+            let lag = Lag::new(&Recording::open(server)?, &Recording::open(client)?);
+            configure(peer.into_iter().fold(lag, Lag::peer)).run()
+        };
+        finish(run(), json, ToString::to_string)
+    })
+}

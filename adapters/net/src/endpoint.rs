@@ -1,0 +1,129 @@
+//! The settings of one side, and the four ways to start it.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use afteraction_core::Bus;
+
+use crate::error::Result;
+use crate::handshake::{HELLO, Hello, Role, Terms};
+use crate::link::{Limits, Link};
+use crate::{Client, Connection, Listener, Lockstep, Protocol, Server};
+
+/// A server is trusted with this much in one tick.
+const FROM_SERVER_BYTES: usize = 16 << 20;
+
+/// One side of a connection, before it is opened.
+#[derive(Clone)]
+#[must_use = "nothing is opened until `serve` or `join` is called"]
+pub struct Endpoint {
+    pub(crate) protocol: Protocol,
+    pub(crate) token: String,
+    pub(crate) control_token: Option<String>,
+    pub(crate) recordings: Option<PathBuf>,
+    pub(crate) max_peers: usize,
+    pub(crate) limits: Limits,
+}
+
+impl Endpoint {
+    /// With no tokens, which a server allows only if no other machine can reach it.
+    pub fn new(protocol: &Protocol) -> Self {
+        Self {
+            protocol: protocol.clone(),
+            token: String::new(),
+            control_token: None,
+            recordings: None,
+            max_peers: 512,
+            limits: Limits { packet: 64 << 10, backlog: 4 << 20, timeout: Duration::from_secs(10) },
+        }
+    }
+
+    /// The secret that a client needs to join. It is sent unencrypted.
+    pub fn token(self, token: &str) -> Self {
+        Self { token: token.to_owned(), ..self }
+    }
+
+    /// Lets whoever has this other secret control a server's recorder and reviews.
+    pub fn control_token(self, token: &str) -> Self {
+        Self { control_token: Some(token.to_owned()), ..self }
+    }
+
+    /// The folder in which a server makes and finds recordings. No request reaches outside it.
+    pub fn recordings(self, folder: impl AsRef<Path>) -> Self {
+        Self { recordings: Some(folder.as_ref().to_owned()), ..self }
+    }
+
+    /// How many clients a server takes; 512 by default.
+    pub fn max_peers(self, max_peers: usize) -> Self {
+        Self { max_peers, ..self }
+    }
+
+    /// How much a client may send in one of its ticks, in bytes and in decoded items; 65,536 by default.
+    pub fn max_packet(mut self, size: usize) -> Self {
+        self.limits.packet = size.min(FROM_SERVER_BYTES);
+        self
+    }
+
+    /// How many bytes may wait for a peer before it is dropped as too slow; 4 MiB by default.
+    pub fn max_backlog(mut self, bytes: usize) -> Self {
+        self.limits.backlog = bytes;
+        self
+    }
+
+    /// How long a peer may be silent; 10 seconds by default. One that runs its loop never is.
+    pub fn timeout(mut self, timeout: Duration) -> Self {
+        self.limits.timeout = timeout;
+        self
+    }
+
+    pub(crate) fn heartbeat(&self) -> Duration {
+        (self.limits.timeout / 4).min(Duration::from_secs(1))
+    }
+
+    pub(crate) fn call(&self, connection: impl Connection, role: Role) -> Link {
+        let mut link = Link::new(Box::new(connection), Limits { packet: FROM_SERVER_BYTES, ..self.limits });
+        link.send_one(HELLO, &Hello { role, token: self.token.clone(), terms: Terms::of(&self.protocol) });
+        link.heartbeat = self.heartbeat();
+        link.flush();
+        link
+    }
+
+    /// Makes a bus the server. Its game must have called [`Protocol::register_server`].
+    pub fn serve(self, listener: impl Listener, bus: &mut Bus) -> Result<Server> {
+        Server::new(self, Box::new(listener), bus)
+    }
+
+    /// Makes a bus a client. Its game must have called [`Protocol::register_client`].
+    ///
+    /// It does not wait for the server's answer, which comes as [`Joined`](crate::Joined) or [`Left`](crate::Left).
+    pub fn join(self, connection: impl Connection, bus: &mut Bus) -> Result<Client> {
+        Client::new(self.call(connection, Role::Client), self.protocol, bus)
+    }
+
+    /// Hosts a lockstep game, which begins when `guests` others have joined. A desync is written to `dump`.
+    pub fn host_lockstep(
+        self,
+        listener: impl Listener,
+        guests: usize,
+        bus: &mut Bus,
+        dump: impl AsRef<Path>,
+    ) -> Result<Lockstep> {
+        Lockstep::host(self.max_peers(guests), Box::new(listener), bus, dump.as_ref())
+    }
+
+    /// Joins a lockstep game, with a bus that was started as the host's was. A desync is written to `dump`.
+    pub fn join_lockstep(
+        self,
+        connection: impl Connection,
+        bus: &mut Bus,
+        dump: impl AsRef<Path>,
+    ) -> Result<Lockstep> {
+        Lockstep::guest(self.call(connection, Role::Lockstep), self.protocol, bus, dump.as_ref())
+    }
+}
+
+impl std::fmt::Debug for Endpoint {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Endpoint").field("protocol", &self.protocol).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,43 @@
+//! Why a connection could not be made or go on.
+
+use std::io;
+
+use afteraction_core::BusError;
+use afteraction_core::text::printable;
+use afteraction_recorder::RecordError;
+use afteraction_replayer::ReplayError;
+
+/// Something could not be done. What a peer does wrong is no error here: it is dropped, or refused.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum NetError {
+    /// A socket could not be opened.
+    #[error("cannot {action}: {cause}; check the address, and that nothing else has the port")]
+    Socket {
+        /// What was tried.
+        action: String,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// The connection has ended, for this reason.
+    #[error("disconnected: {}", printable(.0))]
+    Disconnected(String),
+    /// A request or a setting was refused, for this reason.
+    #[error("{}", printable(.0))]
+    Refused(String),
+    /// The game has failed.
+    #[error(transparent)]
+    Bus(#[from] BusError),
+    /// A recording could not be written.
+    #[error(transparent)]
+    Record(#[from] RecordError),
+    /// A recording could not be read.
+    #[error(transparent)]
+    Replay(#[from] ReplayError),
+}
+
+pub(crate) type Result<T> = std::result::Result<T, NetError>;
+
+pub(crate) fn refuse<T>(reason: impl Into<String>) -> Result<T> {
+    Err(NetError::Refused(reason.into()))
+}

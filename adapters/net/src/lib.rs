@@ -1,0 +1,36 @@
+#![doc = include_str!("../README.md")]
+
+#[cfg(feature = "cli")]
+mod cli;
+mod client;
+mod control;
+mod desync;
+mod door;
+mod endpoint;
+mod error;
+mod handshake;
+mod inbox;
+mod lag;
+mod link;
+mod lockstep;
+mod messages;
+mod outline;
+mod protocol;
+mod remote;
+mod server;
+mod transport;
+
+#[cfg(feature = "cli")]
+pub use cli::{control_command, lag_command};
+pub use client::Client;
+pub use control::{Controller, Jump, Request, ServerStatus};
+pub use desync::{Desync, DesyncWatch};
+pub use endpoint::Endpoint;
+pub use error::NetError;
+pub use lag::{Delays, Lag, LagReport, LostMessage, ViewError};
+pub use lockstep::Lockstep;
+pub use messages::{Joined, Left, Refused, Review, SERVER, Stamp, To};
+pub use protocol::Protocol;
+pub use remote::{NetCtx, NetState};
+pub use server::Server;
+pub use transport::{Connection, Listener, Tcp};

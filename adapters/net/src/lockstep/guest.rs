@@ -1,0 +1,63 @@
+//! A lockstep peer that runs the host's turns.
+
+use afteraction_core::Bus;
+use afteraction_core::driver::{self, Input};
+use afteraction_core::text::printable;
+
+use super::{Common, NOTICE, Notice};
+use crate::Refused;
+use crate::door::welcome;
+use crate::error::{NetError, Result};
+use crate::inbox::open;
+use crate::link::{Link, only};
+use crate::messages::REFUSED;
+
+/// Enough to catch up quickly, while a window stays responsive.
+const PACKETS_AT_ONCE: usize = 64;
+
+pub(super) struct Guest {
+    pub link: Link,
+    pub peer: Option<u32>,
+}
+
+impl Guest {
+    pub fn advance(&mut self, common: &mut Common, bus: &mut Bus) -> Result<u32> {
+        let (Self { link, peer }, first_tick) = (self, bus.tick());
+        *peer = peer.or_else(|| Some(welcome(link)?.peer));
+        if !common.inputs.entries.is_empty() {
+            link.send(&std::mem::take(&mut common.inputs));
+        }
+        for _ in (0..PACKETS_AT_ONCE).filter(|_| peer.is_some()) {
+            let Some(mut packet) = link.receive() else { break };
+            match only(&mut packet, NOTICE) {
+                _ if common.desync.is_some() => {}
+                // The host's state ends the turn that it belongs to.
+                Some(Notice::State { tick, hash }) => {
+                    link.send_one(NOTICE, &common.step(bus)?);
+                    common.desync = common.watch.compare(bus, tick, hash)?;
+                }
+                Some(Notice::Desync { tick }) => common.desync = Some(common.watch.dump(bus, tick)?),
+                _ if let Some(Refused { message, reason }) = only(&mut packet, REFUSED) => {
+                    tracing::warn!("the host has refused {}: {}", printable(&message), printable(&reason));
+                }
+                _ => {
+                    for entry in std::mem::take(&mut packet.entries) {
+                        match open(&mut packet, &entry, bus, |name| common.is_input(name)) {
+                            Ok((kind, message)) => {
+                                driver::enqueue(bus, Input { kind, actor: None, peer: entry.peer, message })?
+                            }
+                            Err(refused) => {
+                                link.end(&format!("{:?} cannot be run: {}", refused.message, refused.reason))
+                            }
+                        }
+                    }
+                }
+            }
+        }
+        link.flush();
+        match link.ending().filter(|_| common.desync.is_none()) {
+            Some(reason) => Err(NetError::Disconnected(reason.to_owned())),
+            None => Ok((bus.tick() - first_tick) as u32),
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! Which messages cross the network, and in which direction.
+
+use std::sync::Arc;
+
+use afteraction_core::value::Columns;
+use afteraction_core::{ActorId, Builder, Data, Message, State, Value, ValueError};
+use rustc_hash::FxHashMap;
+
+use crate::messages::{HIDDEN, Hidden, Shown, To};
+use crate::outline::outline;
+use crate::remote::{self, remote_name};
+
+/// A message whose type is known only to its route.
+pub(crate) trait Packable {
+    fn pack(&self, values: &mut Columns) -> Result<(), ValueError>;
+}
+
+impl<M: Data> Packable for M {
+    fn pack(&self, values: &mut Columns) -> Result<(), ValueError> {
+        values.push(self)
+    }
+}
+
+/// A message on its way out.
+pub(crate) struct Outgoing<'a> {
+    pub peers: Option<&'a [u32]>,
+    pub about: &'a str,
+    pub message: &'a dyn Packable,
+}
+
+/// Each actor of a mirrored type, with its name and its `Shown`.
+pub(crate) type Mirror =
+    Arc<dyn Fn(&State) -> Vec<(ActorId, String, Result<Value, ValueError>)> + Send + Sync>;
+
+#[derive(Clone)]
+pub(crate) struct Route {
+    pub name: String,
+    pub outline: Vec<String>,
+    pub is_to_server: bool,
+    pub is_in_review: bool,
+    /// Set for a remote actor's type.
+    pub mirror: Option<Mirror>,
+    pub open: for<'a> fn(&Message<'a>) -> Option<Outgoing<'a>>,
+    on_server: fn(&mut Builder, &str),
+    on_client: fn(&mut Builder, &str),
+}
+
+impl Route {
+    fn to_clients<M: Data>(name: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            outline: outline::<M>(),
+            is_to_server: false,
+            is_in_review: false,
+            mirror: None,
+            open: |message| {
+                let To { peers, about, message } = message.get::<To<M>>()?;
+                Some(Outgoing {
+                    peers: peers.as_deref(),
+                    about: about.as_deref().unwrap_or_default(),
+                    message,
+                })
+            },
+            on_server: |game, name| _ = game.message::<To<M>>(name),
+            on_client: |game, name| _ = game.input::<M>(name),
+        }
+    }
+}
+
+/// What a game's server and clients say to each other. Both sides build the same one.
+#[derive(Clone)]
+#[must_use]
+pub struct Protocol {
+    pub(crate) name: String,
+    pub(crate) version: u32,
+    pub(crate) oldest: u32,
+    pub(crate) routes: Vec<Route>,
+    by_name: FxHashMap<String, usize>,
+}
+
+impl Protocol {
+    /// It talks to peers of the same name, and by default to those one version behind.
+    pub fn new(name: &str, version: u32) -> Self {
+        let (name, oldest) = (name.to_owned(), version.saturating_sub(1));
+        Self { name, version, oldest, routes: Vec::new(), by_name: FxHashMap::default() }
+            .with(Route::to_clients::<Hidden>(HIDDEN))
+    }
+
+    /// Sets the oldest version that it talks to.
+    pub fn oldest_version(self, oldest: u32) -> Self {
+        Self { oldest: oldest.min(self.version), ..self }
+    }
+
+    fn with(mut self, route: Route) -> Self {
+        self.by_name.insert(route.name.clone(), self.routes.len());
+        self.routes.push(route);
+        self
+    }
+
+    pub(crate) fn route(&self, name: &str) -> Option<(usize, &Route)> {
+        self.by_name.get(name).map(|&index| (index, &self.routes[index]))
+    }
+
+    /// Lets clients send a type. Each one on a client's bus is forwarded, be it an input or a handler's.
+    pub fn to_server<M: Data>(self, name: &str) -> Self {
+        let as_input = |game: &mut Builder, name: &str| _ = game.input::<M>(name);
+        self.with(Route {
+            is_to_server: true,
+            open: |message| Some(Outgoing { peers: None, about: "", message: message.get::<M>()? }),
+            on_server: as_input,
+            ..Route::to_clients::<M>(name)
+        })
+    }
+
+    /// Lets the server's handlers send a type, through [`NetCtx`](crate::NetCtx).
+    pub fn to_clients<M: Data>(self, name: &str) -> Self {
+        self.with(Route::to_clients::<M>(name))
+    }
+
+    /// Like [`to_clients`](Self::to_clients). A review also shows these to everyone, whoever they were for.
+    pub fn to_clients_and_review<M: Data>(self, name: &str) -> Self {
+        self.with(Route { is_in_review: true, ..Route::to_clients::<M>(name) })
+    }
+
+    /// Lets the server [show](crate::NetCtx::show) its actors to clients as actors of type `A`, which the
+    /// client's game registers. `all` gives every such actor of the server, for a review.
+    pub fn remote_actor<A: Data + Clone>(self, name: &str, all: fn(&State) -> Vec<(ActorId, A)>) -> Self {
+        let mirror = move |state: &State| {
+            let shown = |(id, actor)| {
+                let name = remote_name(state, id);
+                (id, name.clone(), Value::of(&Shown { name, actor }))
+            };
+            all(state).into_iter().map(shown).collect()
+        };
+        self.with(Route {
+            outline: outline::<A>(),
+            mirror: Some(Arc::new(mirror)),
+            on_client: remote::register_mirror::<A>,
+            ..Route::to_clients::<Shown<A>>(&format!("net.shown.{name}"))
+        })
+    }
+
+    /// Registers its types with a server's game.
+    pub fn register_server(&self, game: &mut Builder) {
+        remote::register_server(game);
+        self.routes.iter().for_each(|route| (route.on_server)(game, &route.name));
+    }
+
+    /// Registers its types with a client's game.
+    pub fn register_client(&self, game: &mut Builder) {
+        remote::register_client(game);
+        self.routes.iter().for_each(|route| (route.on_client)(game, &route.name));
+    }
+}
+
+impl std::fmt::Debug for Protocol {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Protocol")
+            .field("name", &self.name)
+            .field("version", &self.version)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,208 @@
+//! Who controls and who sees each actor. It is part of the state, so it replays with no network.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::marker::PhantomData;
+
+use afteraction_core::driver::check_name;
+use afteraction_core::{ActorId, Builder, Ctx, Data, Despawned, Sender, State};
+use serde::{Deserialize, Serialize};
+
+use crate::messages::{
+    Disconnect, Hidden, JOINED, Joined, LEFT, Left, REFUSED, REVIEW, Refused, Review, SERVER, STAMP, Shown,
+    Stamp, To,
+};
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Remotes {
+    owners: BTreeMap<ActorId, u32>,
+    pub agents: BTreeMap<u32, ActorId>,
+    viewers: BTreeMap<ActorId, BTreeSet<u32>>,
+}
+
+/// What clients call an actor.
+pub(crate) fn remote_name(state: &State, actor: ActorId) -> String {
+    state.name_of(actor).map_or_else(|| actor.to_string(), str::to_owned)
+}
+
+fn send<M: Data>(ctx: &mut Ctx<'_>, peers: Vec<u32>, actor: ActorId, message: M) {
+    if !peers.is_empty() {
+        let about = Some(remote_name(ctx, actor));
+        ctx.send_about(actor, To { peers: Some(peers), about, message });
+    }
+}
+
+impl Remotes {
+    fn forget_actor(&mut self, _: &Despawned, ctx: &mut Ctx<'_>) {
+        let Some(actor) = ctx.about() else { return };
+        if let Some(peer) = self.owners.remove(&actor) {
+            self.agents.remove(&peer);
+        }
+        send(ctx, self.viewers.remove(&actor).into_iter().flatten().collect(), actor, Hidden);
+    }
+
+    fn forget_peer(&mut self, _: &Left, ctx: &mut Ctx<'_>) {
+        let Some(peer) = ctx.peer() else { return };
+        self.agents.remove(&peer);
+        for (actor, _) in self.owners.extract_if(.., |_, owner| *owner == peer).filter(|_| peer == SERVER) {
+            ctx.despawn(actor);
+        }
+        self.viewers.retain(|_, viewers| !viewers.remove(&peer) || !viewers.is_empty());
+    }
+
+    fn remove_mirror(&mut self, _: &Hidden, ctx: &mut Ctx<'_>) {
+        if let Some(actor) = ctx.about().filter(|actor| self.owners.contains_key(actor)) {
+            ctx.despawn(actor);
+        }
+    }
+}
+
+/// It goes after the game's own components, which can still ask whose an actor was.
+fn register(game: &mut Builder) -> afteraction_core::ComponentBuilder<'_, Remotes> {
+    game.input::<Joined>(JOINED).input::<Left>(LEFT).input::<Refused>(REFUSED).input::<Stamp>(STAMP);
+    game.component("net.remotes", Remotes::default())
+        .priority(i32::MIN)
+        .on(Remotes::forget_actor)
+        .on(Remotes::forget_peer)
+}
+
+pub(crate) fn register_server(game: &mut Builder) {
+    register(game.message::<Disconnect>("net.disconnect"));
+}
+
+pub(crate) fn register_client(game: &mut Builder) {
+    register(game.input::<Review>(REVIEW)).on(Remotes::remove_mirror);
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+struct Mirrors<A>(PhantomData<A>);
+
+fn mirror<A: Data + Clone>(_: &mut Mirrors<A>, Shown { name, actor }: &Shown<A>, ctx: &mut Ctx<'_>) {
+    match ctx.find(name) {
+        None if check_name(name).is_ok() => {
+            let id = ctx.spawn_named(name, actor.clone());
+            ctx.get_mut::<Remotes>().owners.insert(id, SERVER);
+        }
+        Some(id)
+            if ctx.owner(id).is_some()
+                && let Some(known) = ctx.actor_mut::<A>(id) =>
+        {
+            *known = actor.clone()
+        }
+        _ => {
+            ctx.reject("the client cannot give an actor that name; keep it apart from those of local actors")
+        }
+    }
+}
+
+pub(crate) fn register_mirror<A: Data + Clone>(game: &mut Builder, name: &str) {
+    game.input::<Shown<A>>(name).component(name, Mirrors::<A>(PhantomData)).on(mirror::<A>);
+}
+
+mod sealed {
+    pub trait Sealed {}
+    impl Sealed for afteraction_core::State {}
+    impl Sealed for afteraction_core::Ctx<'_> {}
+}
+
+/// What the state of a server or client knows of its peers.
+pub trait NetState: sealed::Sealed {
+    /// The peer that controls an actor from elsewhere, or none for a local one. On a client that is the
+    /// [`SERVER`] for each actor that it shows.
+    fn owner(&self, actor: ActorId) -> Option<u32>;
+
+    /// On the server, the clients that an actor is shown to, in rising order.
+    fn viewers(&self, actor: ActorId) -> impl Iterator<Item = u32>;
+}
+
+impl NetState for State {
+    fn owner(&self, actor: ActorId) -> Option<u32> {
+        self.try_get::<Remotes>()?.owners.get(&actor).copied()
+    }
+
+    fn viewers(&self, actor: ActorId) -> impl Iterator<Item = u32> {
+        self.try_get::<Remotes>()
+            .and_then(|remotes| remotes.viewers.get(&actor))
+            .into_iter()
+            .flatten()
+            .copied()
+    }
+}
+
+/// What handlers can do with peers. All but [`peer`](Self::peer) are for the server.
+///
+/// They send ordinary messages, so the recording says who was sent what. The game must have called
+/// [`Protocol::register_server`](crate::Protocol::register_server), or they panic as [`Ctx::get_mut`] does.
+pub trait NetCtx: sealed::Sealed {
+    /// The peer that the message being handled came from, if it came over the network.
+    fn peer(&self) -> Option<u32>;
+
+    /// Makes an actor a client's agent: from the next tick on, all that the client sends is about it.
+    fn assign(&mut self, peer: u32, agent: ActorId);
+
+    /// Sends a message to one client.
+    fn send_to<M: Data>(&mut self, peer: u32, message: M);
+
+    /// Sends a message to every client.
+    fn send_to_all<M: Data>(&mut self, message: M);
+
+    /// Sends a message to the clients that an actor is shown to. There it is about that actor.
+    fn send_to_viewers<M: Data>(&mut self, actor: ActorId, message: M);
+
+    /// Gives a client a remote actor with this value, under the actor's stable name or else its id.
+    /// It lasts until it is hidden or despawned. Showing it again replaces the value.
+    fn show<A: Data>(&mut self, peer: u32, actor: ActorId, value: A);
+
+    /// Removes a remote actor from a client, if it is shown there.
+    fn hide(&mut self, peer: u32, actor: ActorId);
+
+    /// Ends a client's connection, after what was sent to it before.
+    fn disconnect(&mut self, peer: u32, reason: &str);
+}
+
+impl NetCtx for Ctx<'_> {
+    fn peer(&self) -> Option<u32> {
+        match self.envelope()?.sender {
+            Sender::Input { peer } if peer >= SERVER => Some(peer),
+            _ => None,
+        }
+    }
+
+    fn assign(&mut self, peer: u32, agent: ActorId) {
+        let Remotes { owners, agents, .. } = self.get_mut();
+        agents.remove(&peer).and_then(|former| owners.remove(&former));
+        owners.insert(agent, peer).and_then(|former| agents.remove(&former));
+        agents.insert(peer, agent);
+    }
+
+    fn send_to<M: Data>(&mut self, peer: u32, message: M) {
+        self.send(To { peers: Some(vec![peer]), about: None, message });
+    }
+
+    fn send_to_all<M: Data>(&mut self, message: M) {
+        self.send(To { peers: None, about: None, message });
+    }
+
+    fn send_to_viewers<M: Data>(&mut self, actor: ActorId, message: M) {
+        send(self, self.viewers(actor).collect(), actor, message);
+    }
+
+    fn show<A: Data>(&mut self, peer: u32, actor: ActorId, value: A) {
+        if self.is_alive(actor) {
+            self.get_mut::<Remotes>().viewers.entry(actor).or_default().insert(peer);
+            send(self, vec![peer], actor, Shown { name: remote_name(self, actor), actor: value });
+        }
+    }
+
+    fn hide(&mut self, peer: u32, actor: ActorId) {
+        let viewers = &mut self.get_mut::<Remotes>().viewers;
+        if viewers.get_mut(&actor).is_some_and(|viewers| viewers.remove(&peer)) {
+            viewers.extract_if(actor..=actor, |_, viewers| viewers.is_empty()).for_each(drop);
+            send(self, vec![peer], actor, Hidden);
+        }
+    }
+
+    fn disconnect(&mut self, peer: u32, reason: &str) {
+        self.send(Disconnect { peer, reason: reason.to_owned() });
+    }
+}

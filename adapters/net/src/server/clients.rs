@@ -1,0 +1,80 @@
+//! A server's clients, and what each is sent of a tick.
+
+use std::collections::BTreeMap;
+
+use afteraction_core::value::Columns;
+use afteraction_core::{Observed, ValueError};
+use afteraction_format::Packet;
+
+use crate::Protocol;
+use crate::inbox::{Inbox, rejections};
+use crate::link::Link;
+use crate::messages::{Disconnect, REFUSED};
+use crate::protocol::Route;
+
+pub(super) struct Peer {
+    pub link: Link,
+    pub inbox: Inbox,
+    /// For each route.
+    pub knows: Vec<bool>,
+    /// Its messages wait until this tick has run, which gives it its agent.
+    pub joined_at: u64,
+    pub packet: Packet,
+}
+
+impl Peer {
+    /// A type that its version lacks is left out.
+    pub fn queue(
+        &mut self,
+        (index, route): (usize, &Route),
+        about: &str,
+        write: impl FnOnce(&mut Columns) -> Result<(), ValueError>,
+    ) {
+        if self.knows[index]
+            && let Err(error) = self.packet.push((&route.name, about, 0), write)
+        {
+            self.packet = Packet::default();
+            self.link.end(&format!("{:?} cannot be sent: {error}", route.name));
+        }
+    }
+
+    pub fn send(&mut self, tick: Option<u64>) {
+        if !self.packet.entries.is_empty() {
+            self.link.send(&Packet { tick, ..std::mem::take(&mut self.packet) });
+        }
+    }
+}
+
+pub(super) struct Clients {
+    pub protocol: Protocol,
+    pub peers: BTreeMap<u32, Peer>,
+}
+
+impl Clients {
+    /// In a review, only the types that are meant for it go out, and to everyone.
+    pub fn queue_tick(&mut self, tick: &Observed<'_>, is_review: bool) {
+        for message in tick.messages() {
+            let is_wanted =
+                |(_, route): &(usize, &Route)| !route.is_to_server && (route.is_in_review || !is_review);
+            let Some(route) = self.protocol.route(message.type_name()).filter(is_wanted) else { continue };
+            let Some(outgoing) = (route.1.open)(&message) else { continue };
+            let queue =
+                |peer: &mut Peer| peer.queue(route, outgoing.about, |values| outgoing.message.pack(values));
+            match outgoing.peers.filter(|_| !is_review) {
+                Some(ids) => ids.iter().for_each(|id| self.peers.get_mut(id).into_iter().for_each(queue)),
+                None => self.peers.values_mut().for_each(queue),
+            }
+        }
+    }
+
+    pub fn forward(&mut self, tick: &Observed<'_>) {
+        self.queue_tick(tick, false);
+        self.peers.values_mut().for_each(|peer| peer.send(Some(tick.tick() - 1)));
+        for (id, refused) in rejections(tick) {
+            self.peers.get_mut(&id).into_iter().for_each(|peer| peer.link.send_one(REFUSED, &refused));
+        }
+        for (_, Disconnect { peer, reason }) in tick.messages_of() {
+            self.peers.get_mut(peer).into_iter().for_each(|peer| peer.link.end(reason));
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! The server's side of the bridge. It runs on the game's thread, and never waits for a peer.
+
+mod clients;
+mod recordings;
+mod review;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::time::Duration;
+
+use afteraction_core::text::printable;
+use afteraction_core::{Bus, Mode, Observed, driver};
+use clients::{Clients, Peer};
+use recordings::Recordings;
+use review::Reviewer;
+
+use crate::control::{REPLY, REQUEST, Reply};
+use crate::door::{Door, Entrant};
+use crate::error::{Result, refuse};
+use crate::handshake::Role;
+use crate::inbox::{Inbox, post};
+use crate::link::{Link, only};
+use crate::messages::{JOINED, REVIEW};
+use crate::remote::Remotes;
+use crate::{Endpoint, Joined, Left, Listener, Request, ServerStatus};
+
+const MAX_CONTROLLERS: usize = 8;
+/// Each join waits on the bus as an input, so a bus that stands still takes only so many.
+const MAX_JOINS_IN_A_TICK: usize = 10_000;
+
+/// A server. Dropping it disconnects every peer.
+pub struct Server {
+    door: Door,
+    /// Shared with the observers that forward each tick.
+    clients: Rc<RefCell<Clients>>,
+    controllers: Vec<Link>,
+    recordings: Recordings,
+    reviewer: Option<Reviewer>,
+    /// A tick, and how many have joined in it.
+    joins: (u64, usize),
+    bytes_to_former_clients: u64,
+}
+
+impl Server {
+    pub(crate) fn new(endpoint: Endpoint, listener: Box<dyn Listener>, bus: &mut Bus) -> Result<Self> {
+        let has = |name| driver::catalog(bus).kind_named(name).is_some();
+        if !has(JOINED) || has(REVIEW) {
+            return refuse("this bus is no server; call `Protocol::register_server` while building its game");
+        }
+        let clients =
+            Rc::new(RefCell::new(Clients { protocol: endpoint.protocol.clone(), peers: Default::default() }));
+        let recordings = Recordings { folder: endpoint.recordings.clone(), current: None };
+        let (door, shared) = (Door::new(endpoint, listener)?, Rc::downgrade(&clients));
+        bus.observe(move |tick: &mut Observed<'_>| {
+            if let Some(clients) = shared.upgrade().filter(|_| tick.mode() == Mode::Live) {
+                clients.borrow_mut().forward(tick);
+            }
+        });
+        let (controllers, reviewer, joins, bytes_to_former_clients) = Default::default();
+        Ok(Self { door, clients, controllers, recordings, reviewer, joins, bytes_to_former_clients })
+    }
+
+    /// Receives, runs the ticks that are due after `elapsed` real time, and sends. Call it every frame.
+    ///
+    /// During a review the bus stands still, and the review runs in its place.
+    pub fn advance(&mut self, bus: &mut Bus, elapsed: Duration) -> Result<u32> {
+        self.admit(bus)?;
+        self.obey_controllers(bus);
+        self.receive(bus)?;
+        self.reviewer.iter_mut().for_each(|reviewer| reviewer.advance(elapsed, bus, &self.clients));
+        let ticks = if self.reviewer.is_some() { 0 } else { bus.advance(elapsed)? };
+        self.clients.borrow_mut().peers.values_mut().for_each(|peer| peer.link.flush());
+        Ok(ticks)
+    }
+
+    fn admit(&mut self, bus: &Bus) -> Result<()> {
+        let peers = &mut self.clients.borrow_mut().peers;
+        self.joins = if self.joins.0 == bus.tick() { self.joins } else { (bus.tick(), 0) };
+        let seats =
+            self.door.endpoint.max_peers.saturating_sub(peers.len()).min(MAX_JOINS_IN_A_TICK - self.joins.1);
+        let (mut seats, mut desks) = (0..seats, self.controllers.len()..MAX_CONTROLLERS);
+        let has_room = |role| match role {
+            Role::Client => seats.next().map(drop).ok_or("the server is full; try later"),
+            Role::Controller => {
+                desks.next().map(drop).ok_or("the server has too many controllers; close one")
+            }
+            Role::Lockstep => Err("this is no lockstep game; join it as a client"),
+        };
+        for Entrant { link, role, peer, version, knows } in self.door.admit(has_room) {
+            if role == Role::Controller {
+                self.controllers.push(link);
+                continue;
+            }
+            post(bus, peer, None, Joined { client: peer, version })?;
+            let (inbox, packet) = (Inbox::new(peer), Default::default());
+            peers.insert(peer, Peer { link, inbox, knows, joined_at: bus.tick(), packet });
+            self.joins.1 += 1;
+        }
+        Ok(())
+    }
+
+    fn receive(&mut self, bus: &Bus) -> Result<()> {
+        let Clients { protocol, peers } = &mut *self.clients.borrow_mut();
+        let agent = |id: u32| bus.try_get::<Remotes>()?.agents.get(&id).copied();
+        let closed = self.reviewer.as_ref().map(|_| "the server is showing a review");
+        for (&id, peer) in
+            peers.iter_mut().filter(|(_, peer)| peer.joined_at < bus.tick() || closed.is_some())
+        {
+            peer.inbox.read(&mut peer.link, (protocol, bus), agent(id), closed)?;
+        }
+        // One that has come and gone within a tick leaves in the next, when it has its agent.
+        let has_left = |_: &u32, peer: &mut Peer| peer.link.ending().is_some() && peer.joined_at < bus.tick();
+        for (id, Peer { link, .. }) in peers.extract_if(.., has_left) {
+            let reason = link.ending().unwrap_or_default().to_owned();
+            tracing::info!("peer {id} has left: {}", printable(&reason));
+            self.bytes_to_former_clients += link.bytes_sent;
+            self.door.see_out(link);
+            post(bus, id, agent(id), Left { reason })?;
+        }
+        Ok(())
+    }
+
+    /// One request from each in a call, which bounds the time that they take.
+    fn obey_controllers(&mut self, bus: &mut Bus) {
+        for mut link in std::mem::take(&mut self.controllers) {
+            if let Some(mut packet) = link.receive().filter(|packet| !packet.entries.is_empty()) {
+                let reply: Reply = match only(&mut packet, REQUEST) {
+                    Some(request) => self.request(bus, &request).map_err(|error| error.to_string()),
+                    None => Err("this server does not know that request; update it".to_owned()),
+                };
+                link.send_one(REPLY, &reply);
+            }
+            link.flush();
+            if link.ending().is_some() { self.door.see_out(link) } else { self.controllers.push(link) }
+        }
+    }
+
+    fn reviewer(&mut self) -> Result<&mut Reviewer> {
+        self.reviewer.as_mut().map_or_else(|| refuse("no review is being shown; begin one first"), Ok)
+    }
+
+    /// Does what a [`Controller`](crate::Controller) can ask for. Stopping waits until the file is on disk.
+    pub fn request(&mut self, bus: &mut Bus, request: &Request) -> Result<ServerStatus> {
+        let mut recordings = Vec::new();
+        match request {
+            Request::Status => {}
+            Request::List => recordings = self.recordings.list()?,
+            Request::Start(name) => self.recordings.start(name, bus)?,
+            Request::Stop => self.recordings.stop(bus)?,
+            Request::Tag(name) => self.recordings.recorder()?.tag(bus, name, "")?,
+            Request::Keyframe => self.recordings.recorder()?.keyframe(bus)?,
+            Request::Review(name) => {
+                let mut reviewer = Reviewer::new(name, &self.recordings.open(name)?, bus, &self.clients)?;
+                self.reviewer.take().into_iter().for_each(|earlier| reviewer.follow(earlier));
+                self.reviewer = Some(reviewer);
+            }
+            Request::Pause | Request::Play => self.reviewer()?.player.set_paused(*request == Request::Pause),
+            Request::Speed(speed @ 0.001..=1000.0) => self.reviewer()?.player.set_speed(*speed),
+            Request::Speed(speed) => {
+                return refuse(format!("a speed of {speed} cannot be shown; choose 0.001 to 1000"));
+            }
+            Request::Jump(jump) => self.reviewer()?.jump(jump)?,
+            Request::EndReview => {
+                self.reviewer()?;
+                self.reviewer.take().into_iter().for_each(|reviewer| reviewer.end(bus, &self.clients));
+            }
+        }
+        let peers = &self.clients.borrow().peers;
+        Ok(ServerStatus {
+            tick: bus.tick(),
+            clients: peers.len(),
+            bytes_sent: self.bytes_to_former_clients
+                + peers.values().map(|peer| peer.link.bytes_sent).sum::<u64>(),
+            review: self.reviewer.as_ref().map(Reviewer::status),
+            recordings,
+            ..self.recordings.status()
+        })
+    }
+}
+
+impl std::fmt::Debug for Server {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Server").field("clients", &self.clients.borrow().peers.len()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,126 @@
+//! Lockstep peers stay equal, and a desync is named by tick, part and field.
+
+use std::time::Duration;
+
+use afteraction::{Bus, Diff, Game, Recording, Tick};
+use afteraction_net::{Endpoint, Lockstep, NetCtx, Protocol, Tcp};
+use serde::{Deserialize, Serialize};
+
+use crate::assert_says;
+use crate::pipe::Pipes;
+
+const TICK: Duration = Duration::from_millis(20);
+
+#[derive(Serialize, Deserialize)]
+struct Push(i64);
+
+#[derive(Default, Serialize, Deserialize)]
+struct Cart {
+    speed: i64,
+    fuel: i64,
+    pushers: Vec<u32>,
+}
+
+/// With a fault, the tick of that number burns one more.
+fn game(fault: Option<u64>) -> Game {
+    Game::new("cart", "1", move |_: &(), game| {
+        game.tick_rate(50).input::<Push>("push");
+        game.component("cart", Cart::default())
+            .on(|cart, Push(force), ctx| {
+                cart.speed = cart.speed * 3 % 1001 + force;
+                cart.pushers.truncate(9);
+                cart.pushers.extend(ctx.peer());
+            })
+            .on(move |cart, _: &Tick, ctx| cart.fuel -= cart.speed + i64::from(fault == Some(ctx.tick())));
+    })
+}
+
+fn endpoint() -> Endpoint {
+    Endpoint::new(&Protocol::new("cart", 1).to_server::<Push>("push")).token("go")
+}
+
+struct Table {
+    peers: Vec<(Lockstep, Bus)>,
+    folder: tempfile::TempDir,
+}
+
+impl Table {
+    /// The first is the host.
+    fn new(buses: impl IntoIterator<Item = Bus>) -> Self {
+        let (buses, pipes, folder) = (Vec::from_iter(buses), Pipes::default(), tempfile::tempdir().unwrap());
+        let guests = buses.len() - 1;
+        let seat = |(index, mut bus): (usize, Bus)| {
+            let dump = folder.path().join(format!("{index}.aarec"));
+            let peer = match index {
+                0 => endpoint().host_lockstep(pipes.clone(), guests, &mut bus, dump),
+                _ => endpoint().join_lockstep(pipes.connect(), &mut bus, dump),
+            };
+            (peer.unwrap(), bus)
+        };
+        Self { peers: buses.into_iter().enumerate().map(seat).collect(), folder }
+    }
+
+    /// Peer N runs only every Nth frame, so they drift apart and catch up.
+    fn run(&mut self, frames: usize) {
+        for frame in 0..frames {
+            for (index, (peer, bus)) in
+                self.peers.iter_mut().enumerate().filter(|(index, _)| frame % (1 + 9 * index) == 0)
+            {
+                peer.input(bus, Push((frame + index) as i64)).unwrap();
+                peer.advance(bus, TICK).unwrap();
+            }
+        }
+    }
+}
+
+#[test]
+fn a_desync_planted_in_any_peer_is_named_by_tick_and_field() {
+    for (faulty, tick) in [(1, 1234), (2, 599), (0, 0)] {
+        let mut table =
+            Table::new((0..3).map(|index| game((index == faulty).then_some(tick)).start(5).unwrap()));
+        table.run(tick as usize + 150);
+        let dumps =
+            Vec::from_iter(table.peers.iter().map(|(peer, _)| peer.desync().unwrap()).map(|desync| {
+                assert_eq!(desync.tick, tick + 1);
+                Recording::open(&desync.dump).unwrap()
+            }));
+        let diff = |a: usize, b: usize| Diff::new(&dumps[a % 3], &dumps[b % 3]).run().unwrap();
+        let first = diff(faulty, faulty + 1).first.unwrap();
+        assert_eq!((first.tick, &*first.type_name, &*first.fields[0].field), (tick + 1, "cart", "fuel"));
+        assert!(diff(faulty + 1, faulty + 2).is_same());
+        assert_eq!(table.folder.path().read_dir().unwrap().count(), 3);
+    }
+}
+
+#[test]
+fn sound_peers_agree_and_the_host_waits_for_the_slowest() {
+    let mut table = Table::new((0..3).map(|_| game(None).start(5).unwrap()));
+    table.run(400);
+    let (host, guests) = table.peers.split_first_mut().unwrap();
+    (0..500).for_each(|_| _ = host.0.advance(&mut host.1, TICK).unwrap());
+    assert!((450..=520).contains(&host.1.tick()), "{}", host.1.tick());
+    for (guest, bus) in guests {
+        (0..5).for_each(|_| _ = guest.advance(bus, TICK).unwrap());
+        assert_eq!((bus.hash().unwrap(), guest.desync()), (host.1.hash().unwrap(), None));
+    }
+    let pushers = &host.1.get::<Cart>().pushers;
+    assert!([1, 2, 3].iter().all(|peer| pushers.contains(peer)), "{pushers:?}");
+    assert_says(host.0.input(&host.1, 7_u8).unwrap_err(), &["u8", "to_server"]);
+    assert_eq!(table.folder.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn a_guest_with_another_seed_is_turned_away_before_the_game_begins() {
+    let (listener, folder) = (Tcp::listen(0).unwrap(), tempfile::tempdir().unwrap());
+    let ([mut host_bus, mut guest_bus], dump) =
+        ([1, 2].map(|seed| game(None).start(seed).unwrap()), folder.path().join("dump"));
+    let mut guest =
+        endpoint().join_lockstep(Tcp::connect(listener.address()).unwrap(), &mut guest_bus, &dump).unwrap();
+    let mut host = endpoint().host_lockstep(listener, 1, &mut host_bus, &dump).unwrap();
+    let refusal = (0..500).find_map(|_| {
+        std::thread::sleep(TICK / 2);
+        assert_eq!(host.advance(&mut host_bus, TICK).unwrap(), 0);
+        guest.advance(&mut guest_bus, TICK).err()
+    });
+    assert_says(refusal.unwrap(), &["same setup and seed"]);
+}
