@@ -8,6 +8,7 @@ mod game;
 mod hour;
 mod images;
 mod measure;
+mod net;
 mod peers;
 mod poses;
 mod swarm;
@@ -98,6 +99,7 @@ enum Section {
     Viewer,
     Bots,
     Poses,
+    Net,
 }
 
 impl WorkloadName {
@@ -129,6 +131,7 @@ fn measure(section: Section, arguments: &Arguments, folder: &Path) -> Result<Vec
         Section::Swarm => return versus(WorkloadName::Swarm),
         Section::Chatter => return versus(WorkloadName::Chatter),
         Section::SwarmNoisy => return versus(WorkloadName::SwarmNoisy),
+        Section::Net => return net::run(rounds, folder),
         Section::Viewer => return viewer::run(folder),
         Section::Bots => ("bots", bots::run(arguments.level.as_deref(), rounds, folder)?),
         Section::Poses => ("poses", poses::run(rounds, folder)?),

@@ -1,0 +1,108 @@
+//! A client's game: what it knows of itself, and what it has been shown.
+
+mod bot;
+mod figure;
+
+use std::collections::VecDeque;
+
+use afteraction::{Builder, Ctx, State};
+use afteraction_net::{Joined, Left, Refused, Review};
+pub use figure::Figure;
+#[cfg(feature = "window")]
+pub use figure::Flashes;
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use crate::protocol;
+use crate::protocol::{Deal, Heard, Loot, Notice, Purse, Request, Speech};
+
+const LOG_LINES: usize = 6;
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Me {
+    pub name: String,
+    /// The world's side and the visual range, once it has entered.
+    pub world: Option<(f32, f32)>,
+    pub purse: Purse,
+    pub offered: Option<Deal>,
+    pub log: VecDeque<String>,
+    /// The latest voice: its tick, gain and direction.
+    pub voice: Option<(u64, f32, [f32; 3])>,
+    pub review: Option<Review>,
+    /// Why logging on has failed.
+    pub turned_away: Option<String>,
+}
+
+impl Me {
+    fn note(&mut self, line: String) {
+        self.log.push_back(line);
+        self.log.drain(..self.log.len().saturating_sub(LOG_LINES));
+    }
+
+    pub fn pos(&self, state: &State) -> Option<Vec2> {
+        Some(state.actor::<Figure>(state.find(&self.name)?)?.shown())
+    }
+
+    /// The nearest other avatar, and how far it is.
+    pub fn neighbour(&self, state: &State) -> Option<(String, f32)> {
+        let (pos, named) = (
+            self.pos(state)?,
+            state.actors::<Figure>().filter_map(|(id, it)| Some((state.name_of(id)?, it))),
+        );
+        let others =
+            named.filter(|(name, _)| *name != self.name).map(|(name, it)| (name, it.shown().distance(pos)));
+        others.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(name, distance)| (name.to_owned(), distance))
+    }
+
+    fn take_notice(&mut self, notice: &Notice, ctx: &mut Ctx<'_>) {
+        match notice {
+            Notice::CreateOne => {
+                let hue = ctx.rng().below(256) as u8;
+                ctx.send(Request::Create { hue });
+            }
+            &Notice::Entered { side, visual_range } => self.world = Some((side, visual_range)),
+            Notice::Purse(purse) => self.purse = purse.clone(),
+            Notice::Offered(deal) => {
+                self.note(format!("{} offers a {:?} for {}", deal.with, deal.item, deal.price));
+                self.offered = Some(deal.clone());
+            }
+            Notice::Leaving { seconds } => self.note(format!("you leave in {seconds} s")),
+        }
+    }
+
+    fn hear(&mut self, Heard { from, speech, gain, direction }: &Heard, ctx: &mut Ctx<'_>) {
+        match speech {
+            Speech::Chat(text) => self.note(format!("{from}: {text}")),
+            Speech::Voice(_) => self.voice = Some((ctx.tick(), *gain, *direction)),
+        }
+    }
+
+    fn take_refusal(&mut self, Refused { reason, .. }: &Refused, _: &mut Ctx<'_>) {
+        self.turned_away = (self.world.is_none() && self.review.is_none()).then(|| reason.clone());
+        self.note(reason.clone());
+    }
+
+    /// One that came in during a review logs on after it.
+    fn follow_review(&mut self, review: &Review, ctx: &mut Ctx<'_>) {
+        self.review = review.recording.is_some().then(|| review.clone());
+        if self.review.is_none() && self.world.is_none() {
+            ctx.send(Request::LogOn(self.name.clone()));
+        }
+    }
+}
+
+pub fn register(name: &str, is_bot: bool, game: &mut Builder) {
+    protocol().register_client(game);
+    game.actor::<Loot>("loot");
+    game.component("me", Me { name: name.to_owned(), ..Me::default() })
+        .on(|me, _: &Joined, ctx| ctx.send(Request::LogOn(me.name.clone())))
+        .on(|me, Left { reason, .. }, _| me.note(reason.clone()))
+        .on(Me::take_refusal)
+        .on(Me::follow_review)
+        .on(Me::take_notice)
+        .on(Me::hear);
+    figure::register(game);
+    if is_bot {
+        bot::register(game);
+    }
+}

@@ -1,0 +1,164 @@
+//! All that crosses the network.
+
+use std::collections::BTreeMap;
+
+use afteraction_net::Protocol;
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use crate::client::Figure;
+use crate::server;
+
+/// How near a thing must be to be picked up, and an avatar to be traded with or hit.
+pub const REACH: f32 = 2.0;
+pub const TRADE_RANGE: f32 = 8.0;
+pub const RIFLE_RANGE: f32 = 20.0;
+pub const FULL_HEALTH: u8 = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Item {
+    /// It is needed to fire.
+    Rifle,
+    /// It halves the damage taken.
+    Armour,
+    /// It trebles the communication radius.
+    Radio,
+}
+
+impl Item {
+    pub const ALL: [Self; 3] = [Self::Rifle, Self::Armour, Self::Radio];
+
+    pub fn price(self) -> u32 {
+        match self {
+            Self::Rifle => 30,
+            Self::Armour => 20,
+            Self::Radio => 25,
+        }
+    }
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Purse {
+    pub money: u32,
+    pub items: BTreeMap<Item, u32>,
+}
+
+/// An item for sale. `with` names the other party.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Deal {
+    pub with: String,
+    pub item: Item,
+    pub price: u32,
+}
+
+/// Something to pick up, which is the same actor on both sides.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Loot {
+    pub pos: Vec2,
+    pub money: u32,
+    pub item: Option<Item>,
+}
+
+/// The way to walk, in 127ths.
+#[derive(Serialize, Deserialize)]
+pub struct Steer(pub [i8; 2]);
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Request {
+    LogOn(String),
+    Create { hue: u8 },
+    Collect,
+    Buy(Item),
+    Offer(Deal),
+    Accept(Deal),
+    Fire(String),
+    Ignore(String),
+    Forgive(String),
+    Leave,
+}
+
+/// Chat, or a frame of whatever voice codec the clients share.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Speech {
+    Chat(String),
+    Voice(#[serde(with = "serde_bytes")] Vec<u8>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Heard {
+    pub from: String,
+    pub speech: Speech,
+    /// From 1 beside the speaker to 0 at the edge of its radius.
+    pub gain: f32,
+    /// A unit vector towards the speaker, with Y up.
+    pub direction: [f32; 3],
+}
+
+/// A course to reckon from, in tenths of a metre and tenths of a metre a second.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Moved {
+    pos: [i16; 2],
+    vel: [i8; 2],
+}
+
+impl Moved {
+    pub fn new(pos: Vec2, vel: Vec2) -> Self {
+        let tenths = |vector: Vec2| (vector * 10.0).round().to_array();
+        Self { pos: tenths(pos).map(|it| it as i16), vel: tenths(vel).map(|it| it as i8) }
+    }
+
+    pub fn course(self) -> (Vec2, Vec2) {
+        (Vec2::from(self.pos.map(f32::from)) / 10.0, Vec2::from(self.vel.map(f32::from)) / 10.0)
+    }
+}
+
+/// A direction in 127ths. It names no target, whom some of the viewers may not see.
+#[derive(Serialize, Deserialize)]
+pub struct Fired(pub [i8; 2]);
+
+#[derive(Serialize, Deserialize)]
+pub struct Health(pub u8);
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Notice {
+    /// The account has no avatar yet.
+    CreateOne,
+    Entered {
+        side: f32,
+        visual_range: f32,
+    },
+    Purse(Purse),
+    Offered(Deal),
+    Leaving {
+        seconds: f32,
+    },
+}
+
+pub fn packed(direction: Vec2) -> [i8; 2] {
+    (direction.normalize_or_zero() * 127.0).round().to_array().map(|it| it as i8)
+}
+
+pub fn unpacked(direction: [i8; 2]) -> Vec2 {
+    (Vec2::from(direction.map(f32::from)) / 127.0).clamp_length_max(1.0)
+}
+
+/// What the server and its clients may say.
+pub fn protocol() -> Protocol {
+    Protocol::new("avatars", 1)
+        .to_server::<Steer>("steer")
+        .to_server::<Request>("request")
+        .to_server::<Speech>("speech")
+        .to_clients::<Moved>("moved")
+        .to_clients::<Health>("health")
+        .to_clients::<Heard>("heard")
+        .to_clients::<Notice>("notice")
+        .to_clients_and_review::<Fired>("fired")
+        .remote_actor::<Figure>("figure", server::figures)
+        .remote_actor::<Loot>("loot", |state| {
+            state.actors::<Loot>().map(|(id, loot)| (id, loot.clone())).collect()
+        })
+}
