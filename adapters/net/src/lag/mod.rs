@@ -5,15 +5,16 @@ mod report;
 mod views;
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use afteraction_core::{Game, Sender, State};
 use afteraction_replayer::{Recording, raw};
-use pairing::{Direction, Flow, Pairs};
+use pairing::{Direction, Flow};
 pub use report::{Delays, LagReport, LostMessage, ViewError};
 
 use crate::Joined;
 use crate::error::{Result, refuse};
-use crate::messages::{JOINED, REVIEW, SERVER};
+use crate::messages::{JOINED, REVIEW, SERVER, STAMP, Stamp};
 
 type Positions = fn(&State) -> Vec<(String, [f32; 3])>;
 
@@ -62,7 +63,25 @@ impl Lag {
         refuse("the client's recording lacks its joining; give its peer id")
     }
 
-    /// Of the types that both have, those that the server has as messages of its own go to the client.
+    /// A review holds the server's clock and not the client's. So this is the client's first stretch
+    /// without one in which it hears from the server's recording.
+    fn stretch(&self) -> Result<Range<u64>> {
+        let (mut start, mut is_found, mut messages) = (self.client.start(), false, self.client.messages(..));
+        while let Some(mut message) = messages.next_message()? {
+            match message.type_name() {
+                REVIEW if is_found => return Ok(start..message.envelope().tick),
+                REVIEW => start = message.envelope().tick + 1,
+                STAMP => {
+                    is_found |=
+                        (self.server.start()..self.server.end()).contains(&message.decode::<Stamp>()?.tick)
+                }
+                _ => {}
+            }
+        }
+        Ok(start..self.client.end())
+    }
+
+    /// Of the types that both have, those that the client sends itself.
     fn types_to_server(&self, shared: &BTreeSet<&String>) -> Result<BTreeSet<String>> {
         let (mut found, mut messages) = (BTreeSet::new(), self.client.messages(..));
         while let Some(message) = messages.next_message()? {
@@ -91,17 +110,15 @@ impl Lag {
         let upward = self.types_to_server(&shared)?;
         let is_downward =
             |name: &str| has(&shared, name) && !upward.contains(name) && !name.starts_with("aa.");
-        let direction = |sender, receiver, is_to_server, carries| {
-            Direction { sender, receiver, client, is_to_server, carries }.pair()
-        };
-        let down = direction(&self.server, &self.client, false, &is_downward as &dyn Fn(&str) -> bool)?;
-        let is_upward = |name: &str| upward.contains(name);
-        let up = direction(&self.client, &self.server, true, &is_upward)?;
+        let (server, stretch) = ((&self.server, self.server.start()..self.server.end()), self.stretch()?);
+        let (sender, receiver) = (server, (&self.client, stretch.clone()));
+        let downward = Direction { sender, receiver, client, is_to_server: false, carries: &is_downward };
+        let down = downward.pair()?;
+        let (sender, receiver, carries) =
+            (downward.receiver, downward.sender, &|name: &str| upward.contains(name));
+        let up = Direction { sender, receiver, client, is_to_server: true, carries }.pair()?;
 
-        let quickest = |pairs: &Pairs| {
-            pairs.types.values().filter_map(|flow| flow.gaps.keys().next()).min().map(|&gap| gap as f64)
-        };
-        let clock_offset_ms = match (quickest(&down), quickest(&up)) {
+        let clock_offset_ms = match [&down, &up].map(|pairs| pairs.quickest().map(|gap| gap as f64)).into() {
             (Some(down), Some(up)) => (down - up) / 2.0,
             (Some(down), None) => down,
             (None, Some(up)) => -up,
@@ -130,7 +147,8 @@ impl Lag {
             }));
         }
         if let Some((game, positions)) = &self.game {
-            report.views = views::errors(game, *positions, [&self.server, &self.client], clock_offset_ms)?;
+            report.views =
+                views::errors(game, *positions, [&self.server, &self.client], stretch, clock_offset_ms)?;
         }
         Ok(report)
     }

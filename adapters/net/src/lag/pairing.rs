@@ -1,13 +1,15 @@
 //! Pairs what one side sent with what the other received, by type and the tick in which it was sent.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
+use std::time::Duration;
 
 use afteraction_core::{Sender, Value};
 use afteraction_replayer::{Messages, RecordedMessage, Recording};
 
 use super::LostMessage;
 use crate::error::Result;
-use crate::messages::{JOINED, LEFT, REVIEW, SERVER, STAMP, Stamp};
+use crate::messages::{JOINED, LEFT, SERVER, STAMP, Stamp};
 
 /// Messages about a new remote actor can overtake or fall behind others, but not by this many ticks.
 const REORDERING_TICKS: u64 = 256;
@@ -28,8 +30,9 @@ pub(super) struct Pairs {
 
 /// One direction between a server and a client.
 pub(super) struct Direction<'a> {
-    pub sender: &'a Recording,
-    pub receiver: &'a Recording,
+    /// Each with the ticks to look at.
+    pub sender: (&'a Recording, Range<u64>),
+    pub receiver: (&'a Recording, Range<u64>),
     pub client: u32,
     pub is_to_server: bool,
     /// Whether a type goes this way.
@@ -79,7 +82,7 @@ impl Sent<'_> {
     }
 
     /// What was sent before these ticks may have arrived before the receiver's recording began.
-    fn give_up(&mut self, ticks: std::ops::Range<u64>, pairs: &mut Pairs) {
+    fn give_up(&mut self, ticks: Range<u64>, pairs: &mut Pairs) {
         let later = self.waiting.split_off(&(ticks.end, String::new()));
         for ((tick, name), count) in std::mem::replace(&mut self.waiting, later) {
             if count > 0 && ticks.contains(&tick) {
@@ -92,9 +95,9 @@ impl Sent<'_> {
     }
 }
 
-/// Whether a recording has a peer's joining.
-fn has_joining(recording: &Recording, peer: u32) -> Result<bool> {
-    let mut messages = recording.messages(..);
+/// Whether a peer joins within some ticks.
+fn has_joining((recording, ticks): &(&Recording, Range<u64>), peer: u32) -> Result<bool> {
+    let mut messages = recording.messages(ticks.clone());
     while let Some(message) = messages.next_message()? {
         if is_from(&message, peer) {
             return Ok(message.type_name() == JOINED);
@@ -103,15 +106,42 @@ fn has_joining(recording: &Recording, peer: u32) -> Result<bool> {
     Ok(false)
 }
 
+fn milliseconds(recording: &Recording, tick: u64) -> Result<i64> {
+    Ok(recording.time_of(tick)?.as_millis() as i64)
+}
+
+impl Pairs {
+    pub fn quickest(&self) -> Option<i64> {
+        self.types.values().filter_map(|flow| flow.gaps.keys().next()).min().copied()
+    }
+}
+
 impl Direction<'_> {
+    /// The sender's first tick whose messages could not have arrived while the receiver was recording.
+    /// A receiver that died has missed all that followed.
+    fn horizon(&self, pairs: &Pairs) -> Result<u64> {
+        let ((sender, sending), (receiver, receiving)) = (&self.sender, &self.receiver);
+        let has_died =
+            receiving.end == receiver.end() && (!receiver.is_complete() || receiver.crash().is_some());
+        let Some(quickest) = pairs.quickest().filter(|_| !has_died) else { return Ok(sending.end) };
+        let latest = Duration::from_millis((milliseconds(receiver, receiving.end)? - quickest).max(0) as u64);
+        Ok(sender.tick_at(latest).map_or(sending.end, |tick| tick.min(sending.end)))
+    }
+
     pub fn pair(&self) -> Result<Pairs> {
+        let ((sender, sending), (receiver, receiving)) = (&self.sender, &self.receiver);
         let from = if self.is_to_server { self.client } else { SERVER };
-        let is_connected = self.is_to_server || !has_joining(self.sender, self.client)?;
+        let is_connected = self.is_to_server || !has_joining(&self.sender, self.client)?;
         let (reached, waiting, mut pairs, mut stamp): (_, _, Pairs, Option<(u64, u64)>) = Default::default();
-        let mut sent =
-            Sent { direction: self, messages: self.sender.messages(..), reached, is_connected, waiting };
+        let mut sent = Sent {
+            direction: self,
+            messages: sender.messages(sending.clone()),
+            reached,
+            is_connected,
+            waiting,
+        };
         let (mut arrivals, mut first) =
-            (self.receiver.messages(..), has_joining(self.receiver, from)?.then_some(0));
+            (receiver.messages(receiving.clone()), has_joining(&self.receiver, from)?.then_some(0));
         while let Some(mut message) = arrivals.next_message()? {
             let now = message.envelope().tick;
             match message.type_name() {
@@ -120,31 +150,21 @@ impl Direction<'_> {
                     let tick = message.decode::<Stamp>()?.tick;
                     stamp = Some((now, tick));
                     sent.read_through(tick)?;
-                    sent.give_up(
-                        *first.get_or_insert(tick + 1)..tick.saturating_sub(REORDERING_TICKS),
-                        &mut pairs,
-                    );
+                    let first = *first.get_or_insert(tick.saturating_add(1));
+                    sent.give_up(first..tick.saturating_sub(REORDERING_TICKS), &mut pairs);
                 }
-                REVIEW => stamp = None,
                 name => {
                     let Some((_, tick)) = stamp.filter(|&(stamped, _)| stamped == now) else { continue };
                     let Some(count @ 1..) = sent.waiting.get_mut(&(tick, name.to_owned())) else { continue };
                     *count -= 1;
-                    let [arrived, left] = [self.receiver.time_of(now)?, self.sender.time_of(tick)?]
-                        .map(|it| it.as_millis() as i64);
-                    *pairs
-                        .types
-                        .entry(name.to_owned())
-                        .or_default()
-                        .gaps
-                        .entry(arrived - left)
-                        .or_default() += 1;
+                    let gap = milliseconds(receiver, now)? - milliseconds(sender, tick)?;
+                    *pairs.types.entry(name.to_owned()).or_default().gaps.entry(gap).or_default() += 1;
                 }
             }
         }
-        let end = self.sender.end();
+        let end = self.horizon(&pairs)?;
         for tick in
-            (sent.reached.unwrap_or(self.sender.start())..end).step_by(REORDERING_TICKS as usize).chain([end])
+            (sent.reached.unwrap_or(sending.start)..end).step_by(REORDERING_TICKS as usize).chain([end])
         {
             sent.read_through(tick)?;
             sent.give_up(first.unwrap_or(u64::MAX)..tick, &mut pairs);

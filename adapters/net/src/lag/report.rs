@@ -34,7 +34,7 @@ pub struct Delays {
     pub is_to_server: bool,
     /// How many arrived.
     pub arrived: u64,
-    /// How many did not: they were refused, or on their way when the connection or a recording ended.
+    /// How many did not: they were refused, held up, or on their way when the connection ended.
     pub lost: u64,
     /// The median, if any arrived.
     pub median_ms: Option<f64>,

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use afteraction::{Recorder, Recording, State};
-use afteraction_net::{Lag, LagReport};
+use afteraction_net::{Lag, LagReport, Request};
 
 use crate::assert_says;
 use crate::pipe::pair;
@@ -55,7 +55,7 @@ fn delays_lost_messages_and_the_error_of_the_view_are_measured() {
         (Some(90.0), Some(290.0), Some(90.0)),
         "{report}"
     );
-    assert_eq!((down.lost, up.lost, up.arrived), (10, 5, 195), "{report}");
+    assert_eq!((down.lost, up.lost, up.arrived), (6, 0, 195), "the rest were still on their way: {report}");
     assert_eq!(
         (report.lost[0].tick, report.delays.iter().filter(|it| it.type_name == "shout").count()),
         (290, 0)
@@ -64,4 +64,29 @@ fn delays_lost_messages_and_the_error_of_the_view_are_measured() {
     assert!((299.0..=300.0).contains(&report.views[0].max), "{report}");
     assert_says(Lag::new(&client, &server).run().unwrap_err(), &["server's recording first"]);
     assert_says(Lag::new(&server, &client).peer(9).run().unwrap_err(), &["no message went between"]);
+}
+
+#[test]
+fn reviews_and_what_the_server_did_not_record_are_left_out() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut world, file) = (World::new(endpoint().recordings(folder.path())), folder.path().join("client"));
+    world.join();
+    Recorder::to_file(&file).attach(&mut world.clients[0].1).unwrap();
+    let drill = |name: &str| {
+        [Request::Start(name.into()), Request::Stop, Request::Review(name.into()), Request::EndReview]
+    };
+    for request in [drill("first"), drill("second")].concat() {
+        world.server.request(&mut world.bus, &request).unwrap();
+        world.run(2);
+        (0..5).for_each(|_| world.order([Order::Echo("again".into())]));
+    }
+    drop(world);
+    for name in ["first.aarec", "second.aarec"] {
+        let report =
+            Lag::new(&Recording::open(folder.path().join(name)).unwrap(), &Recording::open(&file).unwrap())
+                .run()
+                .unwrap();
+        let rows: Vec<_> = report.delays.iter().map(|row| (row.arrived, row.lost, row.max_ms)).collect();
+        assert_eq!(rows, [(5, 0, Some(10.0)); 2], "{report}");
+    }
 }

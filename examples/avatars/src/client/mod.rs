@@ -97,6 +97,11 @@ pub fn register(name: &str, is_bot: bool, game: &mut Builder) {
     game.component("me", Me { name: name.to_owned(), ..Me::default() })
         .on(|me, _: &Joined, ctx| ctx.send(Request::LogOn(me.name.clone())))
         .on(|me, Left { reason, .. }, _| me.note(reason.clone()))
+        .on(|me, speech, _| {
+            if let Speech::Chat(text) = speech {
+                me.note(format!("you: {text}"))
+            }
+        })
         .on(Me::take_refusal)
         .on(Me::follow_review)
         .on(Me::take_notice)
