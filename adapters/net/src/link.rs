@@ -19,8 +19,10 @@ use crate::Connection;
 /// Its last byte is the version of the wire format.
 const PREAMBLE: [u8; 8] = *b"\x89AANET\n\x01";
 const HEADER_BYTES: usize = 12;
-/// 32 KiB of history is what turns each packet's repeated schema into a few bytes.
-const WINDOW_LOG: u32 = 15;
+/// 8 KiB of history turns each packet's repeated schema into a few bytes.
+const WINDOW_LOG: u32 = 13;
+/// It builds no Huffman table, which costs more than it saves on so few bytes.
+const LEVEL: i32 = -1;
 const GOODBYE: &str = "net.goodbye";
 const MAX_REASON_CHARS: usize = 500;
 const LINGER: Duration = Duration::from_secs(1);
@@ -64,9 +66,9 @@ pub(crate) fn only<M: Data>(packet: &mut Packet, name: &str) -> Option<M> {
 }
 
 fn codec() -> std::io::Result<(Encoder<'static>, Decoder<'static>)> {
-    let (mut encoder, mut decoder) = (Encoder::new(1)?, Decoder::new()?);
+    let (mut encoder, mut decoder) = (Encoder::new(LEVEL)?, Decoder::new()?);
     encoder.set_parameter(CParameter::WindowLog(WINDOW_LOG))?;
-    encoder.set_parameter(CParameter::HashLog(10))?;
+    encoder.set_parameter(CParameter::HashLog(9))?;
     decoder.set_parameter(DParameter::WindowLogMax(WINDOW_LOG))?;
     Ok((encoder, decoder))
 }

@@ -1,6 +1,6 @@
 //! Who controls and who sees each actor. It is part of the state, so it replays with no network.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::marker::PhantomData;
 
 use afteraction_core::driver::check_name;
@@ -16,7 +16,12 @@ use crate::messages::{
 pub(crate) struct Remotes {
     owners: BTreeMap<ActorId, u32>,
     pub agents: BTreeMap<u32, ActorId>,
-    viewers: BTreeMap<ActorId, BTreeSet<u32>>,
+    /// Each list is sorted, and not empty.
+    viewers: BTreeMap<ActorId, Vec<u32>>,
+}
+
+fn remove(peers: &mut Vec<u32>, peer: u32) -> bool {
+    peers.binary_search(&peer).map(|place| peers.remove(place)).is_ok()
 }
 
 /// What clients call an actor.
@@ -37,7 +42,7 @@ impl Remotes {
         if let Some(peer) = self.owners.remove(&actor) {
             self.agents.remove(&peer);
         }
-        send(ctx, self.viewers.remove(&actor).into_iter().flatten().collect(), actor, Hidden);
+        send(ctx, self.viewers.remove(&actor).unwrap_or_default(), actor, Hidden);
     }
 
     fn forget_peer(&mut self, _: &Left, ctx: &mut Ctx<'_>) {
@@ -46,7 +51,7 @@ impl Remotes {
         for (actor, _) in self.owners.extract_if(.., |_, owner| *owner == peer).filter(|_| peer == SERVER) {
             ctx.despawn(actor);
         }
-        self.viewers.retain(|_, viewers| !viewers.remove(&peer) || !viewers.is_empty());
+        self.viewers.retain(|_, viewers| !remove(viewers, peer) || !viewers.is_empty());
     }
 
     fn remove_mirror(&mut self, _: &Hidden, ctx: &mut Ctx<'_>) {
@@ -189,14 +194,17 @@ impl NetCtx for Ctx<'_> {
 
     fn show<A: Data>(&mut self, peer: u32, actor: ActorId, value: A) {
         if self.is_alive(actor) {
-            self.get_mut::<Remotes>().viewers.entry(actor).or_default().insert(peer);
+            let viewers = self.get_mut::<Remotes>().viewers.entry(actor).or_default();
+            if let Err(place) = viewers.binary_search(&peer) {
+                viewers.insert(place, peer);
+            }
             send(self, vec![peer], actor, Shown { name: remote_name(self, actor), actor: value });
         }
     }
 
     fn hide(&mut self, peer: u32, actor: ActorId) {
         let viewers = &mut self.get_mut::<Remotes>().viewers;
-        if viewers.get_mut(&actor).is_some_and(|viewers| viewers.remove(&peer)) {
+        if viewers.get_mut(&actor).is_some_and(|viewers| remove(viewers, peer)) {
             viewers.extract_if(actor..=actor, |_, viewers| viewers.is_empty()).for_each(drop);
             send(self, vec![peer], actor, Hidden);
         }

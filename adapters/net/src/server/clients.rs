@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use afteraction_core::value::Columns;
-use afteraction_core::{Observed, ValueError};
+use afteraction_core::{Message, Observed, ValueError};
 use afteraction_format::Packet;
 
 use crate::Protocol;
@@ -51,25 +51,37 @@ pub(super) struct Clients {
 }
 
 impl Clients {
-    /// In a review, only the types that are meant for it go out, and to everyone.
-    pub fn queue_tick(&mut self, tick: &Observed<'_>, is_review: bool) {
-        for message in tick.messages() {
+    /// In a review, only the types that are meant for it go out, to everyone, and they wait for the scene.
+    pub fn queue_tick<'a>(&mut self, tick: &Observed<'a>, is_review: bool) {
+        let open = |message: Message<'a>| {
             let is_wanted =
                 |(_, route): &(usize, &Route)| !route.is_to_server && (route.is_in_review || !is_review);
-            let Some(route) = self.protocol.route(message.type_name()).filter(is_wanted) else { continue };
-            let Some(outgoing) = (route.1.open)(&message) else { continue };
-            let queue =
-                |peer: &mut Peer| peer.queue(route, outgoing.about, |values| outgoing.message.pack(values));
+            let route = self.protocol.route(message.type_name()).filter(is_wanted)?;
+            Some((route, (route.1.open)(&message)?))
+        };
+        let (messages, mut deliveries): (Vec<_>, _) =
+            (tick.messages().filter_map(open).collect(), Vec::new());
+        for (index, (_, outgoing)) in messages.iter().enumerate() {
             match outgoing.peers.filter(|_| !is_review) {
-                Some(ids) => ids.iter().for_each(|id| self.peers.get_mut(id).into_iter().for_each(queue)),
-                None => self.peers.values_mut().for_each(queue),
+                Some(ids) => deliveries.extend(ids.iter().map(|&id| (id, index as u32))),
+                None => deliveries.extend(self.peers.keys().map(|&id| (id, index as u32))),
+            }
+        }
+        // One packet at a time stays in the cache, however many clients there are.
+        deliveries.sort_unstable();
+        for own in deliveries.chunk_by(|a, b| a.0 == b.0) {
+            let Some(peer) = self.peers.get_mut(&own[0].0) else { continue };
+            for (route, outgoing) in own.iter().map(|&(_, index)| &messages[index as usize]) {
+                peer.queue(*route, outgoing.about, |values| outgoing.message.pack(values));
+            }
+            if !is_review {
+                peer.send(Some(tick.tick() - 1));
             }
         }
     }
 
     pub fn forward(&mut self, tick: &Observed<'_>) {
         self.queue_tick(tick, false);
-        self.peers.values_mut().for_each(|peer| peer.send(Some(tick.tick() - 1)));
         for (id, refused) in rejections(tick) {
             self.peers.get_mut(&id).into_iter().for_each(|peer| peer.link.send_one(REFUSED, &refused));
         }

@@ -1,11 +1,13 @@
 //! Moves everyone, and then tells each client only what it can see, and only when its reckoning is off.
 
-use afteraction::{ActorId, Builder, Ctx, Data, Tick};
+use std::collections::BTreeMap;
+
+use afteraction::{ActorId, Builder, Ctx, State, Tick};
 use afteraction_net::{NetCtx, NetState};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::grid::{self, Grid};
+use super::grid::{Census, Grid};
 use super::{Avatar, random_place};
 use crate::Setup;
 use crate::protocol::{FULL_HEALTH, Health, Loot, Moved};
@@ -32,49 +34,61 @@ fn advance(id: ActorId, avatar: &mut Avatar, dt: f32, ctx: &mut Ctx<'_>) -> (Opt
     (moved, has_fallen)
 }
 
-/// The clients that can see a place, and the avatar there if there is one.
-fn onlookers(ctx: &Ctx<'_>, pos: Vec2, seen: Option<&Avatar>) -> Vec<u32> {
-    let near = grid::within(ctx, ctx.setup::<Setup>().visual_range, pos).map(|(_, avatar)| avatar);
-    let mut peers: Vec<u32> =
-        near.filter(|it| seen.is_none_or(|seen| it.perceives(seen))).filter_map(|it| it.peer).collect();
-    peers.sort_unstable();
-    peers
+/// The clients that can no longer see something, and those that now can.
+struct Onlookers {
+    lost: Vec<u32>,
+    gained: Vec<u32>,
 }
 
-/// `news` goes to those who saw it before and still do.
-fn show_to<A: Data + Clone>(
-    peers: &[u32],
-    id: ActorId,
-    value: &A,
-    ctx: &mut Ctx<'_>,
-    news: impl FnOnce(&mut Ctx<'_>),
-) {
-    let before: Vec<u32> = ctx.viewers(id).collect();
-    before.iter().filter(|peer| peers.binary_search(peer).is_err()).for_each(|&peer| ctx.hide(peer, id));
-    news(ctx);
-    peers
-        .iter()
-        .filter(|peer| before.binary_search(peer).is_err())
-        .for_each(|&peer| ctx.show(peer, id, value.clone()));
+/// For the avatars and loot whose onlookers have changed.
+fn survey(state: &State) -> BTreeMap<ActorId, Onlookers> {
+    let (census, range, mut peers) = (Census::new(state), state.setup::<Setup>().visual_range, Vec::new());
+    let avatars = census.avatars.iter().map(|&(pos, id, avatar)| (id, pos, Some(avatar)));
+    let loot = state.actors::<Loot>().map(|(id, loot)| (id, loot.pos, None));
+    let change = |(id, pos, seen): (ActorId, Vec2, Option<&Avatar>)| {
+        peers.clear();
+        peers.extend(
+            census
+                .within(range, pos)
+                .filter(|it| seen.is_none_or(|seen| it.perceives(seen)))
+                .filter_map(|it| it.peer),
+        );
+        peers.sort_unstable();
+        state.viewers(id).ne(peers.iter().copied()).then(|| {
+            let before: Vec<u32> = state.viewers(id).collect();
+            let only_in = |a: &[u32], b: &[u32]| {
+                a.iter().copied().filter(|peer| b.binary_search(peer).is_err()).collect()
+            };
+            (id, Onlookers { lost: only_in(&before, &peers), gained: only_in(&peers, &before) })
+        })
+    };
+    avatars.chain(loot).filter_map(change).collect()
 }
 
+/// News goes to those who saw an avatar before and still do. The others get all of it or nothing.
 fn tick(_: &mut World, Tick { dt, .. }: &Tick, ctx: &mut Ctx<'_>) {
-    let mut changes = Vec::new();
+    let mut news = Vec::new();
     ctx.for_each_actor(|id, avatar, ctx| {
-        changes.extend(ctx.is_alive(id).then(|| (id, advance(id, avatar, *dt, ctx))))
+        news.extend(ctx.is_alive(id).then(|| (id, advance(id, avatar, *dt, ctx))))
     });
-    for (id, (moved, has_risen)) in changes {
-        let Some(avatar) = ctx.actor::<Avatar>(id) else { continue };
-        show_to(&onlookers(ctx, avatar.pos, Some(avatar)), id, &avatar.figure(avatar.told), ctx, |ctx| {
-            moved.into_iter().for_each(|moved| ctx.send_to_viewers(id, moved));
-            if has_risen {
-                ctx.send_to_viewers(id, Health(FULL_HEALTH));
-            }
-        });
+    let changes = survey(ctx);
+    for (&id, Onlookers { lost, .. }) in &changes {
+        lost.iter().for_each(|&peer| ctx.hide(peer, id));
     }
-    ctx.for_each_actor(|id, loot: &mut Loot, ctx| {
-        show_to(&onlookers(ctx, loot.pos, None), id, loot, ctx, |_| {})
-    });
+    for (id, (moved, has_risen)) in news {
+        moved.into_iter().for_each(|moved| ctx.send_to_viewers(id, moved));
+        if has_risen {
+            ctx.send_to_viewers(id, Health(FULL_HEALTH));
+        }
+    }
+    for (id, peer) in
+        changes.iter().flat_map(|(&id, change)| change.gained.iter().map(move |&peer| (id, peer)))
+    {
+        match (ctx.actor::<Avatar>(id).map(|it| it.figure(it.told)), ctx.actor::<Loot>(id).cloned()) {
+            (Some(figure), _) => ctx.show(peer, id, figure),
+            (_, loot) => loot.into_iter().for_each(|loot| ctx.show(peer, id, loot)),
+        }
+    }
 }
 
 pub fn register(game: &mut Builder) {
