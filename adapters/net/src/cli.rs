@@ -114,7 +114,7 @@ fn status_text(status: &ServerStatus) -> String {
             review.tick, review.ticks.end, review.speed
         )
     }));
-    lines.extend(status.recordings.iter().map(|(name, bytes)| format!("  {name}: {bytes} bytes")));
+    lines.extend(status.recordings.iter().map(|file| format!("  {}: {} bytes", file.name, file.bytes)));
     lines.iter().map(|line| printable(line).into_owned() + "\n").collect()
 }
 

@@ -10,9 +10,10 @@ use afteraction_format::Packet;
 use crate::Protocol;
 use crate::door::welcome;
 use crate::error::{Result, refuse};
-use crate::inbox::{Inbox, post, rejections};
+use crate::inbox::{Inbox, Load, post, rejections};
 use crate::link::Link;
 use crate::messages::{Joined, Left, REFUSED, REVIEW, SERVER};
+use crate::remote::take_over;
 
 /// A client's side of the bridge. Dropping it leaves the server.
 pub struct Client {
@@ -39,7 +40,7 @@ fn forward(tick: &Observed<'_>, protocol: &Protocol, link: &mut Link) {
     if !packet.entries.is_empty() {
         link.send(&packet);
     }
-    rejections(tick).iter().for_each(|(_, refused)| link.send_one(REFUSED, refused));
+    rejections(tick).values().for_each(|refusals| link.send_all(REFUSED, refusals));
 }
 
 impl Client {
@@ -47,6 +48,7 @@ impl Client {
         if driver::catalog(bus).kind_named(REVIEW).is_none() {
             return refuse("this bus is no client; call `Protocol::register_client` while building its game");
         }
+        take_over(bus)?;
         let (link, protocol) = (Rc::new(RefCell::new(link)), Rc::new(protocol));
         let (shared, routes) = (Rc::downgrade(&link), protocol.clone());
         bus.observe(move |tick: &mut Observed<'_>| {
@@ -79,7 +81,7 @@ impl Client {
             post(bus, SERVER, None, Joined { client: welcome.peer, version: welcome.terms.version })?;
         }
         if self.peer.is_some() {
-            self.inbox.read(link, (&self.protocol, bus), None, None)?;
+            self.inbox.read(link, (&self.protocol, bus), None, None, &mut Load::default())?;
         }
         link.flush();
         match link.ending().filter(|_| self.ending.is_none() && self.inbox.is_empty()) {

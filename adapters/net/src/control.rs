@@ -85,8 +85,18 @@ pub struct ServerStatus {
     pub error: Option<String>,
     /// The review being shown.
     pub review: Option<Review>,
-    /// For [`Request::List`], the names and sizes in bytes of the server's recordings.
-    pub recordings: Vec<(String, u64)>,
+    /// For [`Request::List`], the server's recordings by name.
+    pub recordings: Vec<StoredRecording>,
+}
+
+/// A file in a server's folder of recordings.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct StoredRecording {
+    /// What requests call it.
+    pub name: String,
+    /// Its size.
+    pub bytes: u64,
 }
 
 /// A connection that controls a server. It needs none of the game's types, and it waits for each answer.

@@ -4,6 +4,7 @@
 //! learns nothing of it.
 
 use std::collections::VecDeque;
+use std::time::Duration;
 
 use afteraction_core::text::printable;
 use subtle::ConstantTimeEq;
@@ -32,7 +33,7 @@ pub(crate) struct Door {
     pub endpoint: Endpoint,
     waiting: VecDeque<Link>,
     leaving: VecDeque<Link>,
-    last_peer: u32,
+    pub last_peer: u32,
     has_warned: bool,
 }
 
@@ -102,10 +103,11 @@ impl Door {
                 Ok::<_, String>((hello, knows))
             });
             match greeting {
-                Some(Ok((Hello { role, terms, .. }, knows))) => {
+                Some(Ok((Hello { role, terms, heartbeat_ms: wanted_ms, .. }, knows))) => {
                     let (peer, ours) = (self.last_peer, Terms::of(&self.endpoint.protocol));
                     (link.limits, link.heartbeat) = (self.endpoint.limits, self.endpoint.heartbeat());
                     let heartbeat_ms = link.heartbeat.as_millis() as u64;
+                    link.heartbeat = link.heartbeat.min(Duration::from_millis(wanted_ms));
                     link.send_one(WELCOME, &Welcome { peer, terms: ours, heartbeat_ms });
                     entrants.push(Entrant { link, role, peer, version: terms.version, knows });
                     continue;
@@ -129,9 +131,7 @@ impl Door {
 pub(crate) fn welcome(link: &mut Link) -> Option<Welcome> {
     let welcome: Option<Welcome> = only(&mut link.receive()?, WELCOME);
     match &welcome {
-        Some(welcome) => {
-            link.heartbeat = link.heartbeat.min(std::time::Duration::from_millis(welcome.heartbeat_ms))
-        }
+        Some(welcome) => link.heartbeat = link.heartbeat.min(Duration::from_millis(welcome.heartbeat_ms)),
         None => link.end("the server's first packet is no welcome"),
     }
     welcome

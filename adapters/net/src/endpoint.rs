@@ -82,7 +82,11 @@ impl Endpoint {
 
     pub(crate) fn call(&self, connection: impl Connection, role: Role) -> Link {
         let mut link = Link::new(Box::new(connection), Limits { packet: FROM_SERVER_BYTES, ..self.limits });
-        link.send_one(HELLO, &Hello { role, token: self.token.clone(), terms: Terms::of(&self.protocol) });
+        let heartbeat_ms = self.heartbeat().as_millis() as u64;
+        link.send_one(
+            HELLO,
+            &Hello { role, token: self.token.clone(), terms: Terms::of(&self.protocol), heartbeat_ms },
+        );
         link.heartbeat = self.heartbeat();
         link.flush();
         link

@@ -33,6 +33,8 @@ pub(crate) struct Hello {
     pub role: Role,
     pub token: String,
     pub terms: Terms,
+    /// How often the client wants a sign of life.
+    pub heartbeat_ms: u64,
 }
 
 #[derive(Serialize, Deserialize)]

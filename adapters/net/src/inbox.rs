@@ -2,12 +2,12 @@
 //!
 //! What is over the allowance stays unread, so a peer that floods only delays itself.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use afteraction_core::driver::{self, Boxed, Input};
 use afteraction_core::text::printable;
 use afteraction_core::value::Strictness;
-use afteraction_core::{ActorId, Bus, Data, Observed, Rejected, Sender};
+use afteraction_core::{ActorId, Bus, Data, Message, Observed, Rejected, Sender};
 use afteraction_format::{Packet, PacketEntry};
 
 use crate::Protocol;
@@ -15,10 +15,15 @@ use crate::error::Result;
 use crate::link::{Link, brief};
 use crate::messages::{HIDDEN, REFUSED, REVIEW, Refused, SERVER, Stamp};
 
-/// Messages in one packet from a client. 512 clients then cannot cause a storm between them.
+/// Messages in one packet.
 const MAX_FROM_CLIENT: usize = 512;
+const MAX_FROM_SERVER: usize = 100_000;
 /// What a packet counts as at least, so that empty ones are no free work.
 const PACKET_ITEMS: usize = 256;
+/// After an unreadable value, the next is found by going through its type's values from the first.
+const MAX_REREADS: usize = 4;
+
+pub(crate) const NOT_ALLOWED: &str = "the protocol does not let this peer send that type";
 
 pub(crate) fn post<M: Data>(bus: &Bus, peer: u32, actor: Option<ActorId>, message: M) -> Result<()> {
     let sender = bus.sender().for_peer(peer);
@@ -28,167 +33,202 @@ pub(crate) fn post<M: Data>(bus: &Bus, peer: u32, actor: Option<ActorId>, messag
     }?)
 }
 
-/// What one peer has been read for in a tick.
-#[derive(Default)]
-pub(crate) struct Allowance {
-    tick: u64,
-    items: usize,
-    messages: usize,
+/// How much has been read.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Load {
+    pub items: usize,
+    pub messages: usize,
 }
 
-impl Allowance {
-    /// Begins anew if the tick has changed, and says so.
-    pub fn renew(&mut self, tick: u64) -> bool {
-        let is_new = self.tick != tick;
-        if is_new {
-            *self = Self { tick, items: 0, messages: 0 };
-        }
-        is_new
+impl Load {
+    pub fn add(&mut self, packet: &Packet) {
+        self.items += packet.items.max(PACKET_ITEMS);
+        self.messages += packet.entries.len();
     }
 
+    /// The next packet, unless one full packet's worth has been read.
     pub fn next_packet(&mut self, link: &mut Link, is_from_server: bool) -> Option<Packet> {
-        let most = if is_from_server { 200 * MAX_FROM_CLIENT } else { MAX_FROM_CLIENT };
+        let most = if is_from_server { MAX_FROM_SERVER } else { MAX_FROM_CLIENT };
         let packet = (self.items < link.limits.packet && self.messages < most).then(|| link.receive())??;
         if packet.entries.len() > most {
             link.end(&format!("a packet is oversized: the limit is {most} messages a tick"));
             return None;
         }
-        (self.items, self.messages) =
-            (self.items + packet.items.max(PACKET_ITEMS), self.messages + packet.entries.len());
+        self.add(&packet);
         Some(packet)
     }
 }
 
-/// Reads a message that came from the other side, or says why not.
-pub(crate) fn open(
-    packet: &mut Packet,
-    entry: &PacketEntry,
-    bus: &Bus,
-    is_allowed: impl FnOnce(&str) -> std::result::Result<(), &'static str>,
-) -> std::result::Result<(u16, Boxed), Refused> {
-    let ((name, values), catalog) = (&mut packet.streams[entry.stream], driver::catalog(bus));
-    let refusal = |reason: &str| Refused { message: brief(name), reason: brief(reason) };
-    is_allowed(name).map_err(refusal)?;
-    let kind = catalog.input_named(name).map_err(|error| refusal(&error.to_string()))?;
-    let message = catalog.messages[usize::from(kind)].decode(values, entry.row, Strictness::Stored);
-    Ok((kind, message.map_err(|error| refusal(&error.to_string()))?))
+/// One message of a packet: the index of its type on the bus and its value, or why it was not read.
+pub(crate) struct Opened {
+    pub name: std::rc::Rc<str>,
+    pub entry: PacketEntry,
+    pub message: std::result::Result<(u16, Boxed), String>,
 }
 
-pub(crate) const NOT_ALLOWED: &str = "the protocol does not let this peer send that type";
+pub(crate) fn open(
+    packet: Packet,
+    bus: &Bus,
+    is_allowed: impl Fn(&str) -> std::result::Result<(), &'static str>,
+) -> Vec<Opened> {
+    let (catalog, mut failures) = (driver::catalog(bus), 0);
+    let prepare = |(name, values): (String, _)| {
+        let kind = is_allowed(&name)
+            .map_err(str::to_owned)
+            .and_then(|()| catalog.input_named(&name).map_err(|error| error.to_string()));
+        (name.into(), values, kind)
+    };
+    let mut streams: Vec<(std::rc::Rc<str>, _, _)> = packet.streams.into_iter().map(prepare).collect();
+    let open = |entry: PacketEntry| {
+        let (name, values, stream_kind) = &mut streams[entry.stream];
+        let message = stream_kind.clone().and_then(|kind| {
+            let decoded = catalog.messages[usize::from(kind)].decode(values, entry.row, Strictness::Stored);
+            failures += usize::from(decoded.is_err());
+            if decoded.is_err() && failures > MAX_REREADS {
+                *stream_kind = Err("too many messages of the same tick were unreadable".to_owned());
+            }
+            decoded.map(|message| (kind, message)).map_err(|error| brief(&error.to_string()))
+        });
+        Opened { name: name.clone(), entry, message }
+    };
+    packet.entries.into_iter().map(open).collect()
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Effect {
+    Shows,
+    Hides,
+    Other,
+}
 
 struct Arrival {
     sent: Option<u64>,
-    actor: String,
-    creates_or_removes: bool,
+    effect: Effect,
     kind: u16,
     message: Boxed,
 }
 
+#[derive(Default)]
 pub(crate) struct Inbox {
     peer: u32,
-    allowance: Allowance,
+    tick: u64,
+    load: Load,
     stamp: Option<u64>,
-    /// Remote actors that this tick creates or removes. Their ids are not known until it has run, so
-    /// later messages about them are held for the next.
-    unsettled: BTreeSet<String>,
-    held: Vec<Arrival>,
+    /// Remote actors that this tick shows or hides. Their ids are not known until it has run, so what
+    /// follows about each is held for the next.
+    unsettled: BTreeMap<String, (Effect, Vec<Arrival>)>,
     has_warned: bool,
 }
 
 impl Inbox {
     pub fn new(peer: u32) -> Self {
-        let (allowance, stamp, unsettled, held, has_warned) = Default::default();
-        Self { peer, allowance, stamp, unsettled, held, has_warned }
+        Self { peer, ..Self::default() }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.held.is_empty()
+        self.unsettled.values().all(|(_, held)| held.is_empty())
     }
 
-    fn deliver(&mut self, bus: &Bus, agent: Option<ActorId>, arrival: Arrival) -> Result<()> {
-        if self.unsettled.contains(&arrival.actor) {
-            self.held.push(arrival);
+    fn deliver(&mut self, bus: &Bus, agent: Option<ActorId>, name: &str, arrival: Arrival) -> Result<()> {
+        if let Some((effect, held)) = self.unsettled.get_mut(name) {
+            // An actor that flickers faster than ticks run would fall ever further behind.
+            let is_hidden_after =
+                || held.iter().position(|held| held.effect == Effect::Hides).map(|index| index + 1);
+            let kept = || if *effect == Effect::Hides { Some(0) } else { is_hidden_after() };
+            match (arrival.effect == Effect::Hides).then(kept).flatten() {
+                Some(kept) => held.truncate(kept),
+                None => held.push(arrival),
+            }
             return Ok(());
         }
-        let Arrival { sent, actor: name, creates_or_removes, kind, message } = arrival;
+        let Arrival { sent, effect, kind, message } = arrival;
         if let Some(tick) = sent.filter(|_| std::mem::replace(&mut self.stamp, sent) != sent) {
             post(bus, self.peer, None, Stamp { tick })?;
         }
-        let actor = if self.peer == SERVER { bus.find(&name) } else { agent };
-        let is_removal = || **driver::catalog(bus).name_of(kind) == *HIDDEN;
-        if creates_or_removes && !name.is_empty() && (actor.is_none() || is_removal()) {
-            self.unsettled.insert(name);
+        let actor = if self.peer == SERVER { bus.find(name) } else { agent };
+        if !name.is_empty() && (effect == Effect::Hides || (effect == Effect::Shows && actor.is_none())) {
+            self.unsettled.insert(name.to_owned(), (effect, Vec::new()));
         }
         Ok(driver::enqueue(bus, Input { kind, actor, peer: self.peer, message })?)
     }
 
-    /// `closed` is a reason to refuse everything for now.
+    /// `closed` is a reason to refuse everything for now. What is read is added to `total`.
     pub fn read(
         &mut self,
         link: &mut Link,
         (protocol, bus): (&Protocol, &Bus),
         agent: Option<ActorId>,
         closed: Option<&'static str>,
+        total: &mut Load,
     ) -> Result<()> {
         let is_from_server = self.peer == SERVER;
-        // While the bus stands still nothing piles up on it, so each call may read its share.
-        if self.allowance.renew(bus.tick()) || closed.is_some() {
-            self.allowance = Allowance { tick: bus.tick(), items: 0, messages: self.held.len() };
-            self.stamp = None;
-            self.unsettled.clear();
-            std::mem::take(&mut self.held).into_iter().try_for_each(|held| self.deliver(bus, agent, held))?;
+        // While it is closed nothing piles up on the bus, so each call may read its share.
+        if self.tick != bus.tick() || closed.is_some() {
+            (self.tick, self.load, self.stamp) = (bus.tick(), Load::default(), None);
+            for (name, (_, held)) in std::mem::take(&mut self.unsettled) {
+                self.load.messages += held.len();
+                held.into_iter().try_for_each(|held| self.deliver(bus, agent, &name, held))?;
+            }
         }
-        while let Some(mut packet) = self.allowance.next_packet(link, is_from_server) {
-            for entry in std::mem::take(&mut packet.entries) {
-                let name = &packet.streams[entry.stream].0;
-                let (route, is_refusal) = (protocol.route(name).map(|(_, route)| route), name == REFUSED);
-                let creates_or_removes = name == HIDDEN || route.is_some_and(|route| route.mirror.is_some());
-                let is_allowed = |name: &str| match route.map(|route| route.is_to_server != is_from_server) {
-                    _ if let Some(reason) = closed => Err(reason),
-                    Some(true) => Ok(()),
-                    _ if is_refusal || (is_from_server && name == REVIEW) => Ok(()),
-                    _ => Err(NOT_ALLOWED),
-                };
-                match open(&mut packet, &entry, bus, is_allowed) {
-                    Ok((kind, message)) => {
-                        let arrival = Arrival {
-                            sent: packet.tick,
-                            actor: entry.actor,
-                            creates_or_removes,
-                            kind,
-                            message,
+        let is_allowed = |name: &str| match protocol.route(name) {
+            _ if let Some(reason) = closed => Err(reason),
+            Some((_, route)) if route.is_to_server != is_from_server => Ok(()),
+            _ if name == REFUSED || (is_from_server && name == REVIEW) => Ok(()),
+            _ => Err(NOT_ALLOWED),
+        };
+        while let Some(packet) = self.load.next_packet(link, is_from_server) {
+            total.add(&packet);
+            let (sent, mut refusals) = (packet.tick, Vec::new());
+            for Opened { name, entry, message } in open(packet, bus, is_allowed) {
+                match message {
+                    Ok((kind, mut message)) => {
+                        if let Some(refused) = message.downcast_mut::<Refused>() {
+                            *refused =
+                                Refused { message: brief(&refused.message), reason: brief(&refused.reason) };
+                        }
+                        let effect = match protocol.route(&name) {
+                            _ if &*name == HIDDEN => Effect::Hides,
+                            Some((_, route)) if route.mirror.is_some() => Effect::Shows,
+                            _ => Effect::Other,
                         };
-                        self.deliver(bus, agent, arrival)?;
+                        self.deliver(bus, agent, &entry.actor, Arrival { sent, effect, kind, message })?;
                     }
                     // Answering a refusal with another might never end.
-                    Err(_) if is_refusal => {}
-                    Err(refused) => {
-                        if closed.is_none() && !std::mem::replace(&mut self.has_warned, true) {
-                            let [name, reason] =
-                                [&refused.message, &refused.reason].map(|text| printable(text));
-                            tracing::warn!("{name} from peer {} was refused: {reason}", self.peer);
-                        }
-                        link.send_one(REFUSED, &refused);
-                    }
+                    Err(_) if &*name == REFUSED => {}
+                    Err(reason) => refusals.push(Refused { message: brief(&name), reason }),
                 }
             }
+            if let Some(Refused { message, reason }) =
+                refusals.first().filter(|_| closed.is_none() && !self.has_warned)
+            {
+                tracing::warn!(
+                    "{} from peer {} was refused: {}",
+                    printable(message),
+                    self.peer,
+                    printable(reason)
+                );
+                self.has_warned = true;
+            }
+            link.send_all(REFUSED, &refusals);
         }
         Ok(())
     }
 }
 
-/// The inputs from peers that handlers have rejected in a tick, each with its peer.
-pub(crate) fn rejections(tick: &Observed<'_>) -> Vec<(u32, Refused)> {
+/// The inputs from each peer that handlers have rejected in a tick.
+pub(crate) fn rejections(tick: &Observed<'_>) -> BTreeMap<u32, Vec<Refused>> {
+    let mut by_peer = BTreeMap::<_, Vec<_>>::new();
     if tick.messages_of::<Rejected>().next().is_none() {
-        return Vec::new();
+        return by_peer;
     }
     let all: Vec<_> = tick.messages().collect();
-    let refusal = |message: &afteraction_core::Message<'_>| {
+    let refusal = |message: &Message<'_>| {
         let (rejected, envelope) = (message.get::<Rejected>()?, message.envelope());
         let cause = all.get(envelope.cause?.checked_sub(all[0].envelope().seq)? as usize)?;
         let Sender::Input { peer: peer @ SERVER.. } = cause.envelope().sender else { return None };
         let refused = Refused { message: rejected.message.clone(), reason: brief(&rejected.reason) };
         (rejected.message != REFUSED).then_some((peer, refused))
     };
-    all.iter().filter_map(refusal).collect()
+    all.iter().filter_map(refusal).for_each(|(peer, refused)| by_peer.entry(peer).or_default().push(refused));
+    by_peer
 }

@@ -23,7 +23,7 @@ mod transport;
 #[cfg(feature = "cli")]
 pub use cli::{control_command, lag_command};
 pub use client::Client;
-pub use control::{Controller, Jump, Request, ServerStatus};
+pub use control::{Controller, Jump, Request, ServerStatus, StoredRecording};
 pub use desync::{Desync, DesyncWatch};
 pub use endpoint::Endpoint;
 pub use error::NetError;

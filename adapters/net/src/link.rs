@@ -115,10 +115,20 @@ impl Link {
     }
 
     pub fn send_one(&mut self, name: &str, message: &impl Serialize) {
-        let mut packet = Packet::default();
-        match packet.push((name, "", 0), |values| values.push(message)) {
-            Ok(()) => self.send(&packet),
-            Err(error) => self.lose(format!("{name:?} cannot be sent: {error}")),
+        self.send_all(name, std::slice::from_ref(message));
+    }
+
+    /// In packets that are small enough for any peer.
+    pub fn send_all(&mut self, name: &str, messages: &[impl Serialize]) {
+        for some in messages.chunks(32) {
+            let mut packet = Packet::default();
+            match some
+                .iter()
+                .try_for_each(|message| packet.push((name, "", 0), |values| values.push(message)))
+            {
+                Ok(()) => self.send(&packet),
+                Err(error) => self.lose(format!("{name:?} cannot be sent: {error}")),
+            }
         }
     }
 

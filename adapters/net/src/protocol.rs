@@ -1,9 +1,10 @@
 //! Which messages cross the network, and in which direction.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use afteraction_core::value::Columns;
-use afteraction_core::{ActorId, Builder, Data, Message, State, Value, ValueError};
+use afteraction_core::{ActorId, Builder, Data, Message, State, Value, ValueError, driver};
 use rustc_hash::FxHashMap;
 
 use crate::messages::{HIDDEN, Hidden, Shown, To};
@@ -38,9 +39,13 @@ pub(crate) struct Route {
     pub outline: Vec<String>,
     pub is_to_server: bool,
     pub is_in_review: bool,
+    /// The name that its type has on a bus, if it has one.
+    pub name_on: fn(&State) -> Option<&str>,
     /// Set for a remote actor's type.
     pub mirror: Option<Mirror>,
     pub open: for<'a> fn(&Message<'a>) -> Option<Outgoing<'a>>,
+    /// Writes a message that was read for this route, as this build has it.
+    pub repack: fn(&dyn Any, &mut Columns) -> Result<(), ValueError>,
     on_server: fn(&mut Builder, &str),
     on_client: fn(&mut Builder, &str),
 }
@@ -52,6 +57,7 @@ impl Route {
             outline: outline::<M>(),
             is_to_server: false,
             is_in_review: false,
+            name_on: driver::message_name::<M>,
             mirror: None,
             open: |message| {
                 let To { peers, about, message } = message.get::<To<M>>()?;
@@ -60,6 +66,9 @@ impl Route {
                     about: about.as_deref().unwrap_or_default(),
                     message,
                 })
+            },
+            repack: |message, values| {
+                values.push(message.downcast_ref::<M>().expect("it was read as this type"))
             },
             on_server: |game, name| _ = game.message::<To<M>>(name),
             on_client: |game, name| _ = game.input::<M>(name),

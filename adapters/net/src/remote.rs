@@ -1,12 +1,14 @@
 //! Who controls and who sees each actor. It is part of the state, so it replays with no network.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::marker::PhantomData;
 
 use afteraction_core::driver::check_name;
-use afteraction_core::{ActorId, Builder, Ctx, Data, Despawned, Sender, State};
+use afteraction_core::{ActorId, Builder, Bus, Ctx, Data, Despawned, Sender, State};
 use serde::{Deserialize, Serialize};
 
+use crate::error::Result;
+use crate::inbox::post;
 use crate::messages::{
     Disconnect, Hidden, JOINED, Joined, LEFT, Left, REFUSED, REVIEW, Refused, Review, SERVER, STAMP, Shown,
     Stamp, To,
@@ -14,6 +16,8 @@ use crate::messages::{
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Remotes {
+    connected: BTreeSet<u32>,
+    last_peer: u32,
     owners: BTreeMap<ActorId, u32>,
     pub agents: BTreeMap<u32, ActorId>,
     /// Each list is sorted, and not empty.
@@ -22,6 +26,21 @@ pub(crate) struct Remotes {
 
 fn remove(peers: &mut Vec<u32>, peer: u32) -> bool {
     peers.binary_search(&peer).map(|place| peers.remove(place)).is_ok()
+}
+
+/// A restored or taken-over state may have peers whose connections are gone. Has those leave, and
+/// returns the last id that was given out.
+pub(crate) fn take_over(bus: &Bus) -> Result<u32> {
+    let Some(Remotes { connected, last_peer, agents, .. }) = bus.try_get() else { return Ok(SERVER) };
+    for &peer in connected {
+        post(
+            bus,
+            peer,
+            agents.get(&peer).copied(),
+            Left { reason: "the connection is from an earlier run".to_owned() },
+        )?;
+    }
+    Ok(SERVER.max(*last_peer))
 }
 
 /// What clients call an actor.
@@ -37,16 +56,29 @@ fn send<M: Data>(ctx: &mut Ctx<'_>, peers: Vec<u32>, actor: ActorId, message: M)
 }
 
 impl Remotes {
+    fn meet_peer(&mut self, _: &Joined, ctx: &mut Ctx<'_>) {
+        self.connected.extend(ctx.peer());
+        self.last_peer = self.last_peer.max(ctx.peer().unwrap_or(0));
+    }
+
     fn forget_actor(&mut self, _: &Despawned, ctx: &mut Ctx<'_>) {
         let Some(actor) = ctx.about() else { return };
         if let Some(peer) = self.owners.remove(&actor) {
             self.agents.remove(&peer);
         }
-        send(ctx, self.viewers.remove(&actor).unwrap_or_default(), actor, Hidden);
+        // Where another actor has taken its name and been shown, that has replaced it already.
+        let (mut viewers, heir) =
+            (self.viewers.remove(&actor).unwrap_or_default(), ctx.find(&remote_name(ctx, actor)));
+        heir.and_then(|heir| self.viewers.get(&heir))
+            .into_iter()
+            .flatten()
+            .for_each(|&peer| _ = remove(&mut viewers, peer));
+        send(ctx, viewers, actor, Hidden);
     }
 
     fn forget_peer(&mut self, _: &Left, ctx: &mut Ctx<'_>) {
         let Some(peer) = ctx.peer() else { return };
+        self.connected.remove(&peer);
         self.agents.remove(&peer);
         for (actor, _) in self.owners.extract_if(.., |_, owner| *owner == peer).filter(|_| peer == SERVER) {
             ctx.despawn(actor);
@@ -66,6 +98,7 @@ fn register(game: &mut Builder) -> afteraction_core::ComponentBuilder<'_, Remote
     game.input::<Joined>(JOINED).input::<Left>(LEFT).input::<Refused>(REFUSED).input::<Stamp>(STAMP);
     game.component("net.remotes", Remotes::default())
         .priority(i32::MIN)
+        .on(Remotes::meet_peer)
         .on(Remotes::forget_actor)
         .on(Remotes::forget_peer)
 }
@@ -83,20 +116,15 @@ pub(crate) fn register_client(game: &mut Builder) {
 struct Mirrors<A>(PhantomData<A>);
 
 fn mirror<A: Data + Clone>(_: &mut Mirrors<A>, Shown { name, actor }: &Shown<A>, ctx: &mut Ctx<'_>) {
-    match ctx.find(name) {
-        None if check_name(name).is_ok() => {
-            let id = ctx.spawn_named(name, actor.clone());
-            ctx.get_mut::<Remotes>().owners.insert(id, SERVER);
-        }
-        Some(id)
-            if ctx.owner(id).is_some()
-                && let Some(known) = ctx.actor_mut::<A>(id) =>
-        {
-            *known = actor.clone()
-        }
-        _ => {
-            ctx.reject("the client cannot give an actor that name; keep it apart from those of local actors")
-        }
+    let known = ctx.find(name).filter(|&id| ctx.is_alive(id));
+    if check_name(name).is_err() || known.is_some_and(|id| ctx.owner(id).is_none()) {
+        ctx.reject("the client cannot give an actor that name; keep it apart from those of local actors");
+    } else if let Some(same_type) = known.and_then(|id| ctx.actor_mut::<A>(id)) {
+        *same_type = actor.clone();
+    } else {
+        known.into_iter().for_each(|other_type| ctx.despawn(other_type));
+        let id = ctx.spawn_named(name, actor.clone());
+        ctx.get_mut::<Remotes>().owners.insert(id, SERVER);
     }
 }
 

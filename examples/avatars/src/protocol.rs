@@ -157,7 +157,7 @@ pub fn protocol() -> Protocol {
         .to_clients::<Heard>("heard")
         .to_clients::<Notice>("notice")
         .to_clients_and_review::<Fired>("fired")
-        .remote_actor::<Figure>("figure", server::figures)
+        .remote_actor::<Figure>("figure", server::reckoned_figures)
         .remote_actor::<Loot>("loot", |state| {
             state.actors::<Loot>().map(|(id, loot)| (id, loot.clone())).collect()
         })

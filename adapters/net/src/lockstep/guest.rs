@@ -3,12 +3,13 @@
 use afteraction_core::Bus;
 use afteraction_core::driver::{self, Input};
 use afteraction_core::text::printable;
+use afteraction_core::value::Strictness;
 
 use super::{Common, NOTICE, Notice};
 use crate::Refused;
 use crate::door::welcome;
 use crate::error::{NetError, Result};
-use crate::inbox::open;
+use crate::inbox::{Opened, open};
 use crate::link::{Link, only};
 use crate::messages::REFUSED;
 
@@ -37,18 +38,23 @@ impl Guest {
                     common.desync = common.watch.compare(bus, tick, hash)?;
                 }
                 Some(Notice::Desync { tick }) => common.desync = Some(common.watch.dump(bus, tick)?),
-                _ if let Some(Refused { message, reason }) = only(&mut packet, REFUSED) => {
-                    tracing::warn!("the host has refused {}: {}", printable(&message), printable(&reason));
+                _ if packet.streams.first().is_some_and(|(name, _)| name == REFUSED) => {
+                    if let Ok(Refused { message, reason }) = packet.streams[0].1.decode(0, Strictness::Stored)
+                    {
+                        tracing::warn!(
+                            "the host has refused {}: {}",
+                            printable(&message),
+                            printable(&reason)
+                        );
+                    }
                 }
                 _ => {
-                    for entry in std::mem::take(&mut packet.entries) {
-                        match open(&mut packet, &entry, bus, |name| common.is_input(name)) {
+                    for Opened { name, entry, message } in open(packet, bus, |name| common.is_input(name)) {
+                        match message {
                             Ok((kind, message)) => {
                                 driver::enqueue(bus, Input { kind, actor: None, peer: entry.peer, message })?
                             }
-                            Err(refused) => {
-                                link.end(&format!("{:?} cannot be run: {}", refused.message, refused.reason))
-                            }
+                            Err(reason) => link.end(&format!("{name:?} cannot be run: {reason}")),
                         }
                     }
                 }

@@ -1,6 +1,6 @@
 //! The lockstep peer that puts everyone's inputs in order, and holds their hashes against its own.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use afteraction_core::driver::{self, Input};
 use afteraction_core::text::printable;
@@ -8,25 +8,30 @@ use afteraction_core::{Bus, time};
 use afteraction_format::Packet;
 
 use super::{Common, NOTICE, Notice};
-use crate::SERVER;
 use crate::desync::REMEMBERED;
 use crate::door::Door;
 use crate::error::{NetError, Result};
 use crate::handshake::Role;
-use crate::inbox::{Allowance, open};
-use crate::link::{Link, only};
+use crate::inbox::{Load, Opened, open};
+use crate::link::{Link, brief, only};
 use crate::messages::REFUSED;
+use crate::{Refused, SERVER};
 
 /// Every peer must still remember the state that the slowest is about to report.
 const MAX_LEAD: u64 = REMEMBERED - 8;
 const MAX_CATCH_UP: Duration = Duration::from_millis(250);
+/// Of all guests' inputs, which must fit one packet.
+const MAX_IN_A_TURN: Load = Load { items: 4 << 20, messages: 32_768 };
 
 struct Seat {
     link: Link,
     peer: u32,
     /// The last state in which it agrees, once it is ready.
     agreed: Option<u64>,
-    allowance: Allowance,
+    /// Its inputs in the turn being gathered.
+    load: Load,
+    /// When the game was last not waiting for it.
+    kept_up: Instant,
 }
 
 pub(super) struct Host {
@@ -36,43 +41,41 @@ pub(super) struct Host {
     turn: Packet,
     /// Real time that no tick has run for yet.
     backlog: Duration,
-    /// Counts calls, as allowances cannot go by ticks while the host waits.
-    calls: u64,
 }
 
-/// Queues a peer's inputs here, and adds them to the turn for the others.
+impl Seat {
+    fn is_near(&self, tick: u64) -> bool {
+        self.agreed.is_some_and(|agreed| tick - agreed < MAX_LEAD)
+    }
+}
+
+/// Queues a peer's inputs here, and adds them to the turn for the others, as the host has read them.
 fn take_inputs(
-    mut packet: Packet,
+    inputs: Vec<Opened>,
     peer: u32,
     turn: &mut Packet,
     common: &Common,
     bus: &Bus,
-    mut link: Option<&mut Link>,
-) -> Result<()> {
-    for entry in std::mem::take(&mut packet.entries) {
-        match open(&mut packet, &entry, bus, |name| common.is_input(name)) {
-            Ok((kind, message)) => {
-                let (name, source) = &mut packet.streams[entry.stream];
-                turn.push((name, "", peer), |values| values.push_row(source, entry.row))
+) -> Result<Vec<Refused>> {
+    let mut refusals = Vec::new();
+    for Opened { name, message, .. } in inputs {
+        match (message, common.protocol.route(&name)) {
+            (Ok((kind, message)), Some((_, route))) => {
+                turn.push((&name, "", peer), |values| (route.repack)(&*message, values))
                     .map_err(|error| NetError::Refused(format!("{name:?} cannot be relayed: {error}")))?;
                 driver::enqueue(bus, Input { kind, actor: None, peer, message })?;
             }
-            Err(refused) => link.iter_mut().for_each(|link| link.send_one(REFUSED, &refused)),
+            (message, _) => {
+                refusals.extend(message.err().map(|reason| Refused { message: brief(&name), reason }))
+            }
         }
     }
-    Ok(())
+    Ok(refusals)
 }
 
 impl Host {
     pub fn new(door: Door) -> Self {
-        Self {
-            door,
-            seats: Vec::new(),
-            has_begun: false,
-            turn: Packet::default(),
-            backlog: Duration::ZERO,
-            calls: 0,
-        }
+        Self { door, seats: Vec::new(), has_begun: false, turn: Packet::default(), backlog: Duration::ZERO }
     }
 
     fn admit(&mut self) {
@@ -85,17 +88,18 @@ impl Host {
             link: it.link,
             peer: it.peer,
             agreed: None,
-            allowance: Allowance::default(),
+            load: Load::default(),
+            kept_up: Instant::now(),
         };
         self.seats.extend(entrants.into_iter().map(seat));
     }
 
     fn receive(&mut self, common: &mut Common, bus: &Bus) -> Result<()> {
-        let (had_desync, mut inputs) = (common.desync.is_some(), self.turn.entries.len());
-        self.calls += 1;
-        for Seat { link, peer, agreed, allowance } in &mut self.seats {
-            allowance.renew(self.calls);
-            while let Some(mut packet) = allowance.next_packet(link, false) {
+        let (had_desync, guests) = (common.desync.is_some(), self.door.endpoint.max_peers);
+        for Seat { link, peer, agreed, load, .. } in &mut self.seats {
+            // States must get through while the host waits, so what is read is counted by the call.
+            let mut read = Load::default();
+            while let Some(mut packet) = read.next_packet(link, false) {
                 match (only::<Notice>(&mut packet, NOTICE), *agreed) {
                     _ if common.desync.is_some() || packet.entries.is_empty() => {}
                     (Some(start), None) if start == common.start => *agreed = Some(bus.tick()),
@@ -108,13 +112,33 @@ impl Host {
                         (*agreed, common.desync) = (Some(tick), common.watch.compare(bus, tick, hash)?);
                     }
                     (Some(_), _) => link.end("a state was reported out of turn"),
-                    // Only while the host waits can inputs pile up like this.
-                    (None, _) if inputs > 100_000 => link.end("too many inputs wait for one tick"),
                     (None, _) => {
-                        inputs += packet.entries.len();
-                        take_inputs(packet, *peer, &mut self.turn, common, bus, Some(link))?;
+                        load.add(&packet);
+                        let has_room = load.items <= MAX_IN_A_TURN.items / guests
+                            && load.messages <= MAX_IN_A_TURN.messages / guests;
+                        let is_input = |name: &str| {
+                            if has_room {
+                                common.is_input(name)
+                            } else {
+                                Err("too many inputs wait for one tick")
+                            }
+                        };
+                        link.send_all(
+                            REFUSED,
+                            &take_inputs(open(packet, bus, is_input), *peer, &mut self.turn, common, bus)?,
+                        );
                     }
                 }
+            }
+        }
+        for seat in &mut self.seats {
+            if seat.is_near(bus.tick()) || common.desync.is_some() {
+                seat.kept_up = Instant::now();
+            } else if seat.kept_up.elapsed() > seat.link.limits.timeout {
+                seat.link.end(&format!(
+                    "the guest is too slow: it has held up the game for {:?}",
+                    seat.link.limits.timeout
+                ));
             }
         }
         if let Some(desync) = common.desync.as_ref().filter(|_| !had_desync) {
@@ -141,15 +165,20 @@ impl Host {
         } else {
             Duration::ZERO
         };
-        let is_near = |seat: &Seat, tick: u64| seat.agreed.is_some_and(|agreed| tick - agreed < MAX_LEAD);
         while self.backlog >= length
             && common.desync.is_none()
-            && self.seats.iter().all(|seat| is_near(seat, bus.tick()))
+            && self.seats.iter().all(|seat| seat.is_near(bus.tick()))
         {
             (self.backlog, ticks) = (self.backlog - length, ticks + 1);
-            take_inputs(std::mem::take(&mut common.inputs), SERVER, &mut self.turn, common, bus, None)?;
+            let own = open(std::mem::take(&mut common.inputs), bus, |_| Ok(()));
+            if let Some(Refused { message, reason }) =
+                take_inputs(own, SERVER, &mut self.turn, common, bus)?.first()
+            {
+                tracing::warn!("the host's own {message} is left out: {reason}");
+            }
             let (turn, state) = (std::mem::take(&mut self.turn), common.step(bus)?);
-            for Seat { link, .. } in &mut self.seats {
+            for Seat { link, load, .. } in &mut self.seats {
+                *load = Load::default();
                 if !turn.entries.is_empty() {
                     link.send(&turn);
                 }

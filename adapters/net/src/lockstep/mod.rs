@@ -62,7 +62,12 @@ impl Common {
             return refuse("lockstep needs a fixed step; give the game a tick rate");
         }
         let mut inputs = protocol.routes.iter().filter(|route| route.is_to_server);
-        inputs.try_for_each(|route| driver::catalog(bus).input_named(&route.name).map(drop))?;
+        let is_input = |name| driver::catalog(bus).input_named(name).is_ok();
+        if let Some(route) =
+            inputs.find(|route| (route.name_on)(bus) != Some(&route.name) || !is_input(&route.name))
+        {
+            return refuse(format!("the game lacks {:?}; register the same type with `input`", route.name));
+        }
         let mut watch = DesyncWatch::attach(bus, dump)?;
         let start = Notice::Ready { seed: bus.seed(), tick: bus.tick(), hash: watch.note(bus)? };
         Ok(Self { protocol, watch, start, inputs: Packet::default(), desync: None })

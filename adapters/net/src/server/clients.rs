@@ -17,8 +17,8 @@ pub(super) struct Peer {
     pub inbox: Inbox,
     /// For each route.
     pub knows: Vec<bool>,
-    /// Its messages wait until this tick has run, which gives it its agent.
-    pub joined_at: u64,
+    /// Its messages wait until the tick in which it joined has run, which gives it its agent.
+    pub is_new: bool,
     pub packet: Packet,
 }
 
@@ -82,8 +82,8 @@ impl Clients {
 
     pub fn forward(&mut self, tick: &Observed<'_>) {
         self.queue_tick(tick, false);
-        for (id, refused) in rejections(tick) {
-            self.peers.get_mut(&id).into_iter().for_each(|peer| peer.link.send_one(REFUSED, &refused));
+        for (id, refusals) in rejections(tick) {
+            self.peers.get_mut(&id).into_iter().for_each(|peer| peer.link.send_all(REFUSED, &refusals));
         }
         for (_, Disconnect { peer, reason }) in tick.messages_of() {
             self.peers.get_mut(peer).into_iter().for_each(|peer| peer.link.end(reason));

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use afteraction_core::text::printable;
-use afteraction_core::{Bus, Mode, Observed, driver};
+use afteraction_core::{ActorId, Bus, Mode, Observed, driver};
 use clients::{Clients, Peer};
 use recordings::Recordings;
 use review::Reviewer;
@@ -18,15 +18,31 @@ use crate::control::{REPLY, REQUEST, Reply};
 use crate::door::{Door, Entrant};
 use crate::error::{Result, refuse};
 use crate::handshake::Role;
-use crate::inbox::{Inbox, post};
+use crate::inbox::{Inbox, Load, post};
 use crate::link::{Link, only};
 use crate::messages::{JOINED, REVIEW};
-use crate::remote::Remotes;
+use crate::remote::{Remotes, take_over};
 use crate::{Endpoint, Joined, Left, Listener, Request, ServerStatus};
 
 const MAX_CONTROLLERS: usize = 8;
 /// Each join waits on the bus as an input, so a bus that stands still takes only so many.
 const MAX_JOINS_IN_A_TICK: usize = 10_000;
+/// From all clients together. It leaves room for what handlers make of it, both in a tick and in a block.
+const MAX_IN_A_TICK: Load = Load { items: 4 << 20, messages: 32_768 };
+
+/// What has come in for one tick.
+#[derive(Default)]
+struct Intake {
+    tick: u64,
+    joins: usize,
+    load: Load,
+    /// Those who have also joined in it. They leave in the next, when they have their agents.
+    leavers: Vec<(u32, Left)>,
+}
+
+fn agent(bus: &Bus, peer: u32) -> Option<ActorId> {
+    bus.try_get::<Remotes>()?.agents.get(&peer).copied()
+}
 
 /// A server. Dropping it disconnects every peer.
 pub struct Server {
@@ -36,8 +52,9 @@ pub struct Server {
     controllers: Vec<Link>,
     recordings: Recordings,
     reviewer: Option<Reviewer>,
-    /// A tick, and how many have joined in it.
-    joins: (u64, usize),
+    intake: Intake,
+    /// The client to read first, so that a full tick is not always at the same ones' cost.
+    next_reader: u32,
     bytes_to_former_clients: u64,
 }
 
@@ -50,20 +67,35 @@ impl Server {
         let clients =
             Rc::new(RefCell::new(Clients { protocol: endpoint.protocol.clone(), peers: Default::default() }));
         let recordings = Recordings { folder: endpoint.recordings.clone(), current: None };
-        let (door, shared) = (Door::new(endpoint, listener)?, Rc::downgrade(&clients));
+        let (mut door, shared) = (Door::new(endpoint, listener)?, Rc::downgrade(&clients));
+        door.last_peer = take_over(bus)?;
         bus.observe(move |tick: &mut Observed<'_>| {
             if let Some(clients) = shared.upgrade().filter(|_| tick.mode() == Mode::Live) {
                 clients.borrow_mut().forward(tick);
             }
         });
-        let (controllers, reviewer, joins, bytes_to_former_clients) = Default::default();
-        Ok(Self { door, clients, controllers, recordings, reviewer, joins, bytes_to_former_clients })
+        let (controllers, reviewer, intake, next_reader, bytes_to_former_clients) = Default::default();
+        Ok(Self {
+            door,
+            clients,
+            controllers,
+            recordings,
+            reviewer,
+            intake,
+            next_reader,
+            bytes_to_former_clients,
+        })
     }
 
     /// Receives, runs the ticks that are due after `elapsed` real time, and sends. Call it every frame.
     ///
     /// During a review the bus stands still, and the review runs in its place.
     pub fn advance(&mut self, bus: &mut Bus, elapsed: Duration) -> Result<u32> {
+        if self.intake.tick != bus.tick() {
+            self.clients.borrow_mut().peers.values_mut().for_each(|peer| peer.is_new = false);
+            let past = std::mem::replace(&mut self.intake, Intake { tick: bus.tick(), ..Intake::default() });
+            past.leavers.into_iter().try_for_each(|(id, left)| post(bus, id, agent(bus, id), left))?;
+        }
         self.admit(bus)?;
         self.obey_controllers(bus);
         self.receive(bus)?;
@@ -75,9 +107,12 @@ impl Server {
 
     fn admit(&mut self, bus: &Bus) -> Result<()> {
         let peers = &mut self.clients.borrow_mut().peers;
-        self.joins = if self.joins.0 == bus.tick() { self.joins } else { (bus.tick(), 0) };
-        let seats =
-            self.door.endpoint.max_peers.saturating_sub(peers.len()).min(MAX_JOINS_IN_A_TICK - self.joins.1);
+        let seats = self
+            .door
+            .endpoint
+            .max_peers
+            .saturating_sub(peers.len())
+            .min(MAX_JOINS_IN_A_TICK - self.intake.joins);
         let (mut seats, mut desks) = (0..seats, self.controllers.len()..MAX_CONTROLLERS);
         let has_room = |role| match role {
             Role::Client => seats.next().map(drop).ok_or("the server is full; try later"),
@@ -93,29 +128,32 @@ impl Server {
             }
             post(bus, peer, None, Joined { client: peer, version })?;
             let (inbox, packet) = (Inbox::new(peer), Default::default());
-            peers.insert(peer, Peer { link, inbox, knows, joined_at: bus.tick(), packet });
-            self.joins.1 += 1;
+            peers.insert(peer, Peer { link, inbox, knows, is_new: true, packet });
+            self.intake.joins += 1;
         }
         Ok(())
     }
 
     fn receive(&mut self, bus: &Bus) -> Result<()> {
         let Clients { protocol, peers } = &mut *self.clients.borrow_mut();
-        let agent = |id: u32| bus.try_get::<Remotes>()?.agents.get(&id).copied();
-        let closed = self.reviewer.as_ref().map(|_| "the server is showing a review");
-        for (&id, peer) in
-            peers.iter_mut().filter(|(_, peer)| peer.joined_at < bus.tick() || closed.is_some())
-        {
-            peer.inbox.read(&mut peer.link, (protocol, bus), agent(id), closed)?;
+        let (closed, mut refused) =
+            (self.reviewer.as_ref().map(|_| "the server is showing a review"), Load::default());
+        let load = if closed.is_some() { &mut refused } else { &mut self.intake.load };
+        'all: for ids in [self.next_reader..u32::MAX, 0..self.next_reader] {
+            for (&id, peer) in peers.range_mut(ids).filter(|(_, peer)| !peer.is_new || closed.is_some()) {
+                if load.items >= MAX_IN_A_TICK.items || load.messages >= MAX_IN_A_TICK.messages {
+                    self.next_reader = id;
+                    break 'all;
+                }
+                peer.inbox.read(&mut peer.link, (protocol, bus), agent(bus, id), closed, load)?;
+            }
         }
-        // One that has come and gone within a tick leaves in the next, when it has its agent.
-        let has_left = |_: &u32, peer: &mut Peer| peer.link.ending().is_some() && peer.joined_at < bus.tick();
-        for (id, Peer { link, .. }) in peers.extract_if(.., has_left) {
-            let reason = link.ending().unwrap_or_default().to_owned();
-            tracing::info!("peer {id} has left: {}", printable(&reason));
+        for (id, Peer { link, is_new, .. }) in peers.extract_if(.., |_, peer| peer.link.ending().is_some()) {
+            let left = Left { reason: link.ending().unwrap_or_default().to_owned() };
+            tracing::info!("peer {id} has left: {}", printable(&left.reason));
             self.bytes_to_former_clients += link.bytes_sent;
             self.door.see_out(link);
-            post(bus, id, agent(id), Left { reason })?;
+            if is_new { self.intake.leavers.push((id, left)) } else { post(bus, id, agent(bus, id), left)? }
         }
         Ok(())
     }

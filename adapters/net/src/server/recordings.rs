@@ -8,8 +8,8 @@ use afteraction_core::Bus;
 use afteraction_recorder::{RecordError, Recorder, tail_path};
 use afteraction_replayer::Recording;
 
-use crate::ServerStatus;
 use crate::error::{Result, refuse};
+use crate::{ServerStatus, StoredRecording};
 
 const ENDING: &str = ".aarec";
 const MAX_LISTED: usize = 10_000;
@@ -85,15 +85,15 @@ impl Recordings {
         Ok(Recording::open(path)?)
     }
 
-    pub fn list(&self) -> Result<Vec<(String, u64)>> {
+    pub fn list(&self) -> Result<Vec<StoredRecording>> {
         let describe = |entry: std::fs::DirEntry| {
             let name =
                 entry.file_name().to_str()?.strip_suffix(ENDING).filter(|name| is_plain(name))?.to_owned();
-            Some((name, entry.metadata().ok().filter(|file| file.is_file())?.len()))
+            Some(StoredRecording { name, bytes: entry.metadata().ok().filter(|file| file.is_file())?.len() })
         };
         let entries = self.folder()?.read_dir().into_iter().flatten().flatten();
         let mut all: Vec<_> = entries.filter_map(describe).take(MAX_LISTED).collect();
-        all.sort();
+        all.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(all)
     }
 

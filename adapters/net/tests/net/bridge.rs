@@ -61,6 +61,10 @@ fn a_remote_actor_gets_its_messages_in_order_even_in_the_tick_that_shows_it() {
         [owner(world.client(0), "ball"), owner(&world.bus, "ball"), owner(&world.bus, "agent-3")],
         [Some(SERVER), None, Some(3)]
     );
+    world.order([Order::Respawn]);
+    assert_eq!(ball(&world, 0), [70]);
+    world.order((0..50).flat_map(|_| [Order::Hide, Order::Show, Order::Nudge]));
+    assert_eq!(ball(&world, 0), [1], "flickering must not leave the client behind");
     world.order([Order::Destroy]);
     assert!(ball(&world, 0).is_empty());
 }
@@ -161,4 +165,41 @@ fn a_server_is_on_loopback_unless_it_has_a_token() {
         &["register_server"],
     );
     assert_says(endpoint().join(Pipes::default().connect(), &mut bus).unwrap_err(), &["register_client"]);
+}
+
+#[test]
+fn a_restored_state_loses_its_old_peers_and_reuses_no_id() {
+    let mut before = World::new(endpoint());
+    before.join();
+    before.order([Order::Show]);
+    let (mut bus, mut client, pipes) =
+        (game().start_with(&true, 0).unwrap(), game().start(0).unwrap(), Pipes::default());
+    bus.restore(&before.bus.snapshot().unwrap()).unwrap();
+    client.restore(&before.client(0).snapshot().unwrap()).unwrap();
+    let mut world =
+        World { server: endpoint().serve(pipes.clone(), &mut bus).unwrap(), bus, pipes, clients: Vec::new() };
+    world.join_with(endpoint(), world.pipes.connect(), client);
+    world.order([Order::Nudge]);
+    assert_says(journal(&world.bus), &["2 agent-2 Left", "earlier run", "3 agent-3 Nudge"]);
+    assert_eq!(world.client(0).find("ball"), None);
+}
+
+#[test]
+fn a_few_unreadable_values_spare_their_neighbours_and_many_do_not_get_reread() {
+    #[derive(Serialize, Deserialize)]
+    enum Odd {
+        Dance,
+        Nudge,
+    }
+    for (dances, nudges) in [(4, 2), (5, 1)] {
+        let mut world = World::new(endpoint());
+        stranger(&mut world, 2, "order", Odd::Nudge);
+        (0..dances)
+            .map(|_| Odd::Dance)
+            .chain([Odd::Nudge])
+            .for_each(|odd| world.client(0).input(odd).unwrap());
+        world.run(4);
+        assert_eq!(journal(&world.bus).matches("Nudge").count(), nudges);
+        assert_eq!(journal(world.client(0)).matches("Refused").count(), dances + 2 - nudges);
+    }
 }

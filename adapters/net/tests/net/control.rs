@@ -48,7 +48,7 @@ fn a_controller_with_its_own_token_runs_the_recorder_over_tcp() {
     assert_eq!((recording.tags()[0].tick, &*recording.tags()[0].name), (tagged.tick, "go"));
     assert_eq!(recording.keyframes().collect::<Vec<_>>(), [started.tick, saved.tick, stopped.tick]);
     assert_eq!(
-        (saved.recording.as_deref(), stopped.recording, &*listed.recordings[0].0),
+        (saved.recording.as_deref(), stopped.recording, &*listed.recordings[0].name),
         (Some("drill"), None, "drill")
     );
     assert!(Replay::new(&game(), &recording).verify().unwrap().passed());
@@ -148,4 +148,21 @@ fn a_review_shows_everyone_the_recording_and_then_gives_back_the_live_game() {
         (live + 3, &None)
     );
     world.refuses(Request::Play, "no review");
+}
+
+#[test]
+fn coming_and_going_during_a_review_holds_no_seat() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut world = World::new(endpoint().recordings(folder.path()).max_peers(1));
+    for request in [Request::Start("drill".into()), Request::Stop, Request::Review("drill".into())] {
+        world.ask(request);
+    }
+    for _ in 0..3 {
+        world.join();
+        world.run(2);
+        assert!(world.clients.pop().unwrap().0.peer().is_some());
+        world.run(1);
+    }
+    world.ask(Request::EndReview);
+    assert_says(journal(&world.bus), &["2 agent-2 Left", "4 agent-4 Left"]);
 }

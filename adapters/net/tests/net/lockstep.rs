@@ -124,3 +124,33 @@ fn a_guest_with_another_seed_is_turned_away_before_the_game_begins() {
     });
     assert_says(refusal.unwrap(), &["same setup and seed"]);
 }
+
+#[test]
+fn a_guest_that_floods_is_refused_and_one_that_holds_up_the_game_is_dropped() {
+    let (pipes, folder) = (Pipes::default(), tempfile::tempdir().unwrap());
+    let ([mut host_bus, mut guest_bus], dump) =
+        ([1, 1].map(|seed| game(None).start(seed).unwrap()), folder.path().join("dump"));
+    let (pipe, patience) = (pipes.connect(), Duration::from_millis(500));
+    let from_host = pipe.incoming.clone();
+    let mut guest = endpoint().join_lockstep(pipe, &mut guest_bus, &dump).unwrap();
+    let mut host = endpoint().timeout(patience).host_lockstep(pipes, 1, &mut host_bus, &dump).unwrap();
+    for _ in 0..100 {
+        (0..500).for_each(|_| guest.input(&guest_bus, Push(0)).unwrap());
+        guest.advance(&mut guest_bus, TICK).unwrap();
+        host.advance(&mut host_bus, Duration::ZERO).unwrap();
+    }
+    let count = std::rc::Rc::new(std::cell::Cell::new(0));
+    let counter = count.clone();
+    host_bus.observe(move |tick: &mut afteraction::Observed<'_>| {
+        counter.update(|sum| sum + tick.messages_of::<Push>().count())
+    });
+    // The guest stays alive, but no turn reaches it.
+    for _ in 0..100 {
+        host.advance(&mut host_bus, 10 * TICK).unwrap();
+        from_host.take();
+        guest.advance(&mut guest_bus, TICK).unwrap();
+        std::thread::sleep(TICK / 2);
+    }
+    assert_eq!(count.get(), 32_500);
+    assert!(host_bus.tick() > 120);
+}

@@ -129,3 +129,38 @@ fn strangers_cannot_keep_a_client_out() {
     let told = strangers.iter().filter(|stranger| !stranger.incoming.borrow().is_empty()).count();
     assert!(told >= 1000 - 256, "{told}");
 }
+
+#[test]
+fn many_clients_together_cannot_overfill_a_tick_and_each_gets_its_turn() {
+    let mut world = World::new(endpoint());
+    (0..100).for_each(|_| world.join());
+    world.run(3);
+    let mut senders = std::collections::BTreeSet::new();
+    for _ in 0..2 {
+        for (client, bus) in &mut world.clients {
+            (0..512).for_each(|_| bus.input(Order::Carry(Vec::new())).unwrap());
+            client.advance(bus, TICK).unwrap();
+        }
+        let before = world.bus.get::<Journal>().0.len();
+        world.server.advance(&mut world.bus, TICK).unwrap();
+        let lines = &world.bus.get::<Journal>().0[before..];
+        assert_eq!(lines.len(), 32_768);
+        senders.extend(lines.iter().map(|line| line.split(' ').next().unwrap().to_owned()));
+    }
+    assert_eq!(senders.len(), 100);
+}
+
+#[test]
+fn an_impatient_client_gets_signs_of_life_often_enough() {
+    let mut world = World::new(endpoint());
+    world.join_with(
+        endpoint().timeout(Duration::from_millis(600)),
+        world.pipes.connect(),
+        game().start(0).unwrap(),
+    );
+    for _ in 0..40 {
+        std::thread::sleep(TICK);
+        world.run(1);
+    }
+    assert_eq!(world.clients[0].0.ending(), None);
+}

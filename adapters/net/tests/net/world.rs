@@ -21,6 +21,7 @@ pub enum Order {
     Nudge,
     Hide,
     Destroy,
+    Respawn,
     Spray(usize),
     Carry(Vec<u8>),
     Misbehave,
@@ -72,6 +73,11 @@ fn obey(order: &Order, peer: u32, ctx: &mut Ctx<'_>) {
         Order::Nudge => ctx.send_to_viewers(ball, Nudge),
         Order::Hide => ctx.hide(peer, ball),
         Order::Destroy => ctx.despawn(ball),
+        Order::Respawn => {
+            ctx.despawn(ball);
+            let heir = ctx.spawn_named("ball", Ball(0));
+            ctx.show(peer, heir, Ball(70));
+        }
         Order::Spray(length) => {
             let noise = (0..*length).map(|_| char::from(ctx.rng().below(128) as u8)).collect();
             ctx.send_to_all(Text(noise));

@@ -6,9 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use super::avatar::{self, Accounts, Lasting};
 use super::{Done, combat, goods, talk};
+use crate::Setup;
 use crate::protocol::{Notice, Purse, Request, Speech, Steer, unpacked};
 
 const STARTING_MONEY: u32 = 50;
+/// These keep the state within what a keyframe holds, and a tick within what a bus does.
+const MAX_ACCOUNTS: usize = 12_000;
+const SQUARE_METRES_EACH: f32 = 10.0;
 
 #[derive(Serialize, Deserialize)]
 struct Agent {
@@ -40,6 +44,11 @@ impl Agent {
 
     fn log_on(&mut self, name: &str, ctx: &mut Ctx<'_>) -> Done {
         check_name(name)?;
+        let (Accounts { logged_on, away }, side) = (ctx.get(), ctx.setup::<Setup>().side);
+        let is_crowded = logged_on.len() as f32 >= side * side / SQUARE_METRES_EACH;
+        if is_crowded || (logged_on.len() + away.len() >= MAX_ACCOUNTS && !away.contains_key(name)) {
+            return Err("the world is full");
+        }
         if self.account.is_some()
             || ctx.find(name).is_some()
             || !ctx.get_mut::<Accounts>().logged_on.insert(name.to_owned())

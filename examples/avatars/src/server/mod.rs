@@ -27,9 +27,14 @@ pub fn figures(state: &State) -> Vec<(ActorId, Figure)> {
     state.actors::<Avatar>().map(|(id, avatar)| (id, avatar.figure((avatar.pos, avatar.vel)))).collect()
 }
 
+/// Every avatar as its viewers reckon it, which is what later corrections count on.
+pub fn reckoned_figures(state: &State) -> Vec<(ActorId, Figure)> {
+    state.actors::<Avatar>().map(|(id, avatar)| (id, avatar.figure(avatar.told))).collect()
+}
+
 pub fn register(setup: &Setup, game: &mut Builder) {
     protocol().register_server(game);
-    game.shared("grid", grid::Grid::new(setup));
+    game.shared("grid", grid::Grid::new(setup)).shared("airtime", talk::Airtime::default());
     agent::register(game);
     avatar::register(game);
     goods::register(game);

@@ -3,6 +3,7 @@
 use afteraction::{ActorId, Ctx};
 use afteraction_net::NetCtx;
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use super::agent::check_name;
 use super::avatar::{self, Avatar};
@@ -13,6 +14,12 @@ use crate::protocol::{Heard, Item, Speech};
 const MAX_BYTES: usize = 400;
 const MAX_IGNORED: usize = 100;
 const RADIO_FACTOR: f32 = 3.0;
+/// In a dense crowd, speech grows with the square of its size.
+const MAX_HEARD_IN_A_TICK: usize = 10_000;
+
+/// A tick, and how many listeners have been sent something in it.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Airtime(u64, usize);
 
 pub fn speak(me: ActorId, speech: &Speech, ctx: &mut Ctx<'_>) -> Done {
     let length = match speech {
@@ -36,6 +43,12 @@ pub fn speak(me: ActorId, speech: &Speech, ctx: &mut Ctx<'_>) -> Done {
         ))
     };
     let heard: Vec<_> = grid::within(ctx, radius, speaker.pos).filter_map(hear).collect();
+    let Airtime(latest, count) = ctx.get_mut();
+    let wanted = heard.len() + if *latest == tick { *count } else { 0 };
+    if wanted > MAX_HEARD_IN_A_TICK {
+        return Err("too many are talking at once");
+    }
+    (*latest, *count) = (tick, wanted);
     heard.into_iter().for_each(|(peer, heard)| ctx.send_to(peer, heard));
     Ok(())
 }

@@ -91,7 +91,7 @@ fn an_instructor_records_and_reviews_and_a_wrong_token_gets_nothing() {
     control("stop");
     assert_eq!(shell.cat("drill.aarec --type net.joined").len(), 2);
 
-    assert_eq!(control("list")["recordings"][0][0], "drill");
+    assert_eq!(control("list")["recordings"][0]["name"], "drill");
     control("review drill");
     assert_eq!(control("jump tag:after")["review"]["tick"], tag);
     shell.text(0, &format!("join {address} --bot --token in --name pupil --ticks 30 --record pupil.aarec"));
