@@ -159,7 +159,7 @@ impl Launcher {
     }
 
     /// Adds a command of the game's own, in place of any with the same name, and lists it in `--help`.
-    /// `run` gets the arguments from that name on.
+    /// `run` gets its arguments, after a first one that names it as a program's name would.
     pub fn command(
         mut self,
         name: &str,
@@ -181,10 +181,14 @@ impl Launcher {
         let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
         let mut command =
             Embedded::command().name(self.game.name().to_owned()).version(self.game.version().to_owned());
+        let flags: Vec<_> =
+            arguments.iter().skip(1).take_while(|it| *it == "--json" || *it == "--force").collect();
         for (name, about, run) in &self.commands {
-            if arguments.get(1).is_some_and(|given| given == name.as_str()) {
+            if arguments.get(1 + flags.len()).is_some_and(|given| given == name.as_str()) {
                 let _ = tracing::subscriber::set_global_default(warnings_to_stderr());
-                return Launch::Finished(run(arguments[1..].to_vec()));
+                let title = OsString::from(format!("{} {name}", self.game.name()));
+                let own = [&title].into_iter().chain(flags.clone()).chain(&arguments[2 + flags.len()..]);
+                return Launch::Finished(run(own.cloned().collect()));
             }
             command = match command.find_subcommand(name) {
                 Some(_) => command.mut_subcommand(name, |replaced| replaced.about(about)),

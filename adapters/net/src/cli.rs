@@ -90,9 +90,6 @@ struct Compare {
     server: PathBuf,
     /// A client's recording
     client: PathBuf,
-    /// The client's peer id, if its recording began after it joined
-    #[arg(long, value_name = "ID")]
-    peer: Option<u32>,
     /// Print JSON instead of text
     #[arg(long)]
     json: bool,
@@ -103,7 +100,7 @@ fn status_text(status: &ServerStatus) -> String {
     lines.push(status.recording.as_ref().map_or("not recording".to_owned(), |name| {
         format!("recording {name}: {} ticks, {} bytes", status.recorded_ticks, status.recorded_bytes)
     }));
-    lines.extend(status.error.iter().map(|error| format!("it has ended early: {error}")));
+    lines.extend(status.error.clone());
     lines.extend(status.review.iter().map(|review| {
         let (name, state) = (
             review.recording.as_deref().unwrap_or_default(),
@@ -160,11 +157,8 @@ pub fn control_command(arguments: Vec<OsString>) -> ExitCode {
 /// Runs `lag SERVER CLIENT`. The first argument is the command's own name. A game adds
 /// [`Lag::views`] in `configure`.
 pub fn lag_command(arguments: Vec<OsString>, configure: impl FnOnce(Lag) -> Lag) -> ExitCode {
-    with_arguments(arguments, |Compare { server, client, peer, json }| {
-        let run = || {
-            let lag = Lag::new(&Recording::open(server)?, &Recording::open(client)?);
-            configure(peer.into_iter().fold(lag, Lag::peer)).run()
-        };
+    with_arguments(arguments, |Compare { server, client, json }| {
+        let run = || configure(Lag::new(&Recording::open(server)?, &Recording::open(client)?)).run();
         finish(run(), json, ToString::to_string)
     })
 }

@@ -78,7 +78,16 @@ impl Client {
             // The server has checked that the two agree; this logs how they differ.
             let _ = welcome.terms.agree(&self.protocol);
             self.peer = Some(welcome.peer);
-            post(bus, SERVER, None, Joined { client: welcome.peer, version: welcome.terms.version })?;
+            post(
+                bus,
+                SERVER,
+                None,
+                Joined {
+                    client: welcome.peer,
+                    version: welcome.terms.version,
+                    connection: welcome.connection,
+                },
+            )?;
         }
         if self.peer.is_some() {
             self.inbox.read(link, (&self.protocol, bus), None, None, &mut Load::default())?;

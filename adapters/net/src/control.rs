@@ -81,7 +81,7 @@ pub struct ServerStatus {
     pub recorded_ticks: u64,
     /// Its size so far.
     pub recorded_bytes: u64,
-    /// Why it has ended early.
+    /// Why the recording has ended early, or the review has stopped.
     pub error: Option<String>,
     /// The review being shown.
     pub review: Option<Review>,

@@ -4,6 +4,7 @@
 //! learns nothing of it.
 
 use std::collections::VecDeque;
+use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
 use afteraction_core::text::printable;
@@ -24,6 +25,7 @@ pub(crate) struct Entrant {
     pub role: Role,
     pub peer: u32,
     pub version: u32,
+    pub connection: u64,
     /// For each route.
     pub knows: Vec<bool>,
 }
@@ -70,7 +72,7 @@ impl Door {
         let Endpoint { token, control_token, protocol, .. } = &self.endpoint;
         let wanted = if hello.role == Role::Controller { control_token.as_ref() } else { Some(token) };
         if !wanted.is_some_and(|wanted| wanted.as_bytes().ct_eq(hello.token.as_bytes()).into()) {
-            return Err("the token is wrong; ask whoever runs the server".to_owned());
+            return Err("the token is wrong or missing; ask whoever runs the server".to_owned());
         }
         if hello.role == Role::Controller { Ok(Vec::new()) } else { hello.terms.agree(protocol) }
     }
@@ -106,10 +108,11 @@ impl Door {
                 Some(Ok((Hello { role, terms, heartbeat_ms: wanted_ms, .. }, knows))) => {
                     let (peer, ours) = (self.last_peer, Terms::of(&self.endpoint.protocol));
                     (link.limits, link.heartbeat) = (self.endpoint.limits, self.endpoint.heartbeat());
+                    let connection = RandomState::new().hash_one(peer);
                     let heartbeat_ms = link.heartbeat.as_millis() as u64;
                     link.heartbeat = link.heartbeat.min(Duration::from_millis(wanted_ms));
-                    link.send_one(WELCOME, &Welcome { peer, terms: ours, heartbeat_ms });
-                    entrants.push(Entrant { link, role, peer, version: terms.version, knows });
+                    link.send_one(WELCOME, &Welcome { peer, connection, terms: ours, heartbeat_ms });
+                    entrants.push(Entrant { link, role, peer, version: terms.version, connection, knows });
                     continue;
                 }
                 Some(Err(reason)) => link.end(&reason),

@@ -11,11 +11,19 @@ use afteraction_replayer::ReplayError;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum NetError {
-    /// A socket could not be opened.
-    #[error("cannot {action}: {cause}; check the address, and that nothing else has the port")]
-    Socket {
+    /// A port could not be opened.
+    #[error("cannot listen on {address}: {cause}; check the address, and that nothing else has the port")]
+    Listen {
         /// What was tried.
-        action: String,
+        address: std::net::SocketAddr,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// A server could not be reached.
+    #[error("cannot connect to {address}: {cause}; check the address, and that the server is running")]
+    Connect {
+        /// What was tried.
+        address: String,
         /// What the system said.
         cause: io::Error,
     },

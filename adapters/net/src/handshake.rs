@@ -40,6 +40,7 @@ pub(crate) struct Hello {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Welcome {
     pub peer: u32,
+    pub connection: u64,
     pub terms: Terms,
     /// How often the server wants a sign of life.
     pub heartbeat_ms: u64,

@@ -15,8 +15,10 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    let arguments: Vec<OsString> = std::env::args_os().skip(1).collect();
-    match &*Arguments::parse_from(std::env::args_os().take(2)).command {
+    let Arguments { command } = Arguments::parse_from(std::env::args_os().take(2));
+    let name = OsString::from(format!("afteraction-net {command}"));
+    let arguments = std::iter::once(name).chain(std::env::args_os().skip(2)).collect();
+    match &*command {
         "control" => afteraction_net::control_command(arguments),
         _ => afteraction_net::lag_command(arguments, |lag| lag),
     }

@@ -20,6 +20,8 @@ pub struct Joined {
     pub client: u32,
     /// The other side's version of the protocol.
     pub version: u32,
+    /// A random number that both sides share, which tells this connection from all others.
+    pub connection: u64,
 }
 
 /// An input: the connection to its peer has ended. On the server it is about that peer's agent.

@@ -1,6 +1,6 @@
 //! Who controls and who sees each actor. It is part of the state, so it replays with no network.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::marker::PhantomData;
 
 use afteraction_core::driver::check_name;
@@ -14,9 +14,11 @@ use crate::messages::{
     Stamp, To,
 };
 
+pub(crate) const REMOTES: &str = "net.remotes";
+
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Remotes {
-    connected: BTreeSet<u32>,
+    pub connected: BTreeMap<u32, Joined>,
     last_peer: u32,
     owners: BTreeMap<ActorId, u32>,
     pub agents: BTreeMap<u32, ActorId>,
@@ -32,7 +34,7 @@ fn remove(peers: &mut Vec<u32>, peer: u32) -> bool {
 /// returns the last id that was given out.
 pub(crate) fn take_over(bus: &Bus) -> Result<u32> {
     let Some(Remotes { connected, last_peer, agents, .. }) = bus.try_get() else { return Ok(SERVER) };
-    for &peer in connected {
+    for &peer in connected.keys() {
         post(
             bus,
             peer,
@@ -56,8 +58,8 @@ fn send<M: Data>(ctx: &mut Ctx<'_>, peers: Vec<u32>, actor: ActorId, message: M)
 }
 
 impl Remotes {
-    fn meet_peer(&mut self, _: &Joined, ctx: &mut Ctx<'_>) {
-        self.connected.extend(ctx.peer());
+    fn meet_peer(&mut self, joined: &Joined, ctx: &mut Ctx<'_>) {
+        self.connected.extend(ctx.peer().map(|peer| (peer, joined.clone())));
         self.last_peer = self.last_peer.max(ctx.peer().unwrap_or(0));
     }
 
@@ -96,7 +98,7 @@ impl Remotes {
 /// It goes after the game's own components, which can still ask whose an actor was.
 fn register(game: &mut Builder) -> afteraction_core::ComponentBuilder<'_, Remotes> {
     game.input::<Joined>(JOINED).input::<Left>(LEFT).input::<Refused>(REFUSED).input::<Stamp>(STAMP);
-    game.component("net.remotes", Remotes::default())
+    game.component(REMOTES, Remotes::default())
         .priority(i32::MIN)
         .on(Remotes::meet_peer)
         .on(Remotes::forget_actor)

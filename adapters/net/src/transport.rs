@@ -53,7 +53,7 @@ impl Tcp {
             listener.set_nonblocking(true)?;
             Ok(Self { address: listener.local_addr()?, listener })
         };
-        bind().map_err(|cause| NetError::Socket { action: format!("listen on {address}"), cause })
+        bind().map_err(|cause| NetError::Listen { address, cause })
     }
 
     /// Where it listens.
@@ -70,7 +70,7 @@ impl Tcp {
             .to_socket_addrs()
             .and_then(|all| all.fold(Err(io::ErrorKind::NotFound.into()), attempt))
             .and_then(prepare)
-            .map_err(|cause| NetError::Socket { action: format!("connect to {address:?}"), cause })
+            .map_err(|cause| NetError::Connect { address: format!("{address:?}"), cause })
     }
 }
 

@@ -8,6 +8,7 @@ use afteraction_core::{Sender, Value};
 use afteraction_replayer::{Messages, RecordedMessage, Recording};
 
 use super::LostMessage;
+use super::clocks::window_of;
 use crate::error::Result;
 use crate::messages::{JOINED, LEFT, SERVER, STAMP, Stamp};
 
@@ -17,8 +18,8 @@ const MAX_LISTED: usize = 20;
 
 #[derive(Default)]
 pub(super) struct Flow {
-    /// How often each difference between the two sides' times occurred, in milliseconds.
-    pub gaps: BTreeMap<i64, u64>,
+    /// By window and the difference between the two sides' times in milliseconds, how many arrived.
+    pub gaps: BTreeMap<(i64, i64), u64>,
     pub lost: u64,
 }
 
@@ -111,8 +112,13 @@ fn milliseconds(recording: &Recording, tick: u64) -> Result<i64> {
 }
 
 impl Pairs {
-    pub fn quickest(&self) -> Option<i64> {
-        self.types.values().filter_map(|flow| flow.gaps.keys().next()).min().copied()
+    /// The least gap in each window.
+    pub fn quickest(&self) -> BTreeMap<i64, i64> {
+        let mut least = BTreeMap::new();
+        for &(window, gap) in self.types.values().flat_map(|flow| flow.gaps.keys()) {
+            least.entry(window).and_modify(|known| *known = gap.min(*known)).or_insert(gap);
+        }
+        least
     }
 }
 
@@ -123,7 +129,9 @@ impl Direction<'_> {
         let ((sender, sending), (receiver, receiving)) = (&self.sender, &self.receiver);
         let has_died =
             receiving.end == receiver.end() && (!receiver.is_complete() || receiver.crash().is_some());
-        let Some(quickest) = pairs.quickest().filter(|_| !has_died) else { return Ok(sending.end) };
+        let Some((_, quickest)) = pairs.quickest().pop_last().filter(|_| !has_died) else {
+            return Ok(sending.end);
+        };
         let latest = Duration::from_millis((milliseconds(receiver, receiving.end)? - quickest).max(0) as u64);
         Ok(sender.tick_at(latest).map_or(sending.end, |tick| tick.min(sending.end)))
     }
@@ -157,7 +165,8 @@ impl Direction<'_> {
                     let Some((_, tick)) = stamp.filter(|&(stamped, _)| stamped == now) else { continue };
                     let Some(count @ 1..) = sent.waiting.get_mut(&(tick, name.to_owned())) else { continue };
                     *count -= 1;
-                    let gap = milliseconds(receiver, now)? - milliseconds(sender, tick)?;
+                    let (left, arrived) = (milliseconds(sender, tick)?, milliseconds(receiver, now)?);
+                    let gap = (window_of(if self.is_to_server { left } else { arrived }), arrived - left);
                     *pairs.types.entry(name.to_owned()).or_default().gaps.entry(gap).or_default() += 1;
                 }
             }

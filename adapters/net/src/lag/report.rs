@@ -13,8 +13,10 @@ const LISTED: usize = 8;
 pub struct LagReport {
     /// The client's peer id.
     pub client: u32,
-    /// The client's simulation time less the server's, taking the quickest messages to be as quick both ways.
-    pub clock_offset_ms: f64,
+    /// The client's ticks that were looked at. A review ends them.
+    pub ticks: std::ops::Range<u64>,
+    /// The client's simulation time less the server's, where the two could first be lined up.
+    pub clock_offset_ms: Option<f64>,
     /// For each type that was sent.
     pub delays: Vec<Delays>,
     /// The first messages that never arrived, in each direction.
@@ -34,7 +36,9 @@ pub struct Delays {
     pub is_to_server: bool,
     /// How many arrived.
     pub arrived: u64,
-    /// How many did not: they were refused, held up, or on their way when the connection ended.
+    /// How many of those have no delay, because a clock jumped at about that time.
+    pub untimed: u64,
+    /// How many never did: they were refused, held up, or on their way when the connection ended.
     pub lost: u64,
     /// The median, if any arrived.
     pub median_ms: Option<f64>,
@@ -81,17 +85,16 @@ fn way(is_to_server: bool) -> &'static str {
 
 impl fmt::Display for LagReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(
-            f,
-            "peer {}, whose clock is {:+.0} ms from the server's",
-            self.client, self.clock_offset_ms
-        )?;
+        writeln!(f, "peer {}, from its tick {} to {}", self.client, self.ticks.start, self.ticks.end)?;
         writeln!(f, "{:34} arrived   lost  median ms  p95 ms  max ms", "messages")?;
-        for Delays { type_name, is_to_server, arrived, lost, median_ms, p95_ms, max_ms } in &self.delays {
+        for Delays { type_name, is_to_server, arrived, lost, median_ms, p95_ms, max_ms, .. } in &self.delays {
             let [median, p95, max] = [median_ms, p95_ms, max_ms]
                 .map(|time| time.map_or("-".to_owned(), |time| format!("{time:.0}")));
             let (way, name) = (way(*is_to_server), printable(type_name));
             writeln!(f, "  {way} {name:22} {arrived:7} {lost:6} {median:>10} {p95:>7} {max:>7}")?;
+        }
+        if let untimed @ 1.. = self.delays.iter().map(|delays| delays.untimed).sum::<u64>() {
+            writeln!(f, "a side stalled and lost time; messages near that are not timed: {untimed}")?;
         }
         for LostMessage { type_name, is_to_server, tick, count } in self.lost.iter().take(LISTED) {
             writeln!(
@@ -102,10 +105,10 @@ impl fmt::Display for LagReport {
             )?;
         }
         if !self.views.is_empty() {
-            writeln!(f, "{:34}   ticks   mean        max  at tick", "the client's view was off")?;
+            writeln!(f, "{:34}   ticks   mean        max  its tick", "the client's view was off")?;
         }
         for ViewError { actor, ticks, mean, max, worst_tick } in self.views.iter().take(LISTED) {
-            writeln!(f, "  {:32} {ticks:7} {mean:6.2} {max:10.2} {worst_tick:8}", printable(actor))?;
+            writeln!(f, "  {:32} {ticks:7} {mean:6.2} {max:10.2} {worst_tick:9}", printable(actor))?;
         }
         match self.views.len().saturating_sub(LISTED) {
             0 => Ok(()),

@@ -6,16 +6,17 @@ use std::ops::Range;
 use afteraction_core::{Game, State};
 use afteraction_replayer::{Recording, Replay};
 
+use super::clocks::{Clocks, window_of};
 use super::{Positions, ViewError};
-use crate::error::{Result, refuse};
+use crate::error::Result;
 
-/// `ticks` are the client's, and `offset_ms` is its time less the server's.
+/// `ticks` are the client's.
 pub(super) fn errors(
     game: &Game,
     positions: Positions,
     recordings: [&Recording; 2],
     ticks: Range<u64>,
-    offset_ms: f64,
+    clocks: &Clocks,
 ) -> Result<Vec<ViewError>> {
     let [mut server, mut client] =
         [Replay::new(game, recordings[0]).player()?, Replay::new(game, recordings[1]).player()?];
@@ -25,6 +26,9 @@ pub(super) fn errors(
     let half_tick = recordings[0].duration().as_secs_f64() * 500.0
         / (recordings[0].end() - recordings[0].start()).max(1) as f64;
     while client.tick() < ticks.end && client.step()? {
+        let Some(offset_ms) = clocks.offset_ms(window_of(milliseconds(client.bus()) as i64)) else {
+            continue;
+        };
         let now = milliseconds(client.bus()) - offset_ms;
         while milliseconds(server.bus()) + half_tick < now && server.step()? {}
         if (milliseconds(server.bus()) - now).abs() > 2.0 * half_tick {
@@ -41,9 +45,6 @@ pub(super) fn errors(
                 (error.max, error.worst_tick) = (distance, client.tick());
             }
         }
-    }
-    if errors.is_empty() && server.tick() == recordings[0].start() {
-        return refuse("the two recordings have no moment in common; give those of one game");
     }
     let mut errors: Vec<_> = errors.into_values().collect();
     errors.sort_by(|a, b| b.max.total_cmp(&a.max));

@@ -121,12 +121,12 @@ impl Server {
             }
             Role::Lockstep => Err("this is no lockstep game; join it as a client"),
         };
-        for Entrant { link, role, peer, version, knows } in self.door.admit(has_room) {
+        for Entrant { link, role, peer, version, connection, knows } in self.door.admit(has_room) {
             if role == Role::Controller {
                 self.controllers.push(link);
                 continue;
             }
-            post(bus, peer, None, Joined { client: peer, version })?;
+            post(bus, peer, None, Joined { client: peer, version, connection })?;
             let (inbox, packet) = (Inbox::new(peer), Default::default());
             peers.insert(peer, Peer { link, inbox, knows, is_new: true, packet });
             self.intake.joins += 1;
@@ -203,7 +203,7 @@ impl Server {
                 self.reviewer.take().into_iter().for_each(|reviewer| reviewer.end(bus, &self.clients));
             }
         }
-        let peers = &self.clients.borrow().peers;
+        let (peers, status) = (&self.clients.borrow().peers, self.recordings.status());
         Ok(ServerStatus {
             tick: bus.tick(),
             clients: peers.len(),
@@ -211,8 +211,15 @@ impl Server {
                 + peers.values().map(|peer| peer.link.bytes_sent).sum::<u64>(),
             review: self.reviewer.as_ref().map(Reviewer::status),
             recordings,
-            ..self.recordings.status()
+            error: status.error.clone().or_else(|| self.reviewer.as_ref()?.error.clone()),
+            ..status
         })
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.clients.borrow_mut().peers.values_mut().for_each(|peer| peer.link.end("the server has stopped"));
     }
 }
 

@@ -5,7 +5,7 @@
 use std::path::PathBuf;
 
 use afteraction_core::Bus;
-use afteraction_recorder::{RecordError, Recorder, tail_path};
+use afteraction_recorder::{Recorder, tail_path};
 use afteraction_replayer::Recording;
 
 use crate::error::{Result, refuse};
@@ -57,7 +57,9 @@ impl Recordings {
         }
         // One that has failed has been reported in every status since.
         let _ = self.stop(bus);
-        std::fs::create_dir_all(self.folder()?).map_err(RecordError::from)?;
+        let folder = self.folder()?;
+        std::fs::create_dir_all(folder)
+            .or_else(|error| refuse(format!("cannot make the folder {folder:?}: {error}; choose another")))?;
         self.current = Some((stem(name).to_owned(), Recorder::to_file(path).attach(bus)?));
         Ok(())
     }

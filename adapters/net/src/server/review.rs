@@ -21,6 +21,8 @@ type Scene = BTreeMap<String, (usize, Value)>;
 pub(super) struct Reviewer {
     name: String,
     pub player: Player,
+    /// Why it has paused by itself, until the next jump.
+    pub error: Option<String>,
     /// What the clients in `watching` have.
     shown: (Review, Scene),
     watching: BTreeSet<u32>,
@@ -89,7 +91,13 @@ impl Reviewer {
         let clients = clients.clone();
         player.bus_mut().observe(move |tick: &mut Observed<'_>| clients.borrow_mut().queue_tick(tick, true));
         player.set_paused(true);
-        Ok(Self { name: name.to_owned(), player, shown: Default::default(), watching: BTreeSet::new() })
+        Ok(Self {
+            name: name.to_owned(),
+            player,
+            error: None,
+            shown: Default::default(),
+            watching: BTreeSet::new(),
+        })
     }
 
     /// Goes on from what another review has shown.
@@ -121,6 +129,7 @@ impl Reviewer {
                 Jump::NextKeyframe => keyframes.find(|&tick| tick > now),
                 Jump::PreviousKeyframe => keyframes.take_while(|&tick| tick < now).last(),
             };
+        self.error = None;
         match target {
             Some(tick) => Ok(self.player.begin_seek(tick)?),
             None => refuse(format!("there is none in that direction from tick {now}; jump the other way")),
@@ -129,7 +138,7 @@ impl Reviewer {
 
     pub fn advance(&mut self, elapsed: Duration, live: &Bus, clients: &RefCell<Clients>) {
         if let Err(error) = self.player.advance(elapsed) {
-            tracing::warn!("the review is paused: {error}");
+            tracing::warn!("{}", self.error.insert(format!("the review cannot go on: {error}")));
         }
         let Clients { protocol, peers } = &mut *clients.borrow_mut();
         let (review, has_newcomers) = (self.status(), peers.keys().any(|id| !self.watching.contains(id)));

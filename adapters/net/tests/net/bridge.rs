@@ -131,12 +131,12 @@ fn a_wrong_token_gets_nothing_but_that_reason() {
         world.join_with(guess, pipe, bus);
         world.server.advance(&mut world.bus, std::time::Duration::ZERO).unwrap();
         world.server.advance(&mut world.bus, std::time::Duration::ZERO).unwrap();
-        assert!((1..120).contains(&answer.borrow().len()));
+        assert!((1..130).contains(&answer.borrow().len()));
         world.run(3);
         let log = journal(&world.clients.pop().unwrap().1);
         assert_eq!(
             log,
-            "0 - Echo(\"let me in\")\n1 - Left { reason: \"the token is wrong; ask whoever runs the server\" }"
+            "0 - Echo(\"let me in\")\n1 - Left { reason: \"the token is wrong or missing; ask whoever runs the server\" }"
         );
     }
     assert_eq!(journal(&world.bus), "");

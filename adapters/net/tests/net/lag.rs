@@ -7,7 +7,7 @@ use afteraction_net::{Lag, LagReport, Request};
 
 use crate::assert_says;
 use crate::pipe::pair;
-use crate::world::{Ball, Order, World, endpoint, game};
+use crate::world::{Ball, Order, TICK, World, endpoint, game};
 
 fn positions(state: &State) -> Vec<(String, [f32; 3])> {
     state.actors::<Ball>().map(|(_, ball)| ("ball".to_owned(), [ball.0 as f32, 0.0, 0.0])).collect()
@@ -15,6 +15,47 @@ fn positions(state: &State) -> Vec<(String, [f32; 3])> {
 
 fn row<'r>(report: &'r LagReport, name: &str) -> &'r afteraction_net::Delays {
     report.delays.iter().find(|delays| delays.type_name == name).unwrap()
+}
+
+/// Both recordings begin after the joining, and have ten seconds of echoes on each side of an event.
+fn chatting(file: &std::path::Path, event: impl FnOnce(&mut World)) -> [Recording; 2] {
+    let (mut world, files) =
+        (World::new(endpoint()), ["server", "client"].map(|side| file.with_extension(side)));
+    (0..2).for_each(|_| world.join());
+    world.run(5);
+    Recorder::to_file(&files[0]).attach(&mut world.bus).unwrap();
+    Recorder::to_file(&files[1]).attach(&mut world.clients[0].1).unwrap();
+    let chat = |world: &mut World| (0..70).for_each(|_| world.order([Order::Echo("again".into())]));
+    chat(&mut world);
+    event(&mut world);
+    chat(&mut world);
+    drop(world);
+    files.map(|file| Recording::open(file).unwrap())
+}
+
+#[test]
+fn time_that_either_side_loses_in_a_stall_is_not_taken_for_delay() {
+    let stalls: [fn(&mut World); 2] = [
+        |world| {
+            (0..400).for_each(|_| {
+                world.clients.iter_mut().for_each(|(client, bus)| _ = client.advance(bus, TICK).unwrap())
+            })
+        },
+        |world| (0..400).for_each(|_| _ = world.server.advance(&mut world.bus, TICK).unwrap()),
+    ];
+    for stall in stalls {
+        let folder = tempfile::tempdir().unwrap();
+        let [server, client] = chatting(&folder.path().join("stall"), stall);
+        let report = Lag::new(&server, &client).run().unwrap();
+        for row in &report.delays {
+            assert_eq!(
+                (row.arrived, row.lost, row.median_ms, row.max_ms),
+                (140, 0, Some(10.0), Some(10.0)),
+                "{report}"
+            );
+            assert!(row.untimed < 35, "{report}");
+        }
+    }
 }
 
 #[test]
@@ -49,7 +90,7 @@ fn delays_lost_messages_and_the_error_of_the_view_are_measured() {
     let [server, client] = files.map(|file| Recording::open(file).unwrap());
     let report = Lag::new(&server, &client).views(&game(), positions).run().unwrap();
     let (down, up) = (row(&report, "text"), row(&report, "order"));
-    assert_eq!((report.client, report.clock_offset_ms), (3, -2010.0), "{report}");
+    assert_eq!((report.client, report.clock_offset_ms), (3, Some(-2010.0)), "{report}");
     assert_eq!(
         (down.median_ms, down.max_ms, up.median_ms),
         (Some(90.0), Some(290.0), Some(90.0)),
@@ -63,7 +104,8 @@ fn delays_lost_messages_and_the_error_of_the_view_are_measured() {
     // The client's ball stays at 0, while the server's counts its ticks.
     assert!((299.0..=300.0).contains(&report.views[0].max), "{report}");
     assert_says(Lag::new(&client, &server).run().unwrap_err(), &["server's recording first"]);
-    assert_says(Lag::new(&server, &client).peer(9).run().unwrap_err(), &["no message went between"]);
+    let other = chatting(&folder.path().join("other"), |_| {});
+    assert_says(Lag::new(&other[0], &client).run().unwrap_err(), &["not in that server's recording"]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use afteraction::{Bus, Diff, Game, Recording, Tick};
+use afteraction::{Bus, Diff, Game, Recording, Replay, Tick};
 use afteraction_net::{Endpoint, Lockstep, NetCtx, Protocol, Tcp};
 use serde::{Deserialize, Serialize};
 
@@ -88,6 +88,8 @@ fn a_desync_planted_in_any_peer_is_named_by_tick_and_field() {
         let first = diff(faulty, faulty + 1).first.unwrap();
         assert_eq!((first.tick, &*first.type_name, &*first.fields[0].field), (tick + 1, "cart", "fuel"));
         assert!(diff(faulty + 1, faulty + 2).is_same());
+        let verifies = |peer: usize| Replay::new(&game(None), &dumps[peer % 3]).verify().unwrap().passed();
+        assert!(!verifies(faulty) && verifies(faulty + 1));
         assert_eq!(table.folder.path().read_dir().unwrap().count(), 3);
     }
 }

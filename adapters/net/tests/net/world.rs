@@ -61,7 +61,9 @@ pub fn protocol(version: u32) -> Protocol {
 pub fn note<M: Data + std::fmt::Debug>(journal: &mut Journal, message: &M, ctx: &mut Ctx<'_>) {
     let about = ctx.about().and_then(|actor| ctx.name_of(actor)).unwrap_or("-");
     let line = format!("{} {about} {message:?}", ctx.peer().unwrap_or(0));
-    journal.0.push(line.chars().take(200).collect());
+    let without_chance =
+        line.split_once(", connection").map_or(line.clone(), |(start, _)| format!("{start} }}"));
+    journal.0.push(without_chance.chars().take(200).collect());
 }
 
 fn obey(order: &Order, peer: u32, ctx: &mut Ctx<'_>) {

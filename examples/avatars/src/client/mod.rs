@@ -29,6 +29,7 @@ pub struct Me {
     /// The latest voice: its tick, gain and direction.
     pub voice: Option<(u64, f32, [f32; 3])>,
     pub review: Option<Review>,
+    pub is_leaving: bool,
     /// Why logging on has failed.
     pub turned_away: Option<String>,
 }
@@ -66,7 +67,10 @@ impl Me {
                 self.note(format!("{} offers a {:?} for {}", deal.with, deal.item, deal.price));
                 self.offered = Some(deal.clone());
             }
-            Notice::Leaving { seconds } => self.note(format!("you leave in {seconds} s")),
+            Notice::Leaving { seconds } => {
+                self.is_leaving = true;
+                self.note(format!("you leave in {seconds} s"));
+            }
         }
     }
 
@@ -79,7 +83,9 @@ impl Me {
 
     fn take_refusal(&mut self, Refused { reason, .. }: &Refused, _: &mut Ctx<'_>) {
         self.turned_away = (self.world.is_none() && self.review.is_none()).then(|| reason.clone());
-        self.note(reason.clone());
+        if self.review.is_none() {
+            self.note(reason.clone());
+        }
     }
 
     /// One that came in during a review logs on after it.

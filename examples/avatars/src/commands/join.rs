@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use afteraction::{Recorder, Session};
 use afteraction_net::{Client, Endpoint, NetError, Tcp};
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::{DEFAULT_PORT, in_real_time, random_seed};
 use crate::client::Me;
@@ -25,6 +25,9 @@ pub struct Join {
     /// Record this client
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    /// Replace that file if it exists
+    #[arg(long)]
+    force: bool,
     /// Let a bot play, without a window
     #[arg(long)]
     bot: bool,
@@ -45,17 +48,20 @@ pub fn check_admission(client: &Client, me: &Me) -> Result<(), NetError> {
     }
 }
 
-pub fn run(Join { address, name, token, record, bot, ticks, seed }: Join) -> Result<()> {
+pub fn run(Join { address, name, token, record, force, bot, ticks, seed }: Join) -> Result<()> {
+    if let Some(file) = record.as_ref().filter(|file| file.exists() && !force) {
+        bail!("{file:?} exists; choose another name, or add --force to replace it");
+    }
     let setup = Setup { role: if bot { Role::Bot(name) } else { Role::Player(name) }, ..Setup::default() };
     let mut session = Session::from(game().start_with(&setup, seed.unwrap_or_else(random_seed))?);
     let endpoint = Endpoint::new(&protocol()).token(&token.unwrap_or_default());
     let mut client = endpoint.join(Tcp::connect(address)?, session.bus_mut())?;
-    record.map(|file| session.record(Recorder::to_file(file))).transpose()?;
+    record.map(|file| session.record(Recorder::to_file(file).overwrite(force))).transpose()?;
     if !bot {
         #[cfg(feature = "window")]
         return crate::window::show(session, Some(client));
         #[cfg(not(feature = "window"))]
-        anyhow::bail!("this build has no window; add --bot");
+        bail!("this build has no window; add --bot");
     }
     in_real_time(|elapsed| {
         let (bus, has_ended) = (session.bus_mut(), client.ending().is_some());
@@ -64,6 +70,11 @@ pub fn run(Join { address, name, token, record, bot, ticks, seed }: Join) -> Res
         check_admission(&client, bus.get())?;
         Ok(!(has_ended && has_run) && ticks.is_none_or(|ticks| bus.tick() < ticks))
     })?;
-    client.ending().into_iter().for_each(|reason| eprintln!("{}", NetError::Disconnected(reason.to_owned())));
-    Ok(session.finish().map(drop)?)
+    let is_leaving = session.bus().get::<Me>().is_leaving;
+    session.finish()?;
+    match client.ending() {
+        Some(reason) if !is_leaving => Err(NetError::Disconnected(reason.to_owned()).into()),
+        _ if client.peer().is_none() => bail!("the server has not answered; check that it is running"),
+        _ => Ok(()),
+    }
 }

@@ -7,6 +7,7 @@ mod serve;
 use std::ffi::OsString;
 use std::hash::{BuildHasher, RandomState};
 use std::process::ExitCode;
+use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -20,15 +21,22 @@ const DEFAULT_PORT: u16 = 7777;
 
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
+/// Whether Ctrl-C or a request to end has come since the first call, so that recordings can be closed.
+pub fn is_interrupted() -> bool {
+    static LISTENING: Once = Once::new();
+    // Without a handler, the signal ends the process and leaves a crash tail.
+    LISTENING.call_once(|| _ = ctrlc::set_handler(|| IS_INTERRUPTED.store(true, Relaxed)));
+    IS_INTERRUPTED.load(Relaxed)
+}
+
 fn random_seed() -> u64 {
     RandomState::new().hash_one(0)
 }
 
 /// Calls `frame` once a tick with the real time since the last call, until that or Ctrl-C says to stop.
 fn in_real_time(mut frame: impl FnMut(Duration) -> Result<bool>) -> Result<()> {
-    ctrlc::set_handler(|| IS_INTERRUPTED.store(true, Relaxed))?;
     let (mut last, mut due) = (Instant::now(), Instant::now());
-    while !IS_INTERRUPTED.load(Relaxed) && frame(std::mem::replace(&mut last, Instant::now()).elapsed())? {
+    while !is_interrupted() && frame(std::mem::replace(&mut last, Instant::now()).elapsed())? {
         due = (due + TICK).max(Instant::now() - TICK);
         std::thread::sleep(due.saturating_duration_since(Instant::now()));
     }

@@ -53,7 +53,9 @@ impl Agent {
             || ctx.find(name).is_some()
             || !ctx.get_mut::<Accounts>().logged_on.insert(name.to_owned())
         {
-            return Err("you or that account are logged on already");
+            return Err(
+                "that account is in use, and stays so for a few seconds after leaving; wait, or choose another",
+            );
         }
         self.account = Some(name.to_owned());
         match ctx.get_mut::<Accounts>().away.remove(name) {

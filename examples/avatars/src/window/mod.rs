@@ -17,6 +17,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
 
 use crate::TICK;
+use crate::commands::is_interrupted;
 use crate::commands::join::check_admission;
 
 struct App {
@@ -100,7 +101,9 @@ impl ApplicationHandler for App {
     }
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
-        if self.last_frame.elapsed() >= TICK {
+        if is_interrupted() {
+            events.exit();
+        } else if self.last_frame.elapsed() >= TICK {
             self.or_exit(events, Self::advance);
         }
         events.set_control_flow(ControlFlow::WaitUntil(self.last_frame + TICK));

@@ -55,7 +55,7 @@ fn recordings_verify_after_delay_jitter_and_clients_killed_in_mid_message() {
     let since = control("status")["tick"].as_u64().unwrap();
     wait_until(|| control("status")["tick"].as_u64() > Some(since + 60));
     drop(killed);
-    assert!(late.0.wait().unwrap().success() && cut.0.wait().unwrap().success());
+    assert_eq!([&mut late, &mut cut].map(|bot| bot.0.wait().unwrap().code()), [Some(0), Some(2)]);
     wait_until(|| control("status")["clients"] == 0);
     control("stop");
 
@@ -98,4 +98,12 @@ fn an_instructor_records_and_reviews_and_a_wrong_token_gets_nothing() {
     let state = &shell.json(0, "state pupil.aarec --tick 30")["state"];
     assert!(state["me"]["review"]["tick"] == tag && state["figure"]["ada"].is_object(), "{state}");
     assert_eq!(control("live")["review"], Value::Null);
+    assert!(shell.text(0, &format!("--json control {address} status --token boss")).starts_with('{'));
+
+    let mut damaged = std::fs::read(shell.path("drill.aarec")).unwrap();
+    let block = damaged.windows(8).position(|bytes| bytes == b"\xa5aa\x5aTICK").unwrap();
+    damaged[block + 62] ^= 1;
+    shell.write("damaged.aarec", damaged);
+    ["review damaged", "play"].into_iter().for_each(|action| _ = control(action));
+    wait_until(|| control("status")["error"].as_str().is_some_and(|error| error.contains("cannot go on")));
 }
