@@ -4,14 +4,16 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
 use std::rc::Rc;
 use std::time::Duration;
 
 use afteraction_core::{Bus, Observed, State, Value, driver};
+use afteraction_format::Packet;
 use afteraction_replayer::{Player, Position, Recording, Replay};
 
 use super::clients::{Clients, Peer};
-use crate::error::{NetError, Result, refuse};
+use crate::error::{Result, refuse};
 use crate::messages::{HIDDEN, Hidden, REVIEW};
 use crate::{Jump, NetState, Protocol, Review};
 
@@ -57,23 +59,35 @@ fn live_scenes(protocol: &Protocol, live: &State) -> BTreeMap<u32, Scene> {
     scenes
 }
 
-/// Takes a client from one scene to another, ahead of whatever has been queued for it.
-fn change(peer: &mut Peer, protocol: &Protocol, review: &Review, before: &Scene, after: &Scene) {
-    let queued = std::mem::take(&mut peer.packet);
-    peer.link.send_one(REVIEW, review);
+/// The packet that takes a client from one scene to another, or why there is none.
+type Change = std::result::Result<Vec<u8>, String>;
+
+/// `knows` is the client's, for each route.
+fn change(protocol: &Protocol, knows: &[bool], before: &Scene, after: &Scene) -> Change {
+    let (mut packet, unsendable) =
+        (Packet::default(), |error: &dyn Display| format!("the review cannot be sent: {error}"));
     let is_gone = |(name, (route, _)): &(&String, &(usize, Value))| {
         after.get(*name).is_none_or(|(now, _)| now != route)
     };
-    for ((name, _), hidden) in
-        before.iter().filter(is_gone).zip(std::iter::from_fn(|| protocol.route(HIDDEN)))
+    for (name, _) in before.iter().filter(is_gone) {
+        packet.push((HIDDEN, name, 0), |values| values.push(&Hidden)).map_err(|error| unsendable(&error))?;
+    }
+    for (name, (route, value)) in
+        after.iter().filter(|(name, actor)| knows[actor.0] && before.get(*name) != Some(actor))
     {
-        peer.queue(hidden, name, |values| values.push(&Hidden));
+        let pushed = packet.push((&protocol.routes[*route].name, name, 0), |values| values.push_value(value));
+        pushed.map_err(|error| unsendable(&error))?;
     }
-    for (name, (route, value)) in after.iter().filter(|(name, actor)| before.get(*name) != Some(actor)) {
-        peer.queue((*route, &protocol.routes[*route]), name, |values| values.push_value(value));
+    packet.encode().map_err(|error| unsendable(&error))
+}
+
+/// The scene goes ahead of the messages that have been queued, which may be about its actors.
+fn send(peer: &mut Peer, review: &Review, change: &Change) {
+    peer.link.send_one(REVIEW, review);
+    match change {
+        Ok(bytes) => peer.link.send_bytes(bytes),
+        Err(reason) => peer.link.end(reason),
     }
-    peer.send(None);
-    peer.packet = queued;
     peer.send(None);
 }
 
@@ -119,16 +133,14 @@ impl Reviewer {
     pub fn jump(&mut self, jump: &Jump) -> Result<()> {
         let (recording, now) = (self.player.recording().clone(), self.status().tick);
         let (mut tags, mut keyframes) = (recording.tags().iter().map(|tag| tag.tick), recording.keyframes());
-        let target =
-            match jump {
-                Jump::To(text) => Some(recording.tick_at(
-                    text.parse::<Position>().map_err(|error| NetError::Refused(error.to_string()))?,
-                )?),
-                Jump::NextTag => tags.find(|&tick| tick > now),
-                Jump::PreviousTag => tags.rfind(|&tick| tick < now),
-                Jump::NextKeyframe => keyframes.find(|&tick| tick > now),
-                Jump::PreviousKeyframe => keyframes.take_while(|&tick| tick < now).last(),
-            };
+        let parse = |text: &str| text.parse::<Position>().or_else(|error| refuse(error.to_string()));
+        let target = match jump {
+            Jump::To(text) => Some(recording.tick_at(parse(text)?)?),
+            Jump::NextTag => tags.find(|&tick| tick > now),
+            Jump::PreviousTag => tags.rfind(|&tick| tick < now),
+            Jump::NextKeyframe => keyframes.find(|&tick| tick > now),
+            Jump::PreviousKeyframe => keyframes.take_while(|&tick| tick < now).last(),
+        };
         self.error = None;
         match target {
             Some(tick) => Ok(self.player.begin_seek(tick)?),
@@ -147,9 +159,23 @@ impl Reviewer {
         }
         let now = scene(protocol, self.player.bus(), |_, _| {});
         let mut live = if has_newcomers { live_scenes(protocol, live) } else { BTreeMap::new() };
+        // All who are watching with the same version get the same bytes.
+        let mut shared = BTreeMap::new();
         for (id, peer) in peers.iter_mut() {
-            let own = (!self.watching.contains(id)).then(|| live.remove(id).unwrap_or_default());
-            change(peer, protocol, &review, own.as_ref().unwrap_or(&self.shown.1), &now);
+            if self.watching.contains(id) {
+                let same = shared.entry(peer.knows.clone());
+                send(
+                    peer,
+                    &review,
+                    same.or_insert_with_key(|knows| change(protocol, knows, &self.shown.1, &now)),
+                );
+            } else {
+                send(
+                    peer,
+                    &review,
+                    &change(protocol, &peer.knows, &live.remove(id).unwrap_or_default(), &now),
+                );
+            }
         }
         (self.shown, self.watching) = ((review, now), peers.keys().copied().collect());
     }
@@ -159,7 +185,8 @@ impl Reviewer {
         let Clients { protocol, peers } = &mut *clients.borrow_mut();
         let mut live = live_scenes(protocol, live);
         for (id, peer) in peers.iter_mut().filter(|(id, _)| self.watching.contains(id)) {
-            change(peer, protocol, &Review::default(), &self.shown.1, &live.remove(id).unwrap_or_default());
+            let own = live.remove(id).unwrap_or_default();
+            send(peer, &Review::default(), &change(protocol, &peer.knows, &self.shown.1, &own));
         }
     }
 }
