@@ -67,6 +67,7 @@ pub fn write_report(out: &Path, shard: (usize, usize), cases: &mut [CaseResult])
         let command = case
             .failing_tick
             .map(|tick| format!("{} --play {recording} --at {tick}", shell_word(&case.game)));
+        page["cases"][index]["view_command"] = json!(format!("{} view {recording}", shell_word(&case.game)));
         (page["cases"][index]["folder"], page["cases"][index]["command"]) =
             (json!(file_name(&case.name)), json!(command));
     }

@@ -133,7 +133,8 @@ fn tolerances_hold_for_their_joints_and_in_their_space() {
     assert!(passes(bent("shoulder", 0.09)));
     let added_up =
         bent("shoulder", 0.09).tolerance("*", JointTolerance::new().model_distance(0.002)).run().unwrap();
-    assert_eq!(at_fault(&added_up), ["hand"]);
+    assert!(!added_up.passed && at_fault(&added_up).is_empty());
+    assert_says(added_up, &["in hand, which is", "in model space", "frames are off, in hand\n"]);
     assert_says(
         bent("elbow", 0.0).tolerance("elbov", within(1.0)).run().unwrap_err(),
         &["fits no joint", "elbow"],

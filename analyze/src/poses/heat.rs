@@ -57,7 +57,7 @@ pub fn heat_maps(report: &PoseReport) -> Result<Option<[Image; 2]>, ImageError> 
         return Ok(None);
     }
     Ok(Some([
-        draw(|cell| cell.local, |cell, _| cell.has_failed)?,
+        draw(|cell| cell.local, |cell, _| cell.is_at_fault)?,
         draw(|cell| cell.model, |_, share| share > 0.02)?,
     ]))
 }

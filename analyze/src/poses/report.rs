@@ -72,8 +72,10 @@ pub struct PoseMoment {
 pub struct JointDifference {
     /// Its name.
     pub name: String,
-    /// When it is first out of its tolerance, if ever.
+    /// When it is first out of its tolerance in local space, and so at fault.
     pub first_tick: Option<u64>,
+    /// When it is first out of its tolerance in model space, which may be an ancestor's doing.
+    pub first_model_tick: Option<u64>,
     /// Its largest errors relative to its parent.
     pub local: JointError,
     /// Its largest errors in model space.
@@ -143,8 +145,11 @@ impl fmt::Display for PoseReport {
                 printable(&worst.joint),
                 worst.model
             )?;
+            let is_local = self.joints.iter().any(|joint| joint.first_tick.is_some());
+            let failed_at =
+                |joint: &JointDifference| if is_local { joint.first_tick } else { joint.first_model_tick };
             let at_fault =
-                self.joints.iter().filter(|joint| joint.first_tick.is_some()).map(|joint| &joint.name);
+                self.joints.iter().filter(|joint| failed_at(joint).is_some()).map(|joint| &joint.name);
             writeln!(f, "{} of {} frames are off, in {}", self.failed_frames, self.frames, listed(at_fault))?;
         }
         if self.reference_ticks != self.actual_ticks {

@@ -98,13 +98,13 @@ impl Tally {
                 pair.local = JointError::between(&tracks[0].joints[a], &tracks[1].joints[b]);
             }
             pair.model = JointError::between(&self.placed[0].joints[a], &self.placed[1].joints[b]);
-            pair.has_failed =
-                pair.local.exceeds(&pair.limits.local) || pair.model.exceeds(&pair.limits.model);
+            let (is_at_fault, looks_wrong) =
+                (pair.local.exceeds(&pair.limits.local), pair.model.exceeds(&pair.limits.model));
+            pair.has_failed = is_at_fault || looks_wrong;
             (joint.local, joint.model) = (joint.local.max(pair.local), joint.model.max(pair.model));
-            if pair.has_failed {
-                (has_failed, cell.has_failed) = (true, true);
-                joint.first_tick.get_or_insert(tick);
-            }
+            (has_failed, cell.is_at_fault) = (has_failed || pair.has_failed, cell.is_at_fault || is_at_fault);
+            joint.first_tick = joint.first_tick.or(is_at_fault.then_some(tick));
+            joint.first_model_tick = joint.first_model_tick.or(looks_wrong.then_some(tick));
             let visible = pair.model.visible(reach);
             (cell.local, cell.model) = (cell.local.max(pair.local.visible(reach)), cell.model.max(visible));
             most = if visible > most.0 { (visible, index) } else { most };

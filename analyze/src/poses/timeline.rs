@@ -12,7 +12,7 @@ const MAX_STRETCHES: u64 = 120;
 pub(super) struct Cell {
     pub local: f32,
     pub model: f32,
-    pub has_failed: bool,
+    pub is_at_fault: bool,
 }
 
 #[derive(Clone, Default)]
