@@ -1,0 +1,46 @@
+//! Move the paddle with the arrow keys, the mouse or a gamepad. The ball serves itself, or on Space.
+
+mod ball;
+mod paddle;
+mod score;
+mod wall;
+
+use bevy::prelude::*;
+
+/// Half the width and height of the field, in pixels.
+const FIELD: Vec2 = Vec2::new(320.0, 200.0);
+
+#[derive(Resource, Clone)]
+struct Setup {
+    /// Pixels a second.
+    ball_speed: f32,
+    rows: u32,
+}
+
+impl Default for Setup {
+    fn default() -> Self {
+        Self { ball_speed: 260.0, rows: 4 }
+    }
+}
+
+fn main() -> AppExit {
+    let window = Window { title: "bricks".into(), resolution: (640, 400).into(), ..default() };
+    let mut app = App::new();
+    app.add_plugins(DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }))
+        .insert_resource(Setup::default())
+        .insert_resource(ClearColor(Color::srgb(0.07, 0.08, 0.11)))
+        .add_plugins((ball::plugin, paddle::plugin, score::plugin, wall::plugin))
+        .add_systems(Startup, spawn_camera)
+        .add_systems(Update, quit_on_escape);
+    app.run()
+}
+
+fn spawn_camera(mut commands: Commands) {
+    commands.spawn((Name::new("camera"), Camera2d));
+}
+
+fn quit_on_escape(keys: Res<ButtonInput<KeyCode>>, mut exit: MessageWriter<AppExit>) {
+    if keys.just_pressed(KeyCode::Escape) {
+        exit.write(AppExit::Success);
+    }
+}
