@@ -15,13 +15,14 @@ pub use afteraction_capture::{
     PoseRecorder, Rig, RowOrder, SceneGraph, SceneNode, Skeleton, Skin, SkinVertex, Solid,
 };
 #[cfg(feature = "cli")]
-pub use afteraction_cli::{Launch, Launcher, launch, launch_with};
+pub use afteraction_cli::{Launch, Launcher, exit, finish_play, launch, launch_with};
 pub use afteraction_core::value::hash as fingerprint;
 pub use afteraction_core::{
     ActorBuilder, ActorId, AssetLoaded, Builder, Bus, BusError, Buttons, Combination, ComponentBuilder,
-    Control, Ctx, Data, Despawned, Envelope, Feature, FieldDifference, Game, InputSender, Message, Mode,
-    Observed, Observer, ParseActorIdError, ParseTestedError, PartKind, Polled, Rejected, Rng, Saved, Sender,
-    Snapshot, Spawned, StableKey, StableMap, State, Step, TestedCombinations, Tick, Timer, Value, ValueError,
+    Control, Ctx, Data, Despawned, Envelope, Feature, FieldDifference, Game, InputSender, Keys, Message,
+    Mode, Observed, Observer, ParseActorIdError, ParseTestedError, PartKind, Polled, Rejected, Rng, Saved,
+    Sender, Snapshot, Spawned, StableKey, StableMap, State, Step, TestedCombinations, Tick, Timer, Value,
+    ValueError,
 };
 pub use afteraction_format::{Crash, FormatError, RecordingId, Tag};
 #[cfg(feature = "cli")]
@@ -34,5 +35,5 @@ pub use afteraction_recorder::{Extent, RecordError, Recorder, RecorderBuilder, R
 #[cfg(feature = "replay")]
 pub use afteraction_replayer::{
     Checkup, Diagnosis, Divergence, Evidence, EvidenceKind, Finding, Loss, Messages, Note, Player, Position,
-    RecordedMessage, Recording, Recovery, Replay, ReplayError, Session, Verdict,
+    RecordedMessage, Recording, Recovery, Replay, ReplayError, Session, Transport, Verdict,
 };

@@ -19,7 +19,7 @@ use afteraction_replayer::Session;
 use clap::{CommandFactory, FromArgMatches, Parser};
 use files::FileCommand;
 use game::{Build, GameCommand, Play, Ran};
-use output::{Output, warnings_to_stderr};
+use output::{Outcome, Output, counted, warnings_to_stderr};
 
 const EXIT_CODES: &str = "Exit codes: 0 same or passed, 1 different or failed, 2 could not do it.";
 
@@ -120,6 +120,23 @@ pub fn launch(game: &Game) -> Launch {
 /// Like [`launch`], for a game that takes out flags of its own first. The first argument is the program's name.
 pub fn launch_with(game: &Game, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Launch {
     Launcher::new(game).launch_with(arguments)
+}
+
+/// Closes the session of [`Launch::Play`], says what it recorded, and gives what `main` should return.
+pub fn finish_play(session: Session) -> ExitCode {
+    let output = Output::default();
+    output.exit_code(session.finish().map_err(Into::into).and_then(|status| {
+        let mut lines = status.iter().flat_map(|status| {
+            status.files.iter().map(|file| format!("recorded {} to {file:?}", counted(status.ticks, "tick")))
+        });
+        lines.try_for_each(|line| output.print(line, ())).map(|()| Outcome::Same)
+    }))
+}
+
+/// Ends the process with a code that was meant for `main`, under an engine that never returns to it.
+pub fn exit(code: ExitCode) -> ! {
+    let number = (0..=u8::MAX).find(|&number| ExitCode::from(number) == code);
+    std::process::exit(number.unwrap_or(2).into())
 }
 
 /// A game's command line, with the bots, models and commands that [`launch`] alone lacks.

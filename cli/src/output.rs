@@ -98,7 +98,7 @@ pub(crate) fn describe(error: &anyhow::Error) -> String {
 }
 
 pub(crate) fn warnings_to_stderr() -> impl tracing::Subscriber + Send + Sync {
-    let format = tracing_subscriber::fmt().without_time().with_target(false);
+    let format = tracing_subscriber::fmt().without_time().with_target(false).with_ansi(false);
     format.with_max_level(tracing::Level::WARN).with_writer(io::stderr).finish()
 }
 

@@ -26,7 +26,7 @@ pub use bus::{
 pub use combination::{Combination, Feature, ParseTestedError, TestedCombinations};
 pub use error::BusError;
 pub use game::Game;
-pub use polled::{Buttons, Polled};
+pub use polled::{Buttons, Keys, Polled};
 pub use rng::Rng;
 pub use stable_map::{StableKey, StableMap};
 pub use time::Step;

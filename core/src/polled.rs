@@ -1,6 +1,7 @@
 //! Input that a game asks for ("is this key down?") instead of being told about.
 
 use std::collections::BTreeSet;
+use std::fmt::Debug;
 
 use serde::{Deserialize, Serialize};
 
@@ -24,7 +25,7 @@ pub trait Polled: Data + Default + Clone + PartialEq {
 ///
 /// Collect the buttons that are down now into a sample: `bus.poll(Buttons::from_iter(down))`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(bound(deserialize = "K: Ord + Deserialize<'de>"))]
+#[serde(default, bound(deserialize = "K: Ord + Deserialize<'de>"))]
 pub struct Buttons<K> {
     down: BTreeSet<K>,
     pressed: BTreeSet<K>,
@@ -44,6 +45,14 @@ impl<K: Ord> FromIterator<K> for Buttons<K> {
 }
 
 impl<K: Ord> Buttons<K> {
+    /// Adds to a sample the buttons that went down in this frame, where the engine tells. A tap
+    /// that is shorter than a frame then counts too.
+    #[must_use]
+    pub fn with_presses(mut self, pressed: impl IntoIterator<Item = K>) -> Self {
+        self.pressed.extend(pressed);
+        self
+    }
+
     /// Whether it is held.
     pub fn is_down(&self, button: &K) -> bool {
         self.down.contains(button)
@@ -64,11 +73,54 @@ impl<K: Data + Ord + Clone> Polled for Buttons<K> {
     fn absorb(&mut self, sample: Self) {
         self.pressed.extend(sample.down.difference(&self.down).cloned());
         self.released.extend(self.down.difference(&sample.down).cloned());
+        self.released.extend(sample.pressed.difference(&sample.down).cloned());
+        self.pressed.extend(sample.pressed);
         self.down = sample.down;
     }
 
     fn settle(&mut self) {
         self.pressed.clear();
         self.released.clear();
+    }
+}
+
+/// [`Buttons`] for an engine whose key type has no serde, such as macroquad's. Keys are stored by their names in `Debug`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Keys(Buttons<String>);
+
+fn name(key: impl Debug) -> String {
+    format!("{key:?}")
+}
+
+impl Keys {
+    /// A sample of the keys that are down now, and those that went down in this frame.
+    pub fn new<K: Debug>(down: impl IntoIterator<Item = K>, pressed: impl IntoIterator<Item = K>) -> Self {
+        Self(Buttons::from_iter(down.into_iter().map(name)).with_presses(pressed.into_iter().map(name)))
+    }
+
+    /// Whether it is held.
+    pub fn is_down(&self, key: impl Debug) -> bool {
+        self.0.is_down(&name(key))
+    }
+
+    /// Whether it went down since the tick before, even if it is up again.
+    pub fn was_pressed(&self, key: impl Debug) -> bool {
+        self.0.was_pressed(&name(key))
+    }
+
+    /// Whether it went up since the tick before.
+    pub fn was_released(&self, key: impl Debug) -> bool {
+        self.0.was_released(&name(key))
+    }
+}
+
+impl Polled for Keys {
+    fn absorb(&mut self, sample: Self) {
+        self.0.absorb(sample.0);
+    }
+
+    fn settle(&mut self) {
+        self.0.settle();
     }
 }

@@ -208,6 +208,7 @@ impl CaptureJob {
 
     /// Stepping, not seeking, lets observers build up what they draw.
     fn run_to(&mut self, tick: u64) -> Result<()> {
+        self.player.seek_target().map_or(Ok(()), |target| self.player.seek(target))?;
         self.poses.take(self.player.bus())?;
         while self.player.tick() < tick && self.player.step()? {
             self.poses.take(self.player.bus())?;

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use afteraction_core::{Bus, BusError, PartKind, Snapshot, driver};
+use afteraction_core::{Bus, BusError, Snapshot, driver};
 use afteraction_format::Crash;
 use afteraction_recorder::{Recorder, quiet_panics};
 use afteraction_replayer::{ReplayError, raw};
@@ -26,7 +26,7 @@ pub(crate) fn crash_of(ran: impl FnOnce() -> std::result::Result<(), ReplayError
 
 impl Stage {
     pub fn new(bus: Bus) -> Result<Self> {
-        let is_saved = driver::catalog(&bus).parts.iter().all(|part| part.kind != PartKind::Projection);
+        let is_saved = driver::unsaved_part(&bus).is_none();
         Ok(Self { first: is_saved.then(|| bus.snapshot()).transpose()?, bus, ticks_run: 0 })
     }
 

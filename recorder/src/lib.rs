@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use afteraction_core::text::suggest;
-use afteraction_core::{Bus, BusError, PartKind, State, driver};
+use afteraction_core::{Bus, BusError, State, driver};
 use deck::{Deck, Seat};
 pub use error::RecordError;
 pub use files::{new_id, numbered_path, tail_path};
@@ -146,9 +146,9 @@ fn check(options: &RecorderBuilder, state: &State) -> Result<(), RecordError> {
         ));
     }
     let starts_midway = options.split.is_some() || matches!(options.target, Target::Ring(..));
-    match catalog.parts.iter().find(|part| part.kind == PartKind::Projection) {
+    match driver::unsaved_part(state) {
         Some(part) if starts_midway && !driver::is_log_only(state) => {
-            Err(BusError::NotRestorable { part: part.name.to_string() }.into())
+            Err(BusError::NotRestorable { part: part.to_owned() }.into())
         }
         _ => Ok(()),
     }

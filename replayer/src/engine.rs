@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use afteraction_core::Bus;
 use afteraction_core::driver::{self, Input, Keyframe, Played};
 use afteraction_core::value::Strictness;
+use afteraction_core::{Bus, Mode};
+use afteraction_recorder::Recorder;
 
 use crate::Recording;
 use crate::cursor::TickCursor;
@@ -21,6 +22,41 @@ pub(crate) struct Engine {
 }
 
 impl Engine {
+    /// Takes a freshly built bus to the recording's first state.
+    pub fn new(mut bus: Bus, recording: &Recording, is_playback: bool) -> Result<Self> {
+        driver::set_mode(&mut bus, Mode::Replaying);
+        let (cursor, ignored) = (TickCursor::new(recording), BTreeSet::new());
+        let mut engine = Self { recording: recording.clone(), bus, cursor, is_playback, ignored };
+        engine.rewind(true).map(|()| engine)
+    }
+
+    /// Runs up to a tick under a recorder, which gets the tags that came from outside too.
+    pub fn run_into(
+        &mut self,
+        recorder: &Recorder,
+        until: u64,
+        repeats_keyframes: bool,
+        mut progress: impl FnMut(u64),
+    ) -> Result<()> {
+        let recording = self.recording.clone();
+        let mut tags = recording.tags().iter().filter(|tag| !tag.is_derived).peekable();
+        let mut keyframes = recording.keyframes().filter(|_| repeats_keyframes).peekable();
+        loop {
+            let tick = self.bus.tick();
+            progress(tick);
+            while let Some(tag) = tags.next_if(|tag| tag.tick <= tick) {
+                recorder.tag(&self.bus, &tag.name, &tag.description)?;
+            }
+            if keyframes.next_if(|&keyframe| keyframe <= tick).is_some() {
+                recorder.keyframe(&self.bus)?;
+            }
+            if tick >= until {
+                return Ok(());
+            }
+            self.run_tick().map_err(|error| recorder.status().error.map_or(error, ReplayError::Record))?;
+        }
+    }
+
     /// Runs the bus's next tick. A game that dies in it is `Crashed`, and leaves the bus poisoned.
     pub fn run_tick(&mut self) -> Result<()> {
         if self.is_playback { self.play() } else { self.simulate() }

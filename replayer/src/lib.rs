@@ -17,6 +17,7 @@ mod snapshots;
 mod source;
 mod stepping;
 mod tail;
+mod transport;
 mod verify;
 
 pub use check::{Checkup, Diagnosis, Finding};
@@ -28,6 +29,7 @@ pub use recording::{Note, Recording};
 pub use replay::Replay;
 pub use salvage::{Loss, Recovery};
 pub use session::Session;
+pub use transport::Transport;
 pub use verify::{Divergence, Evidence, EvidenceKind, Verdict};
 
 /// What the crates above this one need, beyond what users do.

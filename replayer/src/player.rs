@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use afteraction_core::{Bus, Mode, PartKind, driver};
+use afteraction_core::{Bus, Mode, driver};
+use afteraction_recorder::{Recorder, RecorderBuilder};
 
 use crate::engine::Engine;
 use crate::error::{ReplayError, Result};
@@ -39,8 +40,7 @@ pub struct Player {
 
 impl Player {
     pub(crate) fn new(engine: Engine, is_same_game: bool) -> Result<Self> {
-        let parts = &driver::catalog(&engine.bus).parts;
-        let can_snapshot = !engine.is_playback && parts.iter().all(|part| part.kind != PartKind::Projection);
+        let can_snapshot = !engine.is_playback && driver::unsaved_part(&engine.bus).is_none();
         let first = engine.recording.0.keyframe_at(engine.recording.start())?;
         let has_same_assets = first.is_none_or(|first| first.assets.iter().eq(driver::assets(&engine.bus)));
         if !has_same_assets {
@@ -73,6 +73,14 @@ impl Player {
     /// What is being played.
     pub fn recording(&self) -> &Recording {
         &self.engine.recording
+    }
+
+    /// Another player of the same game and recording, which [runs no logic](crate::Replay::playback).
+    /// It seeks quickly even where this one has to start again from tick 0.
+    pub fn playback(&self) -> Result<Self> {
+        let (game, setup) = driver::recipe(self.bus());
+        let bus = driver::start(game, Some(setup), &[], self.bus().seed())?;
+        Self::new(Engine::new(bus, self.recording(), true)?, false)
     }
 
     /// How many ticks have run.
@@ -262,6 +270,22 @@ impl Player {
             ));
         }
         Ok(())
+    }
+
+    /// Whether a recording that began at the present tick could never be replayed.
+    pub(crate) fn needs_its_past(&self) -> bool {
+        !self.engine.is_playback && !self.can_snapshot
+    }
+
+    /// Runs from the start to the present tick again, into a new recording.
+    pub(crate) fn record_past(&mut self, output: RecorderBuilder) -> Result<Recorder> {
+        let until = self.target.unwrap_or(self.tick());
+        self.engine.rewind(false)?;
+        self.begin_seek(until)?;
+        let recorder = output.attach(&mut self.engine.bus)?;
+        self.engine.run_into(&recorder, until, false, |_| {})?;
+        self.end_seek();
+        Ok(recorder)
     }
 
     pub(crate) fn into_live(mut self) -> Bus {

@@ -1,10 +1,9 @@
 //! Pairs a game with a recording, to verify it, scrub it or record it anew.
 
-use afteraction_core::{BusError, Game, Mode, Value, driver};
+use afteraction_core::{BusError, Game, Value, driver};
 use afteraction_recorder::{RecorderBuilder, RecorderStatus, install_panic_hook};
 use serde::Serialize;
 
-use crate::cursor::TickCursor;
 use crate::engine::Engine;
 use crate::error::{ReplayError, Result};
 use crate::{Checkup, Player, Recording, Verdict, check, verify};
@@ -44,8 +43,9 @@ impl Replay {
         self
     }
 
-    /// Feeds observers the stored messages and keyframes, and runs no game logic. The state then
-    /// changes only at keyframes, but the recording stays watchable whatever has become of the logic.
+    /// Feeds observers the stored messages and keyframes, and runs no game logic. The state then changes only at keyframes
+    /// and through [`on_playback`](afteraction_core::Builder::on_playback), but the
+    /// recording stays watchable whatever has become of the logic.
     pub fn playback(self) -> Self {
         Self { is_playback: true, ..self }
     }
@@ -61,13 +61,8 @@ impl Replay {
         }
         install_panic_hook();
         let setup = Some(recording.setup()).filter(|&setup| *setup != Value::Unit);
-        let mut bus = driver::start(&self.game, setup, &self.overrides, recording.seed())?;
-        driver::set_mode(&mut bus, Mode::Replaying);
-        let (cursor, is_playback) = (TickCursor::new(recording), self.is_playback);
-        let mut engine =
-            Engine { recording: recording.clone(), bus, cursor, is_playback, ignored: Default::default() };
-        engine.rewind(true)?;
-        Ok(engine)
+        let bus = driver::start(&self.game, setup, &self.overrides, recording.seed())?;
+        Engine::new(bus, recording, self.is_playback)
     }
 
     pub(crate) fn simulation(&self) -> Result<Engine> {
@@ -133,7 +128,7 @@ impl Replay {
     pub fn record_with_progress(
         &self,
         mut output: RecorderBuilder,
-        mut progress: impl FnMut(u64),
+        progress: impl FnMut(u64),
     ) -> Result<RecorderStatus> {
         let (mut engine, recording) = (self.simulation()?, &self.recording);
         let (header, catalog) = (&recording.0.header, driver::catalog(&engine.bus));
@@ -144,25 +139,7 @@ impl Replay {
         output =
             output.keyframe_every(0).hash_every(header.hash_every).parent(recording.id(), recording.start());
         let recorder = output.attach(&mut engine.bus)?;
-        let (mut tags, mut keyframes) = (
-            recording.tags().iter().filter(|tag| !tag.is_derived).peekable(),
-            recording.keyframes().peekable(),
-        );
-        loop {
-            let tick = engine.bus.tick();
-            progress(tick);
-            while let Some(tag) = tags.next_if(|tag| tag.tick <= tick) {
-                recorder.tag(&engine.bus, &tag.name, &tag.description)?;
-            }
-            if keyframes.next_if(|&keyframe| keyframe <= tick).is_some() {
-                recorder.keyframe(&engine.bus)?;
-            }
-            if tick == recording.end() {
-                return Ok(recorder.finish(&engine.bus)?);
-            }
-            if let Err(error) = engine.run_tick() {
-                return Err(recorder.status().error.map_or(error, ReplayError::Record));
-            }
-        }
+        engine.run_into(&recorder, recording.end(), true, progress)?;
+        Ok(recorder.finish(&engine.bus)?)
     }
 }

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use afteraction_core::Bus;
+use afteraction_core::{Bus, Polled};
 use afteraction_recorder::{Recorder, RecorderBuilder, RecorderStatus};
 
-use crate::Player;
 use crate::error::Result;
+use crate::{Player, Transport};
 
 /// A game that is live or being replayed, and can go from the second to the first.
 #[derive(Debug)]
@@ -67,6 +67,12 @@ impl Session {
         }
     }
 
+    /// [Polls](Bus::poll) an input, and then [advances](Self::advance).
+    pub fn advance_with(&mut self, sample: impl Polled, elapsed: Duration) -> Result<()> {
+        self.bus_mut().poll(sample)?;
+        self.advance(elapsed)
+    }
+
     /// Records live play: from now on, or in a replay from the moment that it is taken over.
     pub fn record(&mut self, output: RecorderBuilder) -> Result<()> {
         match &mut self.live {
@@ -78,14 +84,29 @@ impl Session {
 
     /// Goes live from the present tick. A live session stays as it is.
     ///
+    /// A game with an unsaved component can only be replayed from its start. Its new recording
+    /// therefore holds the ticks so far too, and they are run again first.
+    ///
     /// # Errors
     /// If the new recording cannot begin, the session is live all the same.
     pub fn take_over(&mut self) -> Result<()> {
-        self.player.as_mut().map_or(Ok(()), Player::prepare_take_over)?;
-        let Some(player) = self.player.take() else { return Ok(()) };
-        let (parent, tick) = (player.recording().id(), player.tick());
-        self.live = Some(player.into_live());
+        let Some(player) = &mut self.player else { return Ok(()) };
+        let (parent, tick) = (player.recording().id(), player.seek_target().unwrap_or(player.tick()));
+        let from_start = self.take_over_output.take_if(|_| player.needs_its_past());
+        let past = from_start.map(|output| player.record_past(output.parent(parent, tick))).transpose();
+        player.prepare_take_over()?;
+        self.live = self.player.take().map(Player::into_live);
+        self.recorder = past?;
         self.take_over_output.take().map_or(Ok(()), |output| self.record(output.parent(parent, tick)))
+    }
+
+    /// Does what a key of the replay's transport asks for. A live session ignores it.
+    pub fn transport(&mut self, command: Transport) -> Result<()> {
+        match &mut self.player {
+            Some(player) if command != Transport::TakeOver => player.transport(command),
+            _ if command == Transport::TakeOver => self.take_over(),
+            _ => Ok(()),
+        }
     }
 
     /// Closes the recording, if there is one, and says how it went.

@@ -54,6 +54,7 @@ impl Verify {
             "uncompared": verdict.uncompared,
             "crash": { "recorded": verdict.recorded_crash, "replayed": verdict.replayed_crash, "recurred": verdict.crash_recurred() },
             "notes": verdict.context,
+            "suspects": verdict.suspects,
         });
         let help = "\nhelp: `replay` it into a new recording and `diff` the two to see all that changed";
         let text = format!("{verdict}{}", if verdict.first.is_some() { help } else { "" });
@@ -136,9 +137,13 @@ impl ShowState {
         let is_wanted = |name: &str| self.part.is_empty() || self.part.iter().any(|part| part == name);
         let state = driver::named_state(&snapshot, is_wanted)?;
         let mut text = format!("tick {tick}, hash {hash}\n");
+        let is_by_actor = |name| {
+            let Ok(Some(Value::Map(rows))) = snapshot.part(name) else { return false };
+            matches!(rows.first(), Some((Value::Actor(_), _)))
+        };
         for (name, kind) in snapshot.parts().filter(|(name, _)| is_wanted(name)) {
             match state.get(name) {
-                Some(Value::Map(actors)) if kind == PartKind::Actors => {
+                Some(Value::Map(actors)) if kind == PartKind::Actors || is_by_actor(name) => {
                     actors.iter().try_for_each(|(id, actor)| {
                         writeln!(text, "{} {}: {actor}", printable(name), printable(&id.as_key()))
                     })?;

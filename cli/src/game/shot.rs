@@ -106,7 +106,8 @@ impl Shot {
         let last = to.unwrap_or(first);
         ensure!(first <= last, "--to (tick {last}) is before --tick (tick {first}); swap them");
         let mut player = replay.player()?;
-        player.seek(first.saturating_sub(RUN_UP_TICKS).max(recording.start()))?;
+        // The job finishes this, after the game has set itself up for drawing.
+        player.begin_seek(first.saturating_sub(RUN_UP_TICKS).max(recording.start()))?;
         let name = to.map_or(format!("tick-{first}"), |last| format!("ticks-{first}-{last}"));
         let task = |tick| Task {
             tick,

@@ -14,15 +14,17 @@ use super::actor_table::Table;
 use super::actors::Actors;
 use super::assets::{Asset, AssetInfo, Assets, Loader};
 use super::catalog::{BUS_PART, Catalog, MessageType, Part, PartKind};
-use super::cell::Cell;
+use super::cell::{Cell, cast, cast_mut};
 use super::handler_builders::{ActorBuilder, ComponentBuilder};
 use super::inputs::Sampler;
 use super::outbox::Outbox;
 use super::route::{Handlers, Route};
 use super::state::Running;
-use super::{AssetLoaded, Ctx, Despawned, Invariant, Logic, Rejected, Spawned, State, Tick, Timer};
+use super::{
+    AssetLoaded, Ctx, Despawned, Follower, Invariant, Logic, Rejected, Spawned, State, Suspects, Tick, Timer,
+};
 use crate::limits::{MAX_MESSAGES_PER_TICK, MAX_NAME_BYTES, MAX_TYPES};
-use crate::{BusError, Data, Polled, Saved, Step, value};
+use crate::{ActorId, BusError, Data, Polled, Saved, Step, value};
 
 type OnStart = Box<dyn FnOnce(&mut Ctx<'_>)>;
 
@@ -45,6 +47,8 @@ pub struct Builder {
     assets: Assets,
     on_start: Vec<OnStart>,
     invariants: Vec<Invariant>,
+    followers: Vec<(u16, Follower)>,
+    suspects: Vec<Suspects>,
     error: Option<BusError>,
 }
 
@@ -77,6 +81,8 @@ impl Builder {
             assets: Assets::default(),
             on_start: Vec::new(),
             invariants: Vec::new(),
+            followers: Vec::new(),
+            suspects: Vec::new(),
             error: None,
         };
         builder.catalog.parts.push(Part { name: BUS_PART.into(), kind: PartKind::Bus, slot: 0 });
@@ -282,6 +288,47 @@ impl Builder {
         self
     }
 
+    fn slot_of<T: 'static>(&mut self) -> Option<usize> {
+        let slot = self.cell_of.get(&TypeId::of::<T>()).copied();
+        self.check(slot.map(drop).ok_or_else(|| BusError::unregistered::<T>("shared")));
+        slot
+    }
+
+    /// In a playback, updates a shared value or component from each stored message of a type, which comes
+    /// with the actor that it is about. The value is then right at every tick, and not only at keyframes.
+    ///
+    /// Register both types first.
+    pub fn on_playback<T: 'static, M: Data>(
+        &mut self,
+        follow: impl Fn(&mut T, &M, Option<ActorId>) + 'static,
+    ) -> &mut Self {
+        let kind = self.catalog.kind_of::<M>();
+        self.check(kind.map(drop).ok_or_else(|| BusError::unregistered::<M>("message")));
+        let Some((slot, kind)) = self.slot_of::<T>().zip(kind) else { return self };
+        let follower: Follower = Box::new(move |state, log, entry| {
+            if let Some((value, message)) = state.cells[slot].value.as_deref_mut().zip(log.get(entry)) {
+                follow(cast_mut(value), message, entry.actor());
+            }
+        });
+        self.followers.push((kind, follower));
+        self
+    }
+
+    /// Hashes a registered shared value or component with `hash`, for one that is large and keeps track
+    /// of its own changes. Equal values must hash alike in every run, also after being saved and loaded.
+    pub fn hash_with<T: 'static>(&mut self, hash: fn(&T) -> u64) -> &mut Self {
+        if let Some(slot) = self.slot_of::<T>() {
+            self.cells[slot].hash = Box::new(move |value| Ok(hash(cast(value))));
+        }
+        self
+    }
+
+    /// Adds lines to the report of a replay that diverged: what the game or its engine knows could cause it.
+    pub fn on_divergence(&mut self, suspects: impl Fn(&State) -> Vec<String> + 'static) -> &mut Self {
+        self.suspects.push(Box::new(suspects));
+        self
+    }
+
     fn check_whole(&self) -> Result<(), BusError> {
         if matches!(self.step, Step::Fixed { seconds: 0, .. } | Step::Fixed { ticks: 0, .. }) {
             return Err(BusError::WrongStep(
@@ -340,6 +387,8 @@ impl Builder {
                 routes: routes.into_iter().map(|(_, route)| route).collect(),
                 samplers: self.samplers,
                 invariants: self.invariants,
+                followers: self.followers,
+                suspects: self.suspects,
             },
         ))
     }

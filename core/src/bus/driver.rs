@@ -169,6 +169,13 @@ pub fn set_mode(bus: &mut Bus, mode: Mode) {
         bus.state.running.recorded_externals = None;
         bus.backlog = 0;
     }
+    if bus.mode != Mode::Live && mode == Mode::Live {
+        // The hand may hold other buttons than the recording did, and the game must see them change.
+        for sampler in &mut bus.logic.samplers {
+            let values = sampler.live.as_deref_mut().zip(bus.state.cells[sampler.slot].value.as_deref());
+            values.into_iter().for_each(|(live, held)| (sampler.follow)(live, held));
+        }
+    }
     bus.mode = mode;
 }
 
@@ -234,6 +241,10 @@ pub fn play_tick(
         bus.state.outbox.push_boxed(kind, address, message);
     }
     bus.close_log();
+    for entry in &bus.log.entries {
+        let followers = bus.logic.followers.iter().filter(|(kind, _)| *kind == entry.kind);
+        followers.for_each(|(_, follow)| follow(&mut bus.state, &bus.log, entry));
+    }
     bus.advance_clock();
     if let Some(keyframe) = after {
         bus.state.restore(keyframe, true)?;
@@ -285,4 +296,14 @@ pub fn listed_combinations(bus: &mut Bus) -> Vec<Covered> {
 /// The name that a message type is registered under.
 pub fn message_name<M: 'static>(state: &State) -> Option<&str> {
     state.catalog.kind_of::<M>().map(|kind| &**state.catalog.name_of(kind))
+}
+
+/// What the game itself suspects of making a replay differ.
+pub fn suspects(bus: &Bus) -> Vec<String> {
+    bus.logic.suspects.iter().flat_map(|suspects| suspects(&bus.state)).collect()
+}
+
+/// The first part that has no saved form, so that the game can only be run from its start.
+pub fn unsaved_part(state: &State) -> Option<&str> {
+    state.catalog.parts.iter().find(|part| part.kind == PartKind::Projection).map(|part| &*part.name)
 }

@@ -80,6 +80,8 @@ pub(super) struct Sampler {
     pub changed: fn(&dyn Any, &dyn Any) -> Option<Boxed>,
     pub copy: fn(&dyn Any) -> Box<dyn Any>,
     pub settle: fn(&mut dyn Any),
+    /// Makes the first value a sample that follows the second.
+    pub follow: fn(&mut dyn Any, &dyn Any),
 }
 
 impl Sampler {
@@ -93,6 +95,10 @@ impl Sampler {
             },
             copy: |value| Box::new(cast::<P>(value).clone()),
             settle: |value| cast_mut::<P>(value).settle(),
+            follow: |live, held| {
+                let sample = std::mem::replace(cast_mut::<P>(live), cast::<P>(held).clone());
+                cast_mut::<P>(live).absorb(sample);
+            },
         }
     }
 }

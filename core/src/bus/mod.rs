@@ -58,7 +58,14 @@ struct Logic {
     routes: Vec<Box<dyn route::Route>>,
     samplers: Vec<Sampler>,
     invariants: Vec<Invariant>,
+    /// Each with the index of the message type that it follows.
+    followers: Vec<(u16, Follower)>,
+    suspects: Vec<Suspects>,
 }
+
+/// Brings the state up to date with a message that is played back.
+type Follower = Box<dyn Fn(&mut State, &TickLog, &log::Entry)>;
+type Suspects = Box<dyn Fn(&State) -> Vec<String>>;
 
 /// A name, and a check that gives the evidence against it.
 type Invariant = (String, Box<dyn Fn(&State) -> Result<(), String>>);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, DeserializeSeed};
 
 use super::{Columns, Strictness, ValueError};
 use crate::ActorId;
@@ -64,6 +64,11 @@ impl Value {
     /// Reads it into a Rust type, matching fields and variants by name.
     pub fn decode<T: DeserializeOwned>(&self) -> Result<T, ValueError> {
         Columns::of_value(self)?.decode(0, Strictness::Stored)
+    }
+
+    /// Like [`decode`](Self::decode), for a type that needs context to be read.
+    pub fn decode_with<'de, S: DeserializeSeed<'de>>(&self, seed: S) -> Result<S::Value, ValueError> {
+        Columns::of_value(self)?.decode_with(0, Strictness::Stored, seed)
     }
 
     /// The value at a dotted path such as `pos.0`. Options are looked through, and a variant's

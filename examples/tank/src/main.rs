@@ -6,7 +6,7 @@ fn main() -> ExitCode {
     match afteraction::launch(&tank::sim::game()) {
         #[cfg(feature = "window")]
         afteraction::Launch::Play(session) => match tank::view::run(*session) {
-            Ok(()) => ExitCode::SUCCESS,
+            Ok(code) => code,
             Err(error) => {
                 eprintln!("error: {error:#}");
                 ExitCode::from(2)

@@ -13,7 +13,7 @@ pub struct Checkup {
     pub ticks_checked: u64,
     /// Each way in which the game is not deterministic. Mending one may uncover another.
     pub findings: Vec<Finding>,
-    /// What was not checked, and why.
+    /// What was not checked and why, and what the game itself suspects.
     pub notes: Vec<String>,
 }
 

@@ -5,14 +5,14 @@ mod reruns;
 mod restores;
 mod sample;
 
-use afteraction_core::{PartKind, driver};
+use afteraction_core::driver;
 use afteraction_recorder::RecorderBuilder;
 pub use findings::{Checkup, Diagnosis, Finding};
 use sample::Sample;
 
 use crate::engine::Engine;
 use crate::error::{ReplayError, Result};
-use crate::{Recording, Replay};
+use crate::{Recording, Replay, Verdict};
 
 /// Runs the same replay in a process of its own, up to a tick, and returns what that recorded.
 pub type FreshProcess<'f> = dyn FnMut(u64) -> Result<Recording> + 'f;
@@ -42,10 +42,10 @@ pub fn check(replay: &Replay, mut fresh_process: Option<&mut FreshProcess<'_>>) 
     let first_run = against_witness.verify()?;
     let mut checkup = Checkup { ticks_checked: first_run.ticks_checked, ..Checkup::default() };
     let repeats = first_run.first.is_none();
-    let mut seen = first_run.first;
+    let (mut seen, mut suspects) = (first_run.first, first_run.suspects);
     if repeats {
         std::thread::sleep(reruns::PAUSE);
-        seen = against_witness.verify()?.first;
+        Verdict { first: seen, suspects, .. } = against_witness.verify()?;
     }
 
     if let Some(seen) = &seen {
@@ -61,9 +61,10 @@ pub fn check(replay: &Replay, mut fresh_process: Option<&mut FreshProcess<'_>>) 
             if has_fresh_process { Some(&mut elsewhere) } else { None };
         checkup.findings.push(reruns::explain(replay, seen, repeats, elsewhere)?);
     } else if fresh_process.is_some()
-        && let Some(first) = replay.verify()?.first
+        && let Verdict { first: Some(first), suspects: named, .. } = replay.verify()?
     {
         if replay.is_same_game() {
+            suspects = named;
             checkup.findings.push(reruns::explain(replay, &first, false, None)?);
         } else {
             checkup.notes.push(format!(
@@ -73,9 +74,9 @@ pub fn check(replay: &Replay, mut fresh_process: Option<&mut FreshProcess<'_>>) 
         }
     }
 
-    let bus = replay.simulation()?.bus;
-    if let Some(part) = driver::catalog(&bus).parts.iter().find(|part| part.kind == PartKind::Projection) {
-        checkup.notes.push(format!("restoring was not checked, since {:?} has no saved form", part.name));
+    checkup.notes.append(&mut suspects);
+    if let Some(part) = driver::unsaved_part(&replay.simulation()?.bus) {
+        checkup.notes.push(format!("restoring was not checked, since {part:?} has no saved form"));
     } else if seen.as_ref().is_none_or(|seen| seen.tick > recording.start()) {
         let is_known = |found: &Finding| {
             checkup

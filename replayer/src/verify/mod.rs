@@ -55,6 +55,9 @@ pub(crate) fn run(engine: Engine, progress: &mut dyn FnMut(u64)) -> Result<Verdi
     let blamed = evidence.iter().find(|evidence| evidence.kind == EvidenceKind::State).or(evidence.first());
     run.verdict.first =
         blamed.map(|blamed| blamed.name.clone()).map(|part| Divergence { tick, part, evidence });
+    if run.verdict.first.is_some() {
+        run.verdict.suspects = driver::suspects(&run.engine.bus);
+    }
     run.verdict.uncompared = run.state.uncompared.into_iter().collect();
     Ok(run.verdict)
 }

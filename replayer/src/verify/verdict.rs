@@ -25,6 +25,8 @@ pub struct Verdict {
     pub replayed_crash: Option<Crash>,
     /// How this build's version, platform, setup and assets differ from the recorded ones.
     pub context: Vec<String>,
+    /// What the game or its engine knows could have caused the difference.
+    pub suspects: Vec<String>,
 }
 
 /// The first tick whose run differed from the recording.
@@ -137,6 +139,9 @@ impl fmt::Display for Verdict {
                 printable(&self.uncompared.join(", "))
             )?;
         }
-        self.context.iter().try_for_each(|line| write!(f, "\nnote: {}", printable(line)))
+        self.context
+            .iter()
+            .chain(&self.suspects)
+            .try_for_each(|line| write!(f, "\nnote: {}", printable(line)))
     }
 }

@@ -4,7 +4,7 @@
 mod access;
 
 use serde::de::value::SeqDeserializer;
-use serde::de::{self, DeserializeOwned, Deserializer, Visitor};
+use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, Visitor};
 
 use self::access::{Enum, ExactFields, ExactTuple, Fields, Items, Pairs, VariantAsMap};
 use super::read::deeper;
@@ -25,9 +25,20 @@ impl Columns {
     /// A row as a Rust value.
     #[inline]
     pub fn decode<T: DeserializeOwned>(&mut self, row: usize, strictness: Strictness) -> Read<T> {
+        self.decode_with(row, strictness, std::marker::PhantomData)
+    }
+
+    /// A row as whatever a seed makes of it.
+    #[inline]
+    pub fn decode_with<'de, S: DeserializeSeed<'de>>(
+        &mut self,
+        row: usize,
+        strictness: Strictness,
+        seed: S,
+    ) -> Read<S::Value> {
         let result = self.read_row(row, |columns| {
             let shape = columns.take_shape(0)?;
-            T::deserialize(Reader { columns, shape, depth: 0, strictness })
+            seed.deserialize(Reader { columns, shape, depth: 0, strictness })
         });
         if strictness == Strictness::Text { result.map_err(ValueError::for_text) } else { result }
     }

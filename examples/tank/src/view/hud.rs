@@ -1,9 +1,9 @@
 //! What is drawn over the world: score, health, radar, and the scrub bar of a replay.
 
-use afteraction::{Player, Session, State};
+use afteraction::{Player, Session, State, Transport};
 use glam::{Vec2, Vec3Swizzles, vec2};
 
-use super::keys::{LIVE_HELP, REPLAY_HELP};
+use super::keys::LIVE_HELP;
 use super::mesh::Mesh;
 use super::world::{Color, team_color};
 use crate::sim::{FULL_HEALTH, PLAYER, Score, Tank, direction};
@@ -100,22 +100,10 @@ fn transport(mesh: &mut Mesh, size: Vec2, player: &Player) {
         WHITE,
     );
 
-    let doing = match () {
-        () if player.seek_target().is_some() => "SEEK",
-        () if player.is_paused() => "PAUSE",
-        () if player.is_at_end() => "END",
-        () if player.looping().is_some() => "LOOP",
-        () => "PLAY",
-    };
-    let line = format!(
-        "{doing} x{}  {tick}/{}  {:.1}s  ",
-        player.speed(),
-        recording.end(),
-        player.bus().time().as_secs_f32()
-    );
+    let line = format!("{player}  ");
     mesh.text(vec2(MARGIN, top + 10.0), 2.0, &line, WHITE);
     if let Some(tag) = recording.tags().iter().rfind(|tag| (tag.tick..tag.tick + 120).contains(&tick)) {
         mesh.text(vec2(MARGIN + 16.0 * line.len() as f32, top + 10.0), 2.0, &tag.name, AMBER);
     }
-    mesh.text(vec2(MARGIN, top + 66.0), 1.0, REPLAY_HELP, WHITE);
+    mesh.text(vec2(MARGIN, top + 66.0), 1.0, Transport::HELP, WHITE);
 }

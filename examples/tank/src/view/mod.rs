@@ -10,10 +10,11 @@ mod screen;
 mod top_down;
 mod world;
 
+use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Instant;
 
-use afteraction::Session;
+use afteraction::{Session, Transport};
 use anyhow::Context;
 pub use capture::capture;
 use glam::Vec2;
@@ -41,7 +42,7 @@ struct App {
 }
 
 /// Shows a session until its window is closed.
-pub fn run(mut session: Session) -> anyhow::Result<()> {
+pub fn run(mut session: Session) -> anyhow::Result<ExitCode> {
     session.bus_mut().observe(Explosions::default());
     let events = EventLoop::new()
         .ok()
@@ -59,10 +60,8 @@ pub fn run(mut session: Session) -> anyhow::Result<()> {
         failure: None,
     };
     events.run_app(&mut app)?;
-    if let Some(status) = app.session.finish()? {
-        status.files.iter().for_each(|file| println!("recorded {} ticks to {file:?}", status.ticks));
-    }
-    app.failure.map_or(Ok(()), Err)
+    let code = afteraction::finish_play(app.session);
+    app.failure.map_or(Ok(code), Err)
 }
 
 impl App {
@@ -95,9 +94,8 @@ impl App {
 
     fn scrub(&mut self) -> anyhow::Result<()> {
         let share = hud::scrub_share(self.size(), self.cursor);
-        if let Some(player) = self.session.player_mut().filter(|_| self.is_scrubbing) {
-            let (start, end) = (player.recording().start(), player.recording().end());
-            player.begin_seek(start + (share * (end - start) as f64).round() as u64)?;
+        if self.is_scrubbing {
+            self.session.transport(Transport::ScrubTo(share))?;
         }
         Ok(())
     }
