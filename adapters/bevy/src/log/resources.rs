@@ -1,0 +1,82 @@
+//! The log of one resource: a message for each change, and a part with the latest value.
+
+use std::marker::PhantomData;
+
+use afteraction::{Builder, Ctx, ValueError};
+use bevy_ecs::change_detection::Tick;
+use bevy_ecs::prelude::*;
+
+use super::codec::{Codec, Latest, Logged};
+use super::components::send_change;
+use super::roster::Roster;
+use super::{Channel, Removed};
+
+pub(super) struct ResourceLog<C> {
+    last_written: Tick,
+    #[cfg(feature = "render")]
+    shown: Option<u64>,
+    codec: PhantomData<C>,
+}
+
+impl<C> ResourceLog<C> {
+    pub fn new(world: &mut World) -> Self {
+        Self {
+            last_written: world.increment_change_tick(),
+            #[cfg(feature = "render")]
+            shown: None,
+            codec: PhantomData,
+        }
+    }
+}
+
+impl<C: Codec<Live: Resource>> Channel for ResourceLog<C> {
+    fn register(&self, name: &str, builder: &mut Builder) {
+        let part = name.to_owned();
+        builder
+            .message::<Logged<C>>(name)
+            .shared(name, None::<Latest<C>>)
+            .hash_with(|latest: &Option<Latest<C>>| latest.as_ref().map_or(0, |latest| latest.hash))
+            .on_playback(|latest: &mut Option<Latest<C>>, value: &Logged<C>, _| *latest = Latest::of(value))
+            .on_playback(move |latest: &mut Option<Latest<C>>, removed: &Removed, _| {
+                _ = latest.take_if(|_| removed.part == part)
+            });
+    }
+
+    fn write(
+        &mut self,
+        name: &str,
+        world: &mut World,
+        roster: &mut Roster,
+        ctx: &mut Ctx<'_>,
+    ) -> Result<(), ValueError> {
+        let now = world.increment_change_tick();
+        let since = std::mem::replace(&mut self.last_written, now);
+        ctx.with(|latest: &mut Option<Latest<C>>, ctx| {
+            let known = latest.as_ref().map(|latest| latest.hash);
+            match world.get_resource_ref::<C::Live>() {
+                Some(live) if known.is_none() || live.last_changed().is_newer_than(since, now) => {
+                    *latest = send_change((&*live, known), None, (world, roster), ctx)?.or(latest.take());
+                }
+                None if latest.take().is_some() => ctx.send(Removed { part: name.to_owned() }),
+                _ => {}
+            }
+            Ok(())
+        })
+    }
+
+    /// A resource is never removed here, since the systems that draw may need it.
+    #[cfg(feature = "render")]
+    fn show(
+        &mut self,
+        world: &mut World,
+        cast: &mut super::puppets::Cast,
+        state: &afteraction::State,
+    ) -> Result<(), ValueError> {
+        let latest = state.get::<Option<Latest<C>>>().as_ref();
+        if let Some(latest) = latest.filter(|latest| self.shown.replace(latest.hash) != Some(latest.hash)) {
+            let value = cast.with_entities(world, &latest.value)?;
+            world.insert_resource(C::revive(&value, world, world.get_resource())?);
+        }
+        Ok(())
+    }
+}
