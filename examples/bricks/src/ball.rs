@@ -15,7 +15,7 @@ pub enum Ball {
     Flying { velocity: Vec2 },
 }
 
-#[derive(Message)]
+#[derive(Message, Clone, serde::Serialize, serde::Deserialize)]
 pub struct Hit {
     pub brick: Entity,
 }
@@ -44,6 +44,7 @@ fn serve(
     paddle: Single<&Transform, With<Paddle>>,
     keys: Res<ButtonInput<KeyCode>>,
     setup: Res<Setup>,
+    mut random: ResMut<afteraction_bevy::SeededRng>,
     time: Res<Time>,
 ) {
     let (mut ball, mut transform) = ball.into_inner();
@@ -51,7 +52,7 @@ fn serve(
     *seconds += time.delta_secs();
     transform.translation = paddle.translation + Vec3::Y * (paddle::SIZE.y + SIZE.y) / 2.0;
     if *seconds >= SERVE_AFTER_SECONDS || keys.just_pressed(KeyCode::Space) {
-        let lean = fastrand::f32() - 0.5;
+        let lean = random.f32() - 0.5;
         *ball = Ball::Flying { velocity: Vec2::new(lean, 1.0).normalize() * setup.ball_speed };
     }
 }

@@ -5,12 +5,13 @@ mod paddle;
 mod score;
 mod wall;
 
+use afteraction_bevy::{AfteractionPlugin, BevyGame, LogApp};
 use bevy::prelude::*;
 
 /// Half the width and height of the field, in pixels.
 const FIELD: Vec2 = Vec2::new(320.0, 200.0);
 
-#[derive(Resource, Clone)]
+#[derive(Resource, Clone, serde::Serialize, serde::Deserialize)]
 struct Setup {
     /// Pixels a second.
     ball_speed: f32,
@@ -23,16 +24,24 @@ impl Default for Setup {
     }
 }
 
-fn main() -> AppExit {
+fn main() -> std::process::ExitCode {
+    BevyGame::new("bricks", "1.0", app).launch()
+}
+
+fn app(setup: &Setup, plugin: AfteractionPlugin) -> App {
     let window = Window { title: "bricks".into(), resolution: (640, 400).into(), ..default() };
+    let plugins = DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() });
     let mut app = App::new();
-    app.add_plugins(DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }))
-        .insert_resource(Setup::default())
+    app.add_plugins(plugin.with(plugins))
+        .insert_resource(setup.clone())
+        .log_component::<Transform>("transform")
+        .log_resource::<score::Score>("score")
+        .log_message::<ball::Hit>("hit")
         .insert_resource(ClearColor(Color::srgb(0.07, 0.08, 0.11)))
         .add_plugins((ball::plugin, paddle::plugin, score::plugin, wall::plugin))
         .add_systems(Startup, spawn_camera)
         .add_systems(Update, quit_on_escape);
-    app.run()
+    app
 }
 
 fn spawn_camera(mut commands: Commands) {

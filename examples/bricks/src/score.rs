@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use crate::FIELD;
 use crate::ball::{self, Hit, Missed};
 
-#[derive(Resource, Default)]
+#[derive(Resource, Default, Clone, serde::Serialize, serde::Deserialize)]
 pub struct Score {
     bricks: usize,
     misses: usize,
