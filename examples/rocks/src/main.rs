@@ -3,6 +3,10 @@
 mod draw;
 mod world;
 
+use std::process::ExitCode;
+use std::time::Duration;
+
+use afteraction::{Game, Keys, Launch, Session, Step, Tick};
 use macroquad::prelude::*;
 use world::World;
 
@@ -11,13 +15,26 @@ fn window() -> Conf {
     Conf { window_title: "rocks".into(), window_width, window_height, ..Conf::default() }
 }
 
-#[macroquad::main(window)]
-async fn main() {
-    rand::srand(miniquad::date::now() as u64);
-    let mut world = World::default();
+fn main() -> ExitCode {
+    let game = Game::new("rocks", "1.0", |_: &(), game| {
+        game.step(Step::Variable).polled::<Keys>("keys");
+        game.component("world", World::default()).on(|world, tick: &Tick, ctx| world.update(tick.dt, ctx));
+    });
+    match afteraction::launch(&game) {
+        Launch::Play(session) => macroquad::Window::from_config(window(), play(*session)),
+        other => return other.exit_code(),
+    }
+    ExitCode::SUCCESS
+}
+
+async fn play(mut session: Session) {
     while !is_key_pressed(KeyCode::Escape) {
-        world.update(get_frame_time());
-        draw::world(&world);
+        let keys = Keys::new(get_keys_down(), get_keys_pressed());
+        if let Err(error) = session.advance_with(keys, Duration::from_secs_f32(get_frame_time())) {
+            eprintln!("error: {error}");
+        }
+        draw::world(session.bus().get());
         next_frame().await;
     }
+    afteraction::exit(afteraction::finish_play(session));
 }

@@ -2,6 +2,7 @@
 
 use std::f32::consts::TAU;
 
+use afteraction::{Ctx, Keys};
 use macroquad::prelude::*;
 
 pub const SIZE: Vec2 = vec2(640.0, 400.0);
@@ -10,13 +11,13 @@ const LARGEST_ROCK: f32 = 36.0;
 const SMALLEST_ROCK: f32 = 9.0;
 const SHIELD_SECONDS: f32 = 2.0;
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Body {
     pub position: Vec2,
     velocity: Vec2,
 }
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Ship {
     pub body: Body,
     /// Radians from the right, clockwise.
@@ -25,17 +26,19 @@ pub struct Ship {
     pub shield_seconds: f32,
 }
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Shot {
     pub body: Body,
     seconds_left: f32,
 }
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Rock {
     pub body: Body,
     pub radius: f32,
 }
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct World {
     pub ship: Ship,
     pub shots: Vec<Shot>,
@@ -72,11 +75,11 @@ impl Rock {
 }
 
 impl World {
-    pub fn update(&mut self, dt: f32) {
-        let held = |key| f32::from(is_key_down(key));
-        let fires = is_key_pressed(KeyCode::Space);
+    pub fn update(&mut self, dt: f32, ctx: &mut Ctx<'_>) {
+        let held = |key| f32::from(ctx.get::<Keys>().is_down(key));
+        let fires = ctx.get::<Keys>().was_pressed(KeyCode::Space);
         self.fly(held(KeyCode::Right) - held(KeyCode::Left), held(KeyCode::Up), fires, dt);
-        let mut any_angle = || rand::gen_range(0.0, TAU);
+        let mut any_angle = || ctx.rng().between(0.0, TAU);
         if self.rocks.is_empty() {
             self.begin_wave(&mut any_angle);
         }
