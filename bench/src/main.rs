@@ -1,5 +1,6 @@
 //! Measures afteraction beside its peers. `docs/performance.md` defines the workloads and figures.
 
+mod bevy;
 mod bots;
 mod chatter;
 mod diffing;
@@ -100,6 +101,7 @@ enum Section {
     Bots,
     Poses,
     Net,
+    Bevy,
 }
 
 impl WorkloadName {
@@ -134,6 +136,7 @@ fn measure(section: Section, arguments: &Arguments, folder: &Path) -> Result<Vec
         Section::Net => return net::run(rounds, folder),
         Section::Viewer => return viewer::run(folder),
         Section::Bots => ("bots", bots::run(arguments.level.as_deref(), rounds, folder)?),
+        Section::Bevy => ("bevy", bevy::run(folder)?),
         Section::Poses => ("poses", poses::run(rounds, folder)?),
         Section::Frame => ("frame", frame::run(folder)?),
         Section::Hour => ("hour", hour::run(folder)?),

@@ -9,7 +9,7 @@ use crate::{FIELD, Setup};
 const SIZE: Vec2 = Vec2::splat(10.0);
 const SERVE_AFTER_SECONDS: f32 = 1.0;
 
-#[derive(Component)]
+#[derive(Component, Clone, serde::Serialize, serde::Deserialize)]
 pub enum Ball {
     Waiting { seconds: f32 },
     Flying { velocity: Vec2 },

@@ -35,6 +35,10 @@ fn app(setup: &Setup, plugin: AfteractionPlugin) -> App {
     app.add_plugins(plugin.with(plugins))
         .insert_resource(setup.clone())
         .log_component::<Transform>("transform")
+        .log_component::<ball::Ball>("ball")
+        // What draws an entity is logged too, so that scrubbing can bring it back.
+        .log_reflected_component::<Sprite>("sprite")
+        .log_reflected_component::<Text2d>("text")
         .log_resource::<score::Score>("score")
         .log_message::<ball::Hit>("hit")
         .insert_resource(ClearColor(Color::srgb(0.07, 0.08, 0.11)))

@@ -32,7 +32,7 @@ pub(crate) struct KeyInput {
     logical: Option<Key>,
     text: Option<String>,
     #[serde(default)]
-    repeat: bool,
+    pub repeat: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -106,7 +106,9 @@ impl Theatre {
         }
         for input in &inputs {
             let Input::Key(key) = input else { continue };
-            match (key.state.is_pressed().then_some(key.key), Transport::for_key(key.key)) {
+            let command = Transport::for_key(key.key);
+            let repeats = matches!(command, Some(Transport::Step | Transport::StepBack));
+            match ((key.state.is_pressed() && (repeats || !key.repeat)).then_some(key.key), command) {
                 (Some(KeyCode::Escape), _) => _ = shell.write_message(AppExit::Success),
                 (Some(KeyCode::Enter), _) => self.make_exact()?,
                 (Some(key), Some(Transport::TakeOver)) => return self.take_over(shell, key),

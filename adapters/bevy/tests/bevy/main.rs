@@ -1,0 +1,9 @@
+//! The adapter's promises, on apps without a window. `examples/bricks` tests those with one.
+
+#![allow(unexpected_cfgs, reason = "`derive(Reflect)` names a target that Rust 1.95 does not know")]
+
+mod divergence;
+mod hosted;
+mod input;
+mod logging;
+mod support;
