@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use afteraction::Recorder;
+use afteraction::{Recorder, Recording};
 use afteraction_bevy::{BevyGame, LogApp};
 use anyhow::{Result, ensure};
 use bevy_app::{App, Startup, Update};
@@ -65,7 +65,12 @@ pub fn run(folder: &Path) -> Result<Figures> {
         std::thread::sleep(Duration::from_millis(8));
     }
     let status = recorder.finish(&recorded)?;
-    ensure!(status.messages >= (ENTITIES * FRAMES) as u64, "only {} messages were recorded", status.messages);
+    let recording = Recording::open(&path)?;
+    let (mut last_frame, mut changes) = (recording.messages(recording.end() - 1..), 0);
+    while let Some(message) = last_frame.next_message()? {
+        changes += usize::from(message.type_name() == "transform");
+    }
+    ensure!(changes == ENTITIES, "only {changes} entities were logged in the last frame");
     let first = added.remove(0);
     Ok(figures([
         ("added_mean_ms", added.iter().sum::<f64>() / added.len() as f64),

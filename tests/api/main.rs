@@ -8,6 +8,7 @@ mod coverage;
 mod crashes;
 mod damage;
 mod diff;
+mod engines;
 mod evolution;
 mod images;
 mod limits;

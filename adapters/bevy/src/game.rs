@@ -23,6 +23,7 @@ pub struct BevyGame {
     game: Game,
     factory: Arc<Factory>,
     /// Apps that are built on this thread get a renderer. The viewer builds others on threads of its own.
+    #[cfg_attr(not(feature = "render"), expect(dead_code, reason = "nothing draws"))]
     drawing_thread: Arc<OnceLock<ThreadId>>,
 }
 

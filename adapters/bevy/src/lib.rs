@@ -1,10 +1,29 @@
-#![doc = include_str!("../README.md")]
+//! Records a Bevy 0.20 game, replays it frame for frame, and says where another version differs.
+//!
+//! ```no_run
+//! use afteraction_bevy::{AfteractionPlugin, BevyGame, LogApp};
+//! # use bevy_app::{App, NoopPluginGroup as DefaultPlugins};
+//! # use bevy_transform::components::Transform;
+//!
+//! fn main() -> std::process::ExitCode {
+//!     BevyGame::new("my-game", "1.0", app).launch()
+//! }
+//!
+//! fn app(_setup: &(), plugin: AfteractionPlugin) -> App {
+//!     let mut app = App::new();
+//!     app.add_plugins(plugin.with(DefaultPlugins)).log_component::<Transform>("transform");
+//!     app
+//! }
+//! ```
+//!
+//! Turn on the `render` feature if the game has Bevy's renderer.
 
 mod ambiguities;
 mod engine;
 mod game;
 mod hosted;
 mod input;
+mod leaves;
 mod live;
 mod log;
 mod plugin;

@@ -5,12 +5,13 @@
 use std::cell::{Cell, RefCell};
 use std::marker::PhantomData;
 
-use afteraction::{Value, ValueError, fingerprint};
+use afteraction::{Value, ValueError};
 use bevy_ecs::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::remap::{Remapped, remap};
+use super::digest::digest;
+use super::remap::{Mapping, Remapped, remap};
 
 /// One of the two ways to serialize a type.
 pub(super) trait Codec: Send + Sync + 'static {
@@ -58,7 +59,7 @@ pub(super) struct Logged<C: Codec>(C::Kept);
 impl<C: Codec> Serialize for Logged<C> {
     #[inline]
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Remapped(&self.0, &|actor| actor).serialize(serializer)
+        Remapped(&self.0, Mapping::ToActors(&|actor| actor)).serialize(serializer)
     }
 }
 
@@ -69,27 +70,27 @@ impl<'de, C: Codec> Deserialize<'de> for Logged<C> {
 }
 
 impl<C: Codec> Logged<C> {
-    /// The value with its hash, unless that is `known`. `actor_of` gives what stands for an entity.
-    #[inline]
-    pub fn if_changed(
-        live: &C::Live,
-        known: Option<u64>,
-        actor_of: impl FnMut(Entity) -> Entity,
-    ) -> Result<Option<(Self, u64)>, ValueError> {
-        let (actor_of, has_entities) = (RefCell::new(actor_of), Cell::new(false));
+    /// The hash that a value has once it is logged, and whether there is an entity in it.
+    #[inline(always)]
+    pub fn probe(live: &C::Live, stand_in: impl FnMut(Entity) -> Entity) -> Result<(u64, bool), ValueError> {
+        let (stand_in, has_entities) = (RefCell::new(stand_in), Cell::new(false));
         let mapping = |entity| {
             has_entities.set(true);
-            actor_of.borrow_mut()(entity)
+            stand_in.borrow_mut()(entity)
         };
-        let hash = fingerprint(&Remapped(&C::view(live), &mapping))?;
-        if known == Some(hash) {
-            return Ok(None);
-        }
-        let kept = match (!has_entities.get()).then(|| C::keep(live)).flatten() {
-            Some(kept) => kept,
-            None => remap(&C::view(live), &mapping)?.decode()?,
-        };
-        Ok(Some((Self(kept), hash)))
+        Ok((digest(&Remapped(&C::view(live), Mapping::ToActors(&mapping)))?, has_entities.get()))
+    }
+
+    /// For a value with no entity in it.
+    #[inline(always)]
+    pub fn quickly(live: &C::Live) -> Option<Self> {
+        C::keep(live).map(Self)
+    }
+
+    #[cold]
+    pub fn remapped(live: &C::Live, stand_in: impl FnMut(Entity) -> Entity) -> Result<Self, ValueError> {
+        let stand_in = RefCell::new(stand_in);
+        remap(&C::view(live), &|entity| stand_in.borrow_mut()(entity))?.decode()
     }
 
     #[inline]
@@ -113,7 +114,7 @@ pub(super) struct Latest<C: Codec> {
 
 impl<C: Codec> Latest<C> {
     pub fn of(value: &Logged<C>) -> Option<Self> {
-        Some(Self { hash: fingerprint(value).ok()?, value: value.copy().ok()? })
+        Some(Self { hash: digest(value).ok()?, value: value.copy().ok()? })
     }
 }
 
@@ -126,6 +127,6 @@ impl<C: Codec> Serialize for Latest<C> {
 impl<'de, C: Codec> Deserialize<'de> for Latest<C> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let value = Logged::deserialize(deserializer)?;
-        Ok(Self { hash: fingerprint(&value).map_err(serde::de::Error::custom)?, value })
+        Ok(Self { hash: digest(&value).map_err(serde::de::Error::custom)?, value })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use afteraction::{ActorId, Builder, Ctx, Despawned, ValueError, fingerprint};
+use afteraction::{ActorId, Builder, Ctx, Despawned, ValueError};
 use bevy_ecs::change_detection::Tick;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
@@ -12,7 +12,9 @@ use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 use super::codec::{Codec, Latest, Logged};
+use super::digest::mix;
 use super::roster::Roster;
+use super::scribe::Scribe;
 use super::{Channel, Removed, Unlogged};
 
 #[derive(Serialize, Deserialize)]
@@ -22,10 +24,7 @@ pub(super) struct Column<C: Codec>(pub IndexMap<ActorId, Latest<C>, FxBuildHashe
 impl<C: Codec> Column<C> {
     /// A sum, since a playback keeps the rows in another order.
     fn hash(&self) -> u64 {
-        let mix = |(actor, latest): (&ActorId, &Latest<C>)| {
-            fingerprint(&(latest.hash ^ actor.to_bits())).unwrap_or(0)
-        };
-        self.0.iter().map(mix).fold(0, u64::wrapping_add)
+        self.0.iter().map(|(actor, latest)| mix(latest.hash, actor.to_bits())).fold(0, u64::wrapping_add)
     }
 }
 
@@ -65,23 +64,6 @@ impl<C: Codec<Live: Component>> ComponentLog<C> {
     }
 }
 
-/// Sends a value if it differs from the `known` one, and returns what to keep of it.
-#[inline]
-pub(super) fn send_change<C: Codec>(
-    (live, known): (&C::Live, Option<u64>),
-    about: Option<ActorId>,
-    (world, roster): (&World, &mut Roster),
-    ctx: &mut Ctx<'_>,
-) -> Result<Option<Latest<C>>, ValueError> {
-    let changed = Logged::<C>::if_changed(live, known, |entity| roster.stand_in(entity, world, ctx))?;
-    let Some((value, hash)) = changed else { return Ok(None) };
-    match about {
-        Some(actor) => ctx.send_about(actor, value.copy()?),
-        None => ctx.send(value.copy()?),
-    }
-    Ok(Some(Latest { value, hash }))
-}
-
 impl<C: Codec<Live: Component>> Channel for ComponentLog<C> {
     fn register(&self, name: &str, builder: &mut Builder) {
         let part = name.to_owned();
@@ -113,11 +95,11 @@ impl<C: Codec<Live: Component>> Channel for ComponentLog<C> {
         let query = self.query.query(world);
         let mut outcome = Ok(());
         ctx.with(|Column::<C>(rows), ctx| {
-            let mut index = 0;
+            let (mut scribe, mut index) = (Scribe { world, roster, ctx }, 0);
             while let Some((&actor, latest)) = rows.get_index_mut(index) {
                 let Ok(live) = query.get(self.entities[index]) else {
-                    if ctx.is_alive(actor) {
-                        ctx.send_about(actor, Removed { part: name.to_owned() });
+                    if scribe.ctx.is_alive(actor) {
+                        scribe.ctx.send_about(actor, Removed { part: name.to_owned() });
                     }
                     rows.swap_remove_index(index);
                     self.entities.swap_remove(index);
@@ -125,24 +107,25 @@ impl<C: Codec<Live: Component>> Channel for ComponentLog<C> {
                 };
                 index += 1;
                 if live.last_changed().is_newer_than(since, now) {
-                    match send_change((&*live, Some(latest.hash)), Some(actor), (world, roster), ctx) {
-                        Ok(Some(changed)) => *latest = changed,
-                        Ok(None) => {}
-                        Err(error) => outcome = Err(error),
+                    let known = Some(latest.hash);
+                    if let Err(error) =
+                        scribe.send_change(&*live, known, Some(actor), |changed| *latest = changed)
+                    {
+                        outcome = Err(error);
                     }
                 }
             }
             for (entity, live) in
                 added.into_iter().filter_map(|entity| Some((entity, query.get(entity).ok()?)))
             {
-                let actor = roster.actor(entity, world, ctx);
+                let actor = scribe.roster.actor(entity, world, scribe.ctx);
                 let Some(actor) = actor.filter(|actor| !rows.contains_key(actor)) else { continue };
-                match send_change((&*live, None), Some(actor), (world, roster), ctx) {
-                    Ok(latest) => latest.into_iter().for_each(|latest| {
-                        rows.insert(actor, latest);
-                        self.entities.push(entity);
-                    }),
-                    Err(error) => outcome = Err(error),
+                let add_row = |latest| {
+                    rows.insert(actor, latest);
+                    self.entities.push(entity);
+                };
+                if let Err(error) = scribe.send_change(&*live, None, Some(actor), add_row) {
+                    outcome = Err(error);
                 }
             }
         });

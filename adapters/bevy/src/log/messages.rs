@@ -7,6 +7,7 @@ use bevy_ecs::prelude::*;
 use super::Channel;
 use super::codec::{Codec, Logged};
 use super::roster::Roster;
+use super::scribe::Scribe;
 
 pub(super) struct MessageLog<C: Codec<Live: Message>>(MessageCursor<C::Live>);
 
@@ -28,15 +29,11 @@ impl<C: Codec<Live: Message>> Channel for MessageLog<C> {
         roster: &mut Roster,
         ctx: &mut Ctx<'_>,
     ) -> Result<(), ValueError> {
-        let mut outcome = Ok(());
-        for message in
-            world.get_resource::<Messages<C::Live>>().map(|all| self.0.read(all)).into_iter().flatten()
-        {
-            match Logged::<C>::if_changed(message, None, |entity| roster.stand_in(entity, world, ctx)) {
-                Ok(logged) => logged.into_iter().for_each(|(value, _)| ctx.send(value)),
-                Err(error) => outcome = Err(error),
-            }
-        }
-        outcome
+        let messages = world.get_resource::<Messages<C::Live>>().map(|all| self.0.read(all));
+        let mut scribe = Scribe { world, roster, ctx };
+        let sent =
+            messages.into_iter().flatten().map(|message| scribe.send_change::<C>(message, None, None, drop));
+        // One that fails must not keep the rest out.
+        sent.reduce(Result::and).unwrap_or(Ok(()))
     }
 }

@@ -5,6 +5,7 @@
 
 mod codec;
 mod components;
+mod digest;
 mod messages;
 #[cfg(feature = "render")]
 mod puppets;
@@ -12,6 +13,7 @@ mod reflected;
 mod remap;
 mod resources;
 mod roster;
+mod scribe;
 
 use afteraction::{Builder, Ctx, ValueError};
 use bevy_app::App;

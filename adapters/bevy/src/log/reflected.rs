@@ -12,12 +12,14 @@ use bevy_reflect::serde::{
     TypedReflectSerializer,
 };
 use bevy_reflect::{
-    FromReflect, GetTypeRegistration, PartialReflect, TypePath, TypeRegistration, TypeRegistry,
+    FromReflect, GetTypeRegistration, PartialReflect, ReflectSerialize, TypePath, TypeRegistration,
+    TypeRegistry,
 };
 use serde::de::{DeserializeSeed, Error};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::codec::Codec;
+use super::remap::{Mapping, Remapped};
 
 /// Values are read and written far from any world: on the recorder's thread, and before an app has run.
 static TYPES: LazyLock<RwLock<TypeRegistry>> = LazyLock::new(RwLock::default);
@@ -76,12 +78,15 @@ impl ReflectSerializerProcessor for Writing<'_> {
         types: &TypeRegistry,
         serializer: S,
     ) -> Result<Result<S::Ok, S>, S::Error> {
-        let Some(value) = value.try_as_reflect().map(|value| value.as_any()) else {
-            return Ok(Err(serializer));
-        };
-        // Reflection would erase its type, by which it is remapped.
-        if let Some(entity) = value.downcast_ref::<Entity>() {
-            return serializer.serialize_newtype_struct("Entity", entity).map(Ok);
+        let Some(whole) = value.try_as_reflect() else { return Ok(Err(serializer)) };
+        let value = whole.as_any();
+        // Reflection leaves such a type to its own `Serialize`, through which entities are mere numbers.
+        if let Some(own) = types.get_type_data::<ReflectSerialize>(value.type_id()) {
+            let mut entities = Vec::<Entity>::new();
+            crate::leaves::collect(whole.as_partial_reflect(), &mut entities);
+            return Remapped(&*own.get_serializable(whole), Mapping::Retype(&entities))
+                .serialize(serializer)
+                .map(Ok);
         }
         match types
             .get_type_data::<ReflectHandle>(value.type_id())

@@ -8,17 +8,25 @@ use afteraction::{ActorId, Value, ValueError};
 use bevy_ecs::entity::Entity;
 use serde::ser::{self, Serialize, Serializer};
 
-pub(super) type Mapping<'a> = &'a dyn Fn(Entity) -> Entity;
+#[derive(Clone, Copy)]
+pub(super) enum Mapping<'a> {
+    ToActors(&'a dyn Fn(Entity) -> Entity),
+    /// Gives these their type back, where a serializer that erases types has lost it, for an outer mapping to see.
+    Retype(&'a [Entity]),
+}
 
 /// A value as it would be with other entities in it.
-pub(crate) fn remap<T: Serialize + ?Sized>(value: &T, mapping: Mapping<'_>) -> Result<Value, ValueError> {
-    Value::of(&Remapped(value, mapping))
+pub(crate) fn remap<T: Serialize + ?Sized>(
+    value: &T,
+    mapping: &dyn Fn(Entity) -> Entity,
+) -> Result<Value, ValueError> {
+    Value::of(&Remapped(value, Mapping::ToActors(mapping)))
 }
 
 pub(super) struct Remapped<'a, T: ?Sized>(pub &'a T, pub Mapping<'a>);
 
 impl<T: Serialize + ?Sized> Serialize for Remapped<'_, T> {
-    #[inline]
+    #[inline(always)]
     fn serialize<S: Serializer>(&self, inner: S) -> Result<S::Ok, S::Error> {
         // Collections hand over references, whose names end the same way.
         let is_entity = type_name::<T>().ends_with(type_name::<Entity>());
@@ -35,7 +43,7 @@ struct Remapper<'a, S> {
 
 macro_rules! forward {
     ($($method:ident($($argument:ident: $type:ty),*);)*) => {$(
-        #[inline]
+        #[inline(always)]
         fn $method(self, $($argument: $type),*) -> Result<S::Ok, S::Error> {
             self.inner.$method($($argument),*)
         }
@@ -44,7 +52,7 @@ macro_rules! forward {
 
 macro_rules! wrap_value {
     ($($method:ident($($argument:ident: $type:ty),*);)*) => {$(
-        #[inline]
+        #[inline(always)]
         fn $method<T: Serialize + ?Sized>(self, $($argument: $type,)* value: &T) -> Result<S::Ok, S::Error> {
             self.inner.$method($($argument,)* &Remapped(value, self.mapping))
         }
@@ -55,7 +63,7 @@ macro_rules! wrap_compound {
     ($($method:ident($($argument:ident: $type:ty),*) -> $state:ident;)*) => {$(
         type $state = Remapper<'a, S::$state>;
 
-        #[inline]
+        #[inline(always)]
         fn $method(self, $($argument: $type),*) -> Result<Self::$state, S::Error> {
             Ok(Remapper { inner: self.inner.$method($($argument),*)?, mapping: self.mapping, is_entity: false })
         }
@@ -68,15 +76,20 @@ impl<'a, S: Serializer> Serializer for Remapper<'a, S> {
     type Ok = S::Ok;
     type Error = S::Error;
 
-    #[inline]
+    #[inline(always)]
     fn serialize_u64(self, bits: u64) -> Result<S::Ok, S::Error> {
-        match Entity::try_from_bits(bits).filter(|_| self.is_entity) {
-            Some(entity) => ActorId::from_bits((self.mapping)(entity).to_bits()).serialize(self.inner),
-            None => self.inner.serialize_u64(bits),
+        match (Entity::try_from_bits(bits), self.mapping) {
+            (Some(entity), Mapping::ToActors(actor_of)) if self.is_entity => {
+                ActorId::from_bits(actor_of(entity).to_bits()).serialize(self.inner)
+            }
+            (Some(entity), Mapping::Retype(entities)) if entities.contains(&entity) => {
+                self.inner.serialize_newtype_struct("Entity", &entity)
+            }
+            _ => self.inner.serialize_u64(bits),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_human_readable(&self) -> bool {
         self.inner.is_human_readable()
     }
@@ -126,7 +139,7 @@ macro_rules! compound {
             type Ok = S::Ok;
             type Error = S::Error;
 
-            $(#[inline]
+            $(#[inline(always)]
             fn $method<T: Serialize + ?Sized>(&mut self, $($key: Name,)? value: &T) -> Result<(), S::Error> {
                 self.inner.$method($($key,)? &Remapped(value, self.mapping))
             })*
@@ -135,7 +148,7 @@ macro_rules! compound {
                 self.inner.$skip(key)
             })?
 
-            #[inline]
+            #[inline(always)]
             fn end(self) -> Result<S::Ok, S::Error> {
                 self.inner.end()
             }

@@ -7,8 +7,8 @@ use bevy_ecs::change_detection::Tick;
 use bevy_ecs::prelude::*;
 
 use super::codec::{Codec, Latest, Logged};
-use super::components::send_change;
 use super::roster::Roster;
+use super::scribe::Scribe;
 use super::{Channel, Removed};
 
 pub(super) struct ResourceLog<C> {
@@ -55,7 +55,8 @@ impl<C: Codec<Live: Resource>> Channel for ResourceLog<C> {
             let known = latest.as_ref().map(|latest| latest.hash);
             match world.get_resource_ref::<C::Live>() {
                 Some(live) if known.is_none() || live.last_changed().is_newer_than(since, now) => {
-                    *latest = send_change((&*live, known), None, (world, roster), ctx)?.or(latest.take());
+                    Scribe { world, roster, ctx }
+                        .send_change(&*live, known, None, |changed| *latest = Some(changed))?;
                 }
                 None if latest.take().is_some() => ctx.send(Removed { part: name.to_owned() }),
                 _ => {}

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use bevy_app::App;
 use bevy_asset::{AssetServer, LoadState, RecursiveDependencyLoadState, StrongHandle, UntypedHandle};
 use bevy_ecs::prelude::*;
-use bevy_reflect::{PartialReflect, ReflectRef};
 use bevy_render::RenderApp;
 use bevy_render::render_resource::PipelineCache;
 
@@ -23,29 +22,11 @@ pub(super) fn handles_in_use(world: &World) -> Vec<UntypedHandle> {
             let type_id = world.components().get_info(component).and_then(|info| info.type_id());
             let reflect = type_id.and_then(|id| types.get_type_data::<ReflectComponent>(id));
             if let Some(value) = reflect.and_then(|reflect| reflect.reflect(entity)) {
-                collect(value.as_partial_reflect(), &mut handles);
+                crate::leaves::collect::<Arc<StrongHandle>>(value.as_partial_reflect(), &mut handles);
             }
         }
     }
-    handles
-}
-
-fn collect(value: &dyn PartialReflect, handles: &mut Vec<UntypedHandle>) {
-    let visit = |value| collect(value, handles);
-    match value.reflect_ref() {
-        ReflectRef::Struct(value) => {
-            (0..value.field_len()).filter_map(|index| value.field_at(index)).for_each(visit)
-        }
-        ReflectRef::TupleStruct(value) => value.iter_fields().for_each(visit),
-        ReflectRef::Tuple(value) => value.iter_fields().for_each(visit),
-        ReflectRef::List(value) => value.iter().for_each(visit),
-        ReflectRef::Array(value) => value.iter().for_each(visit),
-        ReflectRef::Map(value) => value.iter().map(|(_, value)| value).for_each(visit),
-        ReflectRef::Enum(value) => value.iter_fields().map(|field| field.value()).for_each(visit),
-        _ => {
-            handles.extend(value.try_downcast_ref::<Arc<StrongHandle>>().cloned().map(UntypedHandle::Strong))
-        }
-    }
+    handles.into_iter().map(UntypedHandle::Strong).collect()
 }
 
 pub(super) fn is_loading(world: &World, handle: &UntypedHandle) -> bool {

@@ -253,8 +253,8 @@ impl Theatre {
         draw_held(&mut engine);
         if self.is_exact {
             let world = engine.app.world_mut();
-            cameras.give_back(world);
             world.get_mut::<Window>(window).into_iter().for_each(|mut own| own.resolution = recorded.clone());
+            cameras.give_back(world);
         }
     }
 }

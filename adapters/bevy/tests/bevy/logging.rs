@@ -46,6 +46,7 @@ fn brawl(spare_entities: usize) -> BevyGame {
         let grudges = Grudges { worst: Some(other), all: vec![one, other], owed: [(other, 1)].into() };
         commands.entity(one).insert((Health(random.below(9)), grudges, Follows { leaders: vec![other] }));
         commands.entity(other).remove::<Health>();
+        commands.spawn(ChildOf(one));
         if random.chance(0.6) {
             commands.insert_resource(Champion(one))
         } else {
@@ -62,6 +63,7 @@ fn brawl(spare_entities: usize) -> BevyGame {
             .log_component::<Health>("health")
             .log_component::<Grudges>("grudges")
             .log_reflected_component::<Follows>("follows")
+            .log_reflected_component::<ChildOf>("parent")
             .log_reflected_resource::<Champion>("champion")
             .log_message::<Died>("died");
     })
@@ -71,7 +73,9 @@ fn brawl(spare_entities: usize) -> BevyGame {
 fn a_replay_matches_though_every_entity_has_another_value() {
     let take = Take::headless(&brawl(0), 60);
     assert!(
-        ["grudges", "follows", "champion", "died", "removed"].iter().all(|name| take.values(name).len() > 10)
+        ["grudges", "follows", "parent", "champion", "died", "removed"]
+            .iter()
+            .all(|name| take.values(name).len() > 10)
     );
     let verdict = Replay::new(brawl(13).game(), &take.recording).verify().unwrap();
     assert!(verdict.passed() && verdict.uncompared.is_empty(), "{verdict}");
