@@ -3,8 +3,11 @@
 
 mod files;
 mod game;
+mod help;
+mod interrupt;
 mod json;
 mod output;
+mod progress;
 mod rule_flags;
 mod script;
 mod text_file;
@@ -21,11 +24,9 @@ use files::FileCommand;
 use game::{Build, GameCommand, Play, Ran};
 use output::{Outcome, Output, counted, warnings_to_stderr};
 
-const EXIT_CODES: &str = "Exit codes: 0 same or passed, 1 different or failed, 2 could not do it.";
-
 /// Inspect, compare and edit afteraction recordings
 #[derive(Parser)]
-#[command(name = "afteraction", version, after_help = EXIT_CODES)]
+#[command(name = "afteraction", version)]
 struct Standalone {
     #[command(subcommand)]
     command: FileCommand,
@@ -35,7 +36,6 @@ struct Standalone {
 
 /// Without a command, starts the game
 #[derive(Parser)]
-#[command(after_help = EXIT_CODES)]
 struct Embedded {
     #[command(subcommand)]
     command: Option<Command>,
@@ -102,12 +102,17 @@ fn parse<T: FromArgMatches>(command: clap::Command, arguments: Vec<OsString>) ->
     )
 }
 
-/// The `afteraction` binary.
-#[doc(hidden)]
-pub fn main() -> ExitCode {
+fn begin_command() {
     let _ = tracing::subscriber::set_global_default(warnings_to_stderr());
-    match parse(Standalone::command(), std::env::args_os().collect()) {
-        Ok(Standalone { command, output }) => output.exit_code(command.run(output)),
+    interrupt::install();
+}
+
+/// The `afteraction` binary.
+pub fn main() -> ExitCode {
+    begin_command();
+    let program = help::with_examples(Standalone::command());
+    match parse(program.clone(), std::env::args_os().collect()) {
+        Ok(Standalone { command, output }) => output.exit_code(command.run(program, output)),
         Err(code) => code,
     }
 }
@@ -212,7 +217,8 @@ impl Launcher {
                 None => command.subcommand(clap::Command::new(name).about(about).display_order(0)),
             };
         }
-        let Embedded { command, play, set, tested, output } = match parse(command, arguments) {
+        let program = help::with_examples(command);
+        let Embedded { command, play, set, tested, output } = match parse(program.clone(), arguments) {
             Ok(arguments) => arguments,
             Err(code) => return Launch::Finished(code),
         };
@@ -226,7 +232,7 @@ impl Launcher {
                 |session| Launch::Play(session.into()),
             );
         };
-        let _ = tracing::subscriber::set_global_default(warnings_to_stderr());
+        begin_command();
         let ran = build.and_then(|build| match command {
             _ if play.is_given() => {
                 anyhow::bail!("--record, --play and --seed before a command have no effect; remove them")
@@ -236,7 +242,7 @@ impl Launcher {
             }
             Command::Game(command) => command.run(self, &build, output),
             Command::File(FileCommand::View(view)) => view.run_with_game(&build, output),
-            Command::File(command) => command.run(output).map(Ran::Done),
+            Command::File(command) => command.run(program, output).map(Ran::Done),
         });
         match ran {
             Ok(Ran::Job(job)) => Launch::Capture(job),

@@ -1,8 +1,7 @@
 //! Results on stdout, everything else on stderr, and the exit code.
 
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Write};
-use std::ops::Range;
+use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -10,15 +9,18 @@ use afteraction_core::text::is_active;
 use afteraction_recorder::RecordError;
 use afteraction_replayer::ReplayError;
 use anyhow::Context;
-use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use serde_json::json;
+
+use crate::{interrupt, progress};
 
 /// How a command that could do its job came out.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Outcome {
     Same,
     Different,
+    /// Ctrl-C ended it early, and what it did until then is sound.
+    Interrupted,
 }
 
 impl Outcome {
@@ -64,12 +66,15 @@ pub(crate) fn json_line(document: &impl Serialize) -> Result<String> {
 
 impl Output {
     pub fn print(self, text: impl Display, document: impl Serialize) -> Result<()> {
+        progress::clear();
         let result = if self.json { json_line(&document)? } else { text.to_string() };
         ignore_closed_pipe(writeln!(io::stdout().lock(), "{}", result.trim_end()))
     }
 
     pub fn exit_code(self, result: Result) -> ExitCode {
+        progress::clear();
         let error = match result {
+            Ok(Outcome::Interrupted) => return ExitCode::from(interrupt::EXIT_CODE),
             Ok(outcome) => return ExitCode::from(u8::from(outcome == Outcome::Different)),
             Err(error) => error,
         };
@@ -99,35 +104,7 @@ pub(crate) fn describe(error: &anyhow::Error) -> String {
 
 pub(crate) fn warnings_to_stderr() -> impl tracing::Subscriber + Send + Sync {
     let format = tracing_subscriber::fmt().without_time().with_target(false).with_ansi(false);
-    format.with_max_level(tracing::Level::WARN).with_writer(io::stderr).finish()
-}
-
-/// A bar that shows only on a terminal, and clears itself.
-pub(crate) struct Progress {
-    bar: Option<ProgressBar>,
-    start: u64,
-}
-
-impl Progress {
-    pub fn new(ticks: Range<u64>) -> Self {
-        let style = ProgressStyle::with_template("{wide_bar} tick {pos}/{len}, {eta} left").ok();
-        let bar = style
-            .filter(|_| io::stderr().is_terminal())
-            .map(|style| ProgressBar::new(ticks.end - ticks.start).with_style(style));
-        Self { bar, start: ticks.start }
-    }
-
-    pub fn reach(&self, tick: u64) {
-        if let Some(bar) = self.bar.as_ref().filter(|_| tick.is_multiple_of(64)) {
-            bar.set_position(tick.saturating_sub(self.start));
-        }
-    }
-}
-
-impl Drop for Progress {
-    fn drop(&mut self) {
-        self.bar.iter().for_each(ProgressBar::finish_and_clear);
-    }
+    format.with_max_level(tracing::Level::WARN).with_writer(|| progress::AboveBar).finish()
 }
 
 /// A count with its noun.

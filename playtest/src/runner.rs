@@ -76,13 +76,17 @@ pub fn run_cases(
     out: &Path,
     jobs: usize,
     command_for: &(dyn Fn(&Case) -> Command + Sync),
+    progress: &(dyn Fn(usize) + Sync),
 ) -> Result<Vec<CaseResult>> {
     let (next, finished) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
+    progress(0);
     let work = || {
         while let Some(case) = cases.get(next.fetch_add(1, Ordering::Relaxed)) {
             let result = run_case(case, out, command_for(case))
                 .inspect_err(|_| next.store(cases.len(), Ordering::Relaxed));
-            finished.lock().expect("no worker panics").push((case.name.clone(), result));
+            let mut finished = finished.lock().expect("no worker panics");
+            finished.push((case.name.clone(), result));
+            progress(finished.len());
         }
     };
     std::thread::scope(|scope| (0..jobs.clamp(1, cases.len().max(1))).for_each(|_| _ = scope.spawn(work)));

@@ -3,76 +3,17 @@
 use std::io::{self, BufWriter};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use afteraction_core::driver::check_name;
 use afteraction_format::{
     Block, BlockEntry, BlockKind, FileWriter, FormatError, Header, Packer, TickBlockBuilder, Unpacker, tag,
 };
 use afteraction_recorder::new_id;
-use tempfile::NamedTempFile;
 
 use crate::error::{ReplayError, Result};
+use crate::new_file::{NewFile, write_error};
 use crate::recording::Contents;
 use crate::{Position, Recording};
-
-/// A file that appears under its name only when it is whole.
-pub struct NewFile {
-    file: NamedTempFile,
-    path: PathBuf,
-    overwrite: bool,
-}
-
-fn write_error(path: &Path) -> impl FnOnce(io::Error) -> ReplayError {
-    move |cause| match cause.kind() {
-        io::ErrorKind::AlreadyExists => ReplayError::Exists { path: path.to_owned() },
-        _ => ReplayError::Write { path: path.to_owned(), cause: Arc::new(cause) },
-    }
-}
-
-impl NewFile {
-    /// Begins a file beside where it will be.
-    pub fn create(path: &Path, overwrite: bool) -> Result<Self> {
-        let existing = path.metadata().ok();
-        match &existing {
-            Some(_) if !overwrite => return Err(ReplayError::Exists { path: path.to_owned() }),
-            Some(existing) if !existing.is_file() => {
-                Err(write_error(path)(io::Error::other("it is not a regular file")))?
-            }
-            _ => {}
-        }
-        // Following a link first replaces the file, not the link.
-        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path));
-        let file = file.map_err(|error| write_error(&path)(error.kind().into()))?;
-        if let Some(existing) = existing {
-            file.as_file().set_permissions(existing.permissions()).map_err(write_error(&path))?;
-        }
-        Ok(Self { file, path, overwrite })
-    }
-
-    /// Gives it its name.
-    pub fn keep(self) -> Result<()> {
-        self.file.as_file().sync_data().map_err(write_error(&self.path))?;
-        let kept = if self.overwrite {
-            self.file.persist(&self.path)
-        } else {
-            self.file.persist_noclobber(&self.path)
-        };
-        kept.map(drop).map_err(|error| write_error(&self.path)(error.error))
-    }
-}
-
-impl io::Write for NewFile {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file.as_file().write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
 
 /// A new recording made from blocks.
 pub struct NewRecording {

@@ -7,6 +7,7 @@ mod engine;
 mod error;
 mod layout;
 mod messages;
+mod new_file;
 mod player;
 mod position;
 mod recording;
@@ -39,8 +40,9 @@ pub mod raw {
 
     pub use crate::check::{check, record_witness};
     pub use crate::cursor::TickCursor;
-    pub use crate::edit::{NewFile, NewRecording};
+    pub use crate::edit::NewRecording;
     pub use crate::error::{crash_text, ticks_text};
+    pub use crate::new_file::{NewFile, Unfinished, discard_unfinished};
     pub use crate::position::scale_decimal;
     pub use crate::salvage::{kind_label, note_loss, open_intact, open_leniently};
     pub use crate::stepping::{guarded, step_headless};

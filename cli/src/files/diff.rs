@@ -12,7 +12,8 @@ use anyhow::Context;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::output::{Outcome, Output, Progress, Result, check_distinct};
+use crate::output::{Outcome, Output, Result, check_distinct};
+use crate::progress::Progress;
 use crate::rule_flags::RuleFlags;
 
 #[derive(clap::Args)]
@@ -41,7 +42,7 @@ impl Compare {
             Ok(NewFile::create(path, output.force)?)
         };
         let page = self.html.as_ref().map(create).transpose()?;
-        let progress = Progress::new(a.start().min(b.start())..a.end().max(b.end()));
+        let progress = Progress::ticks(a.start().min(b.start())..a.end().max(b.end()));
         let report = diff.run_with_progress(|tick| progress.reach(tick))?;
         drop(progress);
         anyhow::ensure!(

@@ -44,11 +44,19 @@ pub(crate) enum FileCommand {
     Clip(edit::Clip),
     /// Save all that is intact in a damaged or unclosed recording
     Recover(edit::Recover),
+    /// Print a script that completes these commands in a shell
+    Completions(crate::help::Completions),
 }
 
 impl FileCommand {
-    pub fn run(self, output: Output) -> Result {
+    /// `program` is the whole command line that this is a part of.
+    pub fn run(self, program: clap::Command, output: Output) -> Result {
+        // These write to the terminal themselves.
+        if !matches!(self, Self::Cat(_) | Self::Completions(_)) {
+            crate::progress::spin();
+        }
         match self {
+            Self::Completions(command) => command.run(program),
             Self::Info(command) => command.run(output),
             Self::Cat(command) => command.run(output),
             Self::Diff(command) => command.run(output),

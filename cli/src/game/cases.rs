@@ -16,7 +16,9 @@ use serde_json::json;
 use super::record::Script;
 use super::{Build, Jobs, Ran, own_command};
 use crate::files::print_results;
+use crate::interrupt::Scratch;
 use crate::output::{Outcome, Output, Result};
+use crate::progress::Progress;
 use crate::text_file;
 
 /// A case's process is this same command, with the game's own flags intact. These tell it its job.
@@ -91,7 +93,8 @@ impl Suite {
             command.env(CASE_NAME, &case.name).env(CASE_RESULTS, case_folder(out, &case.name));
             command
         };
-        Ok(run_cases(cases, out, self.jobs.count(), &command_for)?)
+        let bar = Progress::tasks();
+        Ok(run_cases(cases, out, self.jobs.count(), &command_for, &|done| bar.complete(done, cases.len()))?)
     }
 
     /// The job of a case's own process, if this is one.
@@ -116,8 +119,11 @@ impl Suite {
                     case.inputs.as_ref().map(|inputs| case.folder.join(inputs)),
                     case.ticks.clone().map(|at| at.0),
                 );
-                Script { inputs, ticks, seed: case.seed.unwrap_or(0), realtime: false }
-                    .record(&build, Recorder::to_file(&actual))?;
+                Script { inputs, ticks, seed: case.seed.unwrap_or(0), realtime: false }.record(
+                    &build,
+                    Recorder::to_file(&actual),
+                    &|| false,
+                )?;
             }
         }
         let rules = text_file::rules(case.rules.as_ref().map(|rules| case.folder.join(rules)).as_deref())?;
@@ -150,7 +156,7 @@ impl Test {
                 .print(lines, json!({ "cases": cases.iter().map(|case| &case.name).collect::<Vec<_>>() }))?;
             return Ok(Ran::Done(Outcome::Same));
         }
-        let scratch = tempfile::tempdir()?;
+        let scratch = Scratch::new()?;
         let out = self.out.as_deref().unwrap_or(scratch.path());
         prepare_folder(out, output.force)?;
         let mut results = self.suite.run(&cases, out)?;
@@ -166,7 +172,7 @@ impl AcceptCases {
         {
             return Ok(job);
         }
-        let results = self.suite.run(&self.suite.cases()?, tempfile::tempdir()?.path())?;
+        let results = self.suite.run(&self.suite.cases()?, Scratch::new()?.path())?;
         let is_idle = results.iter().all(|case| case.passed && case.accepted.is_empty());
         if let Some(name) = self.image.filter(|_| is_idle) {
             anyhow::bail!(

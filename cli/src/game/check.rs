@@ -9,6 +9,7 @@ use afteraction_replayer::{Finding, Recording, ReplayError, raw};
 use serde_json::json;
 
 use super::{Build, own_command};
+use crate::interrupt::Scratch;
 use crate::json::document;
 use crate::output::{Outcome, Output, Result};
 
@@ -63,7 +64,7 @@ impl Check {
             raw::record_witness(&replay, until.parse()?, Recorder::to_file(path))?;
             return Ok(Outcome::Same);
         }
-        let folder = tempfile::tempdir()?;
+        let folder = Scratch::new()?;
         let mut runs = 0;
         let mut fresh_process = |until| {
             runs += 1;

@@ -8,7 +8,6 @@ use afteraction_playtest::{AnyModel, Minimized, minimize};
 use afteraction_recorder::Recorder;
 use afteraction_replayer::ReplayError;
 use anyhow::ensure;
-use indicatif::ProgressBar;
 
 use super::Build;
 use crate::output::{Outcome, Output, Result, check_distinct, counted};
@@ -32,12 +31,9 @@ impl Minimize {
         let (recording, replay) = build.replay(&self.file)?;
         let recorder = || Recorder::to_file(&self.output).overwrite(output.force);
         let deadline = self.time_limit.map(|seconds| Instant::now() + Duration::from_secs(seconds.into()));
-        let spinner = ProgressBar::new_spinner().with_message("shrinking");
-        spinner.enable_steady_tick(Duration::from_millis(200));
         let by_model =
             models.iter().find_map(|model| model.minimize(&replay, &recording, &recorder).transpose());
         let shrunk = by_model.unwrap_or_else(|| minimize(&replay, &recording, recorder(), deadline));
-        spinner.finish_and_clear();
         let shrunk @ Minimized { failure, inputs, ticks, inputs_before, ticks_before, .. } = &shrunk?;
         let text = format!(
             "{}\nshrunk from {} in {} to {inputs} in {ticks}{}: {:?}",

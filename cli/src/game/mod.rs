@@ -18,12 +18,12 @@ use afteraction_core::{Game, TestedCombinations, Value, driver};
 use afteraction_playtest::{CaptureJob, Stages};
 use afteraction_replayer::{Recording, Replay};
 use anyhow::Context;
-use indicatif::ProgressBar;
 pub(crate) use play::Play;
 pub(crate) use shot::RUN_UP_TICKS;
 
 use crate::Launcher;
 use crate::output::{Outcome, Output, Result, check_distinct};
+use crate::progress::Progress;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum GameCommand {
@@ -61,6 +61,7 @@ pub(crate) enum Ran {
 
 impl GameCommand {
     pub fn run(self, launcher: &Launcher, build: &Build<'_>, output: Output) -> Result<Ran> {
+        crate::progress::spin();
         match self {
             Self::Record(command) => command.run(build, output).map(Ran::Done),
             Self::Verify(command) => command.run(build, output).map(Ran::Done),
@@ -128,15 +129,12 @@ impl<'g> Build<'g> {
 
     /// Does some work that starts the game on several threads, behind a progress bar.
     fn on_stages<T>(&self, seed: u64, jobs: &Jobs, work: impl FnOnce(&Stages<'_>) -> T) -> T {
-        let (start, bar) =
-            (|| driver::start(self.game, None, &self.overrides, seed), ProgressBar::no_length());
-        let progress = |done: usize, count: usize| {
-            bar.set_length(count as u64);
-            bar.set_position(done as u64);
-        };
-        let result = work(&Stages { start: &start, threads: jobs.count(), progress: &progress });
-        bar.finish_and_clear();
-        result
+        let (start, bar) = (|| driver::start(self.game, None, &self.overrides, seed), Progress::tasks());
+        work(&Stages {
+            start: &start,
+            threads: jobs.count(),
+            progress: &|done, count| bar.complete(done, count),
+        })
     }
 
     fn replay(&self, file: &Path) -> Result<(Recording, Replay)> {

@@ -10,7 +10,9 @@ use anyhow::{Context, bail};
 use serde_json::json;
 
 use super::{Build, check_distinct};
-use crate::output::{Outcome, Output, Progress, Result, counted, size_text};
+use crate::interrupt::WindDown;
+use crate::output::{Outcome, Output, Result, counted, size_text};
+use crate::progress::Progress;
 use crate::script;
 
 #[derive(clap::Args)]
@@ -61,7 +63,10 @@ impl Record {
         let recorder = self.recorder(output);
         let script =
             Script { inputs: self.inputs, ticks: self.ticks, seed: self.seed, realtime: self.realtime };
-        let (RecorderStatus { ticks, bytes, .. }, inputs) = script.record(build, recorder)?;
+        let ctrl_c = WindDown::begin();
+        let (RecorderStatus { ticks, bytes, .. }, inputs) =
+            script.record(build, recorder, &|| ctrl_c.is_asked())?;
+        let outcome = if ctrl_c.is_asked() { Outcome::Interrupted } else { Outcome::Same };
         let text = format!(
             "recorded {} and {} to {:?} ({})",
             counted(ticks, "tick"),
@@ -69,7 +74,7 @@ impl Record {
             self.output,
             size_text(bytes)
         );
-        output.print(text, json!({ "ticks": ticks, "inputs": inputs, "size": bytes })).map(|()| Outcome::Same)
+        output.print(text, json!({ "ticks": ticks, "inputs": inputs, "size": bytes })).map(|()| outcome)
     }
 }
 
@@ -83,7 +88,12 @@ pub(super) struct Script {
 
 impl Script {
     /// Also returns how many inputs were sent.
-    pub fn record(self, build: &Build<'_>, recorder: RecorderBuilder) -> Result<(RecorderStatus, u64)> {
+    pub fn record(
+        self,
+        build: &Build<'_>,
+        recorder: RecorderBuilder,
+        should_end: &dyn Fn() -> bool,
+    ) -> Result<(RecorderStatus, u64)> {
         let mut bus = build.start(self.seed)?;
         let (seconds, per) = time::headless_rate(bus.step_length());
         let tick_at = |time| time::tick_containing(seconds, per, time);
@@ -99,12 +109,12 @@ impl Script {
                 .tick
                 .saturating_add(1),
         };
-        let inputs = cues.partition_point(|cue| cue.tick < ticks) as u64;
+        let scripted = cues.len();
 
         let recorder = recorder.attach(&mut bus).map_err(ReplayError::from)?;
         let (mut cues, progress, started) =
-            (cues.into_iter().peekable(), Progress::new(0..ticks), Instant::now());
-        for tick in 0..ticks {
+            (cues.into_iter().peekable(), Progress::ticks(0..ticks), Instant::now());
+        for tick in (0..ticks).take_while(|_| !should_end()) {
             progress.reach(tick);
             if self.realtime {
                 std::thread::sleep(bus.time().saturating_sub(started.elapsed()));
@@ -116,6 +126,6 @@ impl Script {
             }
         }
         drop(progress);
-        Ok((recorder.finish(&bus)?, inputs))
+        Ok((recorder.finish(&bus)?, (scripted - cues.len()) as u64))
     }
 }

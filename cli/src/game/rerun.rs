@@ -5,13 +5,15 @@ use std::path::PathBuf;
 
 use afteraction_core::text::{printable, suggest};
 use afteraction_core::{PartKind, Value, driver};
-use afteraction_recorder::Recorder;
+use afteraction_recorder::{Recorder, tail_path};
+use afteraction_replayer::raw::Unfinished;
 use afteraction_replayer::{Evidence, EvidenceKind, Position};
 use serde::Serialize;
 use serde_json::json;
 
 use super::{Build, check_distinct};
-use crate::output::{Outcome, Output, Progress, Result, counted, size_text};
+use crate::output::{Outcome, Output, Result, counted, size_text};
+use crate::progress::Progress;
 
 #[derive(clap::Args)]
 pub(crate) struct Verify {
@@ -41,7 +43,7 @@ fn evidence_json(evidence: &Evidence) -> serde_json::Value {
 impl Verify {
     pub fn run(self, build: &Build<'_>, output: Output) -> Result {
         let (recording, replay) = build.replay(&self.file)?;
-        let progress = Progress::new(recording.start()..recording.end());
+        let progress = Progress::ticks(recording.start()..recording.end());
         let verdict = replay.verify_with_progress(|tick| progress.reach(tick))?;
         drop(progress);
         let first = verdict.first.as_ref().map(|first| {
@@ -75,11 +77,16 @@ impl Rerun {
     pub fn run(self, build: &Build<'_>, output: Output) -> Result {
         let (recording, replay) = build.replay(&self.file)?;
         check_distinct(&self.file, &self.output)?;
-        let progress = Progress::new(recording.start()..recording.end());
-        let status = replay
-            .record_with_progress(Recorder::to_file(&self.output).overwrite(output.force), |tick| {
-                progress.reach(tick)
-            })?;
+        let progress = Progress::ticks(recording.start()..recording.end());
+        let (recorder, mut unfinished) = (Recorder::to_file(&self.output).overwrite(output.force), None);
+        let status = replay.record_with_progress(recorder, |tick| {
+            // Only now is the file ours.
+            unfinished.get_or_insert_with(|| {
+                [&self.output, &tail_path(&self.output)].map(|path| Unfinished::mark(path))
+            });
+            progress.reach(tick);
+        })?;
+        drop(unfinished);
         drop(progress);
         let text = format!(
             "replayed {} to {:?} ({})",
@@ -120,7 +127,7 @@ impl ShowState {
                 saved.ok_or_else(|| anyhow::anyhow!("this log holds no state; `cat` prints its messages"))?;
             if saved != player.tick() {
                 tracing::warn!(
-                    "a log-only recording has state only at keyframes; this is that of tick {saved}"
+                    "a log-only recording saves state only at keyframes; this is that of tick {saved}, and what `on_playback` made of the messages since"
                 );
             }
         }

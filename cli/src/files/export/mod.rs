@@ -18,6 +18,7 @@ use serde_json::json;
 
 use super::selection::{Record, Selection};
 use crate::output::{Outcome, Output, Result, check_distinct, counted, json_line};
+use crate::progress::Progress;
 
 #[derive(clap::Args)]
 pub(crate) struct Export {
@@ -39,9 +40,10 @@ struct Records<'a> {
 impl Records<'_> {
     /// Returns how many there are.
     fn for_each(&self, mut visit: impl FnMut(Record) -> Result<()>) -> Result<u64> {
-        let mut count = 0;
+        let (mut count, progress) = (0, Progress::ticks(self.recording.start()..self.recording.end()));
         self.selection.for_each(self.recording, |record| {
             count += 1;
+            progress.reach(record.tick);
             visit(record).map(ControlFlow::Continue)
         })?;
         Ok(count)

@@ -8,6 +8,7 @@ mod scripts;
 #[path = "../../../../tests/shell.rs"]
 mod shell;
 mod suite;
+mod terminal;
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_tank");
 const SKIRMISH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/inputs/skirmish.csv");
