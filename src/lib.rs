@@ -4,8 +4,8 @@
 #[cfg(feature = "analyze")]
 pub use afteraction_analyze::{
     Cause, ContextChange, Coverage, Diff, DiffReport, Difference, DifferenceKind, Gate, ImageComparison,
-    ImageVerdict, JointDifference, JointError, JointTolerance, Metrics, PoseDiff, PoseDiffError, PoseMoment,
-    PoseReport, Region, Rules, RulesError, SeenCombination, Tally, TypeChange,
+    ImageVerdict, JointDeviation, JointDifference, JointTolerance, Metrics, PoseDiff, PoseDiffError,
+    PoseMoment, PoseReport, Region, Rules, RulesError, SeenCombination, Tally, TypeChange,
 };
 #[cfg(feature = "wgpu")]
 pub use afteraction_capture::Readback;
@@ -15,14 +15,14 @@ pub use afteraction_capture::{
     PoseRecorder, Rig, RowOrder, SceneGraph, SceneNode, Skeleton, Skin, SkinVertex, Solid,
 };
 #[cfg(feature = "cli")]
-pub use afteraction_cli::{Launch, Launcher, exit, finish_play, launch, launch_with};
+pub use afteraction_cli::{Launch, Launcher, exit, finish_play, launch};
 pub use afteraction_core::value::hash as fingerprint;
 pub use afteraction_core::{
     ActorBuilder, ActorId, AssetLoaded, Builder, Bus, BusError, Buttons, Combination, ComponentBuilder,
-    Control, Ctx, Data, Despawned, Envelope, Feature, FieldDifference, Game, InputSender, Keys, Message,
-    Mode, Observed, Observer, ParseActorIdError, ParseTestedError, PartKind, Polled, Rejected, Rng, Saved,
-    Sender, Snapshot, Spawned, StableKey, StableMap, State, Step, TestedCombinations, Tick, Timer, Value,
-    ValueError,
+    Control, Ctx, Data, Despawned, Envelope, Feature, FieldDifference, Game, InputSender, Keys, Mode,
+    Observed, ObservedMessage, Observer, ParseActorIdError, ParseTestedError, PartKind, Polled, Rejected,
+    Rng, Saved, Sender, Snapshot, Spawned, StableKey, StableMap, State, Step, TestedCombinations, Tick,
+    Timer, Value, ValueError,
 };
 pub use afteraction_format::{Crash, FormatError, RecordingId, Tag};
 #[cfg(feature = "cli")]
@@ -34,6 +34,6 @@ pub use afteraction_playtest::{
 pub use afteraction_recorder::{Extent, RecordError, Recorder, RecorderBuilder, RecorderStatus};
 #[cfg(feature = "replay")]
 pub use afteraction_replayer::{
-    Checkup, Diagnosis, Divergence, Evidence, EvidenceKind, Finding, Loss, Messages, Note, Player, Position,
-    RecordedMessage, Recording, Recovery, Replay, ReplayError, Session, Transport, Verdict,
+    Checkup, Diagnosis, Divergence, Evidence, EvidenceKind, Finding, Loss, Note, Player, Position,
+    RecordedMessage, RecordedMessages, Recording, Recovery, Replay, ReplayError, Scrub, Session, Verdict,
 };

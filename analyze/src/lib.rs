@@ -10,10 +10,10 @@ mod poses;
 pub use coverage::{Coverage, SeenCombination};
 pub use diff::{
     Cause, ContextChange, Diff, DiffReport, Difference, DifferenceKind, Event, Rules, RulesError, Survey,
-    Tally, TypeChange, actor_label, causes_of, sender_label, step_text,
+    Tally, TypeChange, actor_label, causes_of, general_tolerance, sender_label, step_text,
 };
 pub use images::{Alone, Gate, ImageComparison, ImageVerdict, Metrics, Region, metric_alone};
 pub use poses::{
-    Column, JointDifference, JointError, JointTolerance, PoseDiff, PoseDiffError, PoseMoment, PoseReport,
+    Column, JointDeviation, JointDifference, JointTolerance, PoseDiff, PoseDiffError, PoseMoment, PoseReport,
     columns, heat_maps, overlay, portraits,
 };

@@ -96,7 +96,9 @@ pub fn task(name: &str, ticks: u64, path: &Path) -> Result<()> {
         "record" => record(path, ticks)?,
         "seek" => drop(random_seeks(&Recording::open(path)?)?),
         _ => ensure!(
-            afteraction::launch_with(&game(), ["tank".as_ref(), name.as_ref(), path]).exit_code()
+            afteraction::Launcher::new(&game())
+                .launch_with(["tank".as_ref(), name.as_ref(), path])
+                .exit_code()
                 == ExitCode::SUCCESS
         ),
     }

@@ -35,7 +35,8 @@ fn python_peers(reference: &Path, actual: &Path) -> Option<[f64; 4]> {
 pub fn compare_command(reference: &Path, actual: &Path) -> Result<()> {
     let arguments = ["tank".as_ref(), "compare".as_ref(), reference, actual];
     ensure!(
-        afteraction::launch_with(&tank::sim::game(), arguments).exit_code() == ExitCode::from(1),
+        afteraction::Launcher::new(&tank::sim::game()).launch_with(arguments).exit_code()
+            == ExitCode::from(1),
         "the change was not noticed"
     );
     Ok(())

@@ -165,7 +165,7 @@ fn main() -> Result<()> {
             let line = ["tank", "view"].into_iter().chain(arguments.iter().map(String::as_str));
             bail!(
                 "the viewer ended with {:?}",
-                afteraction::launch_with(&tank::sim::game(), line).exit_code()
+                afteraction::Launcher::new(&tank::sim::game()).launch_with(line).exit_code()
             )
         }
         Some(Command::Playtest { .. }) => return bots::command(),

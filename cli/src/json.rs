@@ -3,6 +3,7 @@
 use std::fmt;
 
 use afteraction_core::Value;
+use afteraction_core::value::ValueTools;
 use anyhow::{Context, anyhow};
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 

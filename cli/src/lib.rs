@@ -118,13 +118,22 @@ pub fn main() -> ExitCode {
 }
 
 /// Gives a game its command line. Call it at the top of `main`, before any window opens.
+///
+/// ```no_run
+/// # fn game() -> afteraction::Game { afteraction::Game::new("game", "1", |_: &(), _| {}) }
+/// # fn run_window(_: &mut afteraction::Session) {}
+/// fn main() -> std::process::ExitCode {
+///     match afteraction::launch(&game()) {
+///         afteraction::Launch::Play(mut session) => {
+///             run_window(&mut session);
+///             afteraction::finish_play(*session)
+///         }
+///         other => other.exit_code(),
+///     }
+/// }
+/// ```
 pub fn launch(game: &Game) -> Launch {
     Launcher::new(game).launch()
-}
-
-/// Like [`launch`], for a game that takes out flags of its own first. The first argument is the program's name.
-pub fn launch_with(game: &Game, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Launch {
-    Launcher::new(game).launch_with(arguments)
 }
 
 /// Closes the session of [`Launch::Play`], says what it recorded, and gives what `main` should return.
@@ -198,7 +207,7 @@ impl Launcher {
         self.launch_with(std::env::args_os())
     }
 
-    /// See [`launch_with`].
+    /// Like [`launch`](Self::launch), for a game that takes out flags of its own first. The first argument is the program's name.
     pub fn launch_with(&self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Launch {
         let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
         let mut command =

@@ -36,7 +36,7 @@ pub(crate) struct RuleFlags {
 impl RuleFlags {
     pub fn rules(&self) -> Result<Rules> {
         let mut rules = text_file::rules(self.rules.as_deref())?;
-        let (abs, rel) = rules.general_tolerance();
+        let (abs, rel) = afteraction_analyze::general_tolerance(&rules);
         rules = rules.tolerance(self.abs.unwrap_or(abs), self.rel.unwrap_or(rel))?;
         for rule in &self.tolerance {
             let parsed = rule.rsplit_once('=').and_then(|(path, numbers)| {

@@ -18,10 +18,10 @@ pub enum BusError {
     UnknownName { what: &'static str, name: String, remedy: String },
     #[error("the game could not be built: {}", printable(.reason))]
     Build { reason: String },
-    #[error("{what} does not fit this game: {source}")]
-    Unreadable { what: String, source: ValueError },
-    #[error("{what} cannot be stored: {source}")]
-    Unwritable { what: String, source: ValueError },
+    #[error("{what} does not fit this game: {cause}")]
+    Unreadable { what: String, cause: ValueError },
+    #[error("{what} cannot be stored: {cause}")]
+    Unwritable { what: String, cause: ValueError },
     #[error(
         "{part:?} has no saved form, so its state cannot be restored; register it with `Builder::component`"
     )]
@@ -56,11 +56,11 @@ impl BusError {
     }
 
     pub(crate) fn unreadable(what: &str, name: &str) -> impl FnOnce(ValueError) -> Self {
-        move |source| Self::Unreadable { what: format!("{what} {name:?}"), source }
+        move |cause| Self::Unreadable { what: format!("{what} {name:?}"), cause }
     }
 
     pub(crate) fn unwritable(what: &str, name: &str) -> impl FnOnce(ValueError) -> Self {
-        move |source| Self::Unwritable { what: format!("{what} {name:?}"), source }
+        move |cause| Self::Unwritable { what: format!("{what} {name:?}"), cause }
     }
 }
 

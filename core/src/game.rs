@@ -13,6 +13,22 @@ use crate::{BusError, Saved};
 ///
 /// Everything that the bus depends on must come from the setup, the seed and assets, because a
 /// replay calls the same function with the stored setup and seed.
+///
+/// ```
+/// use afteraction::{Game, Tick};
+///
+/// #[derive(Default, serde::Serialize, serde::Deserialize)]
+/// struct Setup { gravity: f32 }
+///
+/// let game = Game::new("fall", "1.0", |setup: &Setup, game| {
+///     let gravity = setup.gravity;
+///     game.tick_rate(10).component("speed", 0.0f32).on(move |speed, tick: &Tick, _| *speed += gravity * tick.dt);
+/// });
+/// let mut bus = game.start_with(&Setup { gravity: 10.0 }, 42)?;
+/// bus.step()?;
+/// assert_eq!(*bus.get::<f32>(), 1.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Game(Arc<Recipe>);
 
@@ -27,8 +43,8 @@ struct Recipe {
     build: Box<Build>,
 }
 
-fn bad_setup(source: ValueError) -> BusError {
-    BusError::Unreadable { what: "the setup".to_owned(), source }
+fn bad_setup(cause: ValueError) -> BusError {
+    BusError::Unreadable { what: "the setup".to_owned(), cause }
 }
 
 impl Game {

@@ -20,8 +20,8 @@ pub mod value;
 pub use actor_id::{ActorId, ParseActorIdError};
 pub use bus::{
     ActorBuilder, AssetLoaded, Builder, Bus, ComponentBuilder, Control, Ctx, Despawned, Envelope,
-    InputSender, Message, Mode, Observed, Observer, PartKind, Rejected, Sender, Snapshot, Spawned, State,
-    Tick, Timer, driver,
+    InputSender, Mode, Observed, ObservedMessage, Observer, PartKind, Rejected, Sender, Snapshot, Spawned,
+    State, Tick, Timer, driver,
 };
 pub use combination::{Combination, Feature, ParseTestedError, TestedCombinations};
 pub use error::BusError;

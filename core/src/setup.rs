@@ -2,7 +2,7 @@
 
 use crate::BusError;
 use crate::text::suggest;
-use crate::value::{Value, field_names};
+use crate::value::{Value, ValueTools, field_names};
 
 pub(crate) fn assign(setup: &mut Value, key: &str, value: Value) -> Result<(), BusError> {
     match key.split('.').try_fold(&mut *setup, child) {

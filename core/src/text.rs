@@ -1,5 +1,6 @@
 //! Puts other people's text into messages safely, and suggests what a mistyped name meant.
 
+use crate::value::ValueTools;
 use std::borrow::Cow;
 
 /// Whether a terminal would act on a character: a control, or a change of writing direction.

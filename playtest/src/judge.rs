@@ -7,6 +7,7 @@ use afteraction_analyze::{Diff, ImageVerdict, Metrics, Region, Rules};
 use afteraction_capture::{Image, ImageError, ObjectIds, Skin};
 use afteraction_core::Value;
 use afteraction_core::driver::Covered;
+use afteraction_core::value::ValueTools;
 use afteraction_replayer::Recording;
 use serde_json::json;
 

@@ -35,6 +35,18 @@ pub use take::platform;
 ///
 /// Dropping the handle changes nothing: the recording goes on, and is closed when the bus is dropped.
 /// Call [`finish`](Self::finish) to learn whether all went well.
+///
+/// ```
+/// # let game = afteraction::Game::new("count", "1", |&by: &u64, game| _ = game.component("count", 0u64).on(move |count, _: &afteraction::Tick, _| *count += 1 + by));
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("run.aarec");
+/// let mut bus = game.start(0)?;
+/// let recorder = afteraction::Recorder::to_file(&path).keyframe_every(60).attach(&mut bus)?;
+/// bus.step()?;
+/// recorder.tag(&bus, "first-blood", "")?;
+/// assert_eq!(recorder.finish(&bus)?.ticks, 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Recorder(Arc<Mutex<Deck>>);
 

@@ -13,24 +13,24 @@ mod position;
 mod recording;
 mod replay;
 mod salvage;
+mod scrub;
 mod session;
 mod snapshots;
 mod source;
 mod stepping;
 mod tail;
-mod transport;
 mod verify;
 
 pub use check::{Checkup, Diagnosis, Finding};
 pub use error::ReplayError;
-pub use messages::{Messages, RecordedMessage};
+pub use messages::{RecordedMessage, RecordedMessages};
 pub use player::Player;
 pub use position::Position;
 pub use recording::{Note, Recording};
 pub use replay::Replay;
 pub use salvage::{Loss, Recovery};
+pub use scrub::Scrub;
 pub use session::Session;
-pub use transport::Transport;
 pub use verify::{Divergence, Evidence, EvidenceKind, Verdict};
 
 /// What the crates above this one need, beyond what users do.

@@ -13,14 +13,14 @@ use crate::error::{ReplayError, Result};
 
 /// The messages of some ticks. Each borrows the reader, so this is a loop and not an `Iterator`:
 /// `while let Some(message) = messages.next_message()? { .. }`.
-pub struct Messages {
+pub struct RecordedMessages {
     cursor: TickCursor,
     ticks: Range<u64>,
     tick: u64,
     unread: Range<usize>,
 }
 
-impl Messages {
+impl RecordedMessages {
     pub(crate) fn new(recording: &Recording, ticks: Range<u64>) -> Self {
         Self { cursor: TickCursor::new(recording), tick: ticks.start, ticks, unread: 0..0 }
     }

@@ -25,6 +25,21 @@ const FAR_EVERY: u64 = 1024;
 /// Whatever the path to a tick, the state there is that of a straight run. The recording's keyframes
 /// are used only if the game's version, setup and assets are the recorded ones; otherwise a seek
 /// simulates from the start, and remembers the way.
+///
+/// ```
+/// # let game = afteraction::Game::new("count", "1", |&by: &u64, game| _ = game.component("count", 0u64).on(move |count, _: &afteraction::Tick, _| *count += 1 + by));
+/// # let folder = tempfile::tempdir()?;
+/// # let (path, mut bus) = (folder.path().join("run.aarec"), game.start(0)?);
+/// # let recorder = afteraction::Recorder::to_file(&path).attach(&mut bus)?;
+/// # (0..600).try_for_each(|_| bus.step())?;
+/// # recorder.finish(&bus)?;
+/// # let recording = afteraction::Recording::open(&path)?;
+/// let mut player = afteraction::Replay::new(&game, &recording).player()?;
+/// player.seek(std::time::Duration::from_secs(7))?;
+/// player.step_back()?;
+/// assert_eq!((player.tick(), *player.bus().get::<u64>()), (419, 419));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Player {
     pub(crate) engine: Engine,
     uses_keyframes: bool,

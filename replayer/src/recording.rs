@@ -16,7 +16,7 @@ use crate::cursor::TickCursor;
 use crate::error::{ReplayError, Result, ticks_text};
 use crate::layout::Layout;
 use crate::source::Source;
-use crate::{Messages, Position, tail};
+use crate::{Position, RecordedMessages, tail};
 
 /// Bytes of all tags' names and descriptions, which are held in memory.
 const MAX_TAG_BYTES: usize = 64 << 20;
@@ -24,6 +24,22 @@ const MAX_TAG_BYTES: usize = 64 << 20;
 /// A recording, opened for reading. It needs no game, and clones share one file.
 ///
 /// Opening reads the index only. Blocks are read, and their checksums checked, when they are needed.
+///
+/// ```
+/// # let game = afteraction::Game::new("count", "1", |&by: &u64, game| _ = game.component("count", 0u64).on(move |count, _: &afteraction::Tick, _| *count += 1 + by));
+/// # let folder = tempfile::tempdir()?;
+/// # let (path, mut bus) = (folder.path().join("run.aarec"), game.start(0)?);
+/// # let recorder = afteraction::Recorder::to_file(&path).attach(&mut bus)?;
+/// # (0..600).try_for_each(|_| bus.step())?;
+/// # recorder.finish(&bus)?;
+/// let recording = afteraction::Recording::open(&path)?;
+/// let mut messages = recording.messages(599..);
+/// while let Some(mut message) = messages.next_message()? {
+///     println!("{} {}", message.envelope().tick, message.value()?);
+/// }
+/// assert_eq!(recording.duration().as_secs(), 10);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Recording(pub(crate) Arc<Contents>);
 
@@ -300,8 +316,8 @@ impl Recording {
     }
 
     /// The messages of some ticks, in order. Ticks outside the recording have none.
-    pub fn messages(&self, ticks: impl RangeBounds<u64>) -> Messages {
-        Messages::new(self, self.clamp(ticks))
+    pub fn messages(&self, ticks: impl RangeBounds<u64>) -> RecordedMessages {
+        RecordedMessages::new(self, self.clamp(ticks))
     }
 
     /// What observers noted in some ticks.

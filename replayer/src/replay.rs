@@ -9,6 +9,20 @@ use crate::error::{ReplayError, Result};
 use crate::{Checkup, Player, Recording, Verdict, check, verify};
 
 /// A game and a recording to run it on, with any changes to the stored setup.
+///
+/// ```
+/// # let game = afteraction::Game::new("count", "1", |&by: &u64, game| _ = game.component("count", 0u64).on(move |count, _: &afteraction::Tick, _| *count += 1 + by));
+/// # let folder = tempfile::tempdir()?;
+/// # let (path, mut bus) = (folder.path().join("run.aarec"), game.start(0)?);
+/// # let recorder = afteraction::Recorder::to_file(&path).attach(&mut bus)?;
+/// # (0..600).try_for_each(|_| bus.step())?;
+/// # recorder.finish(&bus)?;
+/// use afteraction::{Recording, Replay};
+///
+/// let verdict = Replay::new(&game, &Recording::open(&path)?).verify()?;
+/// assert!(verdict.passed(), "{verdict}");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use = "nothing runs until `verify`, `player` or `record` is called"]
 pub struct Replay {
@@ -36,8 +50,8 @@ impl Replay {
     pub fn set(mut self, key: &str, value: impl Serialize) -> Self {
         match Value::of(&value) {
             Ok(value) => self.overrides.push((key.to_owned(), value)),
-            Err(source) => {
-                self.error = Some(BusError::Unwritable { what: format!("the value of {key:?}"), source })
+            Err(cause) => {
+                self.error = Some(BusError::Unwritable { what: format!("the value of {key:?}"), cause })
             }
         }
         self

@@ -6,9 +6,27 @@ use afteraction_core::{Bus, Polled};
 use afteraction_recorder::{Recorder, RecorderBuilder, RecorderStatus};
 
 use crate::error::Result;
-use crate::{Player, Transport};
+use crate::{Player, Scrub};
 
 /// A game that is live or being replayed, and can go from the second to the first.
+///
+/// ```
+/// # let game = afteraction::Game::new("count", "1", |&by: &u64, game| _ = game.component("count", 0u64).on(move |count, _: &afteraction::Tick, _| *count += 1 + by));
+/// # let folder = tempfile::tempdir()?;
+/// # let (path, mut bus) = (folder.path().join("run.aarec"), game.start(0)?);
+/// # let recorder = afteraction::Recorder::to_file(&path).attach(&mut bus)?;
+/// # (0..600).try_for_each(|_| bus.step())?;
+/// # recorder.finish(&bus)?;
+/// # let recording = afteraction::Recording::open(&path)?;
+/// use afteraction::{Replay, Scrub, Session};
+///
+/// let mut session = Session::from(Replay::new(&game, &recording).player()?);
+/// session.scrub(Scrub::To(0.5))?;
+/// session.take_over()?;
+/// session.advance(std::time::Duration::from_millis(50))?;
+/// assert_eq!(session.bus().tick(), 303);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct Session {
     /// Exactly one of `live` and `player` is set.
@@ -100,11 +118,11 @@ impl Session {
         self.take_over_output.take().map_or(Ok(()), |output| self.record(output.parent(parent, tick)))
     }
 
-    /// Does what a key of the replay's transport asks for. A live session ignores it.
-    pub fn transport(&mut self, command: Transport) -> Result<()> {
+    /// Does what a person asks of a replay. A live session ignores it.
+    pub fn scrub(&mut self, command: Scrub) -> Result<()> {
         match &mut self.player {
-            Some(player) if command != Transport::TakeOver => player.transport(command),
-            _ if command == Transport::TakeOver => self.take_over(),
+            Some(player) if command != Scrub::TakeOver => player.scrub(command),
+            _ if command == Scrub::TakeOver => self.take_over(),
             _ => Ok(()),
         }
     }

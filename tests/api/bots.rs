@@ -43,7 +43,7 @@ impl BotAdapter for Board {
         };
         let distance = if direction[1] < 0.0 { origin[1] } else { to_side(0).min(to_side(2)) };
         (is_on_board && (0.0..=reach).contains(&distance))
-            .then_some(RayHit { distance, normal: direction.map(|along| -along) })
+            .then_some(RayHit::new(distance, direction.map(|along| -along)))
     }
 
     fn spawn(&self, bus: &Bus, bot: &str, feet: [f32; 3]) -> Result<(), BusError> {

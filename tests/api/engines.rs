@@ -1,8 +1,8 @@
-//! What a game in someone else's loop needs: polled keys, the transport, and taking over.
+//! What a game in someone else's loop needs: polled keys, scrubbing, and taking over.
 
 use std::time::Duration;
 
-use afteraction::{Control, Game, Keys, Recorder, Recording, Replay, Session, Tick, Transport};
+use afteraction::{Control, Game, Keys, Recorder, Recording, Replay, Scrub, Session, Tick};
 
 use crate::support::{Memory, assert_says, game, record, record_with, steps};
 
@@ -61,8 +61,8 @@ fn a_take_over_trades_the_recorded_keys_for_the_hands_in_a_recording_that_verifi
         session.record(Recorder::to_writer(memory.clone())).unwrap();
         let hand = || Keys::new([Key::Right, Key::Space], []);
         session.advance_with(hand(), FRAME).unwrap();
-        session.transport(Transport::ScrubTo(0.75)).unwrap();
-        session.transport(Transport::for_key(Key::KeyT).unwrap()).unwrap();
+        session.scrub(Scrub::To(0.75)).unwrap();
+        session.scrub(Scrub::for_key(Key::KeyT).unwrap()).unwrap();
         session.advance_with(hand(), 2 * FRAME).unwrap();
         assert_eq!(session.bus().get::<String>(), "+Left+Space-Left+Right");
         session.finish().unwrap();
@@ -76,8 +76,8 @@ fn a_take_over_trades_the_recorded_keys_for_the_hands_in_a_recording_that_verifi
 }
 
 #[test]
-fn the_transport_goes_where_its_keys_say() {
-    use Transport::{Jump, JumpBack, NextTag, PreviousTag, ScrubTo, Step, StepBack};
+fn scrubbing_goes_where_its_keys_say() {
+    use Scrub::{Jump, JumpBack, NextTag, PreviousTag, Step, StepBack, To};
     let game = typist(true);
     let mut player = Replay::new(&game, &holding(&game)).player().unwrap();
     let route = [
@@ -87,19 +87,19 @@ fn the_transport_goes_where_its_keys_say() {
         (StepBack, 599),
         (JumpBack, 299),
         (JumpBack, 0),
-        (ScrubTo(7.0), 1200),
+        (To(7.0), 1200),
         (Jump, 1200),
         (PreviousTag, 600),
     ];
     for (command, tick) in route {
-        player.transport(command).unwrap();
+        player.scrub(command).unwrap();
         while player.seek_target().is_some() {
             player.advance(FRAME).unwrap();
         }
         assert_eq!(player.tick(), tick, "{command:?}");
     }
     assert_eq!((player.to_string(), player.progress()), ("PAUSE x1  600/1200  10.0s".to_owned(), 0.5));
-    assert_eq!([Key::Left, Key::Right].map(Transport::for_key), [Some(JumpBack), Some(Jump)]);
+    assert_eq!([Key::Left, Key::Right].map(Scrub::for_key), [Some(JumpBack), Some(Jump)]);
 }
 
 #[test]

@@ -1,13 +1,13 @@
 //! For a game whose logic is on afteraction's bus, and which Bevy only draws.
 
-use afteraction::{Session, Transport};
+use afteraction::{Scrub, Session};
 use bevy_app::{App, Plugin, RunFixedMainLoop, RunFixedMainLoopSystems};
 use bevy_ecs::prelude::*;
 use bevy_input::ButtonInput;
 use bevy_input::keyboard::KeyCode;
 use bevy_time::{Real, Time};
 
-/// Advances the [`Session`] that is a non-send resource of the app, and gives a replay its [keys](Transport).
+/// Advances the [`Session`] that is a non-send resource of the app, and gives a replay its [keys](Scrub).
 ///
 /// Send and poll inputs in [`RunFixedMainLoopSystems::BeforeFixedMainLoop`], and draw the bus in `Update`.
 /// All state is on the bus then, so a seek is instant and exact.
@@ -34,8 +34,8 @@ fn advance(
     time: Res<Time<Real>>,
 ) {
     let Some(mut session) = session else { return };
-    let mut commands = keys.iter().flat_map(|keys| keys.get_just_pressed()).filter_map(Transport::for_key);
-    let steered = commands.try_for_each(|command| session.transport(command));
+    let mut commands = keys.iter().flat_map(|keys| keys.get_just_pressed()).filter_map(Scrub::for_key);
+    let steered = commands.try_for_each(|command| session.scrub(command));
     if let Err(error) = steered.and(session.advance(time.delta())) {
         tracing::error!("{error}");
     }

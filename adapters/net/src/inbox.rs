@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use afteraction_core::driver::{self, Boxed, Input};
 use afteraction_core::text::printable;
 use afteraction_core::value::Strictness;
-use afteraction_core::{ActorId, Bus, Data, Message, Observed, Rejected, Sender};
+use afteraction_core::{ActorId, Bus, Data, Observed, ObservedMessage, Rejected, Sender};
 use afteraction_format::{Packet, PacketEntry};
 
 use crate::Protocol;
@@ -222,7 +222,7 @@ pub(crate) fn rejections(tick: &Observed<'_>) -> BTreeMap<u32, Vec<Refused>> {
         return by_peer;
     }
     let all: Vec<_> = tick.messages().collect();
-    let refusal = |message: &Message<'_>| {
+    let refusal = |message: &ObservedMessage<'_>| {
         let (rejected, envelope) = (message.get::<Rejected>()?, message.envelope());
         let cause = all.get(envelope.cause?.checked_sub(all[0].envelope().seq)? as usize)?;
         let Sender::Input { peer: peer @ SERVER.. } = cause.envelope().sender else { return None };

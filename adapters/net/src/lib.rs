@@ -27,7 +27,7 @@ pub use control::{Controller, Jump, Request, ServerStatus, StoredRecording};
 pub use desync::{Desync, DesyncWatch};
 pub use endpoint::Endpoint;
 pub use error::NetError;
-pub use lag::{Delays, Lag, LagReport, LostMessage, ViewError};
+pub use lag::{Delays, Lag, LagReport, LostMessage, ViewDeviation};
 pub use lockstep::Lockstep;
 pub use messages::{Joined, Left, Refused, Review, SERVER, Stamp, To};
 pub use protocol::Protocol;

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use afteraction_core::value::Columns;
-use afteraction_core::{ActorId, Builder, Data, Message, State, Value, ValueError, driver};
+use afteraction_core::{ActorId, Builder, Data, ObservedMessage, State, Value, ValueError, driver};
 use rustc_hash::FxHashMap;
 
 use crate::messages::{HIDDEN, Hidden, Shown, To};
@@ -43,7 +43,7 @@ pub(crate) struct Route {
     pub name_on: fn(&State) -> Option<&str>,
     /// Set for a remote actor's type.
     pub mirror: Option<Mirror>,
-    pub open: for<'a> fn(&Message<'a>) -> Option<Outgoing<'a>>,
+    pub open: for<'a> fn(&ObservedMessage<'a>) -> Option<Outgoing<'a>>,
     /// Writes a message that was read for this route, as this build has it.
     pub repack: fn(&dyn Any, &mut Columns) -> Result<(), ValueError>,
     on_server: fn(&mut Builder, &str),

@@ -3,6 +3,7 @@
 //! A cause is always in the same tick, so what an actor does by itself leads only to the tick. The chain
 //! then goes on from that actor's spawning: a hit comes from a shell, which came from a key.
 
+use afteraction_core::value::ValueTools;
 use afteraction_core::{ActorId, Sender, Value};
 use afteraction_format::Slot;
 use afteraction_replayer::raw::TickCursor;

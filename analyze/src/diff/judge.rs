@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use afteraction_core::Value;
-use afteraction_core::value::for_each_difference;
+use afteraction_core::value::{ValueTools, for_each_difference};
 
 use super::rules::{Rules, Tolerance, covers, join};
 use super::schema::Reshaping;

@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use afteraction_core::value::hash;
-use afteraction_core::{FieldDifference, Value};
+use afteraction_core::Value;
+use afteraction_core::value::{hash, whole_difference};
 use afteraction_replayer::ReplayError;
 use rustc_hash::FxHashMap;
 
@@ -265,7 +265,7 @@ impl Comparison<'_> {
         let (side, item) = self.subject(&finding);
         let fields = match values {
             [Some(a), Some(b)] => super::differing_fields(self.judge(item), &a, &b),
-            [a, b] => vec![FieldDifference::whole(a, b)],
+            [a, b] => vec![whole_difference(a, b)],
         };
         let type_name = self.types.names[item.type_id as usize].clone();
         let mut difference =

@@ -18,6 +18,7 @@ mod text;
 
 use std::ops::{ControlFlow, Range};
 
+use afteraction_core::value::whole_difference;
 use afteraction_core::{FieldDifference, Value};
 use afteraction_replayer::{Recording, ReplayError, raw};
 pub use causes::causes_of;
@@ -25,7 +26,7 @@ pub(crate) use context::assets;
 pub use context::step_text;
 use judge::Judge;
 pub use report::{Cause, ContextChange, DiffReport, Difference, DifferenceKind, Tally, TypeChange};
-pub use rules::{Rules, RulesError};
+pub use rules::{Rules, RulesError, general_tolerance};
 use schema::Reshapings;
 use side::{Side, TypeTable};
 pub use side::{actor_label, sender_label};
@@ -40,6 +41,15 @@ const MAX_LISTED: usize = 100;
 /// A comparison of two recordings, A and B.
 ///
 /// Messages are paired by tick, type and actor. Their `seq` and `cause` are not compared.
+///
+/// ```no_run
+/// use afteraction::{Diff, Recording, Rules};
+///
+/// let (before, after) = (Recording::open("before.aarec")?, Recording::open("after.aarec")?);
+/// let report = Diff::new(&before, &after).rules(Rules::new().tolerance(0.001, 0.0)?).run()?;
+/// assert!(report.is_same(), "{report}");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use = "nothing is compared until `run` is called"]
 pub struct Diff {
@@ -103,7 +113,7 @@ impl Diff {
 fn differing_fields(judge: Judge<'_>, a: &Value, b: &Value) -> Vec<FieldDifference> {
     let mut fields = Vec::new();
     let _ = judge.differences(a, b, &mut |field, a, b, _| {
-        let mut difference = FieldDifference::whole(a.cloned(), b.cloned());
+        let mut difference = whole_difference(a.cloned(), b.cloned());
         difference.field = field.to_owned();
         fields.push(difference);
         if fields.len() < MAX_FIELDS_SHOWN { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
@@ -226,7 +236,7 @@ impl Comparison<'_> {
         if self.report.first.is_none() && a != b {
             let (field, x, y) =
                 if a.start == b.start { ("end", a.end, b.end) } else { ("start", a.start, b.start) };
-            let mut difference = FieldDifference::whole(Some(Value::U64(x)), Some(Value::U64(y)));
+            let mut difference = whole_difference(Some(Value::U64(x)), Some(Value::U64(y)));
             difference.field = field.to_owned();
             self.report.first =
                 Some(self.difference(DifferenceKind::Length, x.min(y), "aa.length", None, vec![difference]));

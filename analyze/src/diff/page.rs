@@ -1,6 +1,7 @@
 //! A comparison as one page. It has no script, and the template engine escapes all text.
 
 use afteraction_core::text::{clock, side};
+use afteraction_core::value::ValueTools;
 use afteraction_replayer::{Recording, raw};
 use minijinja::value::Serde;
 use serde_json::{Value as Json, json};

@@ -138,11 +138,6 @@ impl Rules {
         Ok(Self { everywhere: Self::checked("all numbers", abs, rel)?, ..self })
     }
 
-    /// The `abs` and `rel` that [`tolerance`](Self::tolerance) set.
-    pub fn general_tolerance(&self) -> (f64, f64) {
-        (self.everywhere.abs, self.everywhere.rel)
-    }
-
     /// A tolerance for the numbers under one path. The longest path that fits applies.
     pub fn tolerance_for(mut self, path: &str, abs: f64, rel: f64) -> Result<Self, RulesError> {
         self.tolerances.insert(path.to_owned(), Self::checked(path, abs, rel)?);
@@ -214,4 +209,9 @@ fn overlap(pattern: &str, path: &str) -> bool {
 
 pub(crate) fn covers(pattern: &str, path: &str) -> bool {
     overlap(pattern, path) && pattern.split('.').count() <= path.split('.').count()
+}
+
+/// The `abs` and `rel` that [`Rules::tolerance`] set.
+pub fn general_tolerance(rules: &Rules) -> (f64, f64) {
+    (rules.everywhere.abs, rules.everywhere.rel)
 }

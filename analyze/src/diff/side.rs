@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use afteraction_core::value::{Columns, Kind};
+use afteraction_core::value::{Columns, Kind, ValueTools};
 use afteraction_core::{ActorId, Sender, Value};
 use afteraction_format::{Slot, TickBlock};
 use afteraction_replayer::raw::TickCursor;

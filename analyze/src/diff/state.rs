@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use afteraction_core::driver::{BUS_PART, Keyframe};
-use afteraction_core::{BusError, FieldDifference, PartKind, Value};
+use afteraction_core::value::{ValueTools, whole_difference};
+use afteraction_core::{BusError, PartKind, Value};
 use afteraction_replayer::{ReplayError, raw};
 
 use super::judge::Judge;
@@ -101,7 +102,7 @@ impl Comparison<'_> {
             if count > 0 && (is_first || self.has_room_in_list()) {
                 let fields = match (a.get(key), b.get(key)) {
                     (Some(a), Some(b)) => super::differing_fields(judge, a, b),
-                    (a, b) => vec![FieldDifference::whole(a.cloned(), b.cloned())],
+                    (a, b) => vec![whole_difference(a.cloned(), b.cloned())],
                 };
                 let difference = self.difference(DifferenceKind::State, tick, part, actor.clone(), fields);
                 if self.has_room_in_list() {
@@ -118,7 +119,7 @@ impl Comparison<'_> {
 pub(super) fn values(keyframe: Keyframe, rules: &Rules, is_wanted: impl Fn(&str) -> bool) -> Result<Values> {
     let unreadable = |what: &str| {
         let what = format!("the saved part {what:?}");
-        move |source| BusError::Unreadable { what, source }
+        move |cause| BusError::Unreadable { what, cause }
     };
     let names = keyframe.actor_names().map_err(unreadable(BUS_PART))?;
     let mut values = Values::new();

@@ -3,6 +3,7 @@
 use std::fmt::{self, Formatter};
 
 use afteraction_core::text::{clock, printable, side};
+use afteraction_core::value::ValueTools;
 
 use super::rules::join;
 use super::{DiffReport, Difference, DifferenceKind, Tally, TypeChange};

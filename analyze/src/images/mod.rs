@@ -28,6 +28,16 @@ pub use verdict::{Gate, ImageVerdict};
 /// A mean misses a small object, and a count of pixels misses a broad shift. So the default gates on
 /// FLIP both over the whole image and in its worst 16-pixel square. Driver noise stays near 0.05 in
 /// both, and a fault that a person would see is over 0.2 in the square.
+///
+/// ```
+/// use afteraction::{Image, ImageComparison};
+///
+/// let reference = Image::from_fn(64, 64, |_, _| [0, 0, 0, 255])?;
+/// let actual = Image::from_fn(64, 64, |x, y| if x < 16 && y < 16 { [255; 4] } else { [0, 0, 0, 255] })?;
+/// let verdict = ImageComparison::new().run(&reference, &actual)?;
+/// assert!(!verdict.passed && verdict.changed_pixels == 256);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct ImageComparison {
     flip_mean: f64,

@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 /// How far one transform is from another. What is not a number, or not a rotation, is infinitely far from anything.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct JointError {
+pub struct JointDeviation {
     /// Between the translations.
     #[serde(serialize_with = "number_or_inf")]
     pub distance: f32,
@@ -41,7 +41,7 @@ fn degrees_between(a: Quat, b: Quat) -> f32 {
     }
 }
 
-impl JointError {
+impl JointDeviation {
     #[inline]
     pub(super) fn between(a: &Joint, b: &Joint) -> Self {
         let scales = || (Vec3::from(a.scale) - Vec3::from(b.scale)).abs();

@@ -15,7 +15,7 @@ use std::path::PathBuf;
 
 use afteraction_replayer::{Recording, ReplayError, raw};
 pub use heat::{Column, columns, heat_maps};
-pub use measure::JointError;
+pub use measure::JointDeviation;
 pub use overlay::overlay;
 pub use portrait::portraits;
 pub use report::{JointDifference, PoseMoment, PoseReport};

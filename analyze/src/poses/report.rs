@@ -6,7 +6,7 @@ use std::ops::Range;
 use afteraction_core::text::printable;
 use serde::Serialize;
 
-use super::JointError;
+use super::JointDeviation;
 use super::timeline::Timeline;
 
 const LISTED_NAMES: usize = 8;
@@ -61,9 +61,9 @@ pub struct PoseMoment {
     /// The joint's name.
     pub joint: String,
     /// Its error relative to its parent.
-    pub local: JointError,
+    pub local: JointDeviation,
     /// Its error as it is seen, with what it inherits.
-    pub model: JointError,
+    pub model: JointDeviation,
 }
 
 /// A joint over all ticks.
@@ -77,9 +77,9 @@ pub struct JointDifference {
     /// When it is first out of its tolerance in model space, which may be an ancestor's doing.
     pub first_model_tick: Option<u64>,
     /// Its largest errors relative to its parent.
-    pub local: JointError,
+    pub local: JointDeviation,
     /// Its largest errors in model space.
-    pub model: JointError,
+    pub model: JointDeviation,
 }
 
 /// To three significant digits.
@@ -87,7 +87,7 @@ fn short(number: f32) -> f32 {
     format!("{number:.2e}").parse().unwrap_or(number)
 }
 
-impl fmt::Display for JointError {
+impl fmt::Display for JointDeviation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if ![self.degrees, self.distance, self.scale].iter().all(|error| error.is_finite()) {
             return f.write_str("no valid transform");
@@ -127,7 +127,7 @@ impl fmt::Display for PoseReport {
             writeln!(f, "{kind}: {}", listed(names))?;
         }
         if let Some((first, worst)) = self.first.as_ref().zip(self.worst.as_ref()) {
-            let (error, space) = if first.local == JointError::default() {
+            let (error, space) = if first.local == JointDeviation::default() {
                 (first.model, " in model space")
             } else {
                 (first.local, "")

@@ -7,7 +7,7 @@ use afteraction_capture::{Skeleton, parents_first};
 use super::measure::Placed;
 use super::tolerance::{self, Limits};
 use super::track::Track;
-use super::{JointDifference, JointError, JointTolerance, PoseMoment, PoseReport};
+use super::{JointDeviation, JointDifference, JointTolerance, PoseMoment, PoseReport};
 
 struct Pair {
     /// In the reference and the actual skeleton.
@@ -16,8 +16,8 @@ struct Pair {
     parent: Option<usize>,
     is_reparented: bool,
     limits: Limits,
-    local: JointError,
-    model: JointError,
+    local: JointDeviation,
+    model: JointDeviation,
     has_failed: bool,
 }
 
@@ -95,9 +95,9 @@ impl Tally {
         {
             let [a, b] = pair.indices;
             if !pair.is_reparented {
-                pair.local = JointError::between(&tracks[0].joints[a], &tracks[1].joints[b]);
+                pair.local = JointDeviation::between(&tracks[0].joints[a], &tracks[1].joints[b]);
             }
-            pair.model = JointError::between(&self.placed[0].joints[a], &self.placed[1].joints[b]);
+            pair.model = JointDeviation::between(&self.placed[0].joints[a], &self.placed[1].joints[b]);
             let (is_at_fault, looks_wrong) =
                 (pair.local.exceeds(&pair.limits.local), pair.model.exceeds(&pair.limits.model));
             pair.has_failed = is_at_fault || looks_wrong;

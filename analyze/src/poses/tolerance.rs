@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use afteraction_core::text::suggest;
 use serde::Deserialize;
 
-use super::{JointError, PoseDiffError, Result};
+use super::{JointDeviation, PoseDiffError, Result};
 
-const DEFAULT: JointError = JointError { distance: 0.001, degrees: 0.1, scale: 0.001 };
+const DEFAULT: JointDeviation = JointDeviation { distance: 0.001, degrees: 0.1, scale: 0.001 };
 
 /// How far some joints may be off. What it leaves unsaid comes from shorter patterns, or else the default.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
@@ -56,8 +56,8 @@ impl JointTolerance {
 /// A joint's limits in local and in model space.
 #[derive(Clone, Copy)]
 pub(super) struct Limits {
-    pub local: JointError,
-    pub model: JointError,
+    pub local: JointDeviation,
+    pub model: JointDeviation,
 }
 
 fn fits(pattern: &str, name: &str) -> bool {
@@ -96,12 +96,12 @@ pub(super) fn limits(tolerances: &BTreeMap<String, JointTolerance>, name: &str) 
         fitting.iter().rev().find_map(|(_, tolerance)| field(tolerance)).unwrap_or(default)
     };
     Limits {
-        local: JointError {
+        local: JointDeviation {
             distance: find(|given| given.distance, DEFAULT.distance),
             degrees: find(|given| given.degrees, DEFAULT.degrees),
             scale: find(|given| given.scale, DEFAULT.scale),
         },
-        model: JointError {
+        model: JointDeviation {
             distance: find(|given| given.model_distance, f32::INFINITY),
             degrees: find(|given| given.model_degrees, f32::INFINITY),
             scale: f32::INFINITY,

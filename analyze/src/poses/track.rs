@@ -2,7 +2,7 @@
 
 use afteraction_capture::{JOINT_MESSAGE, Joint, SKELETON_MESSAGE, Skeleton, StoredSkeleton};
 use afteraction_core::ActorId;
-use afteraction_replayer::{Messages, Recording, ReplayError, raw};
+use afteraction_replayer::{RecordedMessages, Recording, ReplayError, raw};
 use rustc_hash::FxHashMap;
 
 use super::{PoseDiffError, Result};
@@ -16,7 +16,7 @@ pub(super) struct Track {
     /// From its first pose to the latest.
     pub ticks: std::ops::Range<u64>,
     recording: Recording,
-    messages: Messages,
+    messages: RecordedMessages,
     index_of: FxHashMap<ActorId, usize>,
     /// The first joint of the next pose.
     ahead: Option<(u64, usize, Joint)>,

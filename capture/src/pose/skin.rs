@@ -8,6 +8,7 @@ use super::PoseError;
 
 /// A corner of a [`Skin`].
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct SkinVertex {
     /// Where it is in the bind pose.
     pub position: [f32; 3],
@@ -17,6 +18,13 @@ pub struct SkinVertex {
     pub weights: [f32; 4],
     /// Linear red, green and blue.
     pub color: [f32; 3],
+}
+
+impl SkinVertex {
+    /// A corner with the fields of these names.
+    pub fn new(position: [f32; 3], bones: [u16; 4], weights: [f32; 4], color: [f32; 3]) -> Self {
+        Self { position, bones, weights, color }
+    }
 }
 
 /// A character's surface, bound as in glTF. Clones share it.

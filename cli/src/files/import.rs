@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use afteraction_core::limits::{MAX_BLOCK_BYTES, MAX_MESSAGES_PER_TICK, MAX_NAME_BYTES, MAX_TYPES};
 use afteraction_core::time::start_of_tick_ns;
+use afteraction_core::value::ValueTools;
 use afteraction_core::{ActorId, Sender, Step, Value};
 use afteraction_format::{Header, Span, TickBlockBuilder, TickInfo};
 use afteraction_recorder::new_id;

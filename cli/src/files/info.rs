@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use afteraction_analyze::step_text;
 use afteraction_core::Value;
 use afteraction_core::text::{clock, printable};
+use afteraction_core::value::ValueTools;
 use afteraction_format::{BlockKind, Crash, FRAME_BYTES, Packer, Span, Tag, Unpacker};
 use afteraction_replayer::raw::{self, TickCursor};
 use afteraction_replayer::{Recording, ReplayError};

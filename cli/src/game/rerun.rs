@@ -4,6 +4,7 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use afteraction_core::text::{printable, suggest};
+use afteraction_core::value::ValueTools;
 use afteraction_core::{PartKind, Value, driver};
 use afteraction_recorder::{Recorder, tail_path};
 use afteraction_replayer::raw::Unfinished;

@@ -1,6 +1,7 @@
 //! The rows of a script in JSON Lines.
 
 use afteraction_core::Value;
+use afteraction_core::value::ValueTools;
 use anyhow::{Context, bail};
 
 use super::{Row, When};

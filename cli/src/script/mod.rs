@@ -102,7 +102,7 @@ fn decode_as(row: &Row, kind: u16, catalog: &Catalog) -> Result<(Boxed, Vec<Stri
         let mut columns = Columns::of_value(reading)?;
         match catalog.messages[usize::from(kind)].decode(&mut columns, 0, Strictness::Text) {
             Ok(message) => return Ok((message, columns.ignored_fields())),
-            Err(BusError::Unreadable { source, .. }) => first_error = first_error.or(Some(source.into())),
+            Err(BusError::Unreadable { cause, .. }) => first_error = first_error.or(Some(cause.into())),
             Err(error) => first_error = first_error.or(Some(error.into())),
         }
     }

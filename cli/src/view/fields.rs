@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use afteraction_core::Value;
 use afteraction_core::text::join;
+use afteraction_core::value::ValueTools;
 use afteraction_format::Slot;
 use afteraction_replayer::ReplayError;
 use afteraction_replayer::raw::TickCursor;

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
+use afteraction_core::value::ValueTools;
 use afteraction_core::{ActorId, Value};
 use afteraction_format::{Slot, TickBlock};
 use afteraction_replayer::ReplayError;

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use afteraction_analyze::actor_label;
 use afteraction_core::text::join;
+use afteraction_core::value::ValueTools;
 use afteraction_core::{ActorId, PartKind, Snapshot, Value, driver};
 use afteraction_replayer::ReplayError;
 use afteraction_replayer::raw::TickCursor;

@@ -18,6 +18,22 @@ use crate::{ActorId, BusError, Data, Rng, Saved, Value};
 ///
 /// A mistake here, such as sending an unregistered type, ends the tick with an error from
 /// [`Bus::step`](super::Bus::step).
+///
+/// ```
+/// # #[derive(serde::Serialize, serde::Deserialize)] struct Hit(u32);
+/// # #[derive(serde::Serialize, serde::Deserialize)] struct Orc { health: u32 }
+/// let game = afteraction::Game::new("orcs", "1.0", |_: &(), game| {
+///     game.message::<Hit>("hit").actor::<Orc>("orc").on(|orc, hit: &Hit, _| orc.health -= hit.0);
+///     game.on_start(|ctx| {
+///         let grunt = ctx.spawn_named("grunt", Orc { health: 10 });
+///         ctx.send_about(grunt, Hit(3));
+///     });
+/// });
+/// let mut bus = game.start(0)?;
+/// bus.step()?;
+/// assert_eq!(bus.find("grunt").and_then(|id| bus.actor::<Orc>(id)).map(|orc| orc.health), Some(7));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Ctx<'a> {
     pub(super) state: &'a mut State,
     /// The index of the message being handled.

@@ -20,7 +20,7 @@ pub use super::tick::panic_message;
 use super::{Bus, Envelope, Mode, Sender, Snapshot, State};
 pub use crate::combination::tested_line;
 pub use crate::error::broken_invariant;
-use crate::value::{Columns, Strictness};
+use crate::value::{Columns, Strictness, ValueTools};
 use crate::{ActorId, BusError, Game, PartKind, Value, ValueError};
 
 /// Builds a bus from a stored or else the default setup, with some fields replaced.

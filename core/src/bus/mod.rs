@@ -38,7 +38,7 @@ pub use inputs::InputSender;
 use inputs::{Arrival, Input, Sampler};
 pub use log::Sender;
 use log::TickLog;
-pub use observer::{Envelope, Message, Mode, Observed, Observer};
+pub use observer::{Envelope, Mode, Observed, ObservedMessage, Observer};
 pub use snapshot::Snapshot;
 pub use state::State;
 use tap::Tap;
@@ -71,6 +71,19 @@ type Suspects = Box<dyn Fn(&State) -> Vec<String>>;
 type Invariant = (String, Box<dyn Fn(&State) -> Result<(), String>>);
 
 /// A running game. The game's own loop steps it, and it derefs to [`State`] for reading.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// let game = afteraction::Game::new("till", "1.0", |_: &(), game| {
+///     game.input::<u8>("coin").component("total", 0u32).on(|total, coin: &u8, _| *total += u32::from(*coin));
+/// });
+/// let mut bus = game.start(0)?;
+/// bus.input(5u8)?;
+/// assert_eq!(bus.advance(Duration::from_millis(50))?, 3);
+/// assert_eq!((bus.tick(), *bus.get::<u32>()), (3, 5));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Bus {
     game: Game,
     setup: Value,

@@ -69,13 +69,13 @@ impl Envelope {
 
 /// One message of the tick that has just run.
 #[derive(Clone, Copy)]
-pub struct Message<'a> {
+pub struct ObservedMessage<'a> {
     catalog: &'a Catalog,
     log: &'a TickLog,
     index: usize,
 }
 
-impl<'a> Message<'a> {
+impl<'a> ObservedMessage<'a> {
     fn entry(&self) -> &'a Entry {
         &self.log.entries[self.index]
     }
@@ -134,9 +134,9 @@ impl<'a> Observed<'a> {
     }
 
     /// Every message, consumed ones too, in the order of delivery.
-    pub fn messages(&self) -> impl Iterator<Item = Message<'a>> + use<'a> {
+    pub fn messages(&self) -> impl Iterator<Item = ObservedMessage<'a>> + use<'a> {
         let (catalog, log) = (&*self.state.catalog, self.log);
-        (0..log.entries.len()).map(move |index| Message { catalog, log, index })
+        (0..log.entries.len()).map(move |index| ObservedMessage { catalog, log, index })
     }
 
     /// The messages of one type, each with the actor that it is about.

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::fmt::{self, Write};
 use std::ops::ControlFlow;
 
-use super::Value;
+use super::{Value, ValueTools};
 
 /// One field that differs. A side is `None` where it lacks the item or entry.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,12 +18,9 @@ pub struct FieldDifference {
     pub b: Option<Value>,
 }
 
-impl FieldDifference {
-    /// A difference between two values as wholes.
-    #[doc(hidden)]
-    pub fn whole(a: Option<Value>, b: Option<Value>) -> Self {
-        Self { field: String::new(), a, b }
-    }
+/// A difference between two values as wholes.
+pub fn whole_difference(a: Option<Value>, b: Option<Value>) -> FieldDifference {
+    FieldDifference { field: String::new(), a, b }
 }
 
 /// The first difference, leaving out struct fields that only one side has if `shared_only` is set.

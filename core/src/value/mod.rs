@@ -15,13 +15,15 @@ mod present;
 mod read;
 mod serialize;
 mod sink;
+mod tools;
 mod tree;
 
 pub use columns::{Columns, Hazard, Shape};
 pub use deserialize::Strictness;
-pub use diff::{FieldDifference, field_names, first_difference, for_each_difference};
+pub use diff::{FieldDifference, field_names, first_difference, for_each_difference, whole_difference};
 pub use error::ValueError;
 pub use hash::{chain_hashes, hash};
 pub use kind::Kind;
 pub(crate) use serialize::ACTOR_ID_NAME;
+pub use tools::ValueTools;
 pub use tree::Value;

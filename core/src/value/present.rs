@@ -1,32 +1,10 @@
 //! Shows a [`Value`] to people, and to scripts as JSON.
 
-use std::borrow::Cow;
 use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use super::Value;
-
-impl Value {
-    /// How it reads as the key of a map, in a path or in JSON.
-    #[doc(hidden)]
-    pub fn as_key(&self) -> Cow<'_, str> {
-        match self {
-            Self::Actor(id) => id.to_string().into(),
-            Self::Char(c) => c.to_string().into(),
-            _ => self.as_str().map_or_else(|| self.to_string().into(), Cow::Borrowed),
-        }
-    }
-
-    #[doc(hidden)]
-    pub fn is_simple_key(&self) -> bool {
-        use Value::{Actor, Bool, Char, I64, I128, Str, U64, U128, Variant};
-        matches!(
-            self,
-            Bool(_) | U64(_) | I64(_) | U128(_) | I128(_) | Char(_) | Str(_) | Actor(_) | Variant(_, None)
-        )
-    }
-}
+use super::{Value, ValueTools};
 
 fn not_finite(value: f64) -> &'static str {
     match value {
@@ -108,34 +86,5 @@ impl fmt::Display for Value {
             Self::Variant(name, None) => f.write_str(&printable(name)),
             Self::Variant(name, Some(payload)) => write!(f, "{}({payload})", printable(name)),
         }
-    }
-}
-
-impl Value {
-    /// As it displays, cut to fit in a line of a report.
-    #[doc(hidden)]
-    pub fn brief(&self) -> String {
-        const LONGEST: usize = 160;
-        let mut start = Start { text: String::new(), room: LONGEST };
-        match fmt::write(&mut start, format_args!("{self}")) {
-            Ok(()) => start.text,
-            Err(_) => start.text + "...",
-        }
-    }
-}
-
-/// Fails once it is full, so that the rest of a large value is never formatted.
-struct Start {
-    text: String,
-    room: usize,
-}
-
-impl fmt::Write for Start {
-    fn write_str(&mut self, piece: &str) -> fmt::Result {
-        for c in piece.chars() {
-            self.room = self.room.checked_sub(1).ok_or(fmt::Error)?;
-            self.text.push(c);
-        }
-        Ok(())
     }
 }

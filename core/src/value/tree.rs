@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde::de::{DeserializeOwned, DeserializeSeed};
 
-use super::{Columns, Strictness, ValueError};
+use super::{Columns, Strictness, ValueError, ValueTools};
 use crate::ActorId;
 
 /// Any serde value, as tools see it when they lack the game's types.
@@ -131,27 +131,6 @@ impl Value {
             Self::Str(text) => Some(text),
             Self::Variant(name, None) => Some(name),
             _ => None,
-        }
-    }
-
-    /// Replaces each actor reference for which `replacement` has a value.
-    #[doc(hidden)]
-    pub fn replace_actors(&mut self, replacement: &impl Fn(ActorId) -> Option<Value>) {
-        match self {
-            Self::Actor(id) => {
-                if let Some(value) = replacement(*id) {
-                    *self = value;
-                }
-            }
-            Self::Some(inner) | Self::Variant(_, Some(inner)) => inner.replace_actors(replacement),
-            Self::Seq(items) | Self::Tuple(items) => {
-                items.iter_mut().for_each(|v| v.replace_actors(replacement))
-            }
-            Self::Struct(fields) => fields.iter_mut().for_each(|(_, v)| v.replace_actors(replacement)),
-            Self::Map(entries) => {
-                entries.iter_mut().flat_map(|(k, v)| [k, v]).for_each(|v| v.replace_actors(replacement));
-            }
-            _ => {}
         }
     }
 }

@@ -38,7 +38,7 @@ impl BotAdapter for Adapter {
         let hit = Level::of(state).cast_ray(origin.into(), direction.into(), reach)?;
         // Rapier turns the normal towards the ray, and numbers a triangle's back 1.
         let normal = if hit.feature == FeatureId::Face(1) { -hit.normal } else { hit.normal };
-        Some(RayHit { distance: hit.time_of_impact, normal: normal.into() })
+        Some(RayHit::new(hit.time_of_impact, normal.into()))
     }
 
     fn spawn(&self, bus: &Bus, bot: &str, feet: [f32; 3]) -> Result<(), BusError> {

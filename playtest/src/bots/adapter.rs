@@ -46,12 +46,20 @@ pub enum BotAction {
 
 /// Where a ray met the level.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct RayHit {
     /// From the ray's origin.
     pub distance: f32,
     /// The surface's normal, of length 1. If it points to the surface's front even for a ray from behind,
     /// the inside of the level is told from its outside more surely.
     pub normal: [f32; 3],
+}
+
+impl RayHit {
+    /// A hit so far along the ray, on a surface with this normal.
+    pub fn new(distance: f32, normal: [f32; 3]) -> Self {
+        Self { distance, normal }
+    }
 }
 
 /// The size and abilities of a bot, from which the walkable surface follows.

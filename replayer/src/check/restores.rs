@@ -59,12 +59,12 @@ fn restore(shadow: &mut Engine, straight: &Bus) -> Result<Option<Finding>> {
     }
     let (keyframe, tick) = (driver::keyframe(straight)?, straight.tick());
     match shadow.restore(&keyframe) {
-        Err(ReplayError::Bus(BusError::Unreadable { source, .. })) => {
+        Err(ReplayError::Bus(BusError::Unreadable { cause, .. })) => {
             let is_unreadable =
                 |part: &&driver::SavedPart| matches!(driver::reload_part(straight, part), Some(Err(_)));
             let part =
                 keyframe.parts.iter().find(is_unreadable).map_or(BUS_PART, |part| &part.name).to_owned();
-            let observed = format!("what it saves cannot be loaded: {source}");
+            let observed = format!("what it saves cannot be loaded: {cause}");
             return Ok(Some(Finding {
                 diagnosis: Diagnosis::RoundTrip,
                 tick,

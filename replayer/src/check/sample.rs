@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use afteraction_core::driver::{self, BUS_PART, Keyframe};
-use afteraction_core::value::{Hazard, first_difference, hash};
+use afteraction_core::value::{Hazard, first_difference, hash, whole_difference};
 use afteraction_core::{Bus, BusError, FieldDifference, Value, ValueError};
 
 use crate::error::Result;
@@ -27,8 +27,8 @@ pub(super) struct Sample {
     pub hazards: Vec<(Hazard, String, String)>,
 }
 
-fn unreadable(source: ValueError) -> BusError {
-    BusError::Unreadable { what: "the state".to_owned(), source }
+fn unreadable(cause: ValueError) -> BusError {
+    BusError::Unreadable { what: "the state".to_owned(), cause }
 }
 
 impl Sample {
@@ -80,7 +80,7 @@ impl Sample {
                     (Some(a), Some(b)) => {
                         first_difference(a, b, false).or_else(|| self.reordered_map(name, a, b))?
                     }
-                    (a, b) => FieldDifference::whole(a.cloned(), b.cloned()),
+                    (a, b) => whole_difference(a.cloned(), b.cloned()),
                 };
                 Some(Spot { name: name.clone(), is_message, difference })
             };
@@ -100,7 +100,7 @@ impl Sample {
             .chain([""])
             .find(|path| a.get(path).map(hash) != b.get(path).map(hash) || path.contains('*'))?;
         let mut difference =
-            FieldDifference::whole(a.get(path).or(Some(a)).cloned(), b.get(path).or(Some(b)).cloned());
+            whole_difference(a.get(path).or(Some(a)).cloned(), b.get(path).or(Some(b)).cloned());
         difference.field = path.to_owned();
         Some(difference)
     }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use afteraction_core::driver::{self, Directory, Entry};
-use afteraction_core::value::{Columns, field_names, first_difference};
-use afteraction_core::{ActorId, BusError, FieldDifference, Value};
+use afteraction_core::value::{Columns, field_names, first_difference, whole_difference};
+use afteraction_core::{ActorId, BusError, Value};
 use afteraction_format::Slot;
 
 use super::{Evidence, EvidenceKind};
@@ -20,7 +20,7 @@ pub(super) fn first_mismatch(
     let (log, catalog) = (driver::log(bus), driver::catalog(bus));
     let unwritable = |entry: &Entry| {
         let what = format!("the message {:?}", catalog.name_of(entry.kind));
-        move |source| BusError::Unwritable { what, source }
+        move |cause| BusError::Unwritable { what, cause }
     };
     let label = |actor: Option<ActorId>| {
         actor.map(|id| directory.name_of(id).map_or(id.to_string(), |name| name.to_string()))
@@ -46,7 +46,7 @@ pub(super) fn first_mismatch(
             (Some(slot), Some(entry)) if is_same_subject(cursor.current(), slot, entry) => (slot, entry),
             // If the stored message still comes, it is the replayed one that has no partner.
             (Some(slot), _) if !replayed.any(|later| is_same_subject(cursor.current(), slot, later)) => {
-                let missing = FieldDifference::whole(Some(cursor.value(log.tick, slot)?), None);
+                let missing = whole_difference(Some(cursor.value(log.tick, slot)?), None);
                 return evidence(
                     cursor.current().type_name(slot.stream),
                     cursor.current().actor(slot),
@@ -55,7 +55,7 @@ pub(super) fn first_mismatch(
             }
             (_, entry) => {
                 let Some(entry) = entry else { return Ok(None) };
-                let extra = FieldDifference::whole(None, Some(log.value(entry).map_err(unwritable(entry))?));
+                let extra = whole_difference(None, Some(log.value(entry).map_err(unwritable(entry))?));
                 return evidence(catalog.name_of(entry.kind), entry.actor(), Some(extra));
             }
         };

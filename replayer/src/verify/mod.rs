@@ -6,10 +6,9 @@ mod verdict;
 
 use std::ops::ControlFlow;
 
-use afteraction_core::FieldDifference;
 use afteraction_core::driver::{self, Directory, Keyframe};
 use afteraction_core::text::side;
-use afteraction_core::value::for_each_difference;
+use afteraction_core::value::{for_each_difference, whole_difference};
 use state::StateCheck;
 pub use verdict::{Divergence, Evidence, EvidenceKind, Verdict};
 
@@ -89,7 +88,7 @@ impl Run {
                 kind: EvidenceKind::External,
                 name: name.to_owned(),
                 actor: None,
-                difference: recorded.map(|recorded| FieldDifference::whole(Some(recorded.clone()), None)),
+                difference: recorded.map(|recorded| whole_difference(Some(recorded.clone()), None)),
             }));
         self.directory.enter(driver::log(&self.engine.bus));
         if !info.lacks_derived {

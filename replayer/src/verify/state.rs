@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use afteraction_core::driver::{self, BUS_PART, Keyframe, SavedPart};
-use afteraction_core::value::{field_names, first_difference};
-use afteraction_core::{BusError, FieldDifference, PartKind, Value};
+use afteraction_core::value::{ValueTools, field_names, first_difference, whole_difference};
+use afteraction_core::{BusError, PartKind, Value};
 
 use super::{Evidence, EvidenceKind};
 use crate::engine::Engine;
@@ -22,7 +22,7 @@ pub(super) struct StateCheck {
 
 fn value_of(part: &SavedPart) -> Result<Value> {
     let what = format!("the saved part {:?}", part.name);
-    Ok(part.columns.clone().value(0).map_err(|source| BusError::Unreadable { what, source })?)
+    Ok(part.columns.clone().value(0).map_err(|cause| BusError::Unreadable { what, cause })?)
 }
 
 impl StateCheck {
@@ -99,7 +99,7 @@ impl StateCheck {
                     }
                     first_difference(&a, &b, self.is_reshaped(engine, &part.name)?)
                 }
-                (a, b) => Some(FieldDifference::whole(a, b)),
+                (a, b) => Some(whole_difference(a, b)),
             };
             let (kind, name) = (EvidenceKind::State, part.name.to_string());
             evidence.extend(difference.map(|difference| Evidence {

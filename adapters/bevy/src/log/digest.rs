@@ -82,8 +82,8 @@ impl<'a> Serializer for &'a mut Digest {
         serialize_str(value: &str) => |state| mix_bytes(state, value.as_bytes());
         serialize_bytes(value: &[u8]) => |state| mix_bytes(state, value);
         serialize_none() => |state| mix(state, 0);
-        serialize_unit() => |state| state;
-        serialize_unit_struct(_: Name) => |state| state;
+        serialize_unit() => |state| mix(state, 0);
+        serialize_unit_struct(_: Name) => |state| mix(state, 0);
         serialize_unit_variant(_: Name, _: u32, variant: Name) => |state| mix_bytes(state, variant.as_bytes());
     }
 

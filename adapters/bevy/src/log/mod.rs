@@ -35,7 +35,7 @@ use serde::{Deserialize, Serialize};
 ///
 /// The name is what recordings and tools call the type, so keep it when you rename the type. Each `Entity`
 /// inside a value is stored as a reference to that entity's actor.
-pub trait LogApp {
+pub trait LogApp: sealed::Sealed {
     /// Logs a component of every entity, whenever it has changed.
     fn log_component<C: Component + Clone + Serialize + DeserializeOwned>(&mut self, name: &str)
     -> &mut Self;
@@ -63,6 +63,11 @@ pub trait LogApp {
         &mut self,
         name: &str,
     ) -> &mut Self;
+}
+
+mod sealed {
+    pub trait Sealed {}
+    impl Sealed for bevy_app::App {}
 }
 
 /// Keeps an entity's components out of the log. It is for what a replay will not repeat, such as a frame counter on the screen.

@@ -7,7 +7,7 @@
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use afteraction::{Player, ReplayError, Session, Transport};
+use afteraction::{Player, ReplayError, Scrub, Session};
 use bevy_app::{App, AppExit, TaskPoolPlugin, Update};
 use bevy_asset::{AssetApp, AssetPlugin};
 use bevy_ecs::prelude::*;
@@ -71,7 +71,7 @@ pub(crate) fn show_replay(mut session: Session, mut timeline: Player) -> Result<
             bevy_winit::WinitPlugin::default(),
         ))
         .add_systems(Update, frame);
-    println!("{}  drag to scrub  Enter exact", Transport::HELP);
+    println!("{}  drag to scrub  Enter exact", Scrub::HELP);
     Ok(Closing::run(shell, session, |shell, closing| {
         let (window, hand, clock, notice) = Default::default();
         shell.insert_non_send(Theatre {
@@ -106,12 +106,12 @@ impl Theatre {
         }
         for input in &inputs {
             let Input::Key(key) = input else { continue };
-            let command = Transport::for_key(key.key);
-            let repeats = matches!(command, Some(Transport::Step | Transport::StepBack));
+            let command = Scrub::for_key(key.key);
+            let repeats = matches!(command, Some(Scrub::Step | Scrub::StepBack));
             match ((key.state.is_pressed() && (repeats || !key.repeat)).then_some(key.key), command) {
                 (Some(KeyCode::Escape), _) => _ = shell.write_message(AppExit::Success),
                 (Some(KeyCode::Enter), _) => self.make_exact()?,
-                (Some(key), Some(Transport::TakeOver)) => return self.take_over(shell, key),
+                (Some(key), Some(Scrub::TakeOver)) => return self.take_over(shell, key),
                 (Some(_), Some(command)) => self.steer(command)?,
                 _ => {}
             }
@@ -121,7 +121,7 @@ impl Theatre {
         if let Some(share) =
             share.filter(|_| shell.resource::<ButtonInput<MouseButton>>().pressed(MouseButton::Left))
         {
-            self.steer(Transport::ScrubTo(share.into()))?;
+            self.steer(Scrub::To(share.into()))?;
         }
         self.follow_timeline(elapsed.min(LONGEST_FRAME))
     }
@@ -130,10 +130,10 @@ impl Theatre {
         self.timeline.seek_target().unwrap_or(self.timeline.tick())
     }
 
-    fn steer(&mut self, command: Transport) -> Result<(), ReplayError> {
+    fn steer(&mut self, command: Scrub) -> Result<(), ReplayError> {
         let before = self.target();
         self.notice.clear();
-        self.timeline.transport(command)?;
+        self.timeline.scrub(command)?;
         self.is_exact &= self.target() <= before + 1;
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use afteraction::{ActorId, Replay, Value};
+use afteraction::{ActorId, Recording, Replay, Value};
 use afteraction_bevy::{BevyGame, LogApp, SeededRng, Unlogged};
 use bevy_app::{Startup, Update};
 use bevy_asset::{Asset, AssetApp, AssetServer, Assets, Handle};
@@ -79,6 +79,14 @@ fn a_replay_matches_though_every_entity_has_another_value() {
     );
     let verdict = Replay::new(brawl(13).game(), &take.recording).verify().unwrap();
     assert!(verdict.passed() && verdict.uncompared.is_empty(), "{verdict}");
+}
+
+/// The file is never regenerated: it pins the hashes, names and order that the adapter stores.
+#[test]
+fn a_recording_from_the_first_release_verifies() {
+    let recording = Recording::open(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/bevy/brawl.aarec")).unwrap();
+    let verdict = Replay::new(brawl(0).game(), &recording).verify().unwrap();
+    assert!(verdict.passed() && verdict.uncompared.is_empty() && verdict.ticks_checked == 12, "{verdict}");
 }
 
 #[test]

@@ -12,7 +12,7 @@ use afteraction_core::{Game, Sender, State};
 use afteraction_replayer::{Recording, raw};
 use clocks::Clocks;
 use pairing::{Direction, Flow};
-pub use report::{Delays, LagReport, LostMessage, ViewError};
+pub use report::{Delays, LagReport, LostMessage, ViewDeviation};
 
 use crate::Joined;
 use crate::error::{Result, refuse};

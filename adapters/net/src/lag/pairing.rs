@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::time::Duration;
 
 use afteraction_core::{Sender, Value};
-use afteraction_replayer::{Messages, RecordedMessage, Recording};
+use afteraction_replayer::{RecordedMessage, RecordedMessages, Recording};
 
 use super::LostMessage;
 use super::clocks::window_of;
@@ -42,7 +42,7 @@ pub(super) struct Direction<'a> {
 
 struct Sent<'a> {
     direction: &'a Direction<'a>,
-    messages: Messages,
+    messages: RecordedMessages,
     reached: Option<u64>,
     is_connected: bool,
     waiting: BTreeMap<(u64, String), u64>,

@@ -22,7 +22,7 @@ pub struct LagReport {
     /// The first messages that never arrived, in each direction.
     pub lost: Vec<LostMessage>,
     /// For each actor that the client saw, the furthest off first. It is empty without the game.
-    pub views: Vec<ViewError>,
+    pub views: Vec<ViewDeviation>,
 }
 
 /// How long messages of one type took, from the tick that sent them to the tick that handled them.
@@ -66,7 +66,7 @@ pub struct LostMessage {
 /// How far the client had an actor from where the server had it at the same moment.
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
-pub struct ViewError {
+pub struct ViewDeviation {
     /// The actor's name.
     pub actor: String,
     /// In how many of the client's ticks both had it.
@@ -107,7 +107,7 @@ impl fmt::Display for LagReport {
         if !self.views.is_empty() {
             writeln!(f, "{:34}   ticks   mean        max  its tick", "the client's view was off")?;
         }
-        for ViewError { actor, ticks, mean, max, worst_tick } in self.views.iter().take(LISTED) {
+        for ViewDeviation { actor, ticks, mean, max, worst_tick } in self.views.iter().take(LISTED) {
             writeln!(f, "  {:32} {ticks:7} {mean:6.2} {max:10.2} {worst_tick:9}", printable(actor))?;
         }
         match self.views.len().saturating_sub(LISTED) {

@@ -7,7 +7,7 @@ use afteraction_core::{Game, State};
 use afteraction_replayer::{Recording, Replay};
 
 use super::clocks::{Clocks, window_of};
-use super::{Positions, ViewError};
+use super::{Positions, ViewDeviation};
 use crate::error::Result;
 
 /// `ticks` are the client's.
@@ -17,12 +17,12 @@ pub(super) fn errors(
     recordings: [&Recording; 2],
     ticks: Range<u64>,
     clocks: &Clocks,
-) -> Result<Vec<ViewError>> {
+) -> Result<Vec<ViewDeviation>> {
     let [mut server, mut client] =
         [Replay::new(game, recordings[0]).player()?, Replay::new(game, recordings[1]).player()?];
     client.seek(ticks.start)?;
     let (mut errors, milliseconds) =
-        (BTreeMap::<String, ViewError>::new(), |state: &State| state.time().as_secs_f64() * 1e3);
+        (BTreeMap::<String, ViewDeviation>::new(), |state: &State| state.time().as_secs_f64() * 1e3);
     let half_tick = recordings[0].duration().as_secs_f64() * 500.0
         / (recordings[0].end() - recordings[0].start()).max(1) as f64;
     while client.tick() < ticks.end && client.step()? {
@@ -38,7 +38,8 @@ pub(super) fn errors(
         for (actor, seen) in positions(client.bus()) {
             let Some(real) = truth.get(&actor) else { continue };
             let distance = seen.iter().zip(real).map(|(a, b)| f64::from(a - b).powi(2)).sum::<f64>().sqrt();
-            let error = errors.entry(actor.clone()).or_insert(ViewError { actor, ..ViewError::default() });
+            let error =
+                errors.entry(actor.clone()).or_insert(ViewDeviation { actor, ..ViewDeviation::default() });
             error.ticks += 1;
             error.mean += (distance - error.mean) / error.ticks as f64;
             if distance > error.max {

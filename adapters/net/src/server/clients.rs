@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use afteraction_core::value::Columns;
-use afteraction_core::{Message, Observed, ValueError};
+use afteraction_core::{Observed, ObservedMessage, ValueError};
 use afteraction_format::Packet;
 
 use crate::Protocol;
@@ -53,7 +53,7 @@ pub(super) struct Clients {
 impl Clients {
     /// In a review, only the types that are meant for it go out, to everyone, and they wait for the scene.
     pub fn queue_tick<'a>(&mut self, tick: &Observed<'a>, is_review: bool) {
-        let open = |message: Message<'a>| {
+        let open = |message: ObservedMessage<'a>| {
             let is_wanted =
                 |(_, route): &(usize, &Route)| !route.is_to_server && (route.is_in_review || !is_review);
             let route = self.protocol.route(message.type_name()).filter(is_wanted)?;

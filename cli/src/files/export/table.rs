@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use afteraction_core::Value;
+use afteraction_core::value::ValueTools;
 use anyhow::ensure;
 
 use super::Records;

@@ -132,12 +132,7 @@ impl Reader {
                 joints.next().zip(weights.next().and_then(shared_out).map(Into::into)).filter(|_| is_skinned);
             let (joints, weights) = bound.unwrap_or(([0; 4], [1.0, 0.0, 0.0, 0.0]));
             let color = (tint * Vec3::from(colors.next().unwrap_or([1.0; 3]))).into();
-            SkinVertex {
-                position,
-                bones: joints.map(|joint| joint.saturating_add(first_bone)),
-                weights,
-                color,
-            }
+            SkinVertex::new(position, joints.map(|joint| joint.saturating_add(first_bone)), weights, color)
         };
         let vertices: Vec<SkinVertex> = reader.read_positions().into_iter().flatten().map(vertex).collect();
         let mut corners = match reader.read_indices() {

@@ -34,8 +34,7 @@ fn scene(state: &State) -> SceneGraph {
 
 /// It follows the first bone, which never moves.
 fn fixed(renderer: &Renderer, corners: impl Iterator<Item = Vec3>, color: [f32; 3]) -> Mesh {
-    let vertex =
-        |at: Vec3| SkinVertex { position: at.into(), bones: [0; 4], weights: [1.0, 0.0, 0.0, 0.0], color };
+    let vertex = |at: Vec3| SkinVertex::new(at.into(), [0; 4], [1.0, 0.0, 0.0, 0.0], color);
     renderer.mesh(&corners.map(vertex).collect::<Vec<_>>())
 }
 

@@ -1,6 +1,6 @@
 //! What is drawn over the world: score, health, radar, and the scrub bar of a replay.
 
-use afteraction::{Player, Session, State, Transport};
+use afteraction::{Player, Scrub, Session, State};
 use glam::{Vec2, Vec3Swizzles, vec2};
 
 use super::keys::LIVE_HELP;
@@ -105,5 +105,5 @@ fn transport(mesh: &mut Mesh, size: Vec2, player: &Player) {
     if let Some(tag) = recording.tags().iter().rfind(|tag| (tag.tick..tag.tick + 120).contains(&tick)) {
         mesh.text(vec2(MARGIN + 16.0 * line.len() as f32, top + 10.0), 2.0, &tag.name, AMBER);
     }
-    mesh.text(vec2(MARGIN, top + 66.0), 1.0, Transport::HELP, WHITE);
+    mesh.text(vec2(MARGIN, top + 66.0), 1.0, Scrub::HELP, WHITE);
 }

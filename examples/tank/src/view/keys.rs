@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use afteraction::{Control, ReplayError, Session, Transport};
+use afteraction::{Control, ReplayError, Scrub, Session};
 use winit::keyboard::KeyCode as Physical;
 
 use crate::sim::{Action, Key, KeyCode};
@@ -32,14 +32,14 @@ impl Keyboard {
         is_down: bool,
     ) -> Result<(), ReplayError> {
         let has_changed = if is_down { self.held.insert(code) } else { self.held.remove(&code) };
-        let command = Transport::for_key(code);
+        let command = Scrub::for_key(code);
         match session.player() {
-            Some(_) if is_down && command == Some(Transport::TakeOver) => {
+            Some(_) if is_down && command == Some(Scrub::TakeOver) => {
                 let taken = session.take_over();
                 // The recording may have been holding other keys than the hand is.
                 GAME_KEYS.iter().try_for_each(|&(code, _)| self.report(session, code)).and(taken)
             }
-            Some(_) if is_down => command.map_or(Ok(()), |command| session.transport(command)),
+            Some(_) if is_down => command.map_or(Ok(()), |command| session.scrub(command)),
             None if has_changed && is_down && code == Physical::KeyM => {
                 self.marks += 1;
                 Ok(session.bus().input(Control::tag(format!("mark-{}", self.marks)))?)

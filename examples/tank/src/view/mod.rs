@@ -14,7 +14,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Instant;
 
-use afteraction::{Session, Transport};
+use afteraction::{Scrub, Session};
 use anyhow::Context;
 pub use capture::capture;
 use glam::Vec2;
@@ -95,7 +95,7 @@ impl App {
     fn scrub(&mut self) -> anyhow::Result<()> {
         let share = hud::scrub_share(self.size(), self.cursor);
         if self.is_scrubbing {
-            self.session.transport(Transport::ScrubTo(share))?;
+            self.session.scrub(Scrub::To(share))?;
         }
         Ok(())
     }

@@ -13,7 +13,7 @@ const TAG_SLACK_TICKS: u64 = 30;
 /// What a person asks of a replay.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Transport {
+pub enum Scrub {
     /// Pauses or resumes. Space.
     TogglePause,
     /// Pauses, and goes back one tick. Comma.
@@ -33,14 +33,14 @@ pub enum Transport {
     /// Goes to the next tag, or the end. `]`.
     NextTag,
     /// Goes to a share of the recording's ticks, from 0 to 1. Home and End.
-    ScrubTo(f64),
+    To(f64),
     /// Loops the whole recording, or stops looping. L.
     ToggleLoop,
     /// Goes live. T.
     TakeOver,
 }
 
-impl Transport {
+impl Scrub {
     /// The keys, in one line for the screen.
     pub const HELP: &str = "Space pause  ,. step  <- -> 5 s  Up/Down speed  [ ] tag  L loop  T take over";
 
@@ -56,8 +56,8 @@ impl Transport {
             "Down" => Self::Slower,
             "BracketLeft" | "LeftBracket" => Self::PreviousTag,
             "BracketRight" | "RightBracket" => Self::NextTag,
-            "Home" => Self::ScrubTo(0.0),
-            "End" => Self::ScrubTo(1.0),
+            "Home" => Self::To(0.0),
+            "End" => Self::To(1.0),
             "L" => Self::ToggleLoop,
             "T" => Self::TakeOver,
             _ => return None,
@@ -69,18 +69,18 @@ impl Player {
     /// Does what a person asks. A seek is finished by later calls of [`advance`](Self::advance).
     ///
     /// # Errors
-    /// A player cannot turn itself into a live game, so leave [`Transport::TakeOver`] to a [`Session`](crate::Session).
-    pub fn transport(&mut self, command: Transport) -> Result<()> {
+    /// A player cannot turn itself into a live game, so leave [`Scrub::TakeOver`] to a [`Session`](crate::Session).
+    pub fn scrub(&mut self, command: Scrub) -> Result<()> {
         let (recording, tick) = (self.recording().clone(), self.seek_target().unwrap_or(self.tick()));
         let (start, end) = (recording.start(), recording.end());
         let mut tags = recording.tags().iter().map(|tag| tag.tick);
         match command {
-            Transport::TogglePause => self.set_paused(!self.is_paused()),
-            Transport::StepBack | Transport::Step => {
+            Scrub::TogglePause => self.set_paused(!self.is_paused()),
+            Scrub::StepBack | Scrub::Step => {
                 self.set_paused(true);
-                if command == Transport::Step { self.step() } else { self.step_back() }?;
+                if command == Scrub::Step { self.step() } else { self.step_back() }?;
             }
-            Transport::JumpBack => {
+            Scrub::JumpBack => {
                 let time = recording.time_of(tick)?.saturating_sub(JUMP);
                 self.begin_seek(if time.is_zero() {
                     start
@@ -88,21 +88,21 @@ impl Player {
                     recording.tick_at(time).unwrap_or(start)
                 })?;
             }
-            Transport::Jump => {
+            Scrub::Jump => {
                 self.begin_seek(recording.tick_at(recording.time_of(tick)? + JUMP).unwrap_or(end))?
             }
-            Transport::Faster => self.set_speed((self.speed() * 2.0).min(64.0)),
-            Transport::Slower => self.set_speed((self.speed() / 2.0).max(0.125)),
-            Transport::PreviousTag => {
+            Scrub::Faster => self.set_speed((self.speed() * 2.0).min(64.0)),
+            Scrub::Slower => self.set_speed((self.speed() / 2.0).max(0.125)),
+            Scrub::PreviousTag => {
                 let slack = if self.is_paused() { 0 } else { TAG_SLACK_TICKS };
                 self.begin_seek(tags.rfind(|&tag| tag.saturating_add(slack) < tick).unwrap_or(start))?;
             }
-            Transport::NextTag => self.begin_seek(tags.find(|&tag| tag > tick).unwrap_or(end))?,
-            Transport::ScrubTo(share) => {
+            Scrub::NextTag => self.begin_seek(tags.find(|&tag| tag > tick).unwrap_or(end))?,
+            Scrub::To(share) => {
                 self.begin_seek(start + (share.clamp(0.0, 1.0) * (end - start) as f64).round() as u64)?;
             }
-            Transport::ToggleLoop => self.set_loop(self.looping().is_none().then_some(start..end)),
-            Transport::TakeOver => {
+            Scrub::ToggleLoop => self.set_loop(self.looping().is_none().then_some(start..end)),
+            Scrub::TakeOver => {
                 return Err(ReplayError::Unsupported("a player cannot go live in place; ask a `Session`"));
             }
         }

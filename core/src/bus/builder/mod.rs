@@ -1,5 +1,7 @@
 //! Registers a game's types and handlers, and checks them.
 
+mod hooks;
+
 use std::any::{Any, TypeId};
 use std::collections::BTreeSet;
 use std::fmt::Display;
@@ -14,7 +16,7 @@ use super::actor_table::Table;
 use super::actors::Actors;
 use super::assets::{Asset, AssetInfo, Assets, Loader};
 use super::catalog::{BUS_PART, Catalog, MessageType, Part, PartKind};
-use super::cell::{Cell, cast, cast_mut};
+use super::cell::Cell;
 use super::handler_builders::{ActorBuilder, ComponentBuilder};
 use super::inputs::Sampler;
 use super::outbox::Outbox;
@@ -24,7 +26,7 @@ use super::{
     AssetLoaded, Ctx, Despawned, Follower, Invariant, Logic, Rejected, Spawned, State, Suspects, Tick, Timer,
 };
 use crate::limits::{MAX_MESSAGES_PER_TICK, MAX_NAME_BYTES, MAX_TYPES};
-use crate::{ActorId, BusError, Data, Polled, Saved, Step, value};
+use crate::{BusError, Data, Polled, Saved, Step, value};
 
 type OnStart = Box<dyn FnOnce(&mut Ctx<'_>)>;
 
@@ -266,66 +268,6 @@ impl Builder {
             Err(error) => Err(error.to_string()),
         };
         self.assets.loaders.push(Loader { name: name.to_owned(), asset_type, load: Box::new(load) });
-        self
-    }
-
-    /// Runs once before tick 0, to spawn actors and set timers. A restore does not run it.
-    pub fn on_start(&mut self, start: impl FnOnce(&mut Ctx<'_>) + 'static) -> &mut Self {
-        self.on_start.push(Box::new(start));
-        self
-    }
-
-    /// Checks the state at the end of every tick. An `Err` with the evidence ends the tick as a panic
-    /// would: it is in the recording, a replay repeats it, and `minimize` shrinks it.
-    ///
-    /// It is no part of the state, so a shipping build may leave it out.
-    pub fn invariant(
-        &mut self,
-        name: &str,
-        check: impl Fn(&State) -> Result<(), String> + 'static,
-    ) -> &mut Self {
-        self.invariants.push((name.to_owned(), Box::new(check)));
-        self
-    }
-
-    fn slot_of<T: 'static>(&mut self) -> Option<usize> {
-        let slot = self.cell_of.get(&TypeId::of::<T>()).copied();
-        self.check(slot.map(drop).ok_or_else(|| BusError::unregistered::<T>("shared")));
-        slot
-    }
-
-    /// In a playback, updates a shared value or component from each stored message of a type, which comes
-    /// with the actor that it is about. The value is then right at every tick, and not only at keyframes.
-    ///
-    /// Register both types first.
-    pub fn on_playback<T: 'static, M: Data>(
-        &mut self,
-        follow: impl Fn(&mut T, &M, Option<ActorId>) + 'static,
-    ) -> &mut Self {
-        let kind = self.catalog.kind_of::<M>();
-        self.check(kind.map(drop).ok_or_else(|| BusError::unregistered::<M>("message")));
-        let Some((slot, kind)) = self.slot_of::<T>().zip(kind) else { return self };
-        let follower: Follower = Box::new(move |state, log, entry| {
-            if let Some((value, message)) = state.cells[slot].value.as_deref_mut().zip(log.get(entry)) {
-                follow(cast_mut(value), message, entry.actor());
-            }
-        });
-        self.followers.push((kind, follower));
-        self
-    }
-
-    /// Hashes a registered shared value or component with `hash`, for one that is large and keeps track
-    /// of its own changes. Equal values must hash alike in every run, also after being saved and loaded.
-    pub fn hash_with<T: 'static>(&mut self, hash: fn(&T) -> u64) -> &mut Self {
-        if let Some(slot) = self.slot_of::<T>() {
-            self.cells[slot].hash = Box::new(move |value| Ok(hash(cast(value))));
-        }
-        self
-    }
-
-    /// Adds lines to the report of a replay that diverged: what the game or its engine knows could cause it.
-    pub fn on_divergence(&mut self, suspects: impl Fn(&State) -> Vec<String> + 'static) -> &mut Self {
-        self.suspects.push(Box::new(suspects));
         self
     }
 
