@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use afteraction_core::driver::{self, Boxed, Catalog, Input};
 use afteraction_core::value::{Columns, Strictness};
-use afteraction_core::{Bus, BusError, Value};
+use afteraction_core::{Bus, BusError, Value, ValueError};
 use afteraction_replayer::raw::scale_decimal;
 use anyhow::{Context, anyhow, bail};
 
@@ -124,10 +124,25 @@ fn decode(row: &Row, catalog: &Catalog, unused: &mut BTreeSet<String>) -> Result
     for kind in kinds {
         match decode_as(row, kind, catalog) {
             Ok((message, ignored)) => fits.push((ignored, kind, message)),
-            Err(error) => misfits.push(format!("as the input {:?}, {error}", catalog.name_of(kind))),
+            Err(error) => {
+                let field = error.downcast_ref().map(ValueError::field);
+                let given = field.filter(|field| {
+                    !field.is_empty() && row.readings.iter().any(|it| it.get(field).is_some())
+                });
+                misfits.push((given, format!("as the input {:?}, {error}", catalog.name_of(kind))));
+            }
         }
     }
     fits.sort_by_key(|(ignored, ..)| ignored.len());
+    // A type that fails on a given value is the likely one, also if another fits by ignoring that value.
+    let is_likely = |given: &Option<String>| {
+        given.as_ref().is_some_and(|field| fits.first().is_none_or(|(ignored, ..)| ignored.contains(field)))
+    };
+    if misfits.iter().any(|(given, _)| is_likely(given)) {
+        misfits.retain(|(given, _)| is_likely(given));
+        fits.clear();
+    }
+    let misfits: Vec<_> = misfits.into_iter().map(|(_, text)| text).collect();
     match &fits[..] {
         [] if misfits.is_empty() => bail!("this game has no inputs; register one with `Builder::input`"),
         [] => bail!("{}", misfits.join("; ")),

@@ -26,6 +26,16 @@ fn a_slower_ball_is_named_as_the_first_difference() {
     assert_eq!(shell.json(0, "state a.aarec --tick 120")["state"]["score"]["bricks"], 1);
 }
 
+#[test]
+fn a_mistyped_value_in_a_script_does_not_make_it_another_input() {
+    let shell = Shell::new();
+    shell.write("wheel.csv", "tick,dx,dy,unit\n1,0,1,Lines\n");
+    shell.refuses("record -o a.aarec --inputs wheel.csv", &["line 2", "mouse_wheel", "Lines"]);
+    shell.write("key.csv", "tick,key,state\n1,KeyA,press\n");
+    let [_, error] = shell.run(2, "record -o a.aarec --inputs key.csv");
+    assert!(error.contains("Pressed") && !error.contains("gamepad"), "{error}");
+}
+
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window {
     use std::time::Duration;
@@ -87,6 +97,17 @@ mod window {
     }
 
     #[test]
+    fn a_take_over_at_the_very_start_plays_on() {
+        let (desktop, shell) = (Desktop::new(), Shell::new());
+        shell.text(0, "record -o a.aarec --ticks 60");
+        let window = desktop.open(&shell, "--play a.aarec --at 0 --record b.aarec");
+        window.act("key t");
+        window.wait_for_title("LIVE");
+        window.quit();
+        shell.text(0, "verify b.aarec");
+    }
+
+    #[test]
     fn scrubbing_shows_what_was_there_and_a_take_over_swaps_the_held_keys() {
         let (desktop, shell) = (Desktop::new(), Shell::new());
         shell.write("keys.csv", "tick,key,state\n290,ArrowRight,Pressed\n");
@@ -105,8 +126,9 @@ mod window {
         window.wait_for_title("600/600  10.0s  logged");
         wait_for("another picture", || (window.pixels() != exact).then_some(()));
         window.act("key Home");
-        window.wait_for_title(" 0/600");
-        window.act("key Right");
+        window.wait_for_title(" 1/600");
+        // Five seconds on from tick 1, and one tick back.
+        window.act("key Right sleep 0.5 key comma");
         window.wait_for_title("300/600  5.0s  logged");
         wait_for("the picture of the exact run", || (window.pixels() == exact).then_some(()));
 

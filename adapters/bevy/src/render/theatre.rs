@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use afteraction::{Player, ReplayError, Scrub, Session};
-use bevy_app::{App, AppExit, TaskPoolPlugin, Update};
+use bevy_app::{App, AppExit, TaskPoolPlugin, TerminalCtrlCHandlerPlugin, Update};
 use bevy_asset::{AssetApp, AssetPlugin};
 use bevy_ecs::prelude::*;
 use bevy_input::keyboard::KeyCode;
@@ -17,8 +17,8 @@ use bevy_input::{ButtonInput, InputPlugin};
 use bevy_render::RenderApp;
 use bevy_window::{CursorOptions, PrimaryWindow, RawHandleWrapper, Window, WindowPlugin};
 
-use super::NO_RENDERER;
 use super::hold::{Borrowed, draw_held};
+use super::{NO_RENDERER, loading};
 use crate::engine::Engine;
 use crate::input::{self, Held, Input, WindowReader, primary_window};
 use crate::live::{Closing, FrameClock};
@@ -38,6 +38,8 @@ struct Theatre {
     window: WindowReader,
     hand: Held,
     clock: FrameClock,
+    /// The key that asked to take over. That blocks, so the title gets a frame to say so first.
+    taking_over: Option<KeyCode>,
     title: String,
     notice: String,
 }
@@ -63,6 +65,7 @@ pub(crate) fn show_replay(mut session: Session, mut timeline: Player) -> Result<
             InputPlugin,
             AssetPlugin::default(),
         ))
+        .add_plugins(TerminalCtrlCHandlerPlugin)
         .init_asset::<bevy_image::Image>()
         .add_plugins(WindowPlugin { primary_window: Some(window), ..WindowPlugin::default() })
         .add_plugins((
@@ -73,7 +76,7 @@ pub(crate) fn show_replay(mut session: Session, mut timeline: Player) -> Result<
         .add_systems(Update, frame);
     println!("{}  drag to scrub  Enter exact", Scrub::HELP);
     Ok(Closing::run(shell, session, |shell, closing| {
-        let (window, hand, clock, notice) = Default::default();
+        let (window, hand, clock, taking_over, notice) = Default::default();
         shell.insert_non_send(Theatre {
             closing,
             timeline,
@@ -81,6 +84,7 @@ pub(crate) fn show_replay(mut session: Session, mut timeline: Player) -> Result<
             window,
             hand,
             clock,
+            taking_over,
             title,
             notice,
         });
@@ -104,6 +108,9 @@ impl Theatre {
         if self.closing.session().player().is_none() {
             return self.play_live(shell, inputs, elapsed);
         }
+        if let Some(key) = self.taking_over.take() {
+            return self.take_over(shell, key);
+        }
         for input in &inputs {
             let Input::Key(key) = input else { continue };
             let command = Scrub::for_key(key.key);
@@ -111,7 +118,10 @@ impl Theatre {
             match ((key.state.is_pressed() && (repeats || !key.repeat)).then_some(key.key), command) {
                 (Some(KeyCode::Escape), _) => _ = shell.write_message(AppExit::Success),
                 (Some(KeyCode::Enter), _) => self.make_exact()?,
-                (Some(key), Some(Scrub::TakeOver)) => return self.take_over(shell, key),
+                (Some(key), Some(Scrub::TakeOver)) => {
+                    self.taking_over = Some(key);
+                    return Ok(());
+                }
                 (Some(_), Some(command)) => self.steer(command)?,
                 _ => {}
             }
@@ -150,8 +160,11 @@ impl Theatre {
         let (deadline, simulated) = (Instant::now() + CATCH_UP, self.closing.session().bus().tick());
         let is_behind = self.is_exact && simulated < self.timeline.tick();
         self.timeline.advance(if is_behind { Duration::ZERO } else { elapsed })?;
-        // The first frame runs in any case, since `Startup` makes the camera.
-        let target = self.target().max(1);
+        // There is nothing to show before the first frame, in which `Startup` makes the camera.
+        if self.target() == 0 {
+            self.timeline.step()?;
+        }
+        let target = self.target();
         self.is_exact &= simulated <= target;
         let (goal, session) = (if self.is_exact { target } else { 1 }, self.closing.session());
         let Some(player) = session.player_mut() else { return Ok(()) };
@@ -168,7 +181,7 @@ impl Theatre {
     }
 
     fn take_over(&mut self, shell: &mut World, key: KeyCode) -> Result<(), ReplayError> {
-        let target = self.target();
+        let target = self.target().max(1).min(self.timeline.recording().end());
         self.make_exact()?;
         let session = self.closing.session();
         session.player_mut().map_or(Ok(()), |player| player.begin_seek(target))?;
@@ -210,8 +223,11 @@ impl Theatre {
 
     fn status(&mut self) -> String {
         let (title, notice, simulated) = (&self.title, &self.notice, self.closing.session().bus().tick());
+        let is_compiling = loading::is_compiling(&Engine::of(self.closing.session().bus()).app);
         let kind = match self.closing.session().player() {
             None => return format!("{title}  LIVE  {notice}"),
+            Some(_) if self.taking_over.is_some() => "rebuilding to take over".to_owned(),
+            Some(_) if is_compiling => "compiling shaders".to_owned(),
             Some(_) if !self.is_exact => "logged".to_owned(),
             Some(_)
                 if simulated + 60 < self.timeline.tick()
@@ -232,9 +248,13 @@ impl Theatre {
             real.title = status.trim_end().to_owned();
         }
         let session = self.closing.session();
+        // Bevy's renderer panics on a world that has never run.
+        if session.bus().tick() == 0 {
+            return;
+        }
         let (is_live, mut engine) = (session.player().is_none(), Engine::of(session.bus()));
         let world = engine.app.world_mut();
-        if !self.is_exact {
+        if !self.is_exact && self.timeline.seek_target().is_none() {
             log::show(world, self.timeline.bus());
         }
         let window = match primary_window(world) {
