@@ -7,6 +7,7 @@ use super::Value;
 use crate::ActorId;
 
 /// More methods of [`Value`].
+#[doc(hidden)]
 pub trait ValueTools {
     /// How it reads as the key of a map, in a path or in JSON.
     fn as_key(&self) -> Cow<'_, str>;
