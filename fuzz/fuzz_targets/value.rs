@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use afteraction_core::ActorId;
-use afteraction_core::value::{Columns, Strictness, first_difference, ValueTools};
+use afteraction_core::value::{Columns, Strictness, ValueTools, first_difference};
 use afteraction_format::{BlockKind, Packer, Span, Unpacker};
 use serde::{Deserialize, Serialize};
 
