@@ -53,7 +53,7 @@ fn event_of(input: Input, window: Entity) -> Option<WindowEvent> {
             key_code: key.key,
             logical_key: key.logical.unwrap_or(Key::Unidentified(NativeKey::Unidentified)),
             state: key.state,
-            text: key.text.map(Into::into),
+            text: key.text.as_deref().map(Into::into),
             repeat: key.repeat,
             window,
         }),
