@@ -91,7 +91,9 @@ impl<C: Codec<Live: Component>> Channel for ComponentLog<C> {
         ctx: &mut Ctx<'_>,
     ) -> Result<(), ValueError> {
         let now = world.increment_change_tick();
-        let (since, added) = (std::mem::replace(&mut self.last_written, now), self.take_added());
+        let (since, mut added) = (std::mem::replace(&mut self.last_written, now), self.take_added());
+        // Systems that only spawn seldom have an order, and another set of plugins gives them another.
+        added.sort_by_key(|&entity| world.get::<Name>(entity).map(Name::as_str));
         let query = self.query.query(world);
         let mut outcome = Ok(());
         ctx.with(|Column::<C>(rows), ctx| {

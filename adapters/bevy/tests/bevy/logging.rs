@@ -138,6 +138,21 @@ fn references_are_to_actors_with_the_entities_names() {
 }
 
 #[test]
+fn named_entities_may_be_spawned_in_another_order_within_a_frame() {
+    let spawning = |names: [&'static str; 2]| {
+        game(move |app| {
+            let spawn = move |mut commands: Commands| {
+                commands.spawn_batch(names.map(|name| (Name::new(name), Health(1))))
+            };
+            app.log_component::<Health>("health").add_systems(Startup, spawn);
+        })
+    };
+    let take = Take::headless(&spawning(["king", "queen"]), 2);
+    let verdict = Replay::new(spawning(["queen", "king"]).game(), &take.recording).verify().unwrap();
+    assert!(verdict.passed() && take.values("health").len() == 2, "{verdict}");
+}
+
+#[test]
 fn a_component_that_is_written_but_not_changed_is_not_logged_again() {
     let game = game(|app| {
         app.world_mut().spawn(Health(3));
