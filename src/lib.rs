@@ -31,9 +31,14 @@ pub use afteraction_playtest::{
     Turn, run_cases_as_tests,
 };
 #[cfg(feature = "record")]
-pub use afteraction_recorder::{Extent, RecordError, Recorder, RecorderBuilder, RecorderStatus};
+pub use afteraction_recorder::{Extent, Recorder, RecorderBuilder, RecorderStatus};
 #[cfg(feature = "replay")]
 pub use afteraction_replayer::{
-    Checkup, Diagnosis, Divergence, Evidence, EvidenceKind, Finding, Loss, Note, Player, Position,
-    RecordedMessage, RecordedMessages, Recording, Recovery, Replay, ReplayError, Scrub, Session, Verdict,
+    Checkup, Diagnosis, Divergence, Evidence, EvidenceKind, Finding, Player, Replay, Scrub, Session, Verdict,
+};
+#[cfg(feature = "record")]
+pub use afteraction_store::RecordError;
+#[cfg(feature = "replay")]
+pub use afteraction_store::{
+    Loss, Note, Position, RecordedMessage, RecordedMessages, Recording, Recovery, ReplayError,
 };

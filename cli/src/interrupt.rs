@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicU8, Ordering::SeqCst};
 
-use afteraction_replayer::raw::{Unfinished, discard_unfinished};
+use afteraction_store::{Unfinished, discard_unfinished};
 
 /// What shells report for a process that Ctrl-C ended.
 pub(crate) const EXIT_CODE: u8 = 130;

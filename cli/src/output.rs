@@ -6,8 +6,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use afteraction_core::text::is_active;
-use afteraction_recorder::RecordError;
-use afteraction_replayer::ReplayError;
+use afteraction_store::{RecordError, ReplayError};
 use anyhow::Context;
 use serde::Serialize;
 use serde_json::json;

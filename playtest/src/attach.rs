@@ -9,8 +9,7 @@ use afteraction_core::driver::{Covered, Named};
 use afteraction_core::limits::MAX_MESSAGE_TEXT_BYTES;
 use afteraction_core::time::nanos;
 use afteraction_format::Span;
-use afteraction_replayer::Recording;
-use afteraction_replayer::raw::NewRecording;
+use afteraction_store::{NewRecording, Recording};
 
 use crate::error::{Result, at};
 

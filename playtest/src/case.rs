@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use afteraction_analyze::{ImageComparison, JointTolerance, Region};
 use afteraction_capture::{Half, Solid};
-use afteraction_replayer::Position;
+use afteraction_store::Position;
 use serde::{Deserialize, Deserializer};
 
 use crate::error::{CaseError, Result, at, parse_toml};

@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use afteraction_capture::{ImageError, PoseError};
 use afteraction_core::text::printable;
 use afteraction_core::{BusError, ValueError};
-use afteraction_recorder::RecordError;
-use afteraction_replayer::ReplayError;
+use afteraction_store::{RecordError, ReplayError};
 
 /// Cases could not be read or run.
 #[derive(Debug, thiserror::Error)]

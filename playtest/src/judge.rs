@@ -8,7 +8,7 @@ use afteraction_capture::{Image, ImageError, ObjectIds, Skin};
 use afteraction_core::Value;
 use afteraction_core::driver::Covered;
 use afteraction_core::value::ValueTools;
-use afteraction_replayer::Recording;
+use afteraction_store::Recording;
 use serde_json::json;
 
 use crate::attach::{attach_combinations, attach_pictures};

@@ -7,7 +7,7 @@ use afteraction_analyze::{
     Column, JointTolerance, PoseDiff, PoseDiffError, PoseReport, columns, heat_maps, overlay, portraits,
 };
 use afteraction_capture::Skin;
-use afteraction_replayer::Recording;
+use afteraction_store::Recording;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{CaseError, Result, write};

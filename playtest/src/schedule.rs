@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use afteraction_replayer::{Position, Recording, ReplayError};
+use afteraction_store::{Position, Recording, ReplayError};
 
 use crate::case::{At, CaptureSpec, Case};
 use crate::error::Result;

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use afteraction_core::{Bus, BusError, Snapshot, driver};
 use afteraction_format::Crash;
 use afteraction_recorder::{Recorder, quiet_panics};
-use afteraction_replayer::{ReplayError, raw};
+use afteraction_store::ReplayError;
 
 use crate::error::Result;
 
@@ -51,7 +51,7 @@ impl Stage {
     /// Runs a live tick, and returns how the game died, if it did.
     pub fn step(&mut self) -> Result<Option<Crash>> {
         self.ticks_run += 1;
-        crash_of(|| raw::step_headless(&mut self.bus))
+        crash_of(|| afteraction_replayer::step_headless(&mut self.bus))
     }
 
     /// Closes a recording, which a crash has sealed already.

@@ -8,9 +8,10 @@ use std::thread::JoinHandle;
 use afteraction_core::driver::{self, Failure, Named, Tap, TickLog, check_name};
 use afteraction_core::{Control, State, time};
 use afteraction_format::{crash, tag};
+use afteraction_store::RecordError;
 
 use crate::RecorderStatus;
-use crate::error::{RecordError, Result};
+use crate::Result;
 use crate::options::{RecorderBuilder, Target};
 use crate::panics::{self, Panic};
 use crate::status::{Report, lock};

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use afteraction_core::driver::{Catalog, Covered, Directory, Named, Origin, TickLog};
 use afteraction_format::{SenderCode, Span, TailTick, TickBlock, TickBlockBuilder, TickInfo};
+use afteraction_store::RecordError;
 
-use crate::error::{RecordError, Result};
+use crate::Result;
 
 /// Of a tick that died in a message storm, this many messages show the cycle well enough.
 const MESSAGES_OF_A_DEAD_TICK: usize = 100_000;
@@ -98,7 +99,7 @@ impl Encoder {
     /// Adds a tick that is still running, of which only the inputs are at hand.
     pub fn add_dying(&mut self, tick: TailTick) -> Result<()> {
         let number = tick.tick;
-        tick.append_to(&mut self.block, None, true).map_err(RecordError::format(number))
+        tick.append_to(&mut self.block, None, true).map_err(crate::unstorable(number))
     }
 
     pub fn reuse(&mut self, written: TickBlock) {

@@ -1,26 +1,13 @@
 //! Names and creates the files of a recording.
 
 use std::fs::File;
-use std::hash::{BuildHasher, RandomState};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
 
-use afteraction_format::{RecordingId, recording_id};
+use afteraction_store::RecordError;
 
-use crate::error::{RecordError, Result};
-
-/// The crash tail of a recording.
-pub fn tail_path(recording: &Path) -> PathBuf {
-    recording.with_added_extension("tail")
-}
-
-/// A fresh id. The standard library seeds its hashers from the operating system.
-pub fn new_id() -> RecordingId {
-    let half = || RandomState::new().hash_one((SystemTime::now(), std::process::id())).to_le_bytes();
-    recording_id([half(), half()].as_flattened().try_into().expect("two halves make sixteen bytes"))
-}
+use crate::Result;
 
 pub(crate) fn create(path: &Path, overwrite: bool) -> Result<File> {
     let created = if overwrite { File::create(path) } else { File::create_new(path) };

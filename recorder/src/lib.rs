@@ -4,7 +4,6 @@
 
 mod deck;
 mod encoder;
-mod error;
 mod files;
 mod link;
 mod options;
@@ -21,15 +20,22 @@ use std::sync::{Arc, Mutex};
 
 use afteraction_core::text::suggest;
 use afteraction_core::{Bus, BusError, State, driver};
+use afteraction_format::FormatError;
+use afteraction_store::RecordError;
 use deck::{Deck, Seat};
-pub use error::RecordError;
-pub use files::{new_id, numbered_path, tail_path};
+pub use files::numbered_path;
 use options::Target;
 pub use options::{Extent, RecorderBuilder};
 pub use panics::{install_panic_hook, panic_crash, quiet_panics};
 pub use status::RecorderStatus;
 use status::lock;
 pub use take::platform;
+
+type Result<T, E = RecordError> = std::result::Result<T, E>;
+
+fn unstorable(tick: u64) -> impl FnOnce(FormatError) -> RecordError {
+    move |cause| RecordError::Format { tick, cause }
+}
 
 /// A handle to the recording of a bus.
 ///

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use crossbeam_channel::{Sender, TrySendError};
 
-use crate::error::Result;
+use crate::Result;
 use crate::status::Report;
 use crate::worker::{Job, Worker};
 

@@ -9,7 +9,7 @@ use afteraction_core::{Bus, time};
 use afteraction_format::RecordingId;
 
 use crate::Recorder;
-use crate::error::Result;
+use crate::Result;
 
 /// An amount of recording.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use afteraction_format::{Block, BlockKind, FileWriter, Header, Packer, Span};
 
-use crate::error::Result;
+use crate::Result;
 use crate::{Extent, files};
 
 /// A file that is synced now and then, when it is flushed.
@@ -129,8 +129,11 @@ impl Ring {
     pub fn dump(&self, packer: &mut Packer) -> Result<PathBuf> {
         let start = self.segments.front().map_or(self.header.start, |oldest| oldest.start);
         let (file, path) = files::create_next(&self.path, 1)?;
-        let mut writer =
-            FileWriter::new(file, Header { id: files::new_id(), start, ..self.header.clone() }, packer)?;
+        let mut writer = FileWriter::new(
+            file,
+            Header { id: afteraction_store::new_id(), start, ..self.header.clone() },
+            packer,
+        )?;
         self.segments
             .iter()
             .flat_map(|segment| &segment.blocks)

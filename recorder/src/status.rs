@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use crate::RecordError;
+use afteraction_store::RecordError;
 
 /// What a recorder has done since it was attached.
 #[derive(Clone, Debug, Default)]

@@ -12,10 +12,11 @@ use afteraction_core::{State, Value, time};
 use afteraction_format::{
     Crash, FileWriter, Header, Packer, RecordingId, Span, TailEncoder, TailInput, TailTick,
 };
+use afteraction_store::RecordError;
 use crossbeam_channel::Receiver;
 
+use crate::Result;
 use crate::encoder::Encoder;
-use crate::error::{RecordError, Result};
 use crate::files;
 use crate::link::Link;
 use crate::options::{RecorderBuilder, Target};
@@ -57,7 +58,7 @@ pub(crate) struct Take {
 
 fn header(options: &RecorderBuilder, subject: &Subject, state: &State) -> Header {
     Header {
-        id: files::new_id(),
+        id: afteraction_store::new_id(),
         parent: options.parent,
         game: subject.game.clone(),
         version: subject.version.clone(),
@@ -88,7 +89,7 @@ fn open(
                 0 => (files::create(path, options.overwrite)?, path.clone()),
                 _ => files::create_next(path, earlier_files + 1)?,
             };
-            let tail_path = file.metadata()?.is_file().then(|| files::tail_path(&path));
+            let tail_path = file.metadata()?.is_file().then(|| afteraction_store::tail_path(&path));
             report.edit().files.push(path);
             Ok((
                 Output::File(FileWriter::new(SyncedFile::new(file, options.sync_every), header, packer)?),
@@ -175,7 +176,7 @@ impl Take {
             latest.inputs.push(TailInput { type_index, offset, peer, actor: entry.actor() });
         }
         let Some((file, encoder)) = &mut self.tail else { return Ok(()) };
-        let record = encoder.tick(latest).map_err(RecordError::format(log.tick))?;
+        let record = encoder.tick(latest).map_err(crate::unstorable(log.tick))?;
         Ok(file.append(record, log.tick, self.progress.written_until.load(Acquire))?)
     }
 
@@ -186,7 +187,7 @@ impl Take {
         let (tick, call) = (self.latest.tick, self.latest.externals.len());
         self.latest.externals.push(external.clone());
         let Some((file, encoder)) = &mut self.tail else { return Ok(()) };
-        let record = encoder.external(tick, call, external).map_err(RecordError::format(tick))?;
+        let record = encoder.external(tick, call, external).map_err(crate::unstorable(tick))?;
         Ok(file.append(record, tick, self.progress.written_until.load(Acquire))?)
     }
 

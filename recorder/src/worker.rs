@@ -7,10 +7,11 @@ use std::sync::atomic::Ordering::{Relaxed, Release};
 
 use afteraction_core::driver::{Keyframe, TickLog, panic_message};
 use afteraction_format::{Block, Crash, Packer, Tag, TailTick};
+use afteraction_store::RecordError;
 use crossbeam_channel::Sender;
 
+use crate::Result;
 use crate::encoder::{Encoder, Extras};
-use crate::error::{RecordError, Result};
 use crate::output::Output;
 use crate::status::{Progress, Report};
 
@@ -68,17 +69,16 @@ impl Worker {
             Job::Dying(tick) => self.encoder.add_dying(tick),
             Job::Keyframe(keyframe) => {
                 self.write_ticks()?;
-                let block =
-                    self.packer.pack_keyframe(&keyframe).map_err(RecordError::format(keyframe.tick))?;
+                let block = self.packer.pack_keyframe(&keyframe).map_err(crate::unstorable(keyframe.tick))?;
                 self.write(block)
             }
             Job::Tag(tag) => {
-                let block = self.packer.pack_tag(&tag).map_err(RecordError::format(tag.tick))?;
+                let block = self.packer.pack_tag(&tag).map_err(crate::unstorable(tag.tick))?;
                 self.write(block)
             }
             Job::Crash(crash) => {
                 self.write_ticks()?;
-                let block = self.packer.pack_crash(&crash).map_err(RecordError::format(crash.tick))?;
+                let block = self.packer.pack_crash(&crash).map_err(crate::unstorable(crash.tick))?;
                 self.write(block)
             }
             Job::Dump(reply) => self.write_ticks().map(|()| self.dump(reply)),
@@ -89,18 +89,18 @@ impl Worker {
     fn write_ticks(&mut self) -> Result<()> {
         let Some((ticks, Extras { notes, covered })) = self.encoder.take() else { return Ok(()) };
         let span = ticks.span();
-        let block = self.packer.pack_ticks(&ticks).map_err(RecordError::format(span.end_tick() - 1))?;
+        let block = self.packer.pack_ticks(&ticks).map_err(crate::unstorable(span.end_tick() - 1))?;
         self.write(block)?;
         self.encoder.reuse(ticks);
         self.progress.written_until.store(span.end_tick(), Release);
         if !notes.is_empty() {
             let block =
-                self.packer.pack_notes(span, &notes).map_err(RecordError::format(span.end_tick() - 1))?;
+                self.packer.pack_notes(span, &notes).map_err(crate::unstorable(span.end_tick() - 1))?;
             self.write(block)?;
         }
         if !covered.is_empty() {
             let block = self.packer.pack_coverage(span, &covered);
-            self.write(block.map_err(RecordError::format(span.end_tick() - 1))?)?;
+            self.write(block.map_err(crate::unstorable(span.end_tick() - 1))?)?;
         }
         Ok(())
     }

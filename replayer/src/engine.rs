@@ -6,10 +6,9 @@ use afteraction_core::driver::{self, Input, Keyframe, Played};
 use afteraction_core::value::Strictness;
 use afteraction_core::{Bus, Mode};
 use afteraction_recorder::Recorder;
+use afteraction_store::{self as store, Recording, ReplayError, TickCursor};
 
-use crate::Recording;
-use crate::cursor::TickCursor;
-use crate::error::{ReplayError, Result};
+use crate::Result;
 use crate::stepping::guarded;
 
 pub(crate) struct Engine {
@@ -105,7 +104,7 @@ impl Engine {
                 None => self.ignore(self.cursor.current().type_name(slot.stream).to_string()),
             }
         }
-        let after = self.recording.0.keyframe_at(tick + 1)?;
+        let after = store::keyframe_at(&self.recording, tick + 1)?;
         Ok(driver::play_tick(&mut self.bus, dt_ns, messages, after.as_ref())?)
     }
 
@@ -131,7 +130,7 @@ impl Engine {
     pub fn rewind(&mut self, is_fresh: bool) -> Result<()> {
         let start = self.recording.start();
         let keyframe =
-            if start == 0 && !self.is_playback { None } else { self.recording.0.keyframe_at(start)? };
+            if start == 0 && !self.is_playback { None } else { store::keyframe_at(&self.recording, start)? };
         if let Some(keyframe) = keyframe {
             return self.restore(&keyframe);
         }
@@ -141,7 +140,7 @@ impl Engine {
         match start {
             0 => Ok(()),
             _ if self.is_playback => {
-                let elapsed_ns = self.recording.0.header.start.start_ns;
+                let elapsed_ns = store::header(&self.recording).start.start_ns;
                 self.restore(&Keyframe { tick: start, elapsed_ns, ..Keyframe::default() })
             }
             _ => Err(ReplayError::Unsupported(

@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 
 use afteraction_core::{Bus, Mode, driver};
 use afteraction_recorder::{Recorder, RecorderBuilder};
+use afteraction_store::{self as store, Position, Recording, ReplayError};
 
+use crate::Result;
 use crate::engine::Engine;
-use crate::error::{ReplayError, Result};
 use crate::snapshots::Snapshots;
-use crate::{Position, Recording};
 
 /// How long one call of `advance` may work, which leaves half of a 60 Hz frame for drawing.
 const FRAME_BUDGET: Duration = Duration::from_millis(8);
@@ -56,7 +56,7 @@ pub struct Player {
 impl Player {
     pub(crate) fn new(engine: Engine, is_same_game: bool) -> Result<Self> {
         let can_snapshot = !engine.is_playback && driver::unsaved_part(&engine.bus).is_none();
-        let first = engine.recording.0.keyframe_at(engine.recording.start())?;
+        let first = store::keyframe_at(&engine.recording, engine.recording.start())?;
         let has_same_assets = first.is_none_or(|first| first.assets.iter().eq(driver::assets(&engine.bus)));
         if !has_same_assets {
             tracing::warn!("the game's assets are not the recorded ones, so the replay may differ");
@@ -220,13 +220,16 @@ impl Player {
         let cached = [&self.near, &self.far].into_iter().filter_map(|cache| cache.at_or_before(target));
         let cached = cached.max_by_key(|keyframe| keyframe.tick).filter(|cached| Some(cached.tick) > present);
         let reached = cached.map(|cached| cached.tick).or(present);
-        let stored = recording.0.keyframe_entry(target).filter(|entry| {
-            self.uses_keyframes
-                && entry.span.first_tick > recording.start()
-                && Some(entry.span.first_tick) > reached
-        });
+        let stored = store::keyframes(&recording)
+            .iter()
+            .rfind(|entry| entry.span.first_tick <= target)
+            .filter(|entry| {
+                self.uses_keyframes
+                    && entry.span.first_tick > recording.start()
+                    && Some(entry.span.first_tick) > reached
+            });
         match (stored, cached) {
-            (Some(entry), _) => match self.engine.restore(&recording.0.keyframe(entry)?) {
+            (Some(entry), _) => match self.engine.restore(&store::keyframe(&recording, entry)?) {
                 Err(ReplayError::Bus(error)) if !self.engine.is_playback && recording.start() == 0 => {
                     tracing::warn!("seeking from the start, since keyframes cannot be used: {error}");
                     self.uses_keyframes = false;
@@ -320,5 +323,13 @@ impl std::fmt::Debug for Player {
             .field("recording", self.recording())
             .field("tick", &self.tick())
             .finish_non_exhaustive()
+    }
+}
+
+/// Gives a player a later opening of its recording, which may have grown.
+pub fn refresh(player: &mut Player, recording: &Recording) {
+    if !store::is_same_opening(player.recording(), recording) {
+        player.engine.recording = recording.clone();
+        player.engine.cursor = store::TickCursor::new(recording);
     }
 }

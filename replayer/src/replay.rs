@@ -2,11 +2,12 @@
 
 use afteraction_core::{BusError, Game, Value, driver};
 use afteraction_recorder::{RecorderBuilder, RecorderStatus, install_panic_hook};
+use afteraction_store::{self as store, Recording, ReplayError};
 use serde::Serialize;
 
+use crate::Result;
 use crate::engine::Engine;
-use crate::error::{ReplayError, Result};
-use crate::{Checkup, Player, Recording, Verdict, check, verify};
+use crate::{Checkup, Player, Verdict, check, verify};
 
 /// A game and a recording to run it on, with any changes to the stored setup.
 ///
@@ -145,7 +146,7 @@ impl Replay {
         progress: impl FnMut(u64),
     ) -> Result<RecorderStatus> {
         let (mut engine, recording) = (self.simulation()?, &self.recording);
-        let (header, catalog) = (&recording.0.header, driver::catalog(&engine.bus));
+        let (header, catalog) = (store::header(recording), driver::catalog(&engine.bus));
         let known_types = header.omissions.types.iter().filter(|name| catalog.kind_named(name).is_some());
         output = known_types.fold(output, |output, name| output.ignore_type(name));
         output = header.omissions.actors.iter().fold(output, |output, name| output.ignore_actor(name));
@@ -156,4 +157,9 @@ impl Replay {
         engine.run_into(&recorder, recording.end(), true, progress)?;
         Ok(recorder.finish(&engine.bus)?)
     }
+}
+
+/// The game at a replay's first tick, ready for recorded inputs.
+pub fn first_bus(replay: &Replay) -> Result<afteraction_core::Bus> {
+    Ok(replay.simulation()?.bus)
 }

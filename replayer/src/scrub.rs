@@ -3,8 +3,10 @@
 use std::fmt;
 use std::time::Duration;
 
+use afteraction_store::ReplayError;
+
 use crate::Player;
-use crate::error::{ReplayError, Result};
+use crate::Result;
 
 const JUMP: Duration = Duration::from_secs(5);
 /// While playing, a tag that passed fewer ticks ago than this would catch every step back to a tag.

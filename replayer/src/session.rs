@@ -5,7 +5,7 @@ use std::time::Duration;
 use afteraction_core::{Bus, Polled};
 use afteraction_recorder::{Recorder, RecorderBuilder, RecorderStatus};
 
-use crate::error::Result;
+use crate::Result;
 use crate::{Player, Scrub};
 
 /// A game that is live or being replayed, and can go from the second to the first.

@@ -6,8 +6,9 @@ use std::time::Duration;
 use afteraction_core::{Bus, BusError, Step, driver, time};
 use afteraction_format::crash;
 use afteraction_recorder::panic_crash;
+use afteraction_store::ReplayError;
 
-use crate::error::{ReplayError, Result};
+use crate::Result;
 
 /// Runs a tick in some way. A game that dies in it is `Crashed`, and leaves the bus poisoned.
 pub fn guarded(bus: &mut Bus, run: impl FnOnce(&mut Bus) -> std::result::Result<(), BusError>) -> Result<()> {

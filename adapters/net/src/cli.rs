@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use afteraction_core::text::printable;
-use afteraction_replayer::Recording;
+use afteraction_store::Recording;
 use clap::Parser;
 use serde::Serialize;
 

@@ -7,8 +7,7 @@ use std::time::Duration;
 use afteraction_core::driver::{self, Keyframe};
 use afteraction_core::{Bus, time};
 use afteraction_recorder::{Extent, Recorder};
-use afteraction_replayer::Recording;
-use afteraction_replayer::raw::NewRecording;
+use afteraction_store::{NewRecording, Recording};
 
 use crate::error::{Result, refuse};
 
@@ -72,7 +71,7 @@ impl DesyncWatch {
     pub fn dump(&self, bus: &Bus, tick: u64) -> Result<Desync> {
         let ((_, state), dump) = (self.state(tick)?, self.ring.dump(bus)?);
         let whole =
-            Recording::from_bytes(std::fs::read(&dump).map_err(afteraction_recorder::RecordError::from)?)?;
+            Recording::from_bytes(std::fs::read(&dump).map_err(afteraction_store::RecordError::from)?)?;
         let start = (tick.saturating_sub(LEAD_UP) / LEAD_UP * LEAD_UP).max(whole.start());
         if start < tick {
             let clip = whole.clip(start..tick, &dump, true)?;

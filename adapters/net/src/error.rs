@@ -4,8 +4,7 @@ use std::io;
 
 use afteraction_core::BusError;
 use afteraction_core::text::printable;
-use afteraction_recorder::RecordError;
-use afteraction_replayer::ReplayError;
+use afteraction_store::{RecordError, ReplayError};
 
 /// Something could not be done. What a peer does wrong is no error here: it is dropped, or refused.
 #[derive(Debug, thiserror::Error)]

@@ -6,8 +6,7 @@
 use afteraction_core::value::ValueTools;
 use afteraction_core::{ActorId, Sender, Value};
 use afteraction_format::Slot;
-use afteraction_replayer::raw::TickCursor;
-use afteraction_replayer::{Recording, ReplayError};
+use afteraction_store::{Recording, ReplayError, TickCursor};
 
 use super::Cause;
 use super::side::{actor_label, sender_label};

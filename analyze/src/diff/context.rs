@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use afteraction_core::Step;
 use afteraction_core::text::side;
 use afteraction_core::value::for_each_difference;
-use afteraction_replayer::{Recording, ReplayError, raw};
+use afteraction_store::{self as store, Recording, ReplayError};
 
 use super::ContextChange;
 use super::rules::join;
@@ -22,7 +22,7 @@ pub fn step_text(step: Step) -> String {
 pub(crate) fn assets(recording: &Recording) -> Result<BTreeMap<String, u64>, ReplayError> {
     let mut assets = BTreeMap::new();
     for tick in [recording.keyframes().next(), recording.keyframes().last()].into_iter().flatten() {
-        let loaded = raw::keyframe_at(recording, tick)?.into_iter().flat_map(|keyframe| keyframe.assets);
+        let loaded = store::keyframe_at(recording, tick)?.into_iter().flat_map(|keyframe| keyframe.assets);
         assets.extend(loaded.map(|asset| (asset.name, asset.fingerprint)));
     }
     Ok(assets)

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use afteraction_core::Value;
 use afteraction_core::value::{hash, whole_difference};
-use afteraction_replayer::ReplayError;
+use afteraction_store::ReplayError;
 use rustc_hash::FxHashMap;
 
 use super::align::{Lists, align, rising};

@@ -20,7 +20,7 @@ use std::ops::{ControlFlow, Range};
 
 use afteraction_core::value::whole_difference;
 use afteraction_core::{FieldDifference, Value};
-use afteraction_replayer::{Recording, ReplayError, raw};
+use afteraction_store::{self as store, Recording, ReplayError};
 pub use causes::causes_of;
 pub(crate) use context::assets;
 pub use context::step_text;
@@ -124,7 +124,7 @@ fn differing_fields(judge: Judge<'_>, a: &Value, b: &Value) -> Vec<FieldDifferen
 impl Comparison<'_> {
     fn run(&mut self, unequal: &[Range<u64>], is_mixed: bool) -> Result<()> {
         let recordings = self.sides.each_ref().map(|side| side.recording.clone());
-        let omissions = recordings.each_ref().map(|recording| &raw::header(recording).omissions);
+        let omissions = recordings.each_ref().map(|recording| &store::header(recording).omissions);
         let omitted_actors: Vec<&String> = omissions.iter().flat_map(|omissions| &omissions.actors).collect();
         let gaps: Vec<Range<u64>> = recordings.iter().flat_map(Recording::gaps).collect();
         if omissions[0] != omissions[1] {
@@ -133,7 +133,7 @@ impl Comparison<'_> {
                 .push("the recordings leave out different messages; only what both hold is compared".into());
         }
         self.report.warnings.extend(
-            gaps.iter().map(|gap| format!("{} lost to damage, and not compared", raw::ticks_text(gap))),
+            gaps.iter().map(|gap| format!("{} lost to damage, and not compared", store::ticks_text(gap))),
         );
         let [a, b] = self.report.ticks.clone();
         let mut lost = gaps.clone();

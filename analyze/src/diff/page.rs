@@ -2,7 +2,7 @@
 
 use afteraction_core::text::{clock, side};
 use afteraction_core::value::ValueTools;
-use afteraction_replayer::{Recording, raw};
+use afteraction_store::{self as store, Recording};
 use minijinja::value::Serde;
 use serde_json::{Value as Json, json};
 
@@ -92,7 +92,7 @@ pub(super) fn render(recordings: &[Recording; 2], report: &DiffReport, plots: &[
     });
     let firsts = [("First difference", &report.first), ("First differing message", &report.first_message)];
     let files = recordings.each_ref().map(|recording| {
-        let name = raw::path(recording).file_name().unwrap_or_default().to_string_lossy();
+        let name = store::path(recording).file_name().unwrap_or_default().to_string_lossy();
         json!([
             name,
             format!(

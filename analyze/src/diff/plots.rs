@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use afteraction_core::Value;
-use afteraction_replayer::{Recording, ReplayError, raw};
+use afteraction_store::{self as store, Recording, ReplayError};
 
 use super::side::{Side, TypeTable};
 use super::{DiffReport, DifferenceKind, Rules, Tally, state};
@@ -64,7 +64,7 @@ pub(super) fn gather<'r>(
     let ticks = whole_range(report);
     for (index, recording) in recordings.iter().enumerate().filter(|_| !tallies.is_empty()) {
         let (mut side, mut types) = (Side::new(recording, false), TypeTable::default());
-        for tick in raw::tick_entries(recording).iter().flat_map(|entry| entry.span.range()) {
+        for tick in store::tick_entries(recording).iter().flat_map(|entry| entry.span.range()) {
             side.enter(tick, rules, &mut types, |name| !is_plotted(DifferenceKind::Changed, name))?;
             side.gather(false, &[]);
             for item in std::mem::take(&mut side.items) {
@@ -84,7 +84,7 @@ pub(super) fn gather<'r>(
             }
         }
         for tick in recording.keyframes() {
-            let Some(keyframe) = raw::keyframe_at(recording, tick)? else { continue };
+            let Some(keyframe) = store::keyframe_at(recording, tick)? else { continue };
             let values = state::values(keyframe, rules, |part| is_plotted(DifferenceKind::State, part))?;
             for plot in plots.iter_mut().filter(|plot| plot.tally.kind == DifferenceKind::State) {
                 if let Some(value) =

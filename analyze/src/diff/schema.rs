@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use afteraction_core::value::{Columns, Kind};
-use afteraction_replayer::raw::{self, TickCursor};
-use afteraction_replayer::{Recording, ReplayError};
+use afteraction_store::{self as store, Recording, ReplayError, TickCursor};
 
 use super::TypeChange;
 use super::rules::{Rules, covers, join};
@@ -88,18 +87,19 @@ pub(crate) struct Schema {
 impl Schema {
     pub fn of(recording: &Recording, rules: &Rules) -> Result<Self, ReplayError> {
         let (mut schema, mut cursor) = (Self::default(), TickCursor::new(recording));
-        let header = raw::header(recording);
+        let header = store::header(recording);
         for (is_part, names) in [(false, &header.types), (true, &header.parts)] {
             names.iter().for_each(|name| schema.add(is_part, name, false, &mut Columns::default(), rules));
         }
-        for entry in raw::tick_entries(recording) {
+        for entry in store::tick_entries(recording) {
             let names: Vec<_> = cursor.block(entry.span.first_tick)?.type_names().cloned().collect();
             for (name, stream) in names.iter().zip(0..) {
                 schema.add(false, name, false, cursor.values(stream)?, rules);
             }
         }
         for tick in recording.keyframes() {
-            for mut part in raw::keyframe_at(recording, tick)?.into_iter().flat_map(|keyframe| keyframe.parts)
+            for mut part in
+                store::keyframe_at(recording, tick)?.into_iter().flat_map(|keyframe| keyframe.parts)
             {
                 schema.add(
                     true,

@@ -6,8 +6,7 @@ use std::sync::Arc;
 use afteraction_core::value::{Columns, Kind, ValueTools};
 use afteraction_core::{ActorId, Sender, Value};
 use afteraction_format::{Slot, TickBlock};
-use afteraction_replayer::raw::TickCursor;
-use afteraction_replayer::{Recording, ReplayError};
+use afteraction_store::{Recording, ReplayError, TickCursor};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::judge::{Number, loosen};

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use afteraction_core::driver::{BUS_PART, Keyframe};
 use afteraction_core::value::{ValueTools, whole_difference};
 use afteraction_core::{BusError, PartKind, Value};
-use afteraction_replayer::{ReplayError, raw};
+use afteraction_store::{self as store, ReplayError};
 
 use super::judge::Judge;
 use super::{Comparison, DifferenceKind, Event, Rules, schema};
@@ -24,7 +24,7 @@ impl Comparison<'_> {
 
     /// The parts whose hashes mean the same on both sides, each with its places among them.
     pub(super) fn hashed_parts(&self) -> Vec<(String, [usize; 2])> {
-        let [a, b] = self.sides.each_ref().map(|side| &raw::header(&side.recording).parts);
+        let [a, b] = self.sides.each_ref().map(|side| &store::header(&side.recording).parts);
         let pairs = a.iter().enumerate().filter_map(|(index, stored)| {
             let name = self.rules.type_name(stored);
             let is_exact =
@@ -63,7 +63,7 @@ impl Comparison<'_> {
     }
 
     pub(super) fn compare_keyframes(&mut self, tick: u64) -> Result<()> {
-        let [a, b] = self.sides.each_ref().map(|side| raw::keyframe_at(&side.recording, tick));
+        let [a, b] = self.sides.each_ref().map(|side| store::keyframe_at(&side.recording, tick));
         let (Some(a), Some(b)) = (a?, b?) else { return Ok(()) };
         let (a, b) = (
             values(a, self.rules, |part| self.is_compared(part))?,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use afteraction_format::{BlockEntry, BlockKind};
-use afteraction_replayer::{Recording, raw};
+use afteraction_store::{self as store, Recording};
 
 use super::schema::{self, Reshapings, Schema};
 use super::side::{Side, TypeTable};
@@ -37,7 +37,7 @@ impl Survey {
     pub fn of(diff: Diff) -> Result<Self> {
         let ([a, b], rules) = (&diff.recordings, &diff.rules);
         let ticks = [a.start()..a.end(), b.start()..b.end()];
-        let headers = [a, b].map(raw::header);
+        let headers = [a, b].map(store::header);
         let is_typed = headers.map(|header| !header.types.is_empty());
         let is_mixed = is_typed[0] != is_typed[1];
         let mut report = DiffReport { context: context::changes(a, b)?, ticks, ..DiffReport::default() };
@@ -96,7 +96,7 @@ impl Survey {
 /// What two recordings do not hold byte for byte alike: ticks, and keyframes as empty stretches. In order.
 fn unequal_stretches(a: &Recording, b: &Recording) -> Result<Vec<Range<u64>>> {
     let blocks = |recording| {
-        let entries = raw::entries(recording)
+        let entries = store::entries(recording)
             .iter()
             .filter(|entry| [BlockKind::TICKS, BlockKind::KEYFRAME].contains(&entry.kind));
         entries
@@ -108,7 +108,7 @@ fn unequal_stretches(a: &Recording, b: &Recording) -> Result<Vec<Range<u64>>> {
     for (ticks, entry) in blocks_a {
         let is_equal = match blocks_b.remove(&ticks) {
             Some(other) => {
-                entry.bytes == other.bytes && raw::block(a, entry)?.bytes == raw::block(b, other)?.bytes
+                entry.bytes == other.bytes && store::block(a, entry)?.bytes == store::block(b, other)?.bytes
             }
             None => ticks.0 == ticks.1,
         };

@@ -13,7 +13,7 @@ mod track;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use afteraction_replayer::{Recording, ReplayError, raw};
+use afteraction_store::{self as store, Recording, ReplayError};
 pub use heat::{Column, columns, heat_maps};
 pub use measure::JointDeviation;
 pub use overlay::overlay;
@@ -84,7 +84,7 @@ impl PoseDiff {
         if step != other_step {
             let problem =
                 format!("its ticks last {other_step}, and the reference's {step}; record both at one rate");
-            return Err(PoseDiffError::NotPoses { path: raw::path(actual).to_owned(), problem });
+            return Err(PoseDiffError::NotPoses { path: store::path(actual).to_owned(), problem });
         }
         let covered = reference.start().max(actual.start())..reference.end().min(actual.end());
         let mut tally = Tally::new(skeletons, &self.tolerances);

@@ -2,7 +2,7 @@
 
 use afteraction_capture::{JOINT_MESSAGE, Joint, SKELETON_MESSAGE, Skeleton, StoredSkeleton};
 use afteraction_core::ActorId;
-use afteraction_replayer::{RecordedMessages, Recording, ReplayError, raw};
+use afteraction_store::{self as store, RecordedMessages, Recording, ReplayError};
 use rustc_hash::FxHashMap;
 
 use super::{PoseDiffError, Result};
@@ -24,7 +24,7 @@ pub(super) struct Track {
 }
 
 fn invalid(recording: &Recording, problem: String) -> PoseDiffError {
-    PoseDiffError::NotPoses { path: raw::path(recording).to_owned(), problem }
+    PoseDiffError::NotPoses { path: store::path(recording).to_owned(), problem }
 }
 
 const SKELETON_FORM: &str =

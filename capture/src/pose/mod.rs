@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use afteraction_core::driver::check_name;
-use afteraction_recorder::RecordError;
+use afteraction_store::RecordError;
 use glam::{Affine3A, Quat};
 pub use recorder::{JOINT_MESSAGE, PoseRecorder, SKELETON_MESSAGE, StoredSkeleton};
 use serde::{Deserialize, Serialize};

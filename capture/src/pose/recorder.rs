@@ -5,7 +5,8 @@
 use std::time::Duration;
 
 use afteraction_core::{ActorId, Bus, BusError, Game, State, Step, driver, time};
-use afteraction_recorder::{RecordError, Recorder, RecorderBuilder, RecorderStatus};
+use afteraction_recorder::{Recorder, RecorderBuilder, RecorderStatus};
+use afteraction_store::RecordError;
 use serde::{Deserialize, Serialize};
 
 use super::{Joint, Pose, PoseError, Skeleton};

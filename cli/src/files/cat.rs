@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use afteraction_core::text::printable;
-use afteraction_replayer::Recording;
+use afteraction_store::Recording;
 
 use super::selection::{Record, Selection};
 use crate::output::{Outcome, Output, Result, ignore_closed_pipe, json_line};

@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 
 use afteraction_analyze::Coverage;
 use afteraction_core::text::{printable, shell_word};
-use afteraction_replayer::Recording;
-use afteraction_replayer::raw::NewFile;
+use afteraction_store::{NewFile, Recording};
 use anyhow::{Context, bail, ensure};
 use serde_json::json;
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use afteraction_core::text::printable;
-use afteraction_replayer::{Position, Recording, raw};
+use afteraction_store::{self as store, Position, Recording};
 use serde_json::json;
 
 use super::selection::tick_range;
@@ -54,7 +54,7 @@ impl Clip {
         let recording = Recording::open(&self.file)?;
         let clip =
             recording.clip(tick_range(&recording, &self.from, &self.to)?, &self.output, output.force)?;
-        let text = format!("wrote {} to {:?}", raw::ticks_text(&(clip.start()..clip.end())), self.output);
+        let text = format!("wrote {} to {:?}", store::ticks_text(&(clip.start()..clip.end())), self.output);
         output
             .print(text, json!({ "start": clip.start(), "ticks": clip.end() - clip.start() }))
             .map(|()| Outcome::Same)
@@ -80,7 +80,7 @@ impl Recover {
         let mut lost = Vec::new();
         for loss in &recovery.losses {
             let what = if loss.what == "ticks" { String::new() } else { format!("a {} at ", loss.what) };
-            text += &format!("\nlost {what}{}: {}", raw::ticks_text(&loss.ticks), printable(&loss.cause));
+            text += &format!("\nlost {what}{}: {}", store::ticks_text(&loss.ticks), printable(&loss.cause));
             lost.push(json!({ "what": loss.what, "start": loss.ticks.start, "end": loss.ticks.end, "cause": loss.cause }));
         }
         output

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use afteraction_analyze::{ImageComparison, Region};
 use afteraction_capture::{Image, ImageError};
 use afteraction_core::text::printable;
-use afteraction_replayer::raw::NewFile;
+use afteraction_store::NewFile;
 use anyhow::{Context, ensure};
 use serde_json::json;
 

@@ -10,8 +10,7 @@ use afteraction_core::time::start_of_tick_ns;
 use afteraction_core::value::ValueTools;
 use afteraction_core::{ActorId, Sender, Step, Value};
 use afteraction_format::{Header, Span, TickBlockBuilder, TickInfo};
-use afteraction_recorder::new_id;
-use afteraction_replayer::raw::NewRecording;
+use afteraction_store::{NewRecording, new_id};
 use anyhow::{Context, ensure};
 use serde_json::json;
 

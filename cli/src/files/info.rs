@@ -9,8 +9,7 @@ use afteraction_core::Value;
 use afteraction_core::text::{clock, printable};
 use afteraction_core::value::ValueTools;
 use afteraction_format::{BlockKind, Crash, FRAME_BYTES, Packer, Span, Tag, Unpacker};
-use afteraction_replayer::raw::{self, TickCursor};
-use afteraction_replayer::{Recording, ReplayError};
+use afteraction_store::{self as store, Recording, ReplayError, TickCursor};
 use serde::Serialize;
 
 use crate::output::{Outcome, Output, Result, counted, size_text};
@@ -71,7 +70,7 @@ struct Summary<'r> {
 impl Info {
     pub fn run(self, output: Output) -> Result {
         let recording = Recording::open(&self.file)?;
-        let header = raw::header(&recording);
+        let header = store::header(&recording);
         let mut summary = Summary {
             id: recording.id().to_string(),
             parent: recording.parent().map(|(id, tick)| Parent { id: id.to_string(), tick }),
@@ -101,7 +100,7 @@ impl Info {
             complete: recording.is_complete(),
             gaps: recording.gaps().collect(),
             crash: recording.crash(),
-            size: raw::length(&recording),
+            size: store::length(&recording),
             bytes: BTreeMap::new(),
         };
         self.count(&recording, &mut summary)?;
@@ -112,8 +111,8 @@ impl Info {
     fn count(&self, recording: &Recording, summary: &mut Summary<'_>) -> Result<()> {
         let (mut cursor, mut packer, mut unpacker) =
             (TickCursor::new(recording), Packer::default(), Unpacker::default());
-        for entry in raw::entries(recording) {
-            *summary.bytes.entry(raw::kind_label(entry.kind)).or_default() += entry.bytes;
+        for entry in store::entries(recording) {
+            *summary.bytes.entry(store::kind_label(entry.kind)).or_default() += entry.bytes;
             if entry.kind != BlockKind::TICKS {
                 let damaged = |cause| ReplayError::Damaged {
                     path: self.file.clone(),
@@ -121,7 +120,7 @@ impl Info {
                     cause,
                 };
                 if [BlockKind::KEYFRAME, BlockKind::NOTES, BlockKind::COVERAGE].contains(&entry.kind) {
-                    unpacker.payload(&raw::block(recording, entry)?).map_err(damaged)?;
+                    unpacker.payload(&store::block(recording, entry)?).map_err(damaged)?;
                 }
                 continue;
             }
@@ -166,9 +165,9 @@ impl fmt::Display for Summary<'_> {
         if !self.complete {
             line("unclosed", "its process died or is still running".to_owned())?;
         }
-        self.gaps.iter().try_for_each(|gap| line("lost", raw::ticks_text(gap)))?;
+        self.gaps.iter().try_for_each(|gap| line("lost", store::ticks_text(gap)))?;
         self.crash.iter().try_for_each(|crash| {
-            line("crash", format!("tick {}: {}", crash.tick, raw::crash_text(crash)))
+            line("crash", format!("tick {}: {}", crash.tick, store::crash_text(crash)))
         })?;
         let shown: Vec<String> = self.keyframes.iter().take(8).map(u64::to_string).collect();
         let more = if self.keyframes.len() > shown.len() { ", ..." } else { "" };

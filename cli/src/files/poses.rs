@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use afteraction_analyze::{JointTolerance, PoseDiff};
 use afteraction_playtest::parse_toml;
-use afteraction_replayer::Recording;
+use afteraction_store::Recording;
 
 use crate::output::{Outcome, Output, Result};
 use crate::text_file;

@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, Range};
 use afteraction_analyze::sender_label;
 use afteraction_core::text::suggest;
 use afteraction_core::{ActorId, Sender, Value};
-use afteraction_replayer::{Position, Recording, ReplayError, raw};
+use afteraction_store::{self as store, Position, Recording, ReplayError};
 use anyhow::bail;
 use serde::Serialize;
 
@@ -77,7 +77,7 @@ impl Selection {
         recording: &Recording,
         mut visit: impl FnMut(Record) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        let registered = &raw::header(recording).types;
+        let registered = &store::header(recording).types;
         if let Some(name) =
             self.types.iter().find(|name| !registered.is_empty() && !registered.contains(name))
         {

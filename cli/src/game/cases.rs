@@ -9,7 +9,8 @@ use afteraction_playtest::{
     schedule, write_report,
 };
 use afteraction_recorder::Recorder;
-use afteraction_replayer::{Recording, Replay};
+use afteraction_replayer::Replay;
+use afteraction_store::Recording;
 use anyhow::{Context, ensure};
 use serde_json::json;
 

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
 use afteraction_recorder::Recorder;
-use afteraction_replayer::{Finding, Recording, ReplayError, raw};
+use afteraction_replayer::Finding;
+use afteraction_store::{Recording, ReplayError};
 use serde_json::json;
 
 use super::{Build, own_command};
@@ -61,7 +62,7 @@ impl Check {
     pub fn run(self, build: &Build<'_>, output: Output) -> Result {
         let (_, replay) = build.replay(&self.file)?;
         if let (Some(path), Ok(until)) = (std::env::var_os(WITNESS_FILE), std::env::var(WITNESS_UNTIL)) {
-            raw::record_witness(&replay, until.parse()?, Recorder::to_file(path))?;
+            afteraction_replayer::record_witness(&replay, until.parse()?, Recorder::to_file(path))?;
             return Ok(Outcome::Same);
         }
         let folder = Scratch::new()?;
@@ -72,7 +73,8 @@ impl Check {
         };
         // Arguments that a program made up for `launch_with` would not reach its second process.
         let can_restart = std::env::args_os().any(|argument| argument == "check");
-        let mut checkup = raw::check(&replay, if can_restart { Some(&mut fresh_process) } else { None })?;
+        let mut checkup =
+            afteraction_replayer::check(&replay, if can_restart { Some(&mut fresh_process) } else { None })?;
         checkup.notes.extend((!can_restart).then(|| "the recording stood in for a fresh process".to_owned()));
         let findings: Vec<_> = checkup.findings.iter().map(finding_json).collect();
         output.print(

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use afteraction_core::text::printable;
 use afteraction_playtest::{AnyModel, Minimized, minimize};
 use afteraction_recorder::Recorder;
-use afteraction_replayer::ReplayError;
+use afteraction_store::ReplayError;
 use anyhow::ensure;
 
 use super::Build;

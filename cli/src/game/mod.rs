@@ -16,7 +16,8 @@ use std::process::Command;
 
 use afteraction_core::{Game, TestedCombinations, Value, driver};
 use afteraction_playtest::{CaptureJob, Stages};
-use afteraction_replayer::{Recording, Replay};
+use afteraction_replayer::Replay;
+use afteraction_store::Recording;
 use anyhow::Context;
 pub(crate) use play::Play;
 pub(crate) use shot::RUN_UP_TICKS;

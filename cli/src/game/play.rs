@@ -4,7 +4,8 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
 use afteraction_recorder::{Recorder, numbered_path};
-use afteraction_replayer::{Position, ReplayError, Session};
+use afteraction_replayer::Session;
+use afteraction_store::{Position, ReplayError};
 
 use super::{Build, check_distinct};
 use crate::output::{Output, Result};

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use afteraction_core::{driver, time};
 use afteraction_recorder::{Recorder, RecorderBuilder, RecorderStatus};
-use afteraction_replayer::{Position, ReplayError, raw};
+use afteraction_store::{Position, ReplayError};
 use anyhow::{Context, bail};
 use serde_json::json;
 
@@ -120,7 +120,7 @@ impl Script {
                 std::thread::sleep(bus.time().saturating_sub(started.elapsed()));
             }
             std::iter::from_fn(|| cues.next_if(|cue| cue.tick == tick)).try_for_each(|cue| cue.send(&bus))?;
-            raw::step_headless(&mut bus)?;
+            afteraction_replayer::step_headless(&mut bus)?;
             if tick.is_multiple_of(256) && recorder.status().error.is_some() {
                 break;
             }

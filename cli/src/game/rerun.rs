@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use afteraction_core::text::{printable, suggest};
 use afteraction_core::value::ValueTools;
 use afteraction_core::{PartKind, Value, driver};
-use afteraction_recorder::{Recorder, tail_path};
-use afteraction_replayer::raw::Unfinished;
-use afteraction_replayer::{Evidence, EvidenceKind, Position};
+use afteraction_recorder::Recorder;
+use afteraction_replayer::{Evidence, EvidenceKind};
+use afteraction_store::{Position, Unfinished, tail_path};
 use serde::Serialize;
 use serde_json::json;
 

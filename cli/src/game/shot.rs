@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use afteraction_capture::Animation;
 use afteraction_playtest::{CaseError, RigSpec, Sink, Taken, Task, What, new_job};
-use afteraction_replayer::{Position, ReplayError};
+use afteraction_store::{Position, ReplayError};
 use anyhow::ensure;
 use serde_json::json;
 

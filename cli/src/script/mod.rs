@@ -10,7 +10,7 @@ use std::time::Duration;
 use afteraction_core::driver::{self, Boxed, Catalog, Input};
 use afteraction_core::value::{Columns, Strictness};
 use afteraction_core::{Bus, BusError, Value, ValueError};
-use afteraction_replayer::raw::scale_decimal;
+use afteraction_store::scale_decimal;
 use anyhow::{Context, anyhow, bail};
 
 use crate::output::Result;

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use afteraction_analyze::{Diff, DiffReport, Difference, Event, Rules, Survey};
 use afteraction_core::text::{join, side};
-use afteraction_replayer::raw;
+use afteraction_store as store;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -87,7 +87,7 @@ impl Comparison {
     }
 
     fn compare(&self, sources: &[Arc<Source>; 2], rules: Rules) -> Result<()> {
-        let [a, b] = sources.each_ref().map(|source| raw::open_intact(&source.path, &mut Vec::new()));
+        let [a, b] = sources.each_ref().map(|source| store::open_intact(&source.path, &mut Vec::new()));
         let survey = Arc::new(Survey::of(Diff::new(&a?, &b?).rules(rules))?);
         let (ticks, is_first_pass) = (survey.ticks(), lock(&self.0).survey.replace(survey.clone()).is_none());
         // The first pass shows as it goes. A later one replaces it when it is done.
@@ -142,7 +142,7 @@ impl Comparison {
                 [format!("type of {}", join(&change.type_name, change.field.as_deref().unwrap_or_default())), a, b]
             });
             let lengths = (report.ticks[0] != report.ticks[1]).then(|| {
-                let [a, b] = report.ticks.each_ref().map(raw::ticks_text);
+                let [a, b] = report.ticks.each_ref().map(store::ticks_text);
                 ["length".to_owned(), a, b]
             });
             let summary = report.summary.iter().take(MAX_TALLIES).map(|tally| {

@@ -6,8 +6,7 @@ use afteraction_core::Value;
 use afteraction_core::text::join;
 use afteraction_core::value::ValueTools;
 use afteraction_format::Slot;
-use afteraction_replayer::ReplayError;
-use afteraction_replayer::raw::TickCursor;
+use afteraction_store::{ReplayError, TickCursor};
 use serde::{Deserialize, Serialize};
 
 const MAX_DEPTH: usize = 4;

@@ -6,8 +6,7 @@ use std::ops::Range;
 use afteraction_core::value::ValueTools;
 use afteraction_core::{ActorId, Value};
 use afteraction_format::{Slot, TickBlock};
-use afteraction_replayer::ReplayError;
-use afteraction_replayer::raw::TickCursor;
+use afteraction_store::{ReplayError, TickCursor};
 use anyhow::ensure;
 use serde::Deserialize;
 

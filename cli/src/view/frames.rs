@@ -7,7 +7,8 @@ use std::sync::{Arc, Mutex};
 use afteraction_capture::{Image, quick_png};
 use afteraction_core::Value;
 use afteraction_playtest::{CaptureJob, CaseError, Sink, Taken, Task, What, new_job};
-use afteraction_replayer::{Player, Recording, ReplayError, raw};
+use afteraction_replayer::Player;
+use afteraction_store::{Recording, ReplayError};
 use anyhow::{Context, anyhow};
 use serde::Deserialize;
 
@@ -87,7 +88,7 @@ impl Sink for Studio {
     fn next_task(&mut self, player: &mut Player) -> Option<Task> {
         loop {
             let request = self.requests.recv().ok()?;
-            raw::refresh(player, &request.recording);
+            afteraction_replayer::refresh(player, &request.recording);
             match approach(player, request.tick) {
                 Ok(()) => {
                     let what = What::Picture { rig: None, object_ids: false };

@@ -7,8 +7,7 @@ use afteraction_analyze::actor_label;
 use afteraction_core::text::join;
 use afteraction_core::value::ValueTools;
 use afteraction_core::{ActorId, PartKind, Snapshot, Value, driver};
-use afteraction_replayer::ReplayError;
-use afteraction_replayer::raw::TickCursor;
+use afteraction_store::{ReplayError, TickCursor};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 

@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use afteraction_core::driver::check_name;
 use afteraction_recorder::numbered_path;
-use afteraction_replayer::Recording;
+use afteraction_store::Recording;
 use anyhow::{Context, ensure};
 use serde::Deserialize;
 use serde_json::json;

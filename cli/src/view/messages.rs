@@ -5,8 +5,7 @@ use std::time::Instant;
 use afteraction_analyze::{actor_label, causes_of, sender_label};
 use afteraction_core::value::ValueTools;
 use afteraction_format::Slot;
-use afteraction_replayer::ReplayError;
-use afteraction_replayer::raw::TickCursor;
+use afteraction_store::{ReplayError, TickCursor};
 use anyhow::Context;
 use serde::{Deserialize, Serialize};
 

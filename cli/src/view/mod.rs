@@ -25,7 +25,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use afteraction_replayer::{Recording, Replay};
+use afteraction_replayer::Replay;
+use afteraction_store::Recording;
 use anyhow::Context;
 use comparison::Comparison;
 use frames::Frames;

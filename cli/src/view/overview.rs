@@ -8,8 +8,7 @@ use afteraction_core::driver::{self, BUS_PART};
 use afteraction_core::limits::MAX_TYPES;
 use afteraction_core::{PartKind, Snapshot, Value};
 use afteraction_format::{BlockEntry, BlockKind, TickBlock};
-use afteraction_replayer::raw::{self, TickCursor};
-use afteraction_replayer::{Recording, ReplayError};
+use afteraction_store::{self as store, Recording, ReplayError, TickCursor};
 use serde::Serialize;
 
 use super::fields::{self, Field, Origin};
@@ -155,7 +154,7 @@ fn add_ticks(
 }
 
 fn add_notes(source: &Source, recording: &Recording, entry: &BlockEntry) -> Result<()> {
-    let notes = source.tolerate(entry, raw::notes(recording, entry))?.unwrap_or_default();
+    let notes = source.tolerate(entry, store::notes(recording, entry))?.unwrap_or_default();
     let mut overview = lock(&source.overview);
     for (tick, driver::Named { name, value }) in notes {
         if frames::png_in(&value).is_none() {
@@ -172,7 +171,7 @@ fn add_keyframe(source: &Source, recording: &Recording, entry: &BlockEntry) -> R
     let seen = lock(&source.overview).keyframes;
     lock(&source.overview).keyframes += 1;
     if seen >= SAMPLED_KEYFRAMES && !seen.is_power_of_two() {
-        return source.tolerate(entry, raw::block(recording, entry)).map(drop);
+        return source.tolerate(entry, store::block(recording, entry)).map(drop);
     }
     if let Some(snapshot) = source.tolerate(entry, recording.snapshot(entry.span.first_tick))?.flatten() {
         lock(&source.overview).add_state(&snapshot);
@@ -183,7 +182,7 @@ fn add_keyframe(source: &Source, recording: &Recording, entry: &BlockEntry) -> R
 /// Reads the blocks from `done` on. Those of the crash tail never count as done.
 fn catch_up(source: &Source, done: &mut usize) -> Result<()> {
     let recording = source.recording();
-    let (entries, mut cursor) = (raw::entries(&recording), TickCursor::new(&recording));
+    let (entries, mut cursor) = (store::entries(&recording), TickCursor::new(&recording));
     for (index, entry) in entries.iter().enumerate().skip(*done) {
         match entry.kind {
             BlockKind::TICKS => {

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use afteraction_core::{Value, driver};
 use afteraction_format::BlockKind;
-use afteraction_replayer::raw::{self, TickCursor};
+use afteraction_store::{self as store, TickCursor};
 use serde::{Deserialize, Serialize};
 
 use super::fields::{Field, Origin, Reader, number};
@@ -118,7 +118,7 @@ fn add_notes(peaks: &mut Peaks, source: &Source, field: &Field, ticks: Range<u64
         if Instant::now() >= deadline && entry.span.first_tick > ticks.start {
             return Ok(entry.span.first_tick);
         }
-        let notes = source.tolerate(entry, raw::notes(&recording, entry))?.into_iter().flatten();
+        let notes = source.tolerate(entry, store::notes(&recording, entry))?.into_iter().flatten();
         for (tick, note) in notes.filter(|(tick, note)| ticks.contains(tick) && note.name == field.name) {
             peaks.add(tick, note.value.get(&field.path));
         }

@@ -5,7 +5,8 @@
 use std::sync::OnceLock;
 use std::sync::mpsc::{Sender, channel};
 
-use afteraction_replayer::{Player, Recording, Replay, ReplayError, raw};
+use afteraction_replayer::{Player, Replay};
+use afteraction_store::{Recording, ReplayError};
 use anyhow::Context;
 
 use crate::output::Result;
@@ -48,7 +49,7 @@ impl Simulators {
         let thread = self.threads[panel as usize].get_or_init(|| start(self.replay.clone()));
         let _ = thread.send(Box::new(move |player| {
             let _ = reply.send(player.and_then(|player| {
-                raw::refresh(player, &recording);
+                afteraction_replayer::refresh(player, &recording);
                 work(player)
             }));
         }));

@@ -7,9 +7,8 @@ use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
 use afteraction_format::{BlockEntry, BlockKind};
-use afteraction_recorder::tail_path;
-use afteraction_replayer::raw::{self, TickCursor};
-use afteraction_replayer::{Loss, Recording, Replay, ReplayError};
+use afteraction_replayer::Replay;
+use afteraction_store::{self as store, Loss, Recording, ReplayError, TickCursor, tail_path};
 use anyhow::ensure;
 
 use super::lock;
@@ -61,7 +60,7 @@ pub(super) fn blocks_of(
     recording: &Recording,
     ticks: Range<u64>,
 ) -> impl DoubleEndedIterator<Item = (&BlockEntry, Range<u64>)> {
-    let entries = raw::tick_entries(recording);
+    let entries = store::tick_entries(recording);
     let entries = &entries[entries.partition_point(|entry| entry.span.end_tick() <= ticks.start)..];
     let entries = &entries[..entries.partition_point(|entry| entry.span.first_tick < ticks.end)];
     entries.iter().map(move |entry| {
@@ -73,13 +72,13 @@ pub(super) fn entries_of(
     recording: &Recording,
     kind: BlockKind,
 ) -> impl DoubleEndedIterator<Item = &BlockEntry> {
-    raw::entries(recording).iter().filter(move |entry| entry.kind == kind)
+    store::entries(recording).iter().filter(move |entry| entry.kind == kind)
 }
 
 impl Source {
     pub fn open(path: &Path, replay_of: impl Fn(&Recording) -> Option<Replay>) -> Result<Self> {
         let (stamp, mut losses) = (stamp(path), Vec::new());
-        let recording = raw::open_leniently(path, &mut losses)?;
+        let recording = store::open_leniently(path, &mut losses)?;
         ensure!(
             recording.end() < MAX_TICK,
             "{path:?} has ticks past 2^53, which a browser cannot count; use `cat`"
@@ -106,7 +105,7 @@ impl Source {
         if stamp == known_stamp {
             return false;
         }
-        let reopened = raw::open_leniently(&self.path, &mut Vec::new());
+        let reopened = store::open_leniently(&self.path, &mut Vec::new());
         let (recording, problem) = match reopened {
             Ok(recording) if recording.id() == known.id() => (recording, None),
             Ok(_) => (known, Some("the file now holds another recording; start `view` again".to_owned())),
@@ -122,7 +121,7 @@ impl Source {
         entry: &BlockEntry,
         read: std::result::Result<T, ReplayError>,
     ) -> Result<Option<T>> {
-        let note = |error| raw::note_loss(&mut lock(&self.losses), raw::kind_label(entry.kind), error);
+        let note = |error| store::note_loss(&mut lock(&self.losses), store::kind_label(entry.kind), error);
         Ok(read.map(Some).or_else(|error| note(error).map(|()| None))?)
     }
 

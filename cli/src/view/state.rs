@@ -5,8 +5,8 @@ use std::time::Instant;
 
 use afteraction_core::{Snapshot, Value, driver};
 use afteraction_format::BlockKind;
-use afteraction_replayer::raw::{self, TickCursor};
-use afteraction_replayer::{Player, Recording, ReplayError};
+use afteraction_replayer::Player;
+use afteraction_store::{self as store, Recording, ReplayError, TickCursor};
 use serde::{Deserialize, Serialize};
 
 use super::simulator::Panel;
@@ -63,7 +63,7 @@ fn diverged_parts(player: &Player) -> std::result::Result<Vec<String>, ReplayErr
     let differs = |(name, stored): &(&String, &u32)| {
         replayed().any(|(part, hash)| *part.name == ***name && hash != *stored)
     };
-    Ok(raw::header(recording)
+    Ok(store::header(recording)
         .parts
         .iter()
         .zip(stored)

@@ -1,7 +1,7 @@
 //! What the page must know of the recordings as wholes. It asks again and again, and mostly nothing is new.
 
 use afteraction_core::Step;
-use afteraction_replayer::{Position, Recording, raw};
+use afteraction_store::{self as store, Position, Recording};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -25,7 +25,7 @@ fn clock(recording: &Recording) -> Result<Vec<(u64, f64)>> {
     if let Step::Fixed { .. } = recording.step_length() {
         return [recording.start(), recording.end() + 1].into_iter().map(point).collect();
     }
-    let entries = raw::tick_entries(recording);
+    let entries = store::tick_entries(recording);
     let starts = entries.iter().step_by(entries.len() / MAX_CLOCK_POINTS + 1);
     starts
         .map(|entry| Ok((entry.span.first_tick, entry.span.start_ns as f64 / 1e9)))
@@ -41,7 +41,7 @@ fn gaps(source: &Source, recording: &Recording) -> Vec<Value> {
     let damaged = losses.iter().map(|loss| (loss.what, loss.ticks.clone(), &*loss.cause));
     let describe = |(what, ticks, reason): (&str, std::ops::Range<u64>, &str)| {
         let subject = if ["ticks", "block"].contains(&what) { String::new() } else { format!("{what} at ") };
-        json!({ "start": ticks.start, "end": ticks.end, "text": format!("{subject}{}: {reason}", raw::ticks_text(&ticks)) })
+        json!({ "start": ticks.start, "end": ticks.end, "text": format!("{subject}{}: {reason}", store::ticks_text(&ticks)) })
     };
     damaged.chain(recovered).take(MAX_LISTED).map(describe).collect()
 }
@@ -51,7 +51,7 @@ fn side(source: &Source) -> Result<Value> {
     let tags = recording.tags().iter().take(MAX_LISTED).map(|tag| {
         json!({ "tick": tag.tick, "name": tag.name, "note": tag.description.chars().take(MAX_NOTE_CHARS).collect::<String>() })
     });
-    let settled = raw::tick_entries(&recording).iter().rfind(|entry| !is_in_tail(entry));
+    let settled = store::tick_entries(&recording).iter().rfind(|entry| !is_in_tail(entry));
     let (gaps, overview) = (gaps(source, &recording), lock(&source.overview));
     let mut totals = vec![0u64; overview.type_ids.len()];
     let counts = overview.blocks.iter().flat_map(|block| &block.counts);
@@ -68,7 +68,7 @@ fn side(source: &Source) -> Result<Value> {
         "has_keyframes": recording.keyframes().next().is_some(),
         "clock": clock(&recording)?,
         "tags": tags.collect::<Vec<_>>(),
-        "crash": recording.crash().map(|crash| json!({ "tick": crash.tick, "text": raw::crash_text(crash) })),
+        "crash": recording.crash().map(|crash| json!({ "tick": crash.tick, "text": store::crash_text(crash) })),
         "gaps": gaps,
         "problem": *lock(&source.problem),
         "progress": overview.progress,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use afteraction_format::Crash;
 use afteraction_recorder::Recorder;
-use afteraction_replayer::raw::crash_text;
+use afteraction_store::crash_text;
 use glam::Vec3;
 use serde::Serialize;
 

@@ -8,8 +8,8 @@ use std::ops::Range;
 use std::time::Instant;
 
 use afteraction_recorder::RecorderBuilder;
-use afteraction_replayer::raw::{self, crash_text};
-use afteraction_replayer::{Recording, Replay};
+use afteraction_replayer::Replay;
+use afteraction_store::{Recording, crash_text};
 use rerun::{Rerun, Step};
 use serde::Serialize;
 pub(crate) use shrink::shrink;
@@ -99,7 +99,7 @@ pub fn minimize(
     output: RecorderBuilder,
     deadline: Option<Instant>,
 ) -> Result<Minimized> {
-    let mut rerun = Rerun::new(raw::first_bus(replay)?, recording)?;
+    let mut rerun = Rerun::new(afteraction_replayer::first_bus(replay)?, recording)?;
     let whole = rerun.best.clone();
     let Some(crash) = rerun.attempt(&whole, |_| true)? else {
         return Err(CaseError::Game(match recording.crash() {

@@ -6,8 +6,7 @@ use afteraction_core::driver::{self, Input, Named};
 use afteraction_core::value::{Columns, Strictness};
 use afteraction_core::{ActorId, Bus, Snapshot};
 use afteraction_format::Crash;
-use afteraction_replayer::Recording;
-use afteraction_replayer::raw::{self, TickCursor};
+use afteraction_store::{Recording, TickCursor};
 
 use crate::error::Result;
 use crate::stage::{Stage, crash_of};
@@ -96,7 +95,9 @@ impl Rerun {
                     let ((dt_ns, externals), inputs) = (self.ticks[index].clone(), std::mem::take(&mut due));
                     self.stage.ticks_run += 1;
                     match crash_of(|| {
-                        raw::guarded(bus, |bus| driver::replay_tick(bus, dt_ns, inputs, externals))
+                        afteraction_replayer::guarded(bus, |bus| {
+                            driver::replay_tick(bus, dt_ns, inputs, externals)
+                        })
                     })? {
                         Some(crash) => return Ok(Some((crash, done))),
                         None => after_tick(bus, done)?,

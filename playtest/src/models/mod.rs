@@ -12,7 +12,8 @@ use std::path::Path;
 use afteraction_core::Rng;
 use afteraction_core::text::printable;
 use afteraction_recorder::{Recorder, RecorderBuilder};
-use afteraction_replayer::{Recording, Replay, raw};
+use afteraction_replayer::Replay;
+use afteraction_store::Recording;
 use graph::{Graph, Test};
 pub use model::{Expected, Model};
 use serde::Serialize;
@@ -189,7 +190,8 @@ impl<M: Model> AnyModel for (String, M) {
             })
         };
         let actions: Vec<M::Action> = texts.into_iter().map(read).collect::<Result<_>>()?;
-        let (stage, actions) = (&mut Stage::new(raw::first_bus(replay)?)?, Vec::from_iter(&actions));
+        let (stage, actions) =
+            (&mut Stage::new(afteraction_replayer::first_bus(replay)?)?, Vec::from_iter(&actions));
         afteraction_core::driver::set_mode(&mut stage.bus, afteraction_core::Mode::Live);
         let mut trial = Trial { name, model, stage };
         let Some(failure) = trial.run(&actions)? else { return Ok(None) };

@@ -2,8 +2,7 @@
 
 use afteraction_core::driver;
 use afteraction_recorder::{Recorder, RecorderBuilder};
-use afteraction_replayer::Recording;
-use afteraction_replayer::raw::crash_text;
+use afteraction_store::{Recording, crash_text};
 
 use super::model::Model;
 use crate::error::{CaseError, Result};

@@ -7,12 +7,13 @@ mod sample;
 
 use afteraction_core::driver;
 use afteraction_recorder::RecorderBuilder;
+use afteraction_store::{self as store, Recording, ReplayError};
 pub use findings::{Checkup, Diagnosis, Finding};
 use sample::Sample;
 
+use crate::Result;
 use crate::engine::Engine;
-use crate::error::{ReplayError, Result};
-use crate::{Recording, Replay, Verdict};
+use crate::{Replay, Verdict};
 
 /// Runs the same replay in a process of its own, up to a tick, and returns what that recorded.
 pub type FreshProcess<'f> = dyn FnMut(u64) -> Result<Recording> + 'f;
@@ -53,7 +54,7 @@ pub fn check(replay: &Replay, mut fresh_process: Option<&mut FreshProcess<'_>>) 
         let mut elsewhere = || {
             let rerun = fresh_process.as_mut().map(|fresh| fresh(seen.tick + 1)).transpose()?;
             rerun
-                .map_or(Ok(None), |rerun| rerun.0.keyframe_at(seen.tick + 1))?
+                .map_or(Ok(None), |rerun| store::keyframe_at(&rerun, seen.tick + 1))?
                 .map(Sample::of_keyframe)
                 .transpose()
         };

@@ -7,7 +7,7 @@ use afteraction_core::value::Hazard;
 
 use super::sample::{Sample, Spot};
 use super::{Diagnosis, Finding, run_until};
-use crate::error::Result;
+use crate::Result;
 use crate::{Divergence, EvidenceKind, Replay};
 
 /// Long enough for a clock that counts whole seconds to move.

@@ -4,12 +4,13 @@ use afteraction_core::driver::{self, BUS_PART};
 use afteraction_core::text::join;
 use afteraction_core::value::Hazard;
 use afteraction_core::{Bus, BusError};
+use afteraction_store::ReplayError;
 
 use super::sample::Sample;
 use super::{Diagnosis, Finding, run_until};
 use crate::Replay;
+use crate::Result;
 use crate::engine::Engine;
-use crate::error::{ReplayError, Result};
 
 /// How long each restored bus runs before it is restored again. Short lives try many moments, and
 /// long ones let a late effect show. Primes keep them out of step with the game's own periods.

@@ -6,7 +6,7 @@ use afteraction_core::driver::{self, BUS_PART, Keyframe};
 use afteraction_core::value::{Hazard, first_difference, hash, whole_difference};
 use afteraction_core::{Bus, BusError, FieldDifference, Value, ValueError};
 
-use crate::error::Result;
+use crate::Result;
 
 /// Where two runs differ.
 #[derive(Clone)]

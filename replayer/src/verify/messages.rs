@@ -8,8 +8,8 @@ use afteraction_core::{ActorId, BusError, Value};
 use afteraction_format::Slot;
 
 use super::{Evidence, EvidenceKind};
+use crate::Result;
 use crate::engine::Engine;
-use crate::error::Result;
 
 pub(super) fn first_mismatch(
     engine: &mut Engine,

@@ -9,11 +9,12 @@ use std::ops::ControlFlow;
 use afteraction_core::driver::{self, Directory, Keyframe};
 use afteraction_core::text::side;
 use afteraction_core::value::{for_each_difference, whole_difference};
+use afteraction_store::{self as store, ReplayError};
 use state::StateCheck;
 pub use verdict::{Divergence, Evidence, EvidenceKind, Verdict};
 
+use crate::Result;
 use crate::engine::Engine;
-use crate::error::{ReplayError, Result};
 
 struct Run {
     engine: Engine,
@@ -24,11 +25,11 @@ struct Run {
 
 pub(crate) fn run(engine: Engine, progress: &mut dyn FnMut(u64)) -> Result<Verdict> {
     let recording = engine.recording.clone();
-    let first_keyframe = recording.0.keyframe_at(recording.start())?;
+    let first_keyframe = store::keyframe_at(&recording, recording.start())?;
     let context = context(&engine, first_keyframe.as_ref());
     let mut run = Run {
         state: StateCheck::new(&engine),
-        directory: Directory::new(&engine.bus, &recording.0.header.omissions),
+        directory: Directory::new(&engine.bus, &store::header(&recording).omissions),
         verdict: Verdict { recorded_crash: recording.crash().cloned(), context, ..Verdict::default() },
         engine,
     };
@@ -106,11 +107,12 @@ impl Run {
     /// Goes on from the first keyframe after lost ticks, if there is one.
     fn resume_from(&mut self, tick: u64) -> Result<bool> {
         let recording = self.engine.recording.clone();
-        let Some(entry) = recording.0.keyframes.iter().find(|entry| entry.span.first_tick >= tick) else {
+        let Some(entry) = store::keyframes(&recording).iter().find(|entry| entry.span.first_tick >= tick)
+        else {
             return Ok(false);
         };
-        self.engine.restore(&recording.0.keyframe(entry)?)?;
-        self.directory = Directory::new(&self.engine.bus, &recording.0.header.omissions);
+        self.engine.restore(&store::keyframe(&recording, entry)?)?;
+        self.directory = Directory::new(&self.engine.bus, &store::header(&recording).omissions);
         Ok(true)
     }
 }
@@ -134,8 +136,6 @@ fn context(engine: &Engine, first_keyframe: Option<&Keyframe>) -> Vec<String> {
         let replayed = asset.map_or("nothing".to_owned(), |asset| format!("{:016x}", asset.fingerprint));
         compare(&format!("asset {}", recorded.name), &format!("{:016x}", recorded.fingerprint), &replayed);
     }
-    lines.extend(
-        recording.gaps().map(|gap| format!("the recording has lost {}", crate::error::ticks_text(&gap))),
-    );
+    lines.extend(recording.gaps().map(|gap| format!("the recording has lost {}", store::ticks_text(&gap))));
     lines
 }

@@ -5,10 +5,11 @@ use std::collections::BTreeSet;
 use afteraction_core::driver::{self, BUS_PART, Keyframe, SavedPart};
 use afteraction_core::value::{ValueTools, field_names, first_difference, whole_difference};
 use afteraction_core::{BusError, PartKind, Value};
+use afteraction_store as store;
 
 use super::{Evidence, EvidenceKind};
+use crate::Result;
 use crate::engine::Engine;
-use crate::error::Result;
 
 /// An actor type may have no actors in one keyframe, so the shape of a part is judged from several.
 const SHAPE_SAMPLES: usize = 16;
@@ -27,7 +28,7 @@ fn value_of(part: &SavedPart) -> Result<Value> {
 
 impl StateCheck {
     pub fn new(engine: &Engine) -> Self {
-        let (stored, parts) = (&engine.recording.0.header.parts, &driver::catalog(&engine.bus).parts);
+        let (stored, parts) = (&store::header(&engine.recording).parts, &driver::catalog(&engine.bus).parts);
         let stored_index: Vec<_> =
             parts.iter().map(|part| stored.iter().position(|name| **name == *part.name)).collect();
         let added = parts
@@ -55,7 +56,7 @@ impl StateCheck {
             }
         }
         let is_settled = stored.is_some() && differing.is_empty() && self.uncompared.is_empty();
-        let keyframe = if is_settled { None } else { engine.recording.0.keyframe_at(tick + 1)? };
+        let keyframe = if is_settled { None } else { store::keyframe_at(&engine.recording, tick + 1)? };
         let mut evidence =
             keyframe.map_or(Ok(Vec::new()), |keyframe| self.against_keyframe(engine, &keyframe))?;
         for name in differing {
@@ -118,13 +119,12 @@ impl StateCheck {
         if self.uncompared.contains(name) {
             return Ok(true);
         }
-        let contents = &*engine.recording.0;
-        let next = contents.keyframes.partition_point(|entry| entry.span.first_tick < engine.bus.tick());
-        let nearest = contents.keyframes.iter().skip(next.saturating_sub(1)).take(2);
-        let spread =
-            contents.keyframes.iter().step_by(contents.keyframes.len().div_ceil(SHAPE_SAMPLES).max(1));
+        let keyframes = store::keyframes(&engine.recording);
+        let next = keyframes.partition_point(|entry| entry.span.first_tick < engine.bus.tick());
+        let nearest = keyframes.iter().skip(next.saturating_sub(1)).take(2);
+        let spread = keyframes.iter().step_by(keyframes.len().div_ceil(SHAPE_SAMPLES).max(1));
         for entry in nearest.chain(spread) {
-            let keyframe = contents.keyframe(entry)?;
+            let keyframe = store::keyframe(&engine.recording, entry)?;
             let Some(saved) = keyframe.part(name) else { continue };
             let is_reshaped = match driver::reload_part(&engine.bus, saved) {
                 Some(Ok(reloaded)) => field_names(&reloaded) != field_names(&value_of(saved)?),

@@ -5,8 +5,7 @@ use std::fmt;
 use afteraction_core::FieldDifference;
 use afteraction_core::text::{printable, side};
 use afteraction_format::Crash;
-
-use crate::error::crash_text;
+use afteraction_store::crash_text;
 
 /// What re-simulating a recording showed. It displays as a report.
 #[derive(Clone, Debug, Default)]

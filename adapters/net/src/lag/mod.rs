@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use afteraction_core::{Game, Sender, State};
-use afteraction_replayer::{Recording, raw};
+use afteraction_store::{self as store, Recording};
 use clocks::Clocks;
 use pairing::{Direction, Flow};
 pub use report::{Delays, LagReport, LostMessage, ViewDeviation};
@@ -126,7 +126,7 @@ impl Lag {
     /// Reads both to their ends.
     pub fn run(&self) -> Result<LagReport> {
         let [on_server, on_client] = [&self.server, &self.client].map(|recording| {
-            let types = raw::header(recording).types.iter().map(String::as_str);
+            let types = store::header(recording).types.iter().map(String::as_str);
             types.filter(|name| !name.starts_with("aa.")).collect::<BTreeSet<_>>()
         });
         if !on_server.contains(JOINED) || on_server.contains(REVIEW) || !on_client.contains(REVIEW) {

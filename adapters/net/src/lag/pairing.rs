@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::time::Duration;
 
 use afteraction_core::{Sender, Value};
-use afteraction_replayer::{RecordedMessage, RecordedMessages, Recording};
+use afteraction_store::{RecordedMessage, RecordedMessages, Recording};
 
 use super::LostMessage;
 use super::clocks::window_of;

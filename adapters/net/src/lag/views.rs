@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use afteraction_core::{Game, State};
-use afteraction_replayer::{Recording, Replay};
+use afteraction_replayer::Replay;
+use afteraction_store::Recording;
 
 use super::clocks::{Clocks, window_of};
 use super::{Positions, ViewDeviation};

@@ -5,8 +5,8 @@
 use std::path::PathBuf;
 
 use afteraction_core::Bus;
-use afteraction_recorder::{Recorder, tail_path};
-use afteraction_replayer::Recording;
+use afteraction_recorder::Recorder;
+use afteraction_store::{Recording, tail_path};
 
 use crate::error::{Result, refuse};
 use crate::{ServerStatus, StoredRecording};

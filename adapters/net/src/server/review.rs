@@ -10,7 +10,8 @@ use std::time::Duration;
 
 use afteraction_core::{Bus, Observed, State, Value, driver};
 use afteraction_format::Packet;
-use afteraction_replayer::{Player, Position, Recording, Replay};
+use afteraction_replayer::{Player, Replay};
+use afteraction_store::{Position, Recording};
 
 use super::clients::{Clients, Peer};
 use crate::error::{Result, refuse};

@@ -11,8 +11,7 @@ use std::io::{BufWriter, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use afteraction_replayer::Recording;
-use afteraction_replayer::raw::NewFile;
+use afteraction_store::{NewFile, Recording};
 use anyhow::{Context, bail};
 use serde_json::json;
 

@@ -8,7 +8,8 @@ use std::sync::Arc;
 use afteraction_core::text::printable;
 use afteraction_core::{BusError, ValueError};
 use afteraction_format::{Crash, FormatError};
-use afteraction_recorder::RecordError;
+
+use crate::RecordError;
 
 /// A recording could not be read, edited or replayed.
 #[derive(Clone, Debug, thiserror::Error)]

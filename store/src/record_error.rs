@@ -39,11 +39,3 @@ impl From<io::Error> for RecordError {
         Self::Write { cause: Arc::new(cause) }
     }
 }
-
-impl RecordError {
-    pub(crate) fn format(tick: u64) -> impl FnOnce(FormatError) -> Self {
-        move |cause| Self::Format { tick, cause }
-    }
-}
-
-pub(crate) type Result<T> = std::result::Result<T, RecordError>;

@@ -8,7 +8,8 @@ use std::path::Path;
 use afteraction_core::ActorId;
 use afteraction_core::limits::MAX_BLOCK_BYTES;
 use afteraction_format::{Block, FormatError, Header, Packer, Span, TickBlockBuilder, read_tail};
-use afteraction_recorder::tail_path;
+
+use crate::tail_path;
 
 /// Empty if there is no tail. Read it before the recording: a tick leaves the tail only after it
 /// has reached the file, so in this order none is missed while both are being written.

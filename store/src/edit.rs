@@ -8,12 +8,11 @@ use afteraction_core::driver::check_name;
 use afteraction_format::{
     Block, BlockEntry, BlockKind, FileWriter, FormatError, Header, Packer, TickBlockBuilder, Unpacker, tag,
 };
-use afteraction_recorder::new_id;
 
 use crate::error::{ReplayError, Result};
 use crate::new_file::{NewFile, write_error};
 use crate::recording::Contents;
-use crate::{Position, Recording};
+use crate::{Position, Recording, new_id};
 
 /// A new recording made from blocks.
 pub struct NewRecording {
