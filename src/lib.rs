@@ -3,9 +3,8 @@
 
 #[cfg(feature = "analyze")]
 pub use afteraction_analyze::{
-    Cause, ContextChange, Coverage, Diff, DiffReport, Difference, DifferenceKind, Gate, ImageComparison,
-    ImageVerdict, JointDeviation, JointDifference, JointTolerance, Metrics, PoseDiff, PoseDiffError,
-    PoseMoment, PoseReport, Region, Rules, RulesError, SeenCombination, Tally, TypeChange,
+    Coverage, Diff, Gate, ImageComparison, ImageVerdict, JointDeviation, JointDifference, JointTolerance,
+    Metrics, PoseDiff, PoseDiffError, PoseMoment, PoseReport, Region, SeenCombination,
 };
 #[cfg(feature = "wgpu")]
 pub use afteraction_capture::Readback;
@@ -16,6 +15,12 @@ pub use afteraction_capture::{
 };
 #[cfg(feature = "cli")]
 pub use afteraction_cli::{Launch, Launcher, exit, finish_play, launch};
+#[cfg(feature = "replay")]
+pub use afteraction_compare::{
+    Cause, Outcome, Rules, RulesError, Shift, Shortfall, ShortfallKind, TypeChange,
+};
+#[cfg(feature = "analyze")]
+pub use afteraction_compare::{ContextChange, DiffReport, Difference, DifferenceKind, Tally};
 pub use afteraction_core::value::hash as fingerprint;
 pub use afteraction_core::{
     ActorBuilder, ActorId, AssetLoaded, Builder, Bus, BusError, Buttons, Combination, ComponentBuilder,

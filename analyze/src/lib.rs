@@ -8,10 +8,7 @@ mod images;
 mod poses;
 
 pub use coverage::{Coverage, SeenCombination};
-pub use diff::{
-    Cause, ContextChange, Diff, DiffReport, Difference, DifferenceKind, Event, Rules, RulesError, Survey,
-    Tally, TypeChange, actor_label, causes_of, general_tolerance, sender_label, step_text,
-};
+pub use diff::Diff;
 pub use images::{Alone, Gate, ImageComparison, ImageVerdict, Metrics, Region, metric_alone};
 pub use poses::{
     Column, JointDeviation, JointDifference, JointTolerance, PoseDiff, PoseDiffError, PoseMoment, PoseReport,

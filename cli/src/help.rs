@@ -6,7 +6,8 @@ use clap::Command;
 
 use crate::output::{Outcome, Result, ignore_closed_pipe};
 
-const EXIT_CODES: &str = "Exit codes: 0 same or passed, 1 different or failed, 2 could not do it.";
+const EXIT_CODES: &str =
+    "Exit codes: 0 same or passed, 1 different or failed, 2 could not do it, 3 incomplete.";
 
 /// Each starts with its command.
 const EXAMPLES: &[&str] = &[
@@ -15,6 +16,7 @@ const EXAMPLES: &[&str] = &[
     "cat run.aarec --inputs --json",
     "diff before.aarec after.aarec",
     "diff before.aarec after.aarec --abs 0.001 --ignore hit.at --html diff.html",
+    "diff before.aarec after.aarec --shift auto --match-actors --key world.units=id",
     "view run.aarec",
     "view before.aarec after.aarec --no-open",
     "import log.jsonl -o run.aarec",
@@ -31,6 +33,7 @@ const EXAMPLES: &[&str] = &[
     "record --inputs keys.csv --seed 7 -o run.aarec",
     "verify run.aarec",
     "verify run.aarec --set speed=2.5",
+    "verify run.aarec --rename world=level --ignore particles",
     "replay before.aarec -o after.aarec --set speed=2.5",
     "state run.aarec --tick 20s --part score",
     "check run.aarec",

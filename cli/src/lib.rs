@@ -11,6 +11,7 @@ mod progress;
 mod rule_flags;
 mod script;
 mod text_file;
+mod verdicts;
 mod view;
 
 use std::ffi::OsString;

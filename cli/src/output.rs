@@ -18,6 +18,8 @@ use crate::{interrupt, progress};
 pub(crate) enum Outcome {
     Same,
     Different,
+    /// Nothing differs in what could be compared, but something could not.
+    Incomplete,
     /// Ctrl-C ended it early, and what it did until then is sound.
     Interrupted,
 }
@@ -25,6 +27,16 @@ pub(crate) enum Outcome {
 impl Outcome {
     pub fn of(is_same: bool) -> Self {
         if is_same { Self::Same } else { Self::Different }
+    }
+}
+
+impl From<afteraction_compare::Outcome> for Outcome {
+    fn from(outcome: afteraction_compare::Outcome) -> Self {
+        match outcome {
+            afteraction_compare::Outcome::Same => Self::Same,
+            afteraction_compare::Outcome::Different => Self::Different,
+            afteraction_compare::Outcome::Incomplete => Self::Incomplete,
+        }
     }
 }
 
@@ -74,7 +86,9 @@ impl Output {
         progress::clear();
         let error = match result {
             Ok(Outcome::Interrupted) => return ExitCode::from(interrupt::EXIT_CODE),
-            Ok(outcome) => return ExitCode::from(u8::from(outcome == Outcome::Different)),
+            Ok(Outcome::Same) => return ExitCode::SUCCESS,
+            Ok(Outcome::Different) => return ExitCode::from(1),
+            Ok(Outcome::Incomplete) => return ExitCode::from(3),
             Err(error) => error,
         };
         let (message, code) = match error.downcast_ref() {

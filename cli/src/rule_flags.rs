@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use afteraction_analyze::Rules;
+use afteraction_compare::{Rules, Shift};
 use anyhow::Context;
 
 use crate::output::Result;
@@ -25,10 +25,16 @@ pub(crate) struct RuleFlags {
     /// Let the messages of a tick come in any order
     #[arg(long)]
     ignore_order: bool,
-    /// Read a type or field under a new name, such as hit.dmg=hit.damage; may be repeated
+    /// Read a type, part or field under a new name, such as hit.dmg=hit.damage; may be repeated
     #[arg(long, value_name = "OLD=NEW")]
     rename: Vec<String>,
-    /// A TOML file of tolerances, ignores and renames, which flags add to
+    /// Pair the items of a list by one of their fields, such as world.units=id; may be repeated
+    #[arg(long, value_name = "LIST=FIELD")]
+    key: Vec<String>,
+    /// Leave out the state, and compare messages alone
+    #[arg(long)]
+    messages_only: bool,
+    /// A TOML file of rules, which flags add to
     #[arg(long, value_name = "FILE")]
     rules: Option<PathBuf>,
 }
@@ -36,7 +42,7 @@ pub(crate) struct RuleFlags {
 impl RuleFlags {
     pub fn rules(&self) -> Result<Rules> {
         let mut rules = text_file::rules(self.rules.as_deref())?;
-        let (abs, rel) = afteraction_analyze::general_tolerance(&rules);
+        let (abs, rel) = afteraction_compare::general_tolerance(&rules);
         rules = rules.tolerance(self.abs.unwrap_or(abs), self.rel.unwrap_or(rel))?;
         for rule in &self.tolerance {
             let parsed = rule.rsplit_once('=').and_then(|(path, numbers)| {
@@ -54,6 +60,33 @@ impl RuleFlags {
             rules = rules.rename(from.trim(), to.trim())?;
         }
         rules = self.ignore.iter().fold(rules, |rules, path| rules.ignore(path));
+        for rule in &self.key {
+            let (list, field) = rule
+                .rsplit_once('=')
+                .with_context(|| format!("{rule:?} is not a key; write it like world.units=id"))?;
+            rules = rules.key(list.trim(), field.trim())?;
+        }
+        rules = if self.messages_only { rules.messages_only() } else { rules };
         Ok(if self.ignore_order { rules.ignore_order() } else { rules })
+    }
+}
+
+/// The rules for two recordings, which can also be lined up.
+#[derive(clap::Args)]
+pub(crate) struct PairFlags {
+    #[command(flatten)]
+    rules: RuleFlags,
+    /// How many ticks later the second run is, or `auto` to find that out
+    #[arg(long, value_name = "N|auto", allow_negative_numbers = true)]
+    shift: Option<Shift>,
+    /// Pair actors whose ids differ, by what they do
+    #[arg(long)]
+    match_actors: bool,
+}
+
+impl PairFlags {
+    pub fn rules(&self) -> Result<Rules> {
+        let rules = self.shift.into_iter().fold(self.rules.rules()?, Rules::shift);
+        Ok(if self.match_actors { rules.match_actors() } else { rules })
     }
 }

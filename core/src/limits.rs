@@ -2,8 +2,7 @@
 
 /// Levels of nesting in one value.
 pub const MAX_DEPTH: u32 = 256;
-/// Numbers, strings, fields and containers in one message, or in one part of the state that is
-/// shown or compared by field.
+/// Numbers, strings, fields and containers in one message.
 pub const MAX_VALUE_ITEMS: usize = 1 << 22;
 /// Bytes of strings in one message.
 pub const MAX_MESSAGE_TEXT_BYTES: usize = 16 << 20;

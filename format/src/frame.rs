@@ -46,6 +46,9 @@ impl BlockKind {
     pub const TAG: Self = Self(*b"tags");
     pub const NOTES: Self = Self(*b"note");
     pub const COVERAGE: Self = Self(*b"covr");
+    pub const ORDER_FREE: Self = Self(*b"hsh2");
+    pub const DIGESTS: Self = Self(*b"flds");
+    pub const VALUES: Self = Self(*b"stat");
     pub const CRASH: Self = Self(*b"crsh");
     pub const INDEX: Self = Self(*b"indx");
 

@@ -4,6 +4,7 @@
 //! Invariant: this crate opens no file, and treats every byte that it reads as untrusted.
 
 mod coverage;
+mod detail;
 mod error;
 mod frame;
 mod index;
@@ -20,6 +21,7 @@ mod values;
 mod wire;
 mod word;
 
+pub use detail::{FieldDigests, Held, OrderFreeHashes, PartDigests, PartValues, Subject, windows};
 pub use error::FormatError;
 pub use frame::{
     Block, BlockKind, FRAME_BYTES, Frame, PREAMBLE_BYTES, Packer, SYNC, Span, Unpacker, VERSION,
@@ -28,5 +30,5 @@ pub use frame::{
 pub use index::{BlockEntry, FileWriter, TRAILER_BYTES, index_offset};
 pub use packet::{Packet, PacketEntry};
 pub use records::{Crash, Header, RecordingId, Tag, crash, recording_id, tag};
-pub use tail::{TailEncoder, TailInput, TailTick, read_tail};
+pub use tail::{TailEncoder, TailInput, TailTick, last_tick_in_tail, read_tail};
 pub use ticks::{SenderCode, Slot, TickBlock, TickBlockBuilder, TickInfo};

@@ -45,6 +45,8 @@ pub struct TailTick {
     pub first_seq: u64,
     /// The hashes after the tick before, or none.
     pub hashes_before: Vec<u32>,
+    /// Hash 2 after the tick before, of each part that has one, by its index.
+    pub order_free_before: Vec<(usize, u32)>,
     /// Its inputs.
     pub inputs: Vec<TailInput>,
     /// Their types in the order of first use, each with its values.
@@ -134,7 +136,13 @@ impl TailEncoder {
             }
             tick.types.iter().try_for_each(|(name, columns)| {
                 out.name(name).and_then(|()| values::write(out, columns, None))
-            })
+            })?;
+            out.count(tick.order_free_before.len());
+            for &(part, hash) in &tick.order_free_before {
+                out.count(part);
+                out.bytes.extend(hash.to_le_bytes());
+            }
+            Ok(())
         })
     }
 
@@ -148,18 +156,27 @@ impl TailEncoder {
     }
 }
 
+/// Each intact record's kind, tick and the rest of its body, in the order of the file.
+fn records(mut rest: &[u8], id: RecordingId) -> impl Iterator<Item = (u8, u64, Reader<'_>)> {
+    let seed = seed_of(id);
+    std::iter::from_fn(move || {
+        let start = rest.windows(MARKER.len()).position(|window| window == MARKER)?;
+        rest = &rest[start + MARKER.len()..];
+        Some(next_record(&mut rest, seed).ok().flatten())
+    })
+    .flatten()
+}
+
+/// The latest tick that a tail knows to have begun.
+pub fn last_tick_in_tail(bytes: &[u8], id: RecordingId) -> Option<u64> {
+    records(bytes, id).map(|(_, tick, _)| tick).max()
+}
+
 /// The unbroken run of ticks in a tail that starts at `first_tick`. Anything else in it is passed over.
 pub fn read_tail(bytes: &[u8], id: RecordingId, first_tick: u64) -> Vec<TailTick> {
-    let mut records = Vec::new();
-    let (mut rest, seed) = (bytes, seed_of(id));
-    while let Some(start) = rest.windows(MARKER.len()).position(|window| window == MARKER) {
-        rest = &rest[start + MARKER.len()..];
-        if let Ok(Some((kind, tick, body))) = next_record(&mut rest, seed)
-            && tick >= first_tick
-        {
-            records.push((tick, kind, Reader(body.0).varint().unwrap_or(0), body));
-        }
-    }
+    let wanted = records(bytes, id).filter(|&(_, tick, _)| tick >= first_tick);
+    let mut records: Vec<_> =
+        wanted.map(|(kind, tick, body)| (tick, kind, Reader(body.0).varint().unwrap_or(0), body)).collect();
     records.sort_by_key(|&(tick, kind, call, _)| (tick, kind, call));
     let mut ticks: Vec<TailTick> = Vec::new();
     let budget = &mut Budget::default();
@@ -218,7 +235,20 @@ fn read_tick(input: &mut Reader<'_>, budget: &mut Budget, tick: u64) -> Result<T
         budget.charge_bytes(size_of_val(columns.shapes()))?;
         types.push((name, columns));
     }
-    Ok(TailTick { tick, dt_ns, first_seq, hashes_before, inputs, types, externals: Vec::new() })
+    let count = if input.0.is_empty() { 0 } else { input.count(MAX_TYPES, "parts")? };
+    let order_free =
+        (0..count).map(|_| Ok((input.count(MAX_TYPES, "parts")?, u32::from_le_bytes(input.array()?))));
+    let order_free_before = order_free.collect::<Result<_>>()?;
+    Ok(TailTick {
+        tick,
+        dt_ns,
+        first_seq,
+        hashes_before,
+        order_free_before,
+        inputs,
+        types,
+        externals: Vec::new(),
+    })
 }
 
 fn read_external(input: &mut Reader<'_>, budget: &mut Budget) -> Result<Named> {

@@ -49,7 +49,7 @@ fn read(columns: &mut Columns) {
     let Ok(value) = columns.value(0) else { return };
     let Ok(mut copy) = Columns::of_value(&value) else { return };
     assert_eq!(copy.hash(0), hash);
-    let _ = (first_difference(&value, &value, false), value.brief(), columns.ignored_fields());
+    let _ = (first_difference(&value, &value), value.brief(), columns.ignored_fields());
 }
 
 libfuzzer_sys::fuzz_target!(|payload: &[u8]| {

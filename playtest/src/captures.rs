@@ -1,10 +1,8 @@
 //! Captures of data: the state, and those that a game adds.
 
-use std::ops::ControlFlow;
-
+use afteraction_compare::differing_fields;
 use afteraction_core::text::side;
-use afteraction_core::value::for_each_difference;
-use afteraction_core::{State, Value, ValueError, driver};
+use afteraction_core::{FieldDifference, State, Value, ValueError, driver};
 use serde::Serialize;
 
 use crate::error::Result;
@@ -32,20 +30,16 @@ impl<T: Serialize, F: FnMut(&State) -> T> Capture for F {
 }
 
 pub(crate) fn differences(reference: &Value, actual: &Value, tolerance: f64) -> Vec<String> {
-    let mut lines = Vec::new();
-    let _ = for_each_difference(reference, actual, false, &mut |field, a, b| {
-        let numbers = a.and_then(Value::as_f64).zip(b.and_then(Value::as_f64));
-        if tolerance == 0.0 || numbers.is_none_or(|(a, b)| (a - b).abs() > tolerance) {
-            lines.push(format!(
-                "{}: {} -> {}",
-                if field.is_empty() { "value" } else { field },
-                side(a),
-                side(b)
-            ));
-        }
-        if lines.len() < LISTED_DIFFERENCES { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    });
-    lines
+    let fields = differing_fields(reference, actual, tolerance).into_iter().take(LISTED_DIFFERENCES);
+    let line = |FieldDifference { field, a, b, .. }| {
+        format!(
+            "{}: {} -> {}",
+            if field.is_empty() { "value" } else { &field },
+            side(a.as_ref()),
+            side(b.as_ref())
+        )
+    };
+    fields.map(line).collect()
 }
 
 /// The game's own parts by name, with actors by their stable names.

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use afteraction_analyze::{Diff, ImageVerdict, Metrics, Region, Rules};
+use afteraction_analyze::{Diff, ImageVerdict, Metrics, Region};
 use afteraction_capture::{Image, ImageError, ObjectIds, Skin};
+use afteraction_compare::{Outcome, Rules};
 use afteraction_core::Value;
 use afteraction_core::driver::Covered;
 use afteraction_core::value::ValueTools;
@@ -23,6 +24,8 @@ use crate::results::{CASE_RESULT_FILE, CaseResult, Check, Shot, View, file_name}
 /// The name of the case's run in its folder of results.
 pub const ACTUAL_RECORDING: &str = "actual.aarec";
 const NO_REFERENCE: &str = "it has no reference; look at it, then run `accept`";
+const INCOMPLETE_HELP: &str =
+    "help: A is the reference; on a build that you trust, `accept` replaces it with a whole one";
 const NAMED_OBJECTS: usize = 5;
 const LOCAL_CHANGE: f64 = 0.1;
 
@@ -284,25 +287,40 @@ impl Judge {
         Ok(())
     }
 
+    /// Messages explain whatever failed before them.
+    fn differs_first(&mut self, tick: Option<u64>, problem: &str, files: [(PathBuf, PathBuf); 1]) {
+        self.differs("messages", tick, problem, files);
+        self.result.failures.rotate_right(usize::from(self.references.is_test()));
+    }
+
     fn messages(&mut self, actual: &Recording) -> Result<()> {
         let reference = self.references.path("messages.aarec");
         let compared = Recording::open(&reference)
             .and_then(|known| Diff::new(&known, actual).rules(self.rules.clone()).run());
-        let (passed, tick, problem, text) = match compared {
-            Ok(report) => {
-                let first = report.first.as_ref().map(|first| (first.tick, &first.type_name));
-                let problem = first.map_or("their types have changed".to_owned(), |(tick, name)| {
-                    format!("they differ from tick {tick}, in {name}")
-                });
-                (report.is_same(), first.map(|(tick, _)| tick), problem, report.to_string())
+        let files = [(reference.clone(), self.out.join(ACTUAL_RECORDING))];
+        let (passed, text) = match compared {
+            Ok(report) if report.is_same() => (true, report.to_string()),
+            Ok(report) if report.outcome() == Outcome::Incomplete && self.references.is_test() => {
+                let reasons = report
+                    .incomplete
+                    .iter()
+                    .map(|shortfall| format!("messages: not compared: {}", shortfall.reason));
+                self.result.incomplete.extend(reasons.chain([INCOMPLETE_HELP.to_owned()]));
+                (false, report.to_string())
             }
-            Err(_) if !reference.exists() => (false, None, NO_REFERENCE.to_owned(), NO_REFERENCE.to_owned()),
-            Err(error) => (false, None, error.to_string(), error.to_string()),
+            Ok(report) => {
+                let problem = report.first.as_ref().map_or("their types have changed".to_owned(), |first| {
+                    format!("they differ from tick {}, in {}", first.tick, first.type_name)
+                });
+                self.differs_first(report.first.as_ref().map(|first| first.tick), &problem, files);
+                (false, report.to_string())
+            }
+            Err(error) => {
+                let problem = if reference.exists() { error.to_string() } else { NO_REFERENCE.to_owned() };
+                self.differs_first(None, &problem, files);
+                (false, problem)
+            }
         };
-        if !passed {
-            self.differs("messages", tick, &problem, [(reference, self.out.join(ACTUAL_RECORDING))]);
-            self.result.failures.rotate_right(usize::from(self.references.is_test()));
-        }
         self.result.messages = Some(Check {
             name: "messages".to_owned(),
             passed,
@@ -364,7 +382,8 @@ impl Sink for Judge {
         } else if !self.has_missed {
             self.result.accepted = self.references.commit(renderer.as_deref())?;
         }
-        (self.result.game, self.result.passed) = (actual.game().to_owned(), self.result.failures.is_empty());
+        self.result.game = actual.game().to_owned();
+        self.result.passed = self.result.failures.is_empty() && self.result.incomplete.is_empty();
         // An accepted run becomes a reference, which has the pictures beside it already.
         if self.references.is_test() && !self.pictures.is_empty() {
             attach_pictures(actual, &self.pictures)?;

@@ -35,7 +35,7 @@ pub use minimize::{Minimized, minimize};
 pub use models::{AnyModel, Expected, Model, ModelReport, ModelRun};
 pub use references::Accept;
 pub use report::{merge, prepare_folder, write_report};
-pub use results::{CaseResult, case_folder, file_name};
+pub use results::{CaseResult, case_folder, count_cases, file_name};
 pub use runner::run_cases;
 pub use schedule::schedule;
 pub use stage::Stages;

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use afteraction_compare::Outcome;
 use afteraction_core::text::shell_word;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -11,7 +12,7 @@ use crate::error::{CaseError, Result, at, json_text, read_json, write};
 use crate::folder::{MARKER_FILE, renew};
 use crate::judge::ACTUAL_RECORDING;
 use crate::page::render;
-use crate::results::{CaseResult, case_folder, file_name};
+use crate::results::{CaseResult, case_folder, count_cases, file_name};
 
 const RESULTS_FILE: &str = "results.json";
 const HISTORY_FILE: &str = "history.json";
@@ -24,6 +25,8 @@ type History = BTreeMap<String, Vec<bool>>;
 struct Results {
     passed: usize,
     failed: usize,
+    #[serde(default)]
+    incomplete: usize,
     /// Its number from 1, and how many there are.
     shard: (usize, usize),
     cases: Vec<CaseResult>,
@@ -57,9 +60,10 @@ pub fn write_report(out: &Path, shard: (usize, usize), cases: &mut [CaseResult])
         runs.push(case.passed);
         runs.drain(..runs.len().saturating_sub(REMEMBERED_RUNS));
     }
-    cases.sort_by(|a, b| (a.passed, &a.name).cmp(&(b.passed, &b.name)));
-    let passed = cases.iter().filter(|case| case.passed).count();
-    let results = Results { passed, failed: cases.len() - passed, shard, cases: cases.to_vec() };
+    cases.sort_by(|a, b| b.outcome().cmp(&a.outcome()).then(a.name.cmp(&b.name)));
+    let [passed, failed, incomplete] =
+        [Outcome::Same, Outcome::Different, Outcome::Incomplete].map(|outcome| count_cases(cases, outcome));
+    let results = Results { passed, failed, incomplete, shard, cases: cases.to_vec() };
 
     let mut page = json!(results);
     for (index, case) in cases.iter().enumerate() {
@@ -67,6 +71,7 @@ pub fn write_report(out: &Path, shard: (usize, usize), cases: &mut [CaseResult])
         let command = case
             .failing_tick
             .map(|tick| format!("{} --play {recording} --at {tick}", shell_word(&case.game)));
+        page["cases"][index]["outcome"] = json!(case.outcome().label());
         page["cases"][index]["view_command"] = json!(format!("{} view {recording}", shell_word(&case.game)));
         (page["cases"][index]["folder"], page["cases"][index]["command"]) =
             (json!(file_name(&case.name)), json!(command));

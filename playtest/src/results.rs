@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use afteraction_compare::Outcome;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -17,10 +18,12 @@ pub struct CaseResult {
     pub name: String,
     /// Its description.
     pub description: String,
-    /// Whether it has no failures.
+    /// Whether everything was compared, and nothing failed.
     pub passed: bool,
     /// A line for each thing that failed.
     pub failures: Vec<String>,
+    /// A line for each thing that could not be compared.
+    pub incomplete: Vec<String>,
     /// How long it took.
     pub seconds: f64,
     /// What drew its pictures.
@@ -36,6 +39,22 @@ pub struct CaseResult {
     pub(crate) messages: Option<Check>,
     /// Whether each earlier run in the same folder passed, the oldest first.
     pub(crate) history: Vec<bool>,
+}
+
+impl CaseResult {
+    /// A case that has failures is different, whatever else it lacks.
+    pub fn outcome(&self) -> Outcome {
+        match (self.passed, &self.failures[..], &self.incomplete[..]) {
+            (true, ..) => Outcome::Same,
+            (false, [], [_, ..]) => Outcome::Incomplete,
+            _ => Outcome::Different,
+        }
+    }
+}
+
+/// How many cases came out in one way.
+pub fn count_cases(cases: &[CaseResult], outcome: Outcome) -> usize {
+    cases.iter().filter(|case| case.outcome() == outcome).count()
 }
 
 /// The pictures of one moment: one, or a rig's.

@@ -4,10 +4,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use afteraction_core::driver::{Catalog, Covered, Directory, Named, Origin, TickLog};
-use afteraction_format::{SenderCode, Span, TailTick, TickBlock, TickBlockBuilder, TickInfo};
+use afteraction_format::{
+    OrderFreeHashes, SenderCode, Span, TailTick, TickBlock, TickBlockBuilder, TickInfo,
+};
 use afteraction_store::RecordError;
 
 use crate::Result;
+use crate::worker::Parcel;
 
 /// Of a tick that died in a message storm, this many messages show the cycle well enough.
 const MESSAGES_OF_A_DEAD_TICK: usize = 100_000;
@@ -28,11 +31,12 @@ pub(crate) struct Encoder {
     extras: Extras,
 }
 
-/// What goes into blocks of its own, after the ticks that it belongs to.
+/// What goes into blocks of its own, beside the ticks that it belongs to.
 #[derive(Default)]
 pub(crate) struct Extras {
     pub notes: Vec<(u64, Named)>,
     pub covered: Vec<Covered>,
+    pub order_free: OrderFreeHashes,
 }
 
 impl Encoder {
@@ -45,9 +49,10 @@ impl Encoder {
         self.block.is_full() || self.extras.notes.len().max(self.extras.covered.len()) >= 10_000
     }
 
-    pub fn add(&mut self, log: &mut TickLog, hashes: Option<&[u32]>, died: bool) -> Result<()> {
+    pub fn add(&mut self, Parcel { log, hashes, order_free }: &mut Parcel, died: bool) -> Result<()> {
         let info = TickInfo { dt_ns: log.dt_ns, first_seq: log.first_seq, lacks_derived: false, died };
-        self.block.begin_tick(info, hashes);
+        self.block.begin_tick(info, Some(&hashes[..]).filter(|hashes| !hashes.is_empty()));
+        order_free.iter().for_each(|&(part, hash)| self.extras.order_free.push(part, log.tick, hash));
         self.directory.enter(log);
         let omits_any = self.directory.omits_any();
         for (entry, offset) in log.entries.iter().zip(0u32..) {

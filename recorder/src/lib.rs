@@ -2,8 +2,11 @@
 //!
 //! Invariant: no failure here stops the game, and nothing is dropped silently.
 
+mod build;
 mod deck;
+mod detail;
 mod encoder;
+mod facts;
 mod files;
 mod link;
 mod options;
@@ -22,10 +25,11 @@ use afteraction_core::text::suggest;
 use afteraction_core::{Bus, BusError, State, driver};
 use afteraction_format::FormatError;
 use afteraction_store::RecordError;
+pub use build::build_fingerprint;
 use deck::{Deck, Seat};
 pub use files::numbered_path;
 use options::Target;
-pub use options::{Extent, RecorderBuilder};
+pub use options::{Extent, RecorderBuilder, for_comparison};
 pub use panics::{install_panic_hook, panic_crash, quiet_panics};
 pub use status::RecorderStatus;
 use status::lock;

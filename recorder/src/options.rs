@@ -46,6 +46,7 @@ pub struct RecorderBuilder {
     pub(crate) starts_idle: bool,
     pub(crate) keyframe_every: u64,
     pub(crate) hash_every: u32,
+    pub(crate) keeps_state: Option<bool>,
     pub(crate) omissions: Omissions,
     pub(crate) split: Option<Extent>,
     pub(crate) is_threadless: bool,
@@ -62,6 +63,7 @@ impl RecorderBuilder {
             starts_idle: false,
             keyframe_every: 600,
             hash_every: 1,
+            keeps_state: None,
             omissions: Omissions::default(),
             split: None,
             is_threadless: false,
@@ -91,6 +93,14 @@ impl RecorderBuilder {
     /// changes no message is found only at the next hash.
     pub fn hash_every(self, ticks: u32) -> Self {
         Self { hash_every: ticks, ..self }
+    }
+
+    /// Also stores the state's values wherever it is hashed, for a recording that is made to be compared.
+    ///
+    /// Tolerances then apply in every tick, and a difference has both its values. The file grows with how
+    /// much of the state changes.
+    pub fn keep_state(self, keeps: bool) -> Self {
+        Self { keeps_state: Some(keeps), ..self }
     }
 
     /// Stores no derived messages. The file still replays, and hashes still verify it.
@@ -152,4 +162,9 @@ impl std::fmt::Debug for RecorderBuilder {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("RecorderBuilder").finish_non_exhaustive()
     }
+}
+
+/// Has a recorder keep the state, unless its user has said otherwise.
+pub fn for_comparison(options: RecorderBuilder) -> RecorderBuilder {
+    RecorderBuilder { keeps_state: options.keeps_state.or(Some(true)), ..options }
 }

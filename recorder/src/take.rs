@@ -16,7 +16,9 @@ use afteraction_store::RecordError;
 use crossbeam_channel::Receiver;
 
 use crate::Result;
+use crate::detail::Detail;
 use crate::encoder::Encoder;
+use crate::facts::Facts;
 use crate::files;
 use crate::link::Link;
 use crate::options::{RecorderBuilder, Target};
@@ -45,7 +47,7 @@ pub(crate) struct Take {
     pub last_keyframe: u64,
     /// The number of the next tick to run.
     pub tick: u64,
-    hash_every: u32,
+    detail: Detail,
     link: Link,
     empties: Receiver<Parcel>,
     report: Arc<Report>,
@@ -123,6 +125,8 @@ impl Take {
         let progress = Arc::new(Progress::default());
         let mut worker = Worker {
             encoder: Encoder::new(catalog.clone(), Directory::new(state, &options.omissions), start),
+            facts: Facts::new(catalog.clone(), options.keeps_state == Some(true)),
+            undigested_bytes: 0,
             packer,
             output: Some(output),
             tail_path,
@@ -138,7 +142,7 @@ impl Take {
             start,
             last_keyframe: start.first_tick,
             tick: start.first_tick,
-            hash_every: options.hash_every,
+            detail: Detail::new(options, state, start),
             link: if options.is_threadless { Link::Inline(Box::new(worker)) } else { Link::spawn(worker)? },
             empties,
             report: report.clone(),
@@ -193,23 +197,32 @@ impl Take {
 
     /// Swaps the log for an empty one. `state` is the one after the tick, unless the tick died.
     pub fn take_log(&mut self, log: &mut TickLog, state: Option<&State>) -> Result<()> {
-        let mut parcel =
-            self.empties.try_recv().unwrap_or_else(|_| Parcel { log: log.fresh(), hashes: Vec::new() });
+        let fresh = |_| Parcel { log: log.fresh(), hashes: Vec::new(), order_free: Vec::new() };
+        let mut parcel = self.empties.try_recv().unwrap_or_else(fresh);
         parcel.hashes.clear();
-        if let Some(state) = state.filter(|state| state.tick().is_multiple_of(self.hash_every.into())) {
-            driver::part_hashes(state, &mut parcel.hashes)?;
-        }
+        parcel.order_free.clear();
+        let full_blocks = match state {
+            Some(state) => self.detail.after_tick(state, log.dt_ns, &mut parcel)?,
+            None => Vec::new(),
+        };
         self.latest.hashes_before.clone_from(&parcel.hashes);
+        self.latest.order_free_before.clone_from(&parcel.order_free);
         (self.tick, self.is_in_tick) = (log.tick + 1, false);
         std::mem::swap(log, &mut parcel.log);
         self.send(Job::Tick { parcel, died: state.is_none() });
+        full_blocks.into_iter().for_each(|job| self.send(job));
         Ok(())
+    }
+
+    fn flush_detail(&mut self) {
+        self.detail.flush().into_iter().for_each(|job| self.send(job));
     }
 
     pub fn keyframe(&mut self, state: &State) -> Result<()> {
         if self.last_keyframe != state.tick() {
             self.last_keyframe = state.tick();
             self.progress.wants_keyframe.store(false, Relaxed);
+            self.flush_detail();
             self.send(Job::Keyframe(driver::keyframe(state)?));
         }
         Ok(())
@@ -221,6 +234,7 @@ impl Take {
             let dying = std::mem::take(&mut self.latest);
             self.send(Job::Dying(dying));
         }
+        self.flush_detail();
         self.send(Job::Crash(crash));
         self.send(Job::Dump(None));
     }
@@ -228,6 +242,7 @@ impl Take {
     /// Returns the thread that is finishing the file.
     pub fn close(mut self) -> Option<JoinHandle<()>> {
         self.tail = None;
+        self.flush_detail();
         self.send(Job::Close);
         self.link.hang_up()
     }

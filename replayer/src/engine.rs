@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use afteraction_core::driver::{self, Input, Keyframe, Played};
+use afteraction_compare::{Rules, renamed_fields, renamed_type};
+use afteraction_core::driver::{self, Input, Keyframe, Named, Played};
 use afteraction_core::value::Strictness;
-use afteraction_core::{Bus, Mode};
+use afteraction_core::{Bus, Mode, PartKind};
 use afteraction_recorder::Recorder;
 use afteraction_store::{self as store, Recording, ReplayError, TickCursor};
 
@@ -16,16 +17,19 @@ pub(crate) struct Engine {
     pub bus: Bus,
     pub cursor: TickCursor,
     pub is_playback: bool,
+    /// Their renames apply to all that the game is given.
+    pub rules: Rules,
     /// Stored fields and types that this build has no place for.
     pub ignored: BTreeSet<String>,
 }
 
 impl Engine {
     /// Takes a freshly built bus to the recording's first state.
-    pub fn new(mut bus: Bus, recording: &Recording, is_playback: bool) -> Result<Self> {
+    pub fn new(mut bus: Bus, recording: &Recording, is_playback: bool, rules: &Rules) -> Result<Self> {
         driver::set_mode(&mut bus, Mode::Replaying);
         let (cursor, ignored) = (TickCursor::new(recording), BTreeSet::new());
-        let mut engine = Self { recording: recording.clone(), bus, cursor, is_playback, ignored };
+        let mut engine =
+            Self { recording: recording.clone(), bus, cursor, is_playback, rules: rules.clone(), ignored };
         engine.rewind(true).map(|()| engine)
     }
 
@@ -64,15 +68,21 @@ impl Engine {
     fn simulate(&mut self) -> Result<()> {
         let tick = self.bus.tick();
         let block = self.cursor.block(tick)?;
-        let (dt_ns, externals) = (block.info(tick).dt_ns, block.externals(tick).cloned().collect());
+        let renamed = |external: &Named| Named {
+            name: renamed_type(&self.rules, &external.name).to_owned(),
+            ..external.clone()
+        };
+        let (dt_ns, externals) = (block.info(tick).dt_ns, block.externals(tick).map(renamed).collect());
         let mut inputs = Vec::new();
         for index in block.messages(tick) {
             let block = self.cursor.current();
             let slot = block.slot(index);
             let Some(peer) = block.peer(slot) else { continue };
             let (catalog, actor) = (driver::catalog(&self.bus), block.actor(slot));
-            let kind = catalog.input_named(block.type_name(slot.stream))?;
+            let stored_name = block.type_name(slot.stream).clone();
+            let kind = catalog.input_named(renamed_type(&self.rules, &stored_name))?;
             let columns = self.cursor.values(slot.stream)?;
+            renamed_fields(&self.rules, &stored_name, false, columns);
             let message =
                 catalog.messages[usize::from(kind)].decode(columns, slot.row as usize, Strictness::Stored)?;
             let (name, fields) = (catalog.name_of(kind).clone(), columns.ignored_fields());
@@ -115,6 +125,18 @@ impl Engine {
         }
     }
 
+    /// Restores one of the recording's keyframes, under the rules' names.
+    pub fn restore_stored(&mut self, mut keyframe: Keyframe) -> Result<()> {
+        for part in &mut keyframe.parts {
+            renamed_fields(&self.rules, &part.name, part.kind == PartKind::Actors, &mut part.columns);
+            part.name = renamed_type(&self.rules, &part.name).into();
+        }
+        for pending in &mut keyframe.pending {
+            pending.type_name = renamed_type(&self.rules, &pending.type_name).into();
+        }
+        self.restore(&keyframe)
+    }
+
     /// Parts that the keyframe lacks start as the game builds them.
     pub fn restore(&mut self, keyframe: &Keyframe) -> Result<()> {
         let mut restored = driver::restore(&mut self.bus, keyframe, self.is_playback)?;
@@ -126,13 +148,18 @@ impl Engine {
         Ok(())
     }
 
-    /// Goes to the first state. From tick 0 that is a fresh build, so changed set-up code shows.
+    /// Goes to the first state. From tick 0 that is a fresh build, so changed set-up code shows. A later start
+    /// whose keyframe is lost gives way to the next keyframe.
     pub fn rewind(&mut self, is_fresh: bool) -> Result<()> {
         let start = self.recording.start();
-        let keyframe =
-            if start == 0 && !self.is_playback { None } else { store::keyframe_at(&self.recording, start)? };
-        if let Some(keyframe) = keyframe {
-            return self.restore(&keyframe);
+        let first = match self.is_playback {
+            true => Some(start),
+            false => self.recording.keyframes().next().filter(|_| start > 0),
+        };
+        if let Some(keyframe) =
+            first.map(|tick| store::keyframe_at(&self.recording, tick)).transpose()?.flatten()
+        {
+            return self.restore_stored(keyframe);
         }
         if !is_fresh {
             driver::rebuild(&mut self.bus)?;
@@ -144,7 +171,7 @@ impl Engine {
                 self.restore(&Keyframe { tick: start, elapsed_ns, ..Keyframe::default() })
             }
             _ => Err(ReplayError::Unsupported(
-                "the recording lacks its first keyframe; clip it from a later one",
+                "the recording starts after tick 0 and has no intact keyframe; get an intact copy",
             )),
         }
     }

@@ -3,8 +3,10 @@
 
 mod check;
 mod engine;
+mod expected;
 mod player;
 mod replay;
+mod route;
 mod scrub;
 mod session;
 mod snapshots;
@@ -13,6 +15,7 @@ mod verify;
 
 use afteraction_store::ReplayError;
 pub use check::{Checkup, Diagnosis, Finding, check, record_witness};
+pub use expected::parts_unlike_recorded;
 pub use player::{Player, refresh};
 pub use replay::{Replay, first_bus};
 pub use scrub::Scrub;

@@ -9,22 +9,18 @@ use afteraction_store::{self as store, Position, Recording, ReplayError};
 
 use crate::Result;
 use crate::engine::Engine;
-use crate::snapshots::Snapshots;
+use crate::route::Route;
 
 /// How long one call of `advance` may work, which leaves half of a 60 Hz frame for drawing.
 const FRAME_BUDGET: Duration = Duration::from_millis(8);
-/// A step backwards runs fewer ticks than this.
-const NEAR_EVERY: u64 = 32;
 /// A seek takes near snapshots only this close to its target.
 const NEAR_REACH: u64 = 256;
-/// The interval of the snapshots that stand in for keyframes of another build.
-const FAR_EVERY: u64 = 1024;
 
 /// A recording being shown. Call [`advance`](Self::advance) every frame and draw [`bus`](Self::bus).
 ///
-/// Whatever the path to a tick, the state there is that of a straight run. The recording's keyframes
-/// are used only if the game's version, setup and assets are the recorded ones; otherwise a seek
-/// simulates from the start, and remembers the way.
+/// Whatever the path to a tick, the state there is that of a straight run of this build. A seek from a keyframe
+/// is checked by hash, and starts further back if that fails. On a recording that another build made, the first
+/// seek to a tick simulates from the start, and remembers the way.
 ///
 /// ```
 /// # let game = afteraction::Game::new("count", "1", |&by: &u64, game| _ = game.component("count", 0u64).on(move |count, _: &afteraction::Tick, _| *count += 1 + by));
@@ -42,10 +38,7 @@ const FAR_EVERY: u64 = 1024;
 /// ```
 pub struct Player {
     pub(crate) engine: Engine,
-    uses_keyframes: bool,
-    can_snapshot: bool,
-    near: Snapshots,
-    far: Snapshots,
+    route: Route,
     target: Option<u64>,
     is_paused: bool,
     speed: f64,
@@ -55,18 +48,14 @@ pub struct Player {
 
 impl Player {
     pub(crate) fn new(engine: Engine, is_same_game: bool) -> Result<Self> {
-        let can_snapshot = !engine.is_playback && driver::unsaved_part(&engine.bus).is_none();
-        let first = store::keyframe_at(&engine.recording, engine.recording.start())?;
+        let first = store::keyframe_at(&engine.recording, engine.bus.tick()).ok().flatten();
         let has_same_assets = first.is_none_or(|first| first.assets.iter().eq(driver::assets(&engine.bus)));
         if !has_same_assets {
             tracing::warn!("the game's assets are not the recorded ones, so the replay may differ");
         }
         Ok(Self {
-            uses_keyframes: engine.is_playback || (can_snapshot && is_same_game && has_same_assets),
-            can_snapshot,
+            route: Route::new(&engine, is_same_game && has_same_assets)?,
             engine,
-            near: Snapshots::default(),
-            far: Snapshots::default(),
             target: None,
             is_paused: false,
             speed: 1.0,
@@ -95,7 +84,7 @@ impl Player {
     pub fn playback(&self) -> Result<Self> {
         let (game, setup) = driver::recipe(self.bus());
         let bus = driver::start(game, Some(setup), &[], self.bus().seed())?;
-        Self::new(Engine::new(bus, self.recording(), true)?, false)
+        Self::new(Engine::new(bus, self.recording(), true, &self.engine.rules)?, false)
     }
 
     /// How many ticks have run.
@@ -174,7 +163,10 @@ impl Player {
                 return Ok(());
             }
             self.backlog_ns -= dt_ns;
-            self.run_tick(true)?;
+            self.play_tick()?;
+            if self.target.is_some() {
+                return self.continue_seek(Some(deadline));
+            }
             if self.backlog_ns >= dt_ns && Instant::now() >= deadline {
                 break;
             }
@@ -186,7 +178,11 @@ impl Player {
     /// Runs one tick, and returns false if there is none left.
     pub fn step(&mut self) -> Result<bool> {
         self.continue_seek(None)?;
-        if self.is_at_end() { Ok(false) } else { self.run_tick(true).map(|()| true) }
+        if self.is_at_end() {
+            return Ok(false);
+        }
+        self.play_tick()?;
+        self.continue_seek(None).map(|()| true)
     }
 
     /// Goes back one tick, and returns false if this is the first.
@@ -207,51 +203,39 @@ impl Player {
     /// Starts a seek that later calls of [`advance`](Self::advance) finish, so that a window stays responsive.
     pub fn begin_seek(&mut self, position: impl Into<Position>) -> Result<()> {
         let target = self.recording().tick_at(position)?;
-        self.jump_towards(target)?;
-        (self.target, self.backlog_ns) = (Some(target), 0.0);
-        driver::set_mode(&mut self.engine.bus, Mode::Seeking);
-        Ok(())
+        self.head_for(target);
+        self.route.jump_towards(&mut self.engine, target).inspect_err(|_| self.end_seek())
     }
 
-    /// Moves to the latest known state at or before the target, which may be the present one.
-    fn jump_towards(&mut self, target: u64) -> Result<()> {
-        let recording = self.engine.recording.clone();
-        let present = Some(self.tick()).filter(|&tick| tick <= target && !driver::is_poisoned(self.bus()));
-        let cached = [&self.near, &self.far].into_iter().filter_map(|cache| cache.at_or_before(target));
-        let cached = cached.max_by_key(|keyframe| keyframe.tick).filter(|cached| Some(cached.tick) > present);
-        let reached = cached.map(|cached| cached.tick).or(present);
-        let stored = store::keyframes(&recording)
-            .iter()
-            .rfind(|entry| entry.span.first_tick <= target)
-            .filter(|entry| {
-                self.uses_keyframes
-                    && entry.span.first_tick > recording.start()
-                    && Some(entry.span.first_tick) > reached
-            });
-        match (stored, cached) {
-            (Some(entry), _) => match self.engine.restore(&store::keyframe(&recording, entry)?) {
-                Err(ReplayError::Bus(error)) if !self.engine.is_playback && recording.start() == 0 => {
-                    tracing::warn!("seeking from the start, since keyframes cannot be used: {error}");
-                    self.uses_keyframes = false;
-                    self.jump_towards(target)
-                }
-                restored => restored,
-            },
-            (None, Some(cached)) => self.engine.restore(cached),
-            (None, None) if present.is_none() => self.engine.rewind(false),
-            (None, None) => Ok(()),
-        }
+    fn head_for(&mut self, target: u64) {
+        (self.target, self.backlog_ns) = (Some(target), 0.0);
+        driver::set_mode(&mut self.engine.bus, Mode::Seeking);
     }
 
     fn continue_seek(&mut self, deadline: Option<Instant>) -> Result<()> {
-        let Some(target) = self.target else { return Ok(()) };
-        while self.tick() < target {
-            self.run_tick(target - self.tick() <= NEAR_REACH)?;
-            if self.tick() < target && deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-                return Ok(());
+        while let Some(target) = self.target {
+            if self.tick() < target {
+                self.run_tick(target)?;
+                if self.tick() < target && deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                    break;
+                }
+            } else if self.route.is_right(&mut self.engine)? {
+                self.end_seek();
+            } else {
+                self.route.fall_back(&mut self.engine, target)?;
             }
         }
-        self.end_seek();
+        Ok(())
+    }
+
+    /// Runs the next tick in view of the observers. If that proves wrong, a seek to it begins.
+    fn play_tick(&mut self) -> Result<()> {
+        let next = self.tick() + 1;
+        self.run_tick(next)?;
+        if self.target.is_none() && !self.route.is_right(&mut self.engine)? {
+            self.head_for(next);
+            self.route.fall_back(&mut self.engine, next)?;
+        }
         Ok(())
     }
 
@@ -261,21 +245,19 @@ impl Player {
         driver::reset_observers(&mut self.engine.bus);
     }
 
-    fn run_tick(&mut self, is_near: bool) -> Result<()> {
+    fn run_tick(&mut self, target: u64) -> Result<()> {
         let tick = self.tick();
-        if self.can_snapshot {
-            let is_far = !self.uses_keyframes && tick.is_multiple_of(FAR_EVERY);
-            let cache = if is_far { &mut self.far } else { &mut self.near };
-            if (is_far || is_near && tick.is_multiple_of(NEAR_EVERY)) && !cache.has(tick) {
-                cache.insert(driver::keyframe(&self.engine.bus)?);
-            }
+        let Err(error) = self.route.run_tick(&mut self.engine, target - tick <= NEAR_REACH) else {
+            return Ok(());
+        };
+        let is_recorded = self.recording().crash().is_some_and(|crash| crash.tick == tick);
+        if matches!(error, ReplayError::Crashed(_)) && self.route.is_restored() && !is_recorded {
+            // The restore may be to blame, so only a straight run's crash is believed.
+            self.head_for(target);
+            return self.route.fall_back(&mut self.engine, target);
         }
-        let Err(error) = self.engine.run_tick() else { return Ok(()) };
         self.is_paused = true;
-        driver::set_mode(&mut self.engine.bus, Mode::Seeking);
-        let repaired = self
-            .jump_towards(tick)
-            .and_then(|()| (self.tick()..tick).try_for_each(|_| self.engine.run_tick()));
+        let repaired = self.seek(tick);
         self.end_seek();
         repaired.and(Err(error))
     }
@@ -292,7 +274,7 @@ impl Player {
 
     /// Whether a recording that began at the present tick could never be replayed.
     pub(crate) fn needs_its_past(&self) -> bool {
-        !self.engine.is_playback && !self.can_snapshot
+        !self.engine.is_playback && !self.route.can_restore()
     }
 
     /// Runs from the start to the present tick again, into a new recording.
@@ -331,5 +313,6 @@ pub fn refresh(player: &mut Player, recording: &Recording) {
     if !store::is_same_opening(player.recording(), recording) {
         player.engine.recording = recording.clone();
         player.engine.cursor = store::TickCursor::new(recording);
+        player.route.refresh(recording);
     }
 }

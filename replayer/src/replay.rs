@@ -1,5 +1,6 @@
 //! Pairs a game with a recording, to verify it, scrub it or record it anew.
 
+use afteraction_compare::Rules;
 use afteraction_core::{BusError, Game, Value, driver};
 use afteraction_recorder::{RecorderBuilder, RecorderStatus, install_panic_hook};
 use afteraction_store::{self as store, Recording, ReplayError};
@@ -31,6 +32,8 @@ pub struct Replay {
     recording: Recording,
     overrides: Vec<(String, Value)>,
     is_playback: bool,
+    is_whole: bool,
+    rules: Rules,
     error: Option<BusError>,
 }
 
@@ -43,6 +46,8 @@ impl Replay {
             recording: recording.clone(),
             overrides: Vec::new(),
             is_playback,
+            is_whole: false,
+            rules: Rules::new(),
             error: None,
         }
     }
@@ -65,6 +70,22 @@ impl Replay {
         Self { is_playback: true, ..self }
     }
 
+    /// Has [`verify`](Self::verify) tolerate and ignore as the rules say. Their renames also apply to the
+    /// inputs and keyframes that the game is given.
+    pub fn rules(self, rules: Rules) -> Self {
+        Self { rules, ..self }
+    }
+
+    /// Has [`record`](Self::record) keep every message and hash every tick, whatever the old recording left out.
+    pub fn whole(self) -> Self {
+        Self { is_whole: true, ..self }
+    }
+
+    /// The same on what is intact of the recording.
+    pub(crate) fn on_intact(&self) -> Result<Self> {
+        Ok(Self { recording: store::intact(&self.recording)?, ..self.clone() })
+    }
+
     pub(crate) fn engine(&self) -> Result<Engine> {
         let recording = &self.recording;
         self.error.clone().map_or(Ok(()), Err)?;
@@ -77,7 +98,7 @@ impl Replay {
         install_panic_hook();
         let setup = Some(recording.setup()).filter(|&setup| *setup != Value::Unit);
         let bus = driver::start(&self.game, setup, &self.overrides, recording.seed())?;
-        Engine::new(bus, recording, self.is_playback)
+        Engine::new(bus, recording, self.is_playback, &self.rules)
     }
 
     pub(crate) fn simulation(&self) -> Result<Engine> {
@@ -116,21 +137,22 @@ impl Replay {
         check::check(self, None)
     }
 
-    /// Runs every tick, comparing messages and state hashes, up to the first difference.
+    /// Runs every tick, comparing messages and state, up to the first difference.
     ///
     /// # Errors
-    /// If the recording cannot be run, or has no tick to check. A difference is not an error.
+    /// If the recording cannot be run. A difference is not an error, and neither is damage.
     pub fn verify(&self) -> Result<Verdict> {
         self.verify_with_progress(|_| {})
     }
 
     /// Like [`verify`](Self::verify), reporting each tick that it reaches.
     pub fn verify_with_progress(&self, mut progress: impl FnMut(u64)) -> Result<Verdict> {
-        verify::run(self.simulation()?, &mut progress)
+        verify::run(self.on_intact()?.simulation()?, &mut progress)
     }
 
     /// Runs the old inputs into a new recording, with the old one's keyframe ticks and omissions.
     ///
+    /// It [keeps the state](RecorderBuilder::keep_state) of every tick unless `output` says otherwise.
     /// Tags from outside keep their ticks. Those that handlers make come where they do in the new run.
     ///
     /// # Errors
@@ -146,13 +168,17 @@ impl Replay {
         progress: impl FnMut(u64),
     ) -> Result<RecorderStatus> {
         let (mut engine, recording) = (self.simulation()?, &self.recording);
-        let (header, catalog) = (store::header(recording), driver::catalog(&engine.bus));
-        let known_types = header.omissions.types.iter().filter(|name| catalog.kind_named(name).is_some());
-        output = known_types.fold(output, |output, name| output.ignore_type(name));
-        output = header.omissions.actors.iter().fold(output, |output, name| output.ignore_actor(name));
-        output = if header.omissions.inputs_only { output.inputs_only() } else { output };
-        output =
-            output.keyframe_every(0).hash_every(header.hash_every).parent(recording.id(), recording.start());
+        if !self.is_whole {
+            let (header, catalog) = (store::header(recording), driver::catalog(&engine.bus));
+            let known_types = header.omissions.types.iter().filter(|name| catalog.kind_named(name).is_some());
+            output = known_types.fold(output, |output, name| output.ignore_type(name));
+            output = header.omissions.actors.iter().fold(output, |output, name| output.ignore_actor(name));
+            output = if header.omissions.inputs_only { output.inputs_only() } else { output };
+            output = output.hash_every(header.hash_every);
+        }
+        output = afteraction_recorder::for_comparison(output)
+            .keyframe_every(0)
+            .parent(recording.id(), recording.start());
         let recorder = output.attach(&mut engine.bus)?;
         engine.run_into(&recorder, recording.end(), true, progress)?;
         Ok(recorder.finish(&engine.bus)?)

@@ -1,6 +1,7 @@
 //! A bounded cache of states that a player has passed, which makes stepping backwards quick.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use afteraction_core::driver::Keyframe;
 
@@ -18,8 +19,13 @@ fn size(keyframe: &Keyframe) -> usize {
 }
 
 impl Snapshots {
-    pub fn has(&self, tick: u64) -> bool {
-        self.by_tick.contains_key(&tick)
+    pub fn at(&self, tick: u64) -> Option<&Keyframe> {
+        self.by_tick.get(&tick)
+    }
+
+    pub fn forget(&mut self, ticks: RangeInclusive<u64>) {
+        self.by_tick.retain(|tick, _| !ticks.contains(tick));
+        self.bytes = self.by_tick.values().map(size).sum();
     }
 
     pub fn at_or_before(&self, tick: u64) -> Option<&Keyframe> {

@@ -24,6 +24,11 @@ pub fn length(recording: &Recording) -> u64 {
     recording.0.source.length
 }
 
+/// Whether the run may have gone on: it was never closed and lacks its crash tail, or its last blocks are damaged.
+pub fn has_lost_end(recording: &Recording) -> bool {
+    recording.0.has_lost_end
+}
+
 /// Whether two handles come from one opening of a file.
 pub fn is_same_opening(a: &Recording, b: &Recording) -> bool {
     Arc::ptr_eq(&a.0, &b.0)

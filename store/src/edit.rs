@@ -34,6 +34,7 @@ impl NewRecording {
 
     /// Begins with all of a recording, whose place it takes when it is finished.
     pub fn replacing(Recording(old): Recording) -> Result<Self> {
+        old.refuse_losses()?;
         let mut copy = Self::create(&old.source.path, true, old.header.clone())?;
         old.body().try_for_each(|entry| copy.append(&old.block(entry)?))?;
         Ok(copy)
@@ -61,6 +62,13 @@ impl NewRecording {
 }
 
 impl Contents {
+    /// An edit would drop the damaged blocks, and with them the sign that anything was lost.
+    fn refuse_losses(&self) -> Result<()> {
+        let Some(loss) = self.losses.first() else { return Ok(()) };
+        let cause = FormatError::Malformed("a block there cannot be read");
+        Err(ReplayError::Damaged { path: self.source.path.clone(), ticks: loss.ticks.clone(), cause })
+    }
+
     pub fn body(&self) -> impl Iterator<Item = &BlockEntry> {
         self.entries.iter().filter(|entry| entry.kind != BlockKind::HEADER)
     }
@@ -93,6 +101,7 @@ impl Recording {
         if self.tick_at(ticks.start)? >= end {
             return Err(ReplayError::Unsupported("the clip has no ticks; make it end after it starts"));
         }
+        contents.refuse_losses()?;
         let keyframe = contents.keyframe_entry(ticks.start);
         let is_restorable =
             |entry| contents.keyframe(entry).map(|keyframe| keyframe.unsaved_part().is_none());

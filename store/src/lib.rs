@@ -4,6 +4,7 @@
 
 mod blocks;
 mod cursor;
+mod detail;
 mod edit;
 mod error;
 mod layout;
@@ -18,10 +19,11 @@ mod source;
 mod tail;
 
 pub use blocks::{
-    block, coverage, entries, header, is_same_opening, keyframe, keyframe_at, keyframes, length, notes, path,
-    tick_entries,
+    block, coverage, entries, has_lost_end, header, is_same_opening, keyframe, keyframe_at, keyframes,
+    length, notes, path, tick_entries,
 };
 pub use cursor::TickCursor;
+pub use detail::DetailCursor;
 pub use edit::NewRecording;
 pub use error::{ReplayError, crash_text, ticks_text};
 pub use messages::{RecordedMessage, RecordedMessages};
@@ -29,5 +31,5 @@ pub use names::{new_id, tail_path};
 pub use new_file::{NewFile, Unfinished, discard_unfinished};
 pub use position::{Position, scale_decimal};
 pub use record_error::RecordError;
-pub use recording::{Note, Recording};
-pub use salvage::{Loss, Recovery, kind_label, note_loss, open_intact, open_leniently};
+pub use recording::{Note, Recording, warn_of_losses};
+pub use salvage::{Loss, Recovery, intact, kind_label, note_loss, open_quietly};

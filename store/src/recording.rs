@@ -1,5 +1,6 @@
 //! An opened recording: its header, its index and what can be answered from them.
 
+use std::collections::BTreeSet;
 use std::ops::{Range, RangeBounds};
 use std::path::Path;
 use std::sync::Arc;
@@ -10,11 +11,13 @@ use afteraction_core::text::suggest;
 use afteraction_core::{Snapshot, Step, Value, time};
 use afteraction_format::{
     Block, BlockEntry, BlockKind, Crash, FormatError, Header, RecordingId, Span, Tag, Unpacker,
+    last_tick_in_tail,
 };
 
 use crate::cursor::TickCursor;
 use crate::error::{ReplayError, Result, ticks_text};
 use crate::layout::Layout;
+use crate::salvage::{Loss, kind_label, note_loss};
 use crate::source::Source;
 use crate::{Position, RecordedMessages, tail};
 
@@ -23,7 +26,7 @@ const MAX_TAG_BYTES: usize = 64 << 20;
 
 /// A recording, opened for reading. It needs no game, and clones share one file.
 ///
-/// Opening reads the index only. Blocks are read, and their checksums checked, when they are needed.
+/// Opening reads the index and the tags. Other blocks are read, and their checksums checked, when they are needed.
 ///
 /// ```
 /// # let game = afteraction::Game::new("count", "1", |&by: &u64, game| _ = game.component("count", 0u64).on(move |count, _: &afteraction::Tick, _| *count += 1 + by));
@@ -43,8 +46,9 @@ const MAX_TAG_BYTES: usize = 64 << 20;
 #[derive(Clone)]
 pub struct Recording(pub(crate) Arc<Contents>);
 
+#[derive(Clone)]
 pub(crate) struct Contents {
-    pub source: Source,
+    pub source: Arc<Source>,
     pub header: Header,
     /// Every block in the order of the file. Those from the crash tail have offsets past its end.
     pub entries: Vec<BlockEntry>,
@@ -54,6 +58,10 @@ pub(crate) struct Contents {
     tags: Vec<Tag>,
     crash: Option<Crash>,
     pub is_closed: bool,
+    /// Whether the run may have gone on past its last tick here.
+    pub has_lost_end: bool,
+    /// The damaged blocks that have been left out.
+    pub losses: Vec<Loss>,
 }
 
 /// What an observer noted in one tick.
@@ -69,20 +77,21 @@ pub struct Note {
 }
 
 impl Contents {
-    /// `on_damage` decides whether damage that opening runs into is an error.
-    pub fn load(
-        source: Source,
-        tail: &[u8],
-        on_damage: &mut dyn FnMut(ReplayError) -> Result<()>,
-    ) -> Result<Self> {
+    /// Damage that opening runs into costs the blocks that it is in.
+    pub fn load(source: Source, tail: &[u8]) -> Result<Self> {
         let Layout { header, entries, is_closed, skipped } = Layout::of(&source)?;
+        let mut losses = Vec::new();
         for (ticks, cause) in skipped {
-            on_damage(ReplayError::Damaged { path: source.path.clone(), ticks, cause })?;
+            note_loss(
+                &mut losses,
+                "block",
+                ReplayError::Damaged { path: source.path.clone(), ticks, cause },
+            )?;
         }
         let of_kind = |kind| entries.iter().filter(|entry| entry.kind == kind).copied().collect::<Vec<_>>();
         let (ticks, keyframes) = (of_kind(BlockKind::TICKS), of_kind(BlockKind::KEYFRAME));
         let mut contents = Self {
-            source,
+            source: Arc::new(source),
             header,
             entries,
             ticks,
@@ -91,11 +100,13 @@ impl Contents {
             tags: Vec::new(),
             crash: None,
             is_closed,
+            has_lost_end: !is_closed,
+            losses,
         };
         contents.check_order()?;
-        contents.read_marks(on_damage)?;
+        contents.read_marks()?;
         if !is_closed && !tail.is_empty() {
-            contents.add_tail(tail).or_else(on_damage)?;
+            contents.add_tail(tail).or_else(|error| note_loss(&mut contents.losses, "block", error))?;
         }
         Ok(contents)
     }
@@ -117,8 +128,9 @@ impl Contents {
         Ok(())
     }
 
-    fn read_marks(&mut self, on_damage: &mut dyn FnMut(ReplayError) -> Result<()>) -> Result<()> {
+    fn read_marks(&mut self) -> Result<()> {
         let (mut unpacker, mut tag_bytes) = (Unpacker::default(), 0);
+        let mut damaged = Vec::new();
         for entry in &self.entries {
             let read = match entry.kind {
                 BlockKind::TAG => self.decode(entry, |block| unpacker.tag(block)).map(|tag| {
@@ -130,7 +142,7 @@ impl Contents {
                 }
                 _ => Ok(()),
             };
-            read.or_else(&mut *on_damage)?;
+            damaged.extend(read.err().map(|error| (*entry, error)));
             if tag_bytes > MAX_TAG_BYTES {
                 return Err(self
                     .source
@@ -138,6 +150,20 @@ impl Contents {
             }
         }
         self.tags.sort_by_key(|tag| tag.tick);
+        self.leave_out(damaged)
+    }
+
+    /// Notes blocks as lost, and goes on as if they were not there. Any error but damage stays one.
+    pub fn leave_out(&mut self, damaged: Vec<(BlockEntry, ReplayError)>) -> Result<()> {
+        let end = self.end();
+        let offsets: BTreeSet<u64> = damaged.iter().map(|(entry, _)| entry.offset).collect();
+        for (entry, error) in damaged {
+            note_loss(&mut self.losses, kind_label(entry.kind), error)?;
+        }
+        for entries in [&mut self.entries, &mut self.ticks, &mut self.keyframes] {
+            entries.retain(|entry| !offsets.contains(&entry.offset));
+        }
+        self.has_lost_end |= self.end() != end;
         Ok(())
     }
 
@@ -148,10 +174,12 @@ impl Contents {
         let end = self.end();
         self.tail = tail::blocks(bytes, &self.header, end, &names).map_err(self.source.damaged(end))?;
         for (block, offset) in self.tail.iter().zip(self.source.length..) {
-            let entry = BlockEntry { kind: BlockKind::TICKS, span: block.frame.span, offset, bytes: 0 };
+            let entry = BlockEntry { kind: block.frame.kind, span: block.frame.span, offset, bytes: 0 };
             self.entries.push(entry);
-            self.ticks.push(entry);
+            self.ticks.extend((entry.kind == BlockKind::TICKS).then_some(entry));
         }
+        let end = self.end().first_tick;
+        self.has_lost_end = last_tick_in_tail(bytes, self.header.id).is_none_or(|last| last >= end);
         Ok(())
     }
 
@@ -195,6 +223,20 @@ impl Contents {
     }
 }
 
+/// Logs what a recording is known to lack.
+pub fn warn_of_losses(recording: &Recording) {
+    let path = &recording.0.source.path;
+    if !recording.is_complete() {
+        tracing::warn!("{path:?} was never closed; reading what it holds, up to tick {}", recording.end());
+    }
+    if let Some(gap) = recording.gaps().next() {
+        tracing::warn!("{path:?} has lost {} to damage", ticks_text(&gap));
+    }
+    for loss in recording.losses() {
+        tracing::warn!("{path:?} is damaged, and has lost {loss}");
+    }
+}
+
 impl Recording {
     /// Opens a file, with the crash tail beside it if it was never closed. It may still be being written.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
@@ -208,17 +250,8 @@ impl Recording {
     }
 
     fn load(source: Source, tail: &[u8]) -> Result<Self> {
-        let recording = Self(Arc::new(Contents::load(source, tail, &mut Err)?));
-        let path = &recording.0.source.path;
-        if !recording.is_complete() {
-            tracing::warn!(
-                "{path:?} was never closed; reading what it holds, up to tick {}",
-                recording.end()
-            );
-        }
-        if let Some(gap) = recording.gaps().next() {
-            tracing::warn!("{path:?} has lost {} to damage", ticks_text(&gap));
-        }
+        let recording = Self(Arc::new(Contents::load(source, tail)?));
+        warn_of_losses(&recording);
         Ok(recording)
     }
 
@@ -308,6 +341,11 @@ impl Recording {
         let ends = std::iter::once(self.start()).chain(spans().map(|span| span.end_tick()));
         let starts = spans().map(|span| span.first_tick).chain([self.end()]);
         ends.zip(starts).map(|(end, start)| end..start).filter(|gap| !gap.is_empty())
+    }
+
+    /// The damaged blocks that opening ran into, such as tags. It is read as if they were not there.
+    pub fn losses(&self) -> &[Loss] {
+        &self.0.losses
     }
 
     /// The last keyframe at or before a tick.

@@ -1,13 +1,15 @@
 //! Reads what is intact in a damaged recording, and says what is not.
 
+use std::fmt;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use afteraction_format::{BlockKind, FormatError};
+use afteraction_core::text::printable;
+use afteraction_format::{BlockEntry, BlockKind, FormatError};
 
 use crate::edit::NewRecording;
-use crate::error::{ReplayError, Result};
+use crate::error::{ReplayError, Result, ticks_text};
 use crate::recording::Contents;
 use crate::source::Source;
 use crate::{Recording, tail};
@@ -34,6 +36,17 @@ pub struct Loss {
     pub cause: String,
 }
 
+impl fmt::Display for Loss {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (ticks, cause) = (ticks_text(&self.ticks), printable(&self.cause));
+        match self.what {
+            "ticks" => write!(f, "{ticks}: {cause}"),
+            what @ ("tag" | "keyframe" | "crash" | "block") => write!(f, "a {what} at {ticks}: {cause}"),
+            what => write!(f, "the {what} of {ticks}: {cause}"),
+        }
+    }
+}
+
 /// What a kind of block holds, in a word.
 pub fn kind_label(kind: BlockKind) -> &'static str {
     match kind {
@@ -43,6 +56,8 @@ pub fn kind_label(kind: BlockKind) -> &'static str {
         BlockKind::TAG => "tag",
         BlockKind::NOTES => "notes",
         BlockKind::COVERAGE => "coverage",
+        BlockKind::ORDER_FREE | BlockKind::DIGESTS => "digests",
+        BlockKind::VALUES => "state",
         BlockKind::CRASH => "crash",
         _ => "other",
     }
@@ -61,36 +76,29 @@ pub fn note_loss(losses: &mut Vec<Loss>, what: &'static str, error: ReplayError)
     }
 }
 
-fn load(path: &Path, losses: &mut Vec<Loss>) -> Result<Contents> {
+/// Opens a recording without warnings.
+pub fn open_quietly(path: &Path) -> Result<Recording> {
     let tail = tail::bytes_beside(path);
-    Contents::load(Source::open(path)?, &tail, &mut |error| note_loss(losses, "block", error))
+    Ok(Recording(Arc::new(Contents::load(Source::open(path)?, &tail)?)))
 }
 
-/// Opens a recording without warnings, and in spite of the damage that opening runs into.
-pub fn open_leniently(path: &Path, losses: &mut Vec<Loss>) -> Result<Recording> {
-    Ok(Recording(Arc::new(load(path, losses)?)))
-}
-
-/// Reads every block, and leaves out the damaged ones, whose ticks become gaps.
-pub fn open_intact(path: &Path, losses: &mut Vec<Loss>) -> Result<Recording> {
-    let (mut contents, mut damaged) = (load(path, losses)?, Vec::new());
-    for entry in contents.body() {
-        if let Err(error) = contents.block(entry) {
-            note_loss(losses, kind_label(entry.kind), error)?;
-            damaged.push(entry.offset);
-        }
+/// Checks every block, and leaves out the damaged ones. Those become losses, and their ticks gaps.
+pub fn intact(recording: &Recording) -> Result<Recording> {
+    let check = |entry: &BlockEntry| recording.0.block(entry).err().map(|error| (*entry, error));
+    let damaged: Vec<_> = recording.0.body().filter_map(check).collect();
+    if damaged.is_empty() {
+        return Ok(recording.clone());
     }
-    for entries in [&mut contents.entries, &mut contents.ticks, &mut contents.keyframes] {
-        entries.retain(|entry| damaged.binary_search(&entry.offset).is_err());
-    }
+    let mut contents = Contents::clone(&recording.0);
+    contents.leave_out(damaged)?;
     Ok(Recording(Arc::new(contents)))
 }
 
 impl Recording {
     /// Copies all that is intact in a damaged or unclosed recording, and its crash tail, to a closed file.
     pub fn recover(damaged: impl AsRef<Path>, path: impl AsRef<Path>, overwrite: bool) -> Result<Recovery> {
-        let mut losses = Vec::new();
-        let Recording(contents) = open_intact(damaged.as_ref(), &mut losses)?;
+        let Recording(contents) = intact(&open_quietly(damaged.as_ref())?)?;
+        let losses = contents.losses.clone();
         let mut copy = NewRecording::create(path.as_ref(), overwrite, contents.header.clone())?;
         contents.body().try_for_each(|entry| copy.append(&contents.block(entry)?))?;
         drop(contents);

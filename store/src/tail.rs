@@ -7,7 +7,9 @@ use std::path::Path;
 
 use afteraction_core::ActorId;
 use afteraction_core::limits::MAX_BLOCK_BYTES;
-use afteraction_format::{Block, FormatError, Header, Packer, Span, TickBlockBuilder, read_tail};
+use afteraction_format::{
+    Block, FormatError, Header, OrderFreeHashes, Packer, Span, TickBlockBuilder, read_tail,
+};
 
 use crate::tail_path;
 
@@ -34,7 +36,11 @@ pub(crate) fn blocks(
     let mut ticks = read_tail(bytes, header.id, start.first_tick).into_iter().peekable();
     while ticks.peek().is_some() {
         let mut block = TickBlockBuilder::new(start);
+        let mut order_free = OrderFreeHashes::default();
         while let Some(tick) = ticks.next_if(|_| !block.is_full()) {
+            for &(part, hash) in ticks.peek().iter().flat_map(|next| &next.order_free_before) {
+                order_free.push(part, tick.tick, hash);
+            }
             let hashes = ticks.peek().map(|next| &next.hashes_before[..]);
             tick.append_to(
                 &mut block,
@@ -43,6 +49,9 @@ pub(crate) fn blocks(
             )?;
         }
         start = block.span().end();
+        if !order_free.is_empty() {
+            blocks.push(packer.pack_order_free(block.span(), &order_free)?);
+        }
         blocks.push(
             packer.pack_ticks(&block.finish(|actor| names.get(&actor).map(|name| name.as_str().into())))?,
         );

@@ -44,8 +44,9 @@ impl DesyncWatch {
     }
 
     /// Remembers the present state, and returns its hash for the other peers. Call it after every tick.
+    /// The order of a `HashMap` is not in it, since that differs from one process to the next.
     pub fn note(&mut self, bus: &Bus) -> Result<u64> {
-        let hash = bus.hash()?;
+        let hash = driver::order_free_hash(bus)?;
         self.states.push_back((hash, driver::keyframe(bus)?));
         self.states.drain(..self.states.len().saturating_sub(REMEMBERED as usize));
         Ok(hash)

@@ -1,14 +1,13 @@
 //! A comparison as one page. It has no script, and the template engine escapes all text.
 
-use afteraction_core::text::{clock, side};
+use afteraction_compare::{DiffReport, Difference, DifferenceKind, headline, largest_text, whole_range};
+use afteraction_core::text::{clock, join, side};
 use afteraction_core::value::ValueTools;
 use afteraction_store::{self as store, Recording};
 use minijinja::value::Serde;
 use serde_json::{Value as Json, json};
 
-use super::plots::{Plot, whole_range};
-use super::rules::join;
-use super::{DiffReport, Difference};
+use super::plots::Plot;
 
 const LISTED: usize = 200;
 /// With more points than this, a line alone is clearer.
@@ -20,10 +19,10 @@ fn percent(share: f64) -> f64 {
 }
 
 fn difference(title: &str, difference: &Difference) -> Json {
-    let fields = difference
-        .fields
-        .iter()
-        .map(|field| json!([field.field, side(field.a.as_ref()), side(field.b.as_ref())]));
+    let fields = difference.fields.iter().map(|field| match (&field.a, &field.b) {
+        (None, None) => json!([field.field, "not stored", "not stored"]),
+        (a, b) => json!([field.field, side(a.as_ref()), side(b.as_ref())]),
+    });
     let causes =
         difference.causes.iter().take(LISTED).map(|cause| {
             json!([cause.tick, cause.type_name, cause.actor, cause.sender, cause.value.brief()])
@@ -33,7 +32,8 @@ fn difference(title: &str, difference: &Difference) -> Json {
         "tick": difference.tick,
         "time": clock(difference.time),
         "tags": difference.tags.iter().map(|tag| &tag.name).collect::<Vec<_>>(),
-        "headline": difference.headline(),
+        "headline": headline(difference),
+        "candidates": difference.candidates.join(", "),
         "fields": fields.collect::<Vec<_>>(),
         "causes": causes.collect::<Vec<_>>(),
     })
@@ -64,7 +64,7 @@ fn plot(plot: &Plot<'_>, x_of: impl Fn(u64) -> f64) -> Json {
     json!({
         "path": join(&plot.tally.type_name, &plot.tally.field),
         "actor": plot.tally.first_actor,
-        "is_state": plot.tally.kind == super::DifferenceKind::State,
+        "is_state": plot.tally.kind == DifferenceKind::State,
         "first": x_of(plot.tally.first_tick),
         "low": label(low),
         "high": label(high),
@@ -87,7 +87,7 @@ pub(super) fn render(recordings: &[Recording; 2], report: &DiffReport, plots: &[
             tally.kind.label(),
             tally.count,
             tally.first_tick,
-            tally.largest_text()
+            largest_text(tally)
         ])
     });
     let firsts = [("First difference", &report.first), ("First differing message", &report.first_message)];
@@ -106,7 +106,10 @@ pub(super) fn render(recordings: &[Recording; 2], report: &DiffReport, plots: &[
     });
     let page = json!({
         "files": files,
-        "same": report.is_same(),
+        "outcome": report.outcome().label(),
+        "notes": report.notes,
+        "incomplete": report.incomplete.iter().take(LISTED).map(|it| json!([it.reason, it.remedy, it.commands])).collect::<Vec<_>>(),
+        "pairs": report.actor_pairs.iter().take(LISTED).collect::<Vec<_>>(),
         "counts": [[report.changed, "changed"], [report.added, "added"], [report.removed, "removed"], [report.reordered, "reordered"]],
         "warnings": report.warnings,
         "context": report.context.iter().take(LISTED).map(|change| [&change.what, &change.a, &change.b]).collect::<Vec<_>>(),
@@ -116,7 +119,10 @@ pub(super) fn render(recordings: &[Recording; 2], report: &DiffReport, plots: &[
         "bars": bars.collect::<Vec<_>>(),
         "bar_width": 100.0 / bins,
         "most": most,
-        "tags": recordings[1].tags().iter().take(LISTED).map(|tag| json!([x_of(tag.tick), tag.name, tag.tick])).collect::<Vec<_>>(),
+        "tags": recordings[1].tags().iter().take(LISTED).map(|tag| {
+            let tick = tag.tick.saturating_sub_signed(report.shift);
+            json!([x_of(tick), tag.name, tick])
+        }).collect::<Vec<_>>(),
         "summary": summary.collect::<Vec<_>>(),
         "unlisted": report.summary.len().saturating_sub(LISTED),
         "plots": plots.iter().map(|each| plot(each, x_of)).collect::<Vec<_>>(),

@@ -13,6 +13,7 @@ mod track;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use afteraction_compare::{assets, step_text};
 use afteraction_store::{self as store, Recording, ReplayError};
 pub use heat::{Column, columns, heat_maps};
 pub use measure::JointDeviation;
@@ -23,8 +24,6 @@ use tally::Tally;
 use timeline::Timeline;
 pub use tolerance::JointTolerance;
 use track::Track;
-
-use crate::diff::{assets, step_text};
 
 /// Poses could not be compared. A difference is not an error.
 #[derive(Debug, thiserror::Error)]

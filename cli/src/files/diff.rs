@@ -3,7 +3,8 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use afteraction_analyze::{Diff, DiffReport, Difference, DifferenceKind};
+use afteraction_analyze::Diff;
+use afteraction_compare::{DiffReport, Difference, DifferenceKind};
 use afteraction_core::Value;
 use afteraction_core::text::{printable, shell_word};
 use afteraction_store::{NewFile, Recording};
@@ -11,9 +12,10 @@ use anyhow::Context;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::output::{Outcome, Output, Result, check_distinct};
+use crate::output::{Output, Result, check_distinct};
 use crate::progress::Progress;
-use crate::rule_flags::RuleFlags;
+use crate::rule_flags::PairFlags;
+use crate::verdicts::{self, Link};
 
 #[derive(clap::Args)]
 pub(crate) struct Compare {
@@ -22,7 +24,7 @@ pub(crate) struct Compare {
     /// The later recording; "added" means only in this one
     b: PathBuf,
     #[command(flatten)]
-    rules: RuleFlags,
+    rules: PairFlags,
     /// Write a page with a timeline and plots
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
@@ -44,10 +46,6 @@ impl Compare {
         let progress = Progress::ticks(a.start().min(b.start())..a.end().max(b.end()));
         let report = diff.run_with_progress(|tick| progress.reach(tick))?;
         drop(progress);
-        anyhow::ensure!(
-            report.ticks_compared > 0 || !report.is_same(),
-            "the recordings have no ticks to compare; record at least one"
-        );
         report.warnings.iter().for_each(|warning| tracing::warn!("{}", printable(warning)));
         if let Some(mut page) = page {
             page.write_all(diff.html(&report)?.as_bytes()).context("cannot write the page")?;
@@ -55,20 +53,24 @@ impl Compare {
         }
         let mut text = report.to_string();
         let hash_only = report.first.as_ref().filter(|first| first.kind == DifferenceKind::Hash);
-        let commands =
-            hash_only.map(|first| [state_command(&a, &self.a, first), state_command(&b, &self.b, first)]);
+        let commands = hash_only.map(|first| {
+            [state_command(&a, &self.a, first, 0), state_command(&b, &self.b, first, report.shift)]
+        });
         if let Some([a, b]) = &commands {
             text += &format!(
-                "\nhelp: to see which fields differ, run each build on its recording and compare:\n  {a}\n  {b}"
+                "\nhelp: to see the values, run each build on its recording and compare:\n  {a}\n  {b}"
             );
         }
-        output.print(text, Document::of(&report, commands)).map(|()| Outcome::of(report.is_same()))
+        output.print(text, Document::of(&report, commands)).map(|()| report.outcome().into())
     }
 }
 
-fn state_command(recording: &Recording, path: &Path, first: &Difference) -> String {
+fn state_command(recording: &Recording, path: &Path, first: &Difference, shift: i64) -> String {
     let [game, path, part] = [recording.game(), &path.to_string_lossy(), &first.type_name].map(shell_word);
-    format!("{game} state {path} --tick {} --part {part}", first.tick + 1)
+    format!(
+        "{game} state {path} --tick {} --part {part}",
+        (first.until.unwrap_or(first.tick) + 1).saturating_add_signed(shift)
+    )
 }
 
 #[derive(Serialize)]
@@ -79,19 +81,10 @@ struct Field<'r> {
 }
 
 #[derive(Serialize)]
-struct Link<'r> {
-    tick: u64,
-    seq: u64,
-    #[serde(rename = "type")]
-    type_name: &'r str,
-    actor: &'r Option<String>,
-    sender: &'r str,
-    value: &'r Value,
-}
-
-#[derive(Serialize)]
 struct Explained<'r> {
     tick: u64,
+    until: Option<u64>,
+    state_tick: Option<u64>,
     #[serde(rename = "type")]
     type_name: &'r str,
     actor: &'r Option<String>,
@@ -101,6 +94,7 @@ struct Explained<'r> {
     seconds: f64,
     sender: &'r Option<String>,
     fields: Vec<Field<'r>>,
+    candidates: &'r [String],
     causes: Vec<Link<'r>>,
     tags: &'r [afteraction_format::Tag],
 }
@@ -115,16 +109,11 @@ impl<'r> Explained<'r> {
                 b: field.b.as_ref(),
             })
         };
-        let link = |cause: &'r afteraction_analyze::Cause| Link {
-            tick: cause.tick,
-            seq: cause.seq,
-            type_name: &cause.type_name,
-            actor: &cause.actor,
-            sender: &cause.sender,
-            value: &cause.value,
-        };
         Self {
             tick: difference.tick,
+            until: difference.until,
+            state_tick: difference.state_tick,
+            candidates: &difference.candidates,
             type_name: &difference.type_name,
             actor: &difference.actor,
             first_field: fields().next().unwrap_or(Field { field: None, a: None, b: None }),
@@ -132,7 +121,7 @@ impl<'r> Explained<'r> {
             seconds: difference.time.as_secs_f64(),
             sender: &difference.sender,
             fields: fields().collect(),
-            causes: difference.causes.iter().map(link).collect(),
+            causes: verdicts::causes(&difference.causes),
             tags: &difference.tags,
         }
     }
@@ -151,10 +140,7 @@ impl<'r> Document<'r> {
     fn of(report: &'r DiffReport, commands: Option<[String; 2]>) -> Self {
         let context =
             report.context.iter().map(|change| json!({ "what": change.what, "a": change.a, "b": change.b }));
-        let type_changes = report.type_changes.iter();
-        let type_changes = type_changes.map(
-            |change| json!({ "type": change.type_name, "field": change.field, "a": change.a, "b": change.b }),
-        );
+        let pairs = report.actor_pairs.iter().map(|[a, b]| json!({ "a": a, "b": b }));
         let summary = report.summary.iter().map(|tally| {
             json!({
                 "kind": tally.kind.label(),
@@ -166,17 +152,22 @@ impl<'r> Document<'r> {
             })
         });
         let rest = json!({
+            "outcome": report.outcome().label(),
             "same": report.is_same(),
             "added": report.added,
             "removed": report.removed,
             "changed": report.changed,
             "reordered": report.reordered,
             "context": context.collect::<Vec<_>>(),
-            "type_changes": type_changes.collect::<Vec<_>>(),
+            "type_changes": verdicts::type_changes(&report.type_changes),
             "summary": summary.collect::<Vec<_>>(),
             "ticks": { "a": report.ticks[0], "b": report.ticks[1] },
             "ticks_compared": report.ticks_compared,
-        "warnings": report.warnings,
+            "shift": report.shift,
+            "actor_pairs": pairs.collect::<Vec<_>>(),
+            "incomplete": verdicts::incomplete(&report.incomplete),
+            "left_out": report.notes,
+            "warnings": report.warnings,
         });
         let (first, first_message) =
             (report.first.as_ref().map(Explained::of), report.first_message.as_ref().map(Explained::of));

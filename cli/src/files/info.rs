@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
 
-use afteraction_analyze::step_text;
+use afteraction_compare::step_text;
 use afteraction_core::Value;
 use afteraction_core::text::{clock, printable};
 use afteraction_core::value::ValueTools;
-use afteraction_format::{BlockKind, Crash, FRAME_BYTES, Packer, Span, Tag, Unpacker};
-use afteraction_store::{self as store, Recording, ReplayError, TickCursor};
+use afteraction_format::{BlockKind, Crash, FRAME_BYTES, Packer, Span, Tag};
+use afteraction_store::{self as store, Recording, TickCursor};
 use serde::Serialize;
 
 use crate::output::{Outcome, Output, Result, counted, size_text};
@@ -60,6 +60,8 @@ struct Summary<'r> {
     tags: &'r [Tag],
     complete: bool,
     gaps: Vec<std::ops::Range<u64>>,
+    /// Each damaged block that is not one of ticks.
+    lost: Vec<String>,
     crash: Option<&'r Crash>,
     size: u64,
     bytes: BTreeMap<&'static str, u64>,
@@ -69,7 +71,8 @@ struct Summary<'r> {
 
 impl Info {
     pub fn run(self, output: Output) -> Result {
-        let recording = Recording::open(&self.file)?;
+        let opened = Recording::open(&self.file)?;
+        let recording = store::intact(&opened)?;
         let header = store::header(&recording);
         let mut summary = Summary {
             id: recording.id().to_string(),
@@ -99,29 +102,21 @@ impl Info {
             tags: recording.tags(),
             complete: recording.is_complete(),
             gaps: recording.gaps().collect(),
+            lost: recording.losses().iter().map(ToString::to_string).collect(),
             crash: recording.crash(),
             size: store::length(&recording),
             bytes: BTreeMap::new(),
         };
-        self.count(&recording, &mut summary)?;
+        self.count(&opened, &mut summary)?;
         output.print(&summary, &summary).map(|()| Outcome::Same)
     }
 
-    /// Reads every block, so that damage anywhere is an error.
+    /// Damaged ticks are an error, since the counts would be wrong without them.
     fn count(&self, recording: &Recording, summary: &mut Summary<'_>) -> Result<()> {
-        let (mut cursor, mut packer, mut unpacker) =
-            (TickCursor::new(recording), Packer::default(), Unpacker::default());
+        let (mut cursor, mut packer) = (TickCursor::new(recording), Packer::default());
         for entry in store::entries(recording) {
             *summary.bytes.entry(store::kind_label(entry.kind)).or_default() += entry.bytes;
             if entry.kind != BlockKind::TICKS {
-                let damaged = |cause| ReplayError::Damaged {
-                    path: self.file.clone(),
-                    ticks: entry.span.range(),
-                    cause,
-                };
-                if [BlockKind::KEYFRAME, BlockKind::NOTES, BlockKind::COVERAGE].contains(&entry.kind) {
-                    unpacker.payload(&store::block(recording, entry)?).map_err(damaged)?;
-                }
                 continue;
             }
             let block = cursor.block(entry.span.first_tick)?;
@@ -166,6 +161,7 @@ impl fmt::Display for Summary<'_> {
             line("unclosed", "its process died or is still running".to_owned())?;
         }
         self.gaps.iter().try_for_each(|gap| line("lost", store::ticks_text(gap)))?;
+        self.lost.iter().try_for_each(|loss| line("lost", loss.clone()))?;
         self.crash.iter().try_for_each(|crash| {
             line("crash", format!("tick {}: {}", crash.tick, store::crash_text(crash)))
         })?;

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use afteraction_compare::Outcome;
 use afteraction_core::text::printable;
-use afteraction_playtest::{CaseResult, merge, write_report};
+use afteraction_playtest::{CaseResult, count_cases, merge, write_report};
 use serde_json::json;
 
-use crate::output::{Outcome, Output, Result};
+use crate::output::{Output, Result};
 
 const LISTED_FAILURES: usize = 6;
 
@@ -35,7 +36,11 @@ pub(crate) fn print_results(cases: &[CaseResult], report: Option<&Path>, output:
             case.renderer.as_ref().map(|renderer| format!(", drawn by {renderer}")).unwrap_or_default();
         text += &format!(
             "{} {} ({:.1} s{})\n",
-            if case.passed { "passed" } else { "FAILED" },
+            match case.outcome() {
+                Outcome::Same => "passed",
+                Outcome::Incomplete => "INCOMPLETE",
+                Outcome::Different => "FAILED",
+            },
             printable(&case.name),
             case.seconds,
             printable(&renderer)
@@ -45,20 +50,22 @@ pub(crate) fn print_results(cases: &[CaseResult], report: Option<&Path>, output:
             .iter()
             .take(LISTED_FAILURES)
             .flat_map(|failure| failure.lines())
-            .chain(case.accepted.iter().map(String::as_str));
+            .chain(case.incomplete.iter().chain(&case.accepted).map(String::as_str));
         text.extend(lines.map(|line| format!("  {}\n", printable(line))));
         text.extend(
             (case.failures.len() > LISTED_FAILURES)
                 .then(|| format!("  and {} more\n", case.failures.len() - LISTED_FAILURES)),
         );
     }
-    let passed = cases.iter().filter(|case| case.passed).count();
-    text += &format!("{passed} passed, {} failed", cases.len() - passed);
+    let [passed, failed, incomplete] =
+        [Outcome::Same, Outcome::Different, Outcome::Incomplete].map(|outcome| count_cases(cases, outcome));
+    text += &format!("{passed} passed, {failed} failed");
+    text.extend((incomplete > 0).then(|| format!(", {incomplete} incomplete")));
     text.extend(report.map(|folder| format!("; the report is {:?}", folder.join("index.html"))));
     if report.is_none() && cases.iter().any(|case| !case.passed) {
         text += "\nhelp: `test --out DIR` writes a report with the pictures";
     }
-    output
-        .print(text, json!({ "passed": passed, "failed": cases.len() - passed, "cases": cases }))
-        .map(|()| Outcome::of(passed == cases.len()))
+    let outcome = cases.iter().map(CaseResult::outcome).max().unwrap_or_default();
+    let document = json!({ "outcome": outcome.label(), "passed": passed, "failed": failed, "incomplete": incomplete, "cases": cases });
+    output.print(text, document).map(|()| outcome.into())
 }

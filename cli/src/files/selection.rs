@@ -2,7 +2,7 @@
 
 use std::ops::{ControlFlow, Range};
 
-use afteraction_analyze::sender_label;
+use afteraction_compare::sender_label;
 use afteraction_core::text::suggest;
 use afteraction_core::{ActorId, Sender, Value};
 use afteraction_store::{self as store, Position, Recording, ReplayError};

@@ -113,7 +113,15 @@ impl Suite {
             (Build { game: build.game, overrides, tested: None }, out.join(ACTUAL_RECORDING));
         match &case.recording {
             Some(recording) => {
-                drop(build.replay(&case.folder.join(recording))?.1.record(Recorder::to_file(&actual))?)
+                let (recording, replay) = build.replay(&case.folder.join(recording))?;
+                // A run without messages or hashes would be no use as a reference.
+                let header = afteraction_store::header(&recording);
+                let replay = if header.omissions.inputs_only || header.hash_every == 0 {
+                    replay.whole()
+                } else {
+                    replay
+                };
+                replay.record(Recorder::to_file(&actual))?;
             }
             None => {
                 let (inputs, ticks) = (
@@ -122,7 +130,7 @@ impl Suite {
                 );
                 Script { inputs, ticks, seed: case.seed.unwrap_or(0), realtime: false }.record(
                     &build,
-                    Recorder::to_file(&actual),
+                    Recorder::to_file(&actual).keep_state(true),
                     &|| false,
                 )?;
             }

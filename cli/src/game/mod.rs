@@ -9,6 +9,7 @@ mod play;
 mod record;
 mod rerun;
 mod shot;
+mod verify;
 
 use std::num::NonZeroUsize;
 use std::path::Path;
@@ -31,7 +32,7 @@ pub(crate) enum GameCommand {
     /// Run without a window, at full speed, into a recording
     Record(record::Record),
     /// Re-simulate a recording and compare every tick
-    Verify(rerun::Verify),
+    Verify(verify::Verify),
     /// Run a recording's inputs on this build into a new recording
     Replay(rerun::Rerun),
     /// Seek to a tick and print the whole state

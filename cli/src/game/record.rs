@@ -35,7 +35,10 @@ pub(crate) struct Record {
     /// Hash the state at this interval; 0 for never
     #[arg(long, value_name = "TICKS", default_value_t = 1)]
     hash_every: u32,
-    /// Store no derived messages
+    /// Store hashes of the state between keyframes, and not its values
+    #[arg(long)]
+    hashes_only: bool,
+    /// Store no derived messages, and no values between keyframes
     #[arg(long)]
     inputs_only: bool,
     /// Leave out derived messages of this type; may be repeated
@@ -53,6 +56,7 @@ impl Record {
     fn recorder(&self, output: Output) -> RecorderBuilder {
         let recorder = Recorder::to_file(&self.output).overwrite(output.force);
         let recorder = recorder.keyframe_every(self.keyframe_every).hash_every(self.hash_every);
+        let recorder = recorder.keep_state(!self.hashes_only && !self.inputs_only);
         let recorder = self.ignore_type.iter().fold(recorder, |recorder, name| recorder.ignore_type(name));
         let recorder = self.ignore_actor.iter().fold(recorder, |recorder, name| recorder.ignore_actor(name));
         if self.inputs_only { recorder.inputs_only() } else { recorder }

@@ -1,4 +1,4 @@
-//! `verify`, `replay` and `state`: the commands that run a recording again.
+//! `replay` and `state`: the commands that run a recording again, to keep or show what it does.
 
 use std::fmt::Write;
 use std::path::PathBuf;
@@ -7,7 +7,6 @@ use afteraction_core::text::{printable, suggest};
 use afteraction_core::value::ValueTools;
 use afteraction_core::{PartKind, Value, driver};
 use afteraction_recorder::Recorder;
-use afteraction_replayer::{Evidence, EvidenceKind};
 use afteraction_store::{Position, Unfinished, tail_path};
 use serde::Serialize;
 use serde_json::json;
@@ -17,61 +16,18 @@ use crate::output::{Outcome, Output, Result, counted, size_text};
 use crate::progress::Progress;
 
 #[derive(clap::Args)]
-pub(crate) struct Verify {
-    /// The recording
-    file: PathBuf,
-}
-
-fn evidence_json(evidence: &Evidence) -> serde_json::Value {
-    let kind = match evidence.kind {
-        EvidenceKind::Message => "message",
-        EvidenceKind::State => "state",
-        EvidenceKind::External => "external",
-        _ => "crash",
-    };
-    let difference = evidence.difference.as_ref();
-    let side = crate::json::document;
-    json!({
-        "kind": kind,
-        "name": evidence.name,
-        "actor": evidence.actor,
-        "field": difference.map(|difference| &difference.field).filter(|field| !field.is_empty()),
-        "recorded": side(difference.and_then(|difference| difference.a.as_ref())),
-        "replayed": side(difference.and_then(|difference| difference.b.as_ref())),
-    })
-}
-
-impl Verify {
-    pub fn run(self, build: &Build<'_>, output: Output) -> Result {
-        let (recording, replay) = build.replay(&self.file)?;
-        let progress = Progress::ticks(recording.start()..recording.end());
-        let verdict = replay.verify_with_progress(|tick| progress.reach(tick))?;
-        drop(progress);
-        let first = verdict.first.as_ref().map(|first| {
-            json!({ "tick": first.tick, "part": first.part, "evidence": first.evidence.iter().map(evidence_json).collect::<Vec<_>>() })
-        });
-        let document = json!({
-            "passed": verdict.passed(),
-            "ticks_checked": verdict.ticks_checked,
-            "first": first,
-            "uncompared": verdict.uncompared,
-            "crash": { "recorded": verdict.recorded_crash, "replayed": verdict.replayed_crash, "recurred": verdict.crash_recurred() },
-            "notes": verdict.context,
-            "suspects": verdict.suspects,
-        });
-        let help = "\nhelp: `replay` it into a new recording and `diff` the two to see all that changed";
-        let text = format!("{verdict}{}", if verdict.first.is_some() { help } else { "" });
-        output.print(text, document).map(|()| Outcome::of(verdict.passed()))
-    }
-}
-
-#[derive(clap::Args)]
 pub(crate) struct Rerun {
     /// The recording whose inputs to run
     file: PathBuf,
     /// The file to write
     #[arg(short, long, value_name = "NEW")]
     output: PathBuf,
+    /// Keep every message and hash every tick, whatever the old recording left out
+    #[arg(long)]
+    whole: bool,
+    /// Store hashes of the state between keyframes, and not its values
+    #[arg(long)]
+    hashes_only: bool,
 }
 
 impl Rerun {
@@ -79,7 +35,9 @@ impl Rerun {
         let (recording, replay) = build.replay(&self.file)?;
         check_distinct(&self.file, &self.output)?;
         let progress = Progress::ticks(recording.start()..recording.end());
-        let (recorder, mut unfinished) = (Recorder::to_file(&self.output).overwrite(output.force), None);
+        let replay = if self.whole { replay.whole() } else { replay };
+        let recorder = Recorder::to_file(&self.output).overwrite(output.force).keep_state(!self.hashes_only);
+        let mut unfinished = None;
         let status = replay.record_with_progress(recorder, |tick| {
             // Only now is the file ours.
             unfinished.get_or_insert_with(|| {
@@ -120,7 +78,9 @@ struct StateDocument {
 
 impl ShowState {
     pub fn run(self, build: &Build<'_>, output: Output) -> Result {
-        let mut player = build.replay(&self.file)?.1.player()?;
+        let recording = afteraction_store::intact(&afteraction_store::open_quietly(&self.file)?)?;
+        afteraction_store::warn_of_losses(&recording);
+        let mut player = build.replay_of(&recording).player()?;
         player.seek(self.tick)?;
         if player.recording().is_log_only() {
             let saved = player.recording().keyframes().take_while(|&tick| tick <= player.tick()).last();

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
-use afteraction_analyze::{Diff, DiffReport, Difference, Event, Rules, Survey};
+use afteraction_compare::{DiffReport, Difference, Event, FileComparison, Rules, lines_up};
 use afteraction_core::text::{join, side};
 use afteraction_store as store;
 use serde::{Deserialize, Serialize};
@@ -24,11 +24,12 @@ const IDLE_TIMES_LONGER: u32 = 4;
 struct Stretches(Vec<Range<u64>>);
 
 impl Stretches {
-    /// A second pass over grown files meets the known ticks again.
+    /// Ticks may come twice, and late.
     fn add(&mut self, tick: u64) {
-        match self.0.last_mut() {
-            Some(last) if tick <= last.end => last.end = last.end.max(tick + 1),
-            _ => self.0.push(tick..tick + 1),
+        let index = self.0.partition_point(|ticks| ticks.end < tick);
+        match self.0.get_mut(index).filter(|ticks| ticks.start <= tick + 1) {
+            Some(ticks) => *ticks = ticks.start.min(tick)..ticks.end.max(tick + 1),
+            None => self.0.insert(index, tick..tick + 1),
         }
     }
 
@@ -43,7 +44,9 @@ impl Stretches {
 
 #[derive(Default)]
 struct Findings {
-    survey: Option<Arc<Survey>>,
+    /// Whether the rules shift B or pair its actors.
+    lines_up: bool,
+    survey: Option<Arc<FileComparison>>,
     report: Option<DiffReport>,
     messages: Stretches,
     state: Stretches,
@@ -53,12 +56,12 @@ struct Findings {
     version: u64,
 }
 
-#[derive(Default)]
 pub(super) struct Comparison(Mutex<Findings>);
 
 impl Comparison {
     pub fn start(sources: [Arc<Source>; 2], rules: Rules) -> Arc<Self> {
-        let comparison = Arc::new(Self::default());
+        let comparison =
+            Arc::new(Self(Mutex::new(Findings { lines_up: lines_up(&rules), ..Findings::default() })));
         let shared = comparison.clone();
         let extents = move |sources: &[Arc<Source>; 2]| {
             sources
@@ -87,12 +90,13 @@ impl Comparison {
     }
 
     fn compare(&self, sources: &[Arc<Source>; 2], rules: Rules) -> Result<()> {
-        let [a, b] = sources.each_ref().map(|source| store::open_intact(&source.path, &mut Vec::new()));
-        let survey = Arc::new(Survey::of(Diff::new(&a?, &b?).rules(rules))?);
+        let [a, b] = sources.each_ref().map(|source| store::open_quietly(&source.path));
+        let survey = Arc::new(FileComparison::new([&a?, &b?], &rules)?);
         let (ticks, is_first_pass) = (survey.ticks(), lock(&self.0).survey.replace(survey.clone()).is_none());
+        self.update(|_| {});
         // The first pass shows as it goes. A later one replaces it when it is done.
         let mut fresh = Findings::default();
-        let report = survey.run(&mut |event| {
+        let report = survey.run(false, &mut |event| {
             let note = |findings: &mut Findings| match event {
                 Event::Reached(tick) => {
                     findings.progress = (tick - ticks.start) as f64 / (ticks.end - ticks.start) as f64
@@ -113,6 +117,11 @@ impl Comparison {
 
     pub fn version(&self) -> u64 {
         lock(&self.0).version
+    }
+
+    /// How many ticks later than the page's a side's own are.
+    pub fn shift_of(&self, side: usize) -> i64 {
+        lock(&self.0).survey.as_ref().filter(|_| side == 1).map_or(0, |survey| survey.outline().shift)
     }
 
     pub fn in_bins(&self, bins: Bins) -> Vec<u8> {
@@ -141,7 +150,7 @@ impl Comparison {
                 let [a, b] = [&change.a, &change.b].map(|kind| kind.clone().unwrap_or("nothing".to_owned()));
                 [format!("type of {}", join(&change.type_name, change.field.as_deref().unwrap_or_default())), a, b]
             });
-            let lengths = (report.ticks[0] != report.ticks[1]).then(|| {
+            let lengths = (report.ticks[0] != report.ticks[1] && report.shift == 0).then(|| {
                 let [a, b] = report.ticks.each_ref().map(store::ticks_text);
                 ["length".to_owned(), a, b]
             });
@@ -152,10 +161,18 @@ impl Comparison {
             json!({
                 "changes": context.chain(lengths).chain(types).take(MAX_TALLIES).collect::<Vec<_>>(),
                 "summary": summary.collect::<Vec<_>>(),
+                "outcome": report.outcome().label(),
+                "incomplete": crate::verdicts::incomplete(&report.incomplete[..report.incomplete.len().min(MAX_TALLIES)]),
+                "notes": report.notes,
                 "warnings": report.warnings,
             })
         });
-        json!({ "progress": findings.progress, "problem": findings.problem, "first": first, "report": report })
+        let lining = match findings.survey.as_ref().map(|survey| survey.outline()) {
+            Some(outline) => json!({ "shift": outline.shift, "pairs": outline.actor_pairs }),
+            None if findings.lines_up => json!(null),
+            None => json!({ "shift": 0, "pairs": [] }),
+        };
+        json!({ "progress": findings.progress, "problem": findings.problem, "first": first, "lining": lining, "report": report })
     }
 }
 
@@ -191,16 +208,26 @@ pub(super) struct Shown {
     actor: Option<String>,
     /// Each field's path, its text in A and in B, and whether it is a number.
     fields: Vec<(String, String, String, bool)>,
+    /// What the files leave open about it.
+    remark: Option<String>,
 }
 
 pub(super) fn at_tick(viewer: &Viewer, TickQuery { tick, .. }: TickQuery) -> Result<Vec<Shown>> {
     let survey = lock(&viewer.comparison()?.0).survey.clone();
-    let show = |Difference { kind, type_name, actor, fields, .. }| {
+    let show = |Difference { kind, type_name, actor, fields, until, candidates, .. }| {
+        let (named, fields): (Vec<_>, Vec<_>) =
+            fields.into_iter().partition(|field| field.a.is_none() && field.b.is_none());
+        let names: Vec<String> = named.into_iter().map(|field| field.field).chain(candidates).collect();
+        let remarks = [
+            (!names.is_empty()).then(|| format!("in {}", names.join(" or "))),
+            until.map(|until| format!("here or later, up to tick {until}")),
+        ];
+        let remark = remarks.into_iter().flatten().reduce(|one, other| format!("{one}, {other}"));
         let fields = fields.into_iter().map(|field: afteraction_core::FieldDifference| {
             let is_number = [&field.a, &field.b].into_iter().flatten().any(|value| value.as_f64().is_some());
             (field.field, side(field.a.as_ref()), side(field.b.as_ref()), is_number)
         });
-        Shown { kind: kind.label(), type_name, actor, fields: fields.collect() }
+        Shown { kind: kind.label(), type_name, actor, fields: fields.collect(), remark }
     };
     Ok(survey.map_or(Ok(Vec::new()), |survey| survey.differences_at(tick))?.into_iter().map(show).collect())
 }

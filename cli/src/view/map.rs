@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use afteraction_analyze::actor_label;
+use afteraction_compare::actor_label;
 use afteraction_core::text::join;
 use afteraction_core::value::ValueTools;
 use afteraction_core::{ActorId, PartKind, Snapshot, Value, driver};

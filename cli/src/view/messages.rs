@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use afteraction_analyze::{actor_label, causes_of, sender_label};
+use afteraction_compare::{actor_label, causes_of, sender_label};
 use afteraction_core::value::ValueTools;
 use afteraction_format::Slot;
 use afteraction_store::{ReplayError, TickCursor};

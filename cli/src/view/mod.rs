@@ -36,7 +36,7 @@ use source::Source;
 
 use crate::game::{Build, Ran};
 use crate::output::{Output, Result};
-use crate::rule_flags::RuleFlags;
+use crate::rule_flags::PairFlags;
 
 /// How long one request reads before it answers with what it has.
 const TIME_SLICE: Duration = Duration::from_millis(30);
@@ -59,7 +59,7 @@ pub(crate) struct View {
     #[arg(long)]
     no_open: bool,
     #[command(flatten, next_help_heading = "Comparing")]
-    rules: RuleFlags,
+    rules: PairFlags,
 }
 
 /// All that requests are answered from.
@@ -73,6 +73,11 @@ struct Viewer {
 impl Viewer {
     fn source(&self, side: usize) -> Result<&Source> {
         self.sources.get(side).map(|source| &**source).context("there is no such recording; reload the page")
+    }
+
+    /// How many ticks later than the page's a side's own are.
+    fn shift_of(&self, side: usize) -> i64 {
+        self.comparison.as_ref().map_or(0, |comparison| comparison.shift_of(side))
     }
 
     fn comparison(&self) -> Result<&Comparison> {

@@ -77,8 +77,9 @@ pub(super) fn entries_of(
 
 impl Source {
     pub fn open(path: &Path, replay_of: impl Fn(&Recording) -> Option<Replay>) -> Result<Self> {
-        let (stamp, mut losses) = (stamp(path), Vec::new());
-        let recording = store::open_leniently(path, &mut losses)?;
+        let stamp = stamp(path);
+        let recording = store::open_quietly(path)?;
+        let losses = recording.losses().to_vec();
         ensure!(
             recording.end() < MAX_TICK,
             "{path:?} has ticks past 2^53, which a browser cannot count; use `cat`"
@@ -105,7 +106,7 @@ impl Source {
         if stamp == known_stamp {
             return false;
         }
-        let reopened = store::open_leniently(&self.path, &mut Vec::new());
+        let reopened = store::open_quietly(&self.path);
         let (recording, problem) = match reopened {
             Ok(recording) if recording.id() == known.id() => (recording, None),
             Ok(_) => (known, Some("the file now holds another recording; start `view` again".to_owned())),

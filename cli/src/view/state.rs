@@ -6,7 +6,7 @@ use std::time::Instant;
 use afteraction_core::{Snapshot, Value, driver};
 use afteraction_format::BlockKind;
 use afteraction_replayer::Player;
-use afteraction_store::{self as store, Recording, ReplayError, TickCursor};
+use afteraction_store::{DetailCursor, Recording, ReplayError, TickCursor};
 use serde::{Deserialize, Serialize};
 
 use super::simulator::Panel;
@@ -52,24 +52,12 @@ struct Moment {
 }
 
 fn diverged_parts(player: &Player) -> std::result::Result<Vec<String>, ReplayError> {
-    let (recording, mut hashes) = (player.recording(), Vec::new());
-    let Some(tick) = player.tick().checked_sub(1).filter(|&tick| tick >= recording.start()) else {
-        return Ok(Vec::new());
-    };
-    driver::part_hashes(player.bus(), &mut hashes)?;
-    let mut cursor = TickCursor::new(recording);
-    let stored = cursor.block(tick).ok().and_then(|block| block.hashes(tick)).unwrap_or_default();
-    let replayed = || driver::catalog(player.bus()).parts.iter().zip(&hashes);
-    let differs = |(name, stored): &(&String, &u32)| {
-        replayed().any(|(part, hash)| *part.name == ***name && hash != *stored)
-    };
-    Ok(store::header(recording)
-        .parts
-        .iter()
-        .zip(stored)
-        .filter(differs)
-        .map(|(name, _)| name.clone())
-        .collect())
+    let recording = player.recording();
+    let (mut ticks, mut detail) = (TickCursor::new(recording), DetailCursor::new(recording));
+    match afteraction_replayer::parts_unlike_recorded(player.bus(), recording, &mut ticks, &mut detail) {
+        Err(ReplayError::Damaged { .. }) => Ok(Vec::new()),
+        parts => parts,
+    }
 }
 
 fn simulate(player: &mut Player, tick: u64) -> std::result::Result<Moment, ReplayError> {
@@ -118,12 +106,12 @@ pub(super) fn tree(viewer: &Viewer, query: StateQuery) -> Result<StateTree> {
     let Moment { now, before, is_simulated, problem, diverged } =
         moment(viewer.source(query.side)?, query.tick, query.simulate)?;
     let [tick, before_tick] = [&now, &before].map(|snapshot| snapshot.as_ref().map(Snapshot::tick));
-    let other = viewer
-        .sources
-        .get(query.side ^ 1)
-        .map(|other| moment(other, query.tick, query.simulate))
-        .transpose()?;
-    let other = other.and_then(|other| other.now).filter(|other| Some(other.tick()) == tick);
+    let in_other =
+        |tick: u64| tick.checked_add_signed(viewer.shift_of(query.side ^ 1) - viewer.shift_of(query.side));
+    let other = viewer.sources.get(query.side ^ 1).zip(in_other(query.tick));
+    let other = other.map(|(other, tick)| moment(other, tick, query.simulate)).transpose()?;
+    let other =
+        other.and_then(|other| other.now).filter(|other| Some(other.tick()) == tick.and_then(in_other));
     let value = |snapshot: Option<Snapshot>| {
         snapshot.map(|snapshot| driver::named_state(&snapshot, |_| true)).transpose()
     };

@@ -110,7 +110,15 @@ pub(super) struct PositionQuery {
 /// The tick that `120`, `1m30s` or `tag:boss` names, exactly as on the command line, in either recording.
 pub(super) fn find_position(viewer: &Viewer, PositionQuery { side, text }: PositionQuery) -> Result<u64> {
     let position: Position = text.parse()?;
-    let find = |source: &Source| source.recording().tick_at(position.clone());
-    Ok(find(viewer.source(side)?)
-        .or_else(|error| viewer.sources.iter().find_map(|other| find(other).ok()).ok_or(error))?)
+    if let Position::Tick(tick) = position
+        && viewer.shift_of(side) != 0
+    {
+        // A number is one of the page's ticks, and the page takes the answer for one of the side's own.
+        return Ok(tick.saturating_add_signed(viewer.shift_of(side)));
+    }
+    let find = |index: usize| {
+        let tick = viewer.source(index)?.recording().tick_at(position.clone())?;
+        Ok::<_, anyhow::Error>(tick.saturating_add_signed(viewer.shift_of(side) - viewer.shift_of(index)))
+    };
+    find(side).or_else(|error| find(side ^ 1).map_err(|_| error))
 }

@@ -70,9 +70,15 @@ pub(super) struct Timeline {
     differences: Vec<u8>,
 }
 
-fn side(source: &Source, TimelineQuery { bins, types }: &TimelineQuery) -> Side {
-    let mut keyframes: Vec<u64> =
-        source.recording().keyframes().filter(|tick| bins.ticks().contains(tick)).collect();
+/// Bins and answer are in the page's ticks, from which the source's own are `shift` on.
+fn side(source: &Source, shift: i64, TimelineQuery { bins, types }: &TimelineQuery) -> Side {
+    let on_page = |tick: u64| tick.saturating_sub_signed(shift);
+    let mut keyframes: Vec<u64> = source
+        .recording()
+        .keyframes()
+        .filter_map(|tick| tick.checked_sub_signed(shift))
+        .filter(|tick| bins.ticks().contains(tick))
+        .collect();
     keyframes.dedup_by_key(|tick| bins.index(*tick));
     let (overview, mut lanes) =
         (lock(&source.overview), vec![vec![0.0; bins.count()]; types.len().min(MAX_LANES)]);
@@ -82,13 +88,14 @@ fn side(source: &Source, TimelineQuery { bins, types }: &TimelineQuery) -> Side 
         .enumerate()
         .filter_map(|(lane, name)| Some((*overview.type_ids.get(&**name)?, lane)));
     let lane_of: BTreeMap<u16, usize> = ids.collect();
-    let blocks = &overview.blocks[overview.blocks.partition_point(|block| block.ticks.end <= bins.start)..];
-    for block in blocks.iter().take_while(|block| block.ticks.start < bins.ticks().end) {
+    let blocks =
+        &overview.blocks[overview.blocks.partition_point(|block| on_page(block.ticks.end) <= bins.start)..];
+    for block in blocks.iter().take_while(|block| on_page(block.ticks.start) < bins.ticks().end) {
         for count in &block.counts {
             let Some(&lane) = lane_of.get(&count.type_id) else { continue };
             let start = block.ticks.start + u64::from(count.offset);
             let end = (start + block.stretch).min(block.ticks.end);
-            for (bin, ticks) in bins.shares(start..end) {
+            for (bin, ticks) in bins.shares(on_page(start)..on_page(end)) {
                 lanes[lane][bin] += count.messages as f32 * ticks as f32 / (end - start) as f32;
             }
         }
@@ -99,5 +106,13 @@ fn side(source: &Source, TimelineQuery { bins, types }: &TimelineQuery) -> Side 
 pub(super) fn bins(viewer: &Viewer, query: TimelineQuery) -> Result<Timeline> {
     let differences =
         viewer.comparison.as_ref().map(|comparison| comparison.in_bins(query.bins)).unwrap_or_default();
-    Ok(Timeline { sides: viewer.sources.iter().map(|source| side(source, &query)).collect(), differences })
+    Ok(Timeline {
+        sides: viewer
+            .sources
+            .iter()
+            .enumerate()
+            .map(|(index, source)| side(source, viewer.shift_of(index), &query))
+            .collect(),
+        differences,
+    })
 }

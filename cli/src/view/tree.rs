@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 
 use afteraction_core::Value;
 use afteraction_core::text::{join, side};
-use afteraction_core::value::for_each_difference;
+use afteraction_core::value::{Missing, for_each_difference};
 use serde::{Deserialize, Serialize};
 
 use super::fields::{children, number};
@@ -44,7 +44,9 @@ pub(super) struct Node {
 
 fn differ(a: Option<&Value>, b: Option<&Value>) -> bool {
     match a.zip(b) {
-        Some((a, b)) => for_each_difference(a, b, false, &mut |_, _, _| ControlFlow::Break(())).is_break(),
+        Some((a, b)) => {
+            for_each_difference(a, b, Missing::Differs, &mut |_, _, _| ControlFlow::Break(())).is_break()
+        }
         None => a.is_some() != b.is_some(),
     }
 }

@@ -1,6 +1,7 @@
 // Asks the server.
 
 import { toast } from "./dom.js";
+import { ownQuestion, pageAnswer } from "./lining.js";
 
 /** The token leaves the address at once, so that a copied link does not carry the right to write. */
 export function takeToken() {
@@ -20,14 +21,14 @@ async function send(url, init = {}) {
 }
 
 /** @param {string} route @param {object} question */
-const ask = (route, question) => send(`api/${route}?q=${encodeURIComponent(JSON.stringify(question))}`);
+const ask = (route, question) => send(`api/${route}?q=${encodeURIComponent(JSON.stringify(ownQuestion(question)))}`);
 
 /** @template {keyof Answers} Route @param {Route} route @param {object} question @returns {Promise<Answers[Route]>} */
-export const get = async (route, question) => (await ask(route, question)).json();
+export const get = async (route, question) => pageAnswer(route, question, await (await ask(route, question)).json());
 
 /** @template {"tag" | "clip"} Route @param {Route} route @param {object} body @returns {Promise<Answers[Route]>} */
 export const post = async (route, body) =>
-  (await send(`api/${route}`, { method: "POST", body: JSON.stringify(body) })).json();
+  (await send(`api/${route}`, { method: "POST", body: JSON.stringify(ownQuestion(body)) })).json();
 
 /** @param {HTMLImageElement} image @param {"frame" | "screenshot"} route @param {object} question */
 export async function loadPicture(image, route, question) {

@@ -4,15 +4,17 @@ import { coalesced, explain, get } from "./api.js";
 import { byId, make, span } from "./dom.js";
 import { isComparing, stopAt, togglePlot, view, watch } from "./store.js";
 
+const LISTED_PAIRS = 200;
+
 /** @param {string} text */
 const remark = (text, className = "muted") => make("p", { className }, text);
 
 /** @param {string} kind */
 const wording = (kind) =>
-  ({ hash: "state differs", state: "keyframe differs", added: "only in B", removed: "only in A" })[kind] ?? kind;
+  ({ hash: "state differs", state: "state differs", crash: "differs", added: "only in B", removed: "only in A" })[kind] ?? kind;
 
 /** @param {Difference} difference */
-function describe({ kind, type, actor, fields }) {
+function describe({ kind, type, actor, fields, remark: open }) {
   const title = make(
     "div",
     { className: "title" },
@@ -32,22 +34,30 @@ function describe({ kind, type, actor, fields }) {
       span(b, "b"),
     ];
   });
-  return make("div", { className: "difference" }, title, ...cells);
+  return make("div", { className: "difference" }, title, ...cells, ...(open ? [span(open, "title muted")] : []));
 }
 
 const showHere = coalesced(
   async () => {
     const { tick } = view;
     const differences = await get("differences", { tick });
-    const lines = differences.length > 0 ? differences.map(describe) : [remark("No message or keyframe differs.")];
+    const lines = differences.length > 0 ? differences.map(describe) : [remark("Nothing that could be compared differs.")];
     byId("differences-here").replaceChildren(make("h3", {}, `At tick ${tick}`), ...lines);
   },
   (error) => byId("differences-here").replaceChildren(remark(explain(error), "problem")),
 );
 
 function showOverall() {
-  const { first = null, problem, report } = view.status.comparison ?? {};
-  byId("differences-note").textContent = first !== null ? `from tick ${first}` : report ? "none" : "";
+  const { first = null, problem, lining, report } = view.status.comparison ?? {};
+  const outcome = report ? { same: "none", different: "types only", incomplete: "incomplete" }[report.outcome] : "";
+  byId("differences-note").textContent = first !== null ? `from tick ${first}` : outcome;
+  const incomplete = report?.incomplete.flatMap(({ reason, remedy, commands }) => [
+    remark(`Not compared: ${reason}`, "problem"),
+    ...[explain(remedy), ...commands].map((text) => remark(text)),
+  ]);
+  const pairs = lining?.pairs.map(([a, b]) =>
+    make("div", { className: "difference" }, span("paired actors"), span(a, "a"), span(b, "b")),
+  );
   const changes = report?.changes.map(([what, a, b]) =>
     make("div", { className: "difference" }, span(what), span(a, "a"), span(b, "b")),
   );
@@ -60,9 +70,11 @@ function showOverall() {
     return make("button", properties, span(what), span(wording(kind), "muted"), span(count.toLocaleString("en")));
   });
   const lines = [
+    ...(incomplete ?? []),
     ...(changes ?? []),
     ...(tallies ?? []),
-    ...(report?.warnings.map((text) => remark(explain(text))) ?? []),
+    ...(report ? [...report.notes, ...report.warnings].map((text) => remark(text)) : []),
+    ...(pairs?.slice(0, LISTED_PAIRS) ?? []),
   ];
   if (problem) lines.unshift(remark(explain(problem), "problem"));
   byId("differences-overall").replaceChildren(...(lines.length > 0 ? [make("h3", {}, "Overall"), ...lines] : []));

@@ -3,6 +3,7 @@
 import { explain, get } from "./api.js";
 import { paletteOfSide } from "./canvas.js";
 import { byId, keyedChildren, make, span } from "./dom.js";
+import { lineUp } from "./lining.js";
 import { isComparing, ofSide, side, update, view, watch } from "./store.js";
 
 const POLL_MS = 250;
@@ -14,7 +15,13 @@ let connectionProblem = null;
 
 export async function refreshStatus() {
   const status = await get("status", { known: view.status.version < 0 ? null : view.status.version });
-  if (status) update({ status });
+  if (!status) return;
+  const { lining, problem } = status.comparison ?? {};
+  // Nothing can be placed until the server has found out how B lines up.
+  if (lining === null && !problem) return;
+  const known = view.status.comparison?.lining;
+  if (known && lining && known.shift !== lining.shift) location.reload();
+  update({ status: lineUp(status) });
 }
 
 function notices() {

@@ -33,7 +33,13 @@ type Side = {
   screenshots: Shot[];
 };
 
+/** How many ticks later B is, and each actor of A with its label in B where that is another. */
+type Lining = { shift: number; pairs: [a: string, b: string][] };
+
 type DiffReport = {
+  outcome: "same" | "different" | "incomplete";
+  incomplete: { reason: string; remedy: string; commands: string[] }[];
+  notes: string[];
   changes: [what: string, a: string, b: string][];
   summary: { kind: string; what: string; count: number; first: number }[];
   warnings: string[];
@@ -43,7 +49,14 @@ type Status = {
   version: number;
   sides: Side[];
   frame_problem: string | null;
-  comparison: { progress: number; problem: string | null; first: number | null; report: DiffReport | null } | null;
+  comparison: {
+    progress: number;
+    problem: string | null;
+    first: number | null;
+    /** Null while it is being worked out. */
+    lining: Lining | null;
+    report: DiffReport | null;
+  } | null;
 };
 
 type Row = {
@@ -75,6 +88,8 @@ type Difference = {
   type: string;
   actor: string | null;
   fields: [path: string, a: string, b: string, isNumber: boolean][];
+  /** What the files leave open about it. */
+  remark: string | null;
 };
 
 type Answers = {

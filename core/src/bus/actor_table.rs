@@ -6,9 +6,8 @@ use std::marker::PhantomData;
 
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde::{Serialize, Serializer};
-use xxhash_rust::xxh3::xxh3_64;
 
-use crate::value::{self, Columns, Strictness, ValueError};
+use crate::value::{self, Columns, FieldHasher, Strictness, ValueError, hash_of_actors};
 use crate::{ActorId, Saved};
 
 pub(super) struct Table<A> {
@@ -27,7 +26,8 @@ pub(super) trait AnyTable: Any {
     fn ids(&self) -> &[ActorId];
     fn retain(&mut self, keep: &dyn Fn(ActorId) -> bool);
     fn hash(&self) -> Result<u64, ValueError>;
-    fn save(&self) -> Result<Columns, ValueError>;
+    fn hash_fields(&self, hasher: &mut FieldHasher) -> Result<(), ValueError>;
+    fn push(&self, columns: &mut Columns) -> Result<(), ValueError>;
     /// A table of the same type with the saved actors, or with none.
     fn load(&self, saved: Option<&mut Columns>) -> Result<Box<dyn AnyTable>, ValueError>;
 }
@@ -45,16 +45,18 @@ impl<A: Saved> AnyTable for Table<A> {
 
     /// Each actor is hashed apart, so that the processor can work on several at once.
     fn hash(&self) -> Result<u64, ValueError> {
-        let mut words = Vec::with_capacity(self.ids.len());
-        for (id, actor) in self.ids.iter().zip(&self.values) {
-            let hash = actor.as_ref().map_or(Ok(0), value::hash)?;
-            words.push((u128::from(hash) << 64 | u128::from(id.to_bits())).to_le_bytes());
-        }
-        Ok(xxh3_64(words.as_flattened()))
+        let actors = self.ids.iter().zip(&self.values);
+        hash_of_actors(
+            actors.map(|(id, actor)| Ok((id.to_bits(), actor.as_ref().map_or(Ok(0), value::hash)?))),
+        )
     }
 
-    fn save(&self) -> Result<Columns, ValueError> {
-        Columns::of(self)
+    fn hash_fields(&self, hasher: &mut FieldHasher) -> Result<(), ValueError> {
+        hasher.hash(self)
+    }
+
+    fn push(&self, columns: &mut Columns) -> Result<(), ValueError> {
+        columns.push_part(self)
     }
 
     fn load(&self, saved: Option<&mut Columns>) -> Result<Box<dyn AnyTable>, ValueError> {

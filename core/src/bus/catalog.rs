@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::log::{Boxed, Origin, Queue, Sender};
 use crate::text::suggest;
-use crate::value::{Columns, Strictness, ValueError};
-use crate::{BusError, Data};
+use crate::value::{Columns, Hashing, Reload, Strictness, ValueError};
+use crate::{BusError, Data, Saved};
 
 /// The name of the part that holds the bus's own state.
 pub const BUS_PART: &str = "aa.bus";
@@ -38,8 +38,16 @@ pub struct Part {
     pub name: Arc<str>,
     /// What it is.
     pub kind: PartKind,
+    /// How it is hashed.
+    pub hashing: Hashing,
+    /// Missing for the bus's own part, and for a projection.
+    pub reload: Option<Reload>,
     /// Its index among the cells or the actor tables.
     pub(super) slot: usize,
+}
+
+pub(super) fn reload<T: Saved>(columns: &mut Columns, row: usize) -> Result<Columns, ValueError> {
+    Columns::of(&columns.decode::<T>(row, Strictness::Stored)?)
 }
 
 /// A registered message type.
@@ -48,6 +56,8 @@ pub struct MessageType {
     pub name: Arc<str>,
     /// Whether it may come from outside.
     pub is_input: bool,
+    /// Reads a stored value into the Rust type, and writes it again.
+    pub reload: Reload,
     pub(super) read: fn(&mut Columns, usize, Strictness) -> Result<Boxed, ValueError>,
     pub(super) new_queue: fn() -> Box<dyn Queue>,
 }
@@ -57,6 +67,7 @@ impl MessageType {
         Self {
             name: name.into(),
             is_input,
+            reload: reload::<M>,
             read: |columns, row, strictness| Ok(Box::new(columns.decode::<M>(row, strictness)?)),
             new_queue: || Box::new(Vec::<M>::new()),
         }

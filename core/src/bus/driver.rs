@@ -17,10 +17,11 @@ use super::outbox::Address;
 pub use super::snapshot::{Keyframe, Pending, Restored, SavedPart};
 pub use super::tap::{Failure, Tap};
 pub use super::tick::panic_message;
+pub use super::tracker::{Digest, Tracker};
 use super::{Bus, Envelope, Mode, Sender, Snapshot, State};
 pub use crate::combination::tested_line;
 pub use crate::error::broken_invariant;
-use crate::value::{Columns, Strictness, ValueTools};
+use crate::value::{Columns, ValueTools};
 use crate::{ActorId, BusError, Game, PartKind, Value, ValueError};
 
 /// Builds a bus from a stored or else the default setup, with some fields replaced.
@@ -63,10 +64,24 @@ pub fn assets(state: &State) -> impl Iterator<Item = &AssetInfo> {
     state.assets.loaded.values().map(|asset| &asset.info)
 }
 
-/// Replaces `hashes` with one for each part of the catalog, as a recording stores them.
-pub fn part_hashes(state: &State, hashes: &mut Vec<u32>) -> Result<(), BusError> {
-    hashes.clear();
-    state.catalog.parts.iter().try_for_each(|part| state.part_hash(part).map(|hash| hashes.push(hash as u32)))
+/// A part's hash, as a block of ticks stores it.
+pub fn part_hash(state: &State, part: &Part) -> Result<u32, BusError> {
+    Ok(state.part_hash(part)? as u32)
+}
+
+/// Hash 2 of a part, to which the order of a hash table is nothing.
+pub fn order_free_part_hash(state: &State, part: &Part) -> Result<u32, BusError> {
+    Ok(state.whole_hash(part)?.total() as u32)
+}
+
+/// Like [`State::hash`], and the same for a state without hash tables, but blind to their order.
+pub fn order_free_hash(state: &State) -> Result<u64, BusError> {
+    state.order_free_hash()
+}
+
+/// Appends a part's value to columns, and returns false for a dormant component, which has none.
+pub fn push_part(state: &State, part: &Part, columns: &mut Columns) -> Result<bool, BusError> {
+    state.push_part(part, columns)
 }
 
 /// Saves the whole state.
@@ -77,19 +92,6 @@ pub fn keyframe(state: &State) -> Result<Keyframe, BusError> {
 /// Saves some parts, and the bus's own, to be looked at but not restored.
 pub fn partial_snapshot(state: &State, is_wanted: impl Fn(&str) -> bool) -> Result<Snapshot, BusError> {
     state.snapshot_of(|name| name == BUS_PART || is_wanted(name))
-}
-
-/// What a stored part becomes when this build loads and saves it. There is nothing for a part that
-/// cannot be loaded here at all.
-pub fn reload_part(state: &State, saved: &SavedPart) -> Option<Result<Value, ValueError>> {
-    let part = state.catalog.parts.iter().find(|part| part.name == saved.name)?;
-    let columns = &mut saved.columns.clone();
-    let reloaded = match part.kind {
-        PartKind::Bus => return None,
-        PartKind::Actors => state.actors.tables[part.slot].load(Some(columns)).and_then(|table| table.save()),
-        _ => state.cells[part.slot].load?(columns).and_then(|value| (state.cells[part.slot].save)(&*value)),
-    };
-    Some(reloaded.and_then(|mut columns| columns.value(0)))
 }
 
 /// Replaces one part by what saving and loading makes of it.
@@ -108,14 +110,6 @@ pub fn reload_in_place(bus: &mut Bus, name: &str) -> Result<(), BusError> {
     Ok(())
 }
 
-/// What a stored message becomes when this build reads and writes it.
-pub fn reload_message(state: &State, kind: u16, columns: &mut Columns, row: usize) -> Option<Value> {
-    let message_type = &state.catalog.messages[usize::from(kind)];
-    let mut queue = (message_type.new_queue)();
-    queue.push_boxed(message_type.decode(columns, row, Strictness::Stored).ok()?);
-    queue.value(0).ok()
-}
-
 /// Wraps a stored keyframe for users.
 pub fn snapshot(keyframe: Keyframe) -> Snapshot {
     Snapshot(keyframe)
@@ -126,7 +120,7 @@ pub fn snapshot(keyframe: Keyframe) -> Snapshot {
 pub fn named_state(snapshot: &Snapshot, is_wanted: impl Fn(&str) -> bool) -> Result<Value, ValueError> {
     let names = snapshot.actor_names()?;
     let named = |part: &SavedPart| {
-        let mut value = part.columns.clone().value(0)?;
+        let mut value = part.columns.clone().part_value(0)?;
         if part.kind != PartKind::Bus {
             value.replace_actors(&|id| names.get(&id).cloned().map(Value::Str));
         }
@@ -263,19 +257,51 @@ pub fn restore(bus: &mut Bus, keyframe: &Keyframe, keeps_unsaved: bool) -> Resul
 
 /// Builds the game afresh at tick 0, keeping observers, senders and polled devices.
 pub fn rebuild(bus: &mut Bus) -> Result<(), BusError> {
-    let (mut state, mut logic) = Bus::assemble(&bus.game, &bus.setup, bus.state.seed)?;
-    let names =
-        |catalog: &Catalog| catalog.messages.iter().map(|message| message.name.clone()).collect::<Vec<_>>();
-    if names(&state.catalog) != names(&bus.state.catalog) {
-        let reason = "it registers other messages each time; make that depend on the setup alone".to_owned();
-        return Err(BusError::Build { reason });
-    }
-    bus.interrupt_recording();
-    logic.samplers.iter_mut().zip(&mut bus.logic.samplers).for_each(|(new, old)| new.live = old.live.take());
-    (state.tap, state.warned) = (bus.state.tap.take(), bus.state.warned.take().into());
-    state.coverage.swap(&bus.state.coverage);
-    (bus.state, bus.logic, bus.is_poisoned) = (state, logic, false);
+    let mut fresh = Run::fresh(bus)?;
+    fresh.swap_with(bus);
     Ok(())
+}
+
+/// A game's state and code apart from its bus, which is how a run is set aside without saving it.
+pub struct Run {
+    state: State,
+    logic: super::Logic,
+    is_poisoned: bool,
+}
+
+impl Run {
+    /// A bus's game at tick 0.
+    pub fn fresh(bus: &Bus) -> Result<Self, BusError> {
+        let (state, logic) = Bus::assemble(&bus.game, &bus.setup, bus.state.seed)?;
+        let names = |catalog: &Catalog| {
+            catalog.messages.iter().map(|message| message.name.clone()).collect::<Vec<_>>()
+        };
+        if names(&state.catalog) != names(&bus.state.catalog) {
+            let reason =
+                "it registers other messages each time; make that depend on the setup alone".to_owned();
+            return Err(BusError::Build { reason });
+        }
+        Ok(Self { state, logic, is_poisoned: false })
+    }
+
+    /// How many ticks it has run.
+    pub fn tick(&self) -> u64 {
+        self.state.tick
+    }
+
+    /// Takes the place of the bus's run, which becomes this one. Observers, senders and polled devices stay.
+    pub fn swap_with(&mut self, bus: &mut Bus) {
+        bus.interrupt_recording();
+        for (ours, theirs) in self.logic.samplers.iter_mut().zip(&mut bus.logic.samplers) {
+            ours.live = theirs.live.take();
+        }
+        self.state.tap = bus.state.tap.take();
+        self.state.warned.swap(&bus.state.warned);
+        self.state.coverage.swap(&bus.state.coverage);
+        std::mem::swap(&mut self.state, &mut bus.state);
+        std::mem::swap(&mut self.logic, &mut bus.logic);
+        std::mem::swap(&mut self.is_poisoned, &mut bus.is_poisoned);
+    }
 }
 
 /// Tells observers that the state has jumped.

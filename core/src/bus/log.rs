@@ -112,6 +112,8 @@ pub trait Queue: Any + Send {
     fn value(&self, row: usize) -> Result<Value, ValueError>;
     /// The hash of one of them.
     fn hash(&self, row: usize) -> Result<u64, ValueError>;
+    /// Its hash 2, to which the order of a hash table is nothing.
+    fn order_free_hash(&self, row: usize) -> Result<u64, ValueError>;
     /// Drops them all.
     fn clear(&mut self);
     /// An empty queue of the same type.
@@ -137,6 +139,11 @@ impl<M: Data> Queue for Vec<M> {
 
     fn hash(&self, row: usize) -> Result<u64, ValueError> {
         value::hash(&self[row])
+    }
+
+    fn order_free_hash(&self, row: usize) -> Result<u64, ValueError> {
+        let mut hasher = value::FieldHasher::whole();
+        hasher.hash(&self[row]).map(|()| hasher.total())
     }
 
     fn clear(&mut self) {

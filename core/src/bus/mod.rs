@@ -22,6 +22,7 @@ mod state;
 mod tap;
 mod tick;
 mod timers;
+mod tracker;
 
 use std::any::{Any, TypeId};
 use std::fmt;

@@ -14,7 +14,9 @@ use super::log::Sender;
 use super::outbox::{Address, Outbox};
 use super::state::Running;
 use super::timers::Timers;
-use crate::value::{self, Columns, Hazard, Strictness, Value, ValueError, chain_hashes};
+use crate::value::{
+    self, Columns, FieldHasher, Hashing, Hazard, Strictness, Value, ValueError, chain_hashes,
+};
 use crate::{ActorId, BusError, Rng};
 
 /// The whole state between two ticks: all that is needed to continue from there.
@@ -70,6 +72,16 @@ struct BusPart<'a> {
     random: Cow<'a, BTreeMap<String, Rng>>,
 }
 
+/// The bus's own part as it is hashed by field. Its details would cost more than they tell.
+#[derive(Serialize)]
+struct BusPartHashes {
+    actors: u64,
+    despawning: u64,
+    dormant: u64,
+    timers: u64,
+    random: u64,
+}
+
 /// How a keyframe differed from what this build saves.
 #[derive(Clone, Debug, Default)]
 pub struct Restored {
@@ -92,7 +104,7 @@ impl Snapshot {
 
     /// The value of a part. An actor type is a map from ids to actors.
     pub fn part(&self, name: &str) -> Result<Option<Value>, ValueError> {
-        self.0.part(name).map(|part| part.columns.clone().value(0)).transpose()
+        self.0.part(name).map(|part| part.columns.clone().part_value(0)).transpose()
     }
 
     /// The stable names of its actors.
@@ -135,14 +147,12 @@ impl State {
     pub(super) fn snapshot_of(&self, is_wanted: impl Fn(&str) -> bool) -> Result<Snapshot, BusError> {
         let mut parts = Vec::with_capacity(self.catalog.parts.len());
         for part in self.catalog.parts.iter().filter(|part| is_wanted(&part.name)) {
-            let saved = self.save_part(part).map_err(BusError::unwritable("the part", &part.name))?;
-            parts.extend(saved.map(|columns| SavedPart {
-                name: part.name.clone(),
-                kind: part.kind,
-                columns,
-            }));
+            let mut columns = Columns::default();
+            if self.push_part(part, &mut columns)? {
+                parts.push(SavedPart { name: part.name.clone(), kind: part.kind, columns });
+            }
         }
-        parts.iter().for_each(|part| self.warn_of_hazards(part));
+        parts.iter().for_each(|part| self.warn_of_slot_maps(part));
         let assets = self.assets.loaded.values().map(|asset| asset.info.clone()).collect();
         let (tick, elapsed_ns, next_seq) = (self.tick, self.elapsed_ns, self.next_seq);
         Ok(Snapshot(Keyframe { tick, elapsed_ns, next_seq, assets, parts, pending: self.pending()? }))
@@ -186,23 +196,68 @@ impl State {
         .map_err(BusError::unwritable("the part", &part.name))
     }
 
-    fn save_part(&self, part: &Part) -> Result<Option<Columns>, ValueError> {
+    pub(super) fn hash_fields(&self, part: &Part, hasher: &mut FieldHasher) -> Result<(), BusError> {
+        hasher.clear();
         match part.kind {
-            PartKind::Bus => Columns::of(&self.bus_part()).map(Some),
-            PartKind::Actors => self.actors.tables[part.slot].save().map(Some),
-            _ => self.cells[part.slot].value.as_deref().map(&self.cells[part.slot].save).transpose(),
+            PartKind::Bus => self.bus_part_hashes().and_then(|hashes| hasher.hash(&hashes)),
+            PartKind::Actors => self.actors.tables[part.slot].hash_fields(hasher),
+            _ => {
+                let cell = &self.cells[part.slot];
+                cell.value.as_deref().map_or(Ok(()), |value| (cell.hash_fields)(value, hasher))
+            }
         }
+        .map_err(BusError::unwritable("the part", &part.name))
     }
 
-    fn warn_of_hazards(&self, part: &SavedPart) {
+    fn bus_part_hashes(&self) -> Result<BusPartHashes, ValueError> {
+        let BusPart { despawning, dormant, timers, random, .. } = self.bus_part();
+        Ok(BusPartHashes {
+            actors: self.actors.roster_hash()?,
+            despawning: value::hash(&despawning)?,
+            dormant: value::hash(&dormant)?,
+            timers: value::hash(&timers)?,
+            random: value::hash(&random)?,
+        })
+    }
+
+    pub(super) fn whole_hash(&self, part: &Part) -> Result<FieldHasher, BusError> {
+        let mut hasher = FieldHasher::whole();
+        self.hash_fields(part, &mut hasher).map(|()| hasher)
+    }
+
+    /// Like [`hash`](Self::hash), and the same for a state without hash tables, but blind to their order.
+    pub(super) fn order_free_hash(&self) -> Result<u64, BusError> {
+        let hash_of = |part: &Part| {
+            let whole = (part.hashing == Hashing::Standard).then(|| self.whole_hash(part)).transpose()?;
+            whole
+                .filter(FieldHasher::has_hash_table)
+                .map_or_else(|| self.part_hash(part), |whole| Ok(whole.total()))
+        };
+        self.catalog.parts.iter().map(hash_of).collect::<Result<Vec<u64>, _>>().map(chain_hashes)
+    }
+
+    /// Appends a part's value, and returns false for a dormant component, which has none.
+    pub(super) fn push_part(&self, part: &Part, columns: &mut Columns) -> Result<bool, BusError> {
+        match part.kind {
+            PartKind::Bus => columns.push_part(&self.bus_part()),
+            PartKind::Actors => self.actors.tables[part.slot].push(columns),
+            _ => {
+                let cell = &self.cells[part.slot];
+                let Some(value) = cell.value.as_deref() else { return Ok(false) };
+                (cell.push)(value, columns)
+            }
+        }
+        .map(|()| true)
+        .map_err(BusError::unwritable("the part", &part.name))
+    }
+
+    fn warn_of_slot_maps(&self, part: &SavedPart) {
         for (hazard, path) in part.columns.hazards() {
             let field = crate::text::join(&part.name, &path);
-            if self.warned.borrow_mut().insert(field.clone()) {
-                let problem = match hazard {
-                    Hazard::HashOrder => "iterates in another order in every run; use a BTreeMap or BTreeSet",
-                    Hazard::SlotMap => "hands out other keys after a restore; use afteraction::StableMap",
-                };
-                tracing::warn!("`{field}` will make replays diverge: it {problem}");
+            if hazard == Hazard::SlotMap && self.warned.borrow_mut().insert(field.clone()) {
+                tracing::warn!(
+                    "`{field}` will make replays diverge: it hands out other keys after a restore; use afteraction::StableMap"
+                );
             }
         }
     }

@@ -10,7 +10,7 @@
 use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
-use super::Kind;
+use super::{Kind, Reading};
 
 static NO_NAME: LazyLock<Arc<str>> = LazyLock::new(|| Arc::from(""));
 
@@ -46,6 +46,8 @@ pub struct Shape {
     pub(super) cursor: Cursor,
     /// The address and length of a list of field names known to match this struct exactly.
     pub(super) matching_fields: (usize, usize),
+    /// The names that the Rust type which last read this field or variant would have taken.
+    pub(super) known_names: &'static [&'static str],
     pub(super) ignored: bool,
 }
 
@@ -75,6 +77,7 @@ impl Shape {
             rust_type: "",
             cursor: Cursor::default(),
             matching_fields: (0, 0),
+            known_names: &[],
             ignored: false,
         }
     }
@@ -103,6 +106,8 @@ pub struct Columns {
     pub(super) next_row: usize,
     pub(super) items: usize,
     pub(super) text_bytes: usize,
+    /// By shape. Empty for values that are read as they were stored.
+    pub(super) readings: Vec<Reading>,
     /// The emptied number and text columns of an earlier series, by shape.
     spares: Vec<(Vec<u8>, Vec<u8>)>,
 }
@@ -122,6 +127,7 @@ impl Columns {
             next_row: 0,
             items: 0,
             text_bytes: 0,
+            readings: Vec::new(),
             spares: Vec::new(),
         }
     }
@@ -134,6 +140,20 @@ impl Columns {
             (numbers, text)
         };
         Self { spares: self.shapes.into_iter().map(emptied).collect(), ..Self::default() }
+    }
+
+    /// Drops the values, and keeps the schema that they revealed.
+    pub fn clear(&mut self) {
+        for shape in &mut self.shapes {
+            [&mut shape.numbers, &mut shape.text, &mut shape.tags].into_iter().for_each(Vec::clear);
+            (shape.count, shape.cursor) = (0, Cursor::default());
+        }
+        (self.rows, self.next_row) = (0, 0);
+    }
+
+    /// How many numbers, strings, fields and containers it holds.
+    pub fn items(&self) -> usize {
+        self.shapes.iter().map(|shape| shape.count).sum()
     }
 
     /// How many values it holds.
@@ -224,11 +244,10 @@ impl Columns {
 
     /// The containers in the values pushed so far that do not survive a restore, with their paths.
     pub fn hazards(&self) -> Vec<(Hazard, String)> {
-        let hazard_of = |shape: &Shape| {
+        let hazard_of = |shape: &Shape, id| {
             let rust_type = shape.rust_type.trim_start_matches('&');
             let is_list = matches!(shape.kind, Kind::Seq | Kind::Map);
-            if is_list && ["std::collections::hash::", "hashbrown::"].iter().any(|p| rust_type.starts_with(p))
-            {
+            if self.is_unordered(id) {
                 Some(Hazard::HashOrder)
             } else if is_list && rust_type.starts_with("alloc::vec::Vec<slotmap::") {
                 let is_stable =
@@ -239,6 +258,6 @@ impl Columns {
             }
         };
         let shapes = self.shapes.iter().zip(0..);
-        shapes.filter_map(|(shape, id)| Some((hazard_of(shape)?, self.path_of(id)))).collect()
+        shapes.filter_map(|(shape, id)| Some((hazard_of(shape, id)?, self.path_of(id)))).collect()
     }
 }

@@ -18,19 +18,72 @@ pub struct FieldDifference {
     pub b: Option<Value>,
 }
 
-/// A difference between two values as wholes.
-pub fn whole_difference(a: Option<Value>, b: Option<Value>) -> FieldDifference {
-    FieldDifference { field: String::new(), a, b }
+/// A difference in one field.
+pub fn field_difference(field: &str, a: Option<Value>, b: Option<Value>) -> FieldDifference {
+    FieldDifference { field: field.to_owned(), a, b }
 }
 
-/// The first difference, leaving out struct fields that only one side has if `shared_only` is set.
-pub fn first_difference(a: &Value, b: &Value, shared_only: bool) -> Option<FieldDifference> {
+/// A difference between two values as wholes.
+pub fn whole_difference(a: Option<Value>, b: Option<Value>) -> FieldDifference {
+    field_difference("", a, b)
+}
+
+/// What a struct's field means by not being there.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Missing {
+    /// It differs from every value.
+    Differs,
+    /// It is the same as an empty option.
+    IsNone,
+}
+
+/// The first difference.
+pub fn first_difference(a: &Value, b: &Value) -> Option<FieldDifference> {
     let mut first = None;
-    let _ = for_each_difference(a, b, shared_only, &mut |field, a, b| {
-        first = Some(FieldDifference { field: field.to_owned(), a: a.cloned(), b: b.cloned() });
+    let _ = for_each_difference(a, b, Missing::Differs, &mut |field, a, b| {
+        first = Some(field_difference(field, a.cloned(), b.cloned()));
         ControlFlow::Break(())
     });
     first
+}
+
+/// Like `==`, but for the bits of floats: NaN equals itself, and `-0.0` is not `0.0`.
+pub fn is_identical(a: &Value, b: &Value) -> bool {
+    use Value::{F32, F64, Map, Seq, Struct, Tuple, Variant};
+    fn all<T>(a: &[T], b: &[T], are_identical: impl Fn(&T, &T) -> bool) -> bool {
+        a.len() == b.len() && a.iter().zip(b).all(|(a, b)| are_identical(a, b))
+    }
+    match (a, b) {
+        (F32(a), F32(b)) => a.to_bits() == b.to_bits(),
+        (F64(a), F64(b)) => a.to_bits() == b.to_bits(),
+        (Value::Some(a), Value::Some(b)) => is_identical(a, b),
+        (Variant(name, Some(a)), Variant(other, Some(b))) => name == other && is_identical(a, b),
+        (Seq(a), Seq(b)) | (Tuple(a), Tuple(b)) => all(a, b, is_identical),
+        (Struct(a), Struct(b)) => all(a, b, |a, b| a.0 == b.0 && is_identical(&a.1, &b.1)),
+        (Map(a), Map(b)) => all(a, b, |a, b| is_identical(&a.0, &b.0) && is_identical(&a.1, &b.1)),
+        _ => a == b,
+    }
+}
+
+/// A map's key as a step of a path. The order of a compound key's fields makes no other key.
+fn key_text(key: &Value) -> String {
+    fn sort_fields(value: &mut Value) {
+        match value {
+            Value::Some(inner) | Value::Variant(_, Some(inner)) => sort_fields(inner),
+            Value::Seq(items) | Value::Tuple(items) => items.iter_mut().for_each(sort_fields),
+            Value::Struct(fields) => {
+                fields.sort_by(|a, b| a.0.cmp(&b.0));
+                fields.iter_mut().for_each(|(_, value)| sort_fields(value));
+            }
+            _ => {}
+        }
+    }
+    if key.is_simple_key() {
+        return key.as_key().into_owned();
+    }
+    let mut key = key.clone();
+    sort_fields(&mut key);
+    key.as_key().into_owned()
 }
 
 type Report<'r> = dyn FnMut(&str, Option<&Value>, Option<&Value>) -> ControlFlow<()> + 'r;
@@ -40,20 +93,23 @@ type Report<'r> = dyn FnMut(&str, Option<&Value>, Option<&Value>) -> ControlFlow
 pub fn for_each_difference(
     a: &Value,
     b: &Value,
-    shared_only: bool,
+    missing: Missing,
     report: &mut Report<'_>,
 ) -> ControlFlow<()> {
-    Walk { path: String::new(), shared_only, report }.compare(a, b)
+    Walk { path: String::new(), missing, report }.compare(a, b)
 }
 
 struct Walk<'w, 'r> {
     path: String,
-    shared_only: bool,
+    missing: Missing,
     report: &'w mut Report<'r>,
 }
 
 impl Walk<'_, '_> {
     fn under(&mut self, step: impl fmt::Display, a: Option<&Value>, b: Option<&Value>) -> ControlFlow<()> {
+        if a.zip(b).is_some_and(|(a, b)| is_identical(a, b)) {
+            return ControlFlow::Continue(());
+        }
         let length = self.path.len();
         let _ = write!(self.path, "{}{step}", if length == 0 { "" } else { "." });
         let flow = match (a, b) {
@@ -81,17 +137,16 @@ impl Walk<'_, '_> {
                     (keyed(fields_a), keyed(fields_b)),
                     |i| &fields_a[i].1,
                     |i| &fields_b[i].1,
-                    self.shared_only,
+                    self.missing,
                 )
             }
             (Map(entries_a), Map(entries_b)) => {
-                let keyed =
-                    |entries: &[(Value, Value)]| entries.iter().map(|e| e.0.as_key().into_owned()).collect();
+                let keyed = |entries: &[(Value, Value)]| entries.iter().map(|e| key_text(&e.0)).collect();
                 self.entries(
                     (keyed(entries_a), keyed(entries_b)),
                     |i| &entries_a[i].1,
                     |i| &entries_b[i].1,
-                    false,
+                    Missing::Differs,
                 )
             }
             (Variant(name, Some(a)), Variant(other, Some(b))) if name == other => {
@@ -107,7 +162,7 @@ impl Walk<'_, '_> {
         (keys_a, keys_b): (Vec<String>, Vec<String>),
         value_a: impl Fn(usize) -> &'v Value,
         value_b: impl Fn(usize) -> &'v Value,
-        shared_only: bool,
+        missing: Missing,
     ) -> ControlFlow<()> {
         if keys_a == keys_b {
             return keys_a
@@ -115,16 +170,17 @@ impl Walk<'_, '_> {
                 .enumerate()
                 .try_for_each(|(i, key)| self.under(key, Some(value_a(i)), Some(value_b(i))));
         }
-        let mut unmatched: HashMap<&String, usize> = keys_b.iter().zip(0..).collect();
+        let is_missed = |value: &Value| missing == Missing::Differs || *value != Value::None;
+        let mut places: HashMap<&String, usize> = keys_b.iter().zip(0..).collect();
+        let mut is_paired = vec![false; keys_b.len()];
         for (index, key) in keys_a.iter().enumerate() {
-            let other = unmatched.remove(key).map(&value_b);
-            if other.is_some() || !shared_only {
+            let other = places.remove(key).inspect(|&other| is_paired[other] = true).map(&value_b);
+            if other.is_some() || is_missed(value_a(index)) {
                 self.under(key, Some(value_a(index)), other)?;
             }
         }
-        let only_in_b =
-            keys_b.iter().enumerate().filter(|(_, key)| !shared_only && unmatched.contains_key(key));
-        only_in_b.into_iter().try_for_each(|(index, key)| self.under(key, None, Some(value_b(index))))
+        let mut only_in_b = (0..keys_b.len()).filter(|&index| !is_paired[index] && is_missed(value_b(index)));
+        only_in_b.try_for_each(|index| self.under(&keys_b[index], None, Some(value_b(index))))
     }
 }
 

@@ -24,6 +24,19 @@ pub fn chain_hashes(hashes: impl IntoIterator<Item = u64>) -> u64 {
     hasher.state
 }
 
+/// The hash of an actor type, from the id and the hash of each actor.
+#[inline]
+pub(crate) fn hash_of_actors(
+    actors: impl ExactSizeIterator<Item = Result<(u64, u64), ValueError>>,
+) -> Result<u64, ValueError> {
+    let mut words = Vec::with_capacity(actors.len());
+    for actor in actors {
+        let (id, hash) = actor?;
+        words.push((u128::from(hash) << 64 | u128::from(id)).to_le_bytes());
+    }
+    Ok(xxh3_64(words.as_flattened()))
+}
+
 #[derive(Default)]
 pub(super) struct Hasher {
     pub state: u64,
@@ -36,13 +49,13 @@ pub(super) struct FieldSum {
 
 impl Hasher {
     #[inline(always)]
-    fn mix_bytes(&mut self, kind: Kind, bytes: &[u8]) {
+    pub fn mix_bytes(&mut self, kind: Kind, bytes: &[u8]) {
         let seed = self.state.wrapping_add((kind as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15));
         self.state = xxh3_64_with_seed(bytes, seed);
     }
 
     #[inline(always)]
-    fn mix(&mut self, kind: Kind, bits: u64) {
+    pub fn mix(&mut self, kind: Kind, bits: u64) {
         self.mix_bytes(kind, &bits.to_le_bytes());
     }
 
@@ -96,7 +109,7 @@ impl Sink for Hasher {
 
     #[inline(always)]
     fn open_list(&mut self, _: Place, kind: Kind, _: usize) -> List {
-        List { kind, shape: 0, first_child: 0, length_offset: 0 }
+        List::new(kind, 0, 0)
     }
 
     #[inline(always)]

@@ -7,12 +7,16 @@ mod columns;
 mod deserialize;
 mod diff;
 mod error;
+mod facts;
 mod field;
+mod field_hash;
 mod hash;
 mod kind;
 mod pack;
+mod path;
 mod present;
 mod read;
+mod reading;
 mod serialize;
 mod sink;
 mod tools;
@@ -20,10 +24,18 @@ mod tree;
 
 pub use columns::{Columns, Hazard, Shape};
 pub use deserialize::Strictness;
-pub use diff::{FieldDifference, field_names, first_difference, for_each_difference, whole_difference};
+pub use diff::{
+    FieldDifference, Missing, field_difference, field_names, first_difference, for_each_difference,
+    is_identical, whole_difference,
+};
 pub use error::ValueError;
+pub use facts::{FactFinder, Hashing, Reload, TypeFacts};
+pub use field_hash::{FieldHasher, Kinds, MAX_HASHED_FIELDS};
+pub(crate) use hash::hash_of_actors;
 pub use hash::{chain_hashes, hash};
 pub use kind::Kind;
+pub use path::{MAX_PATH_STEPS, Path, PathStep, Visit, path_text};
+pub use reading::Reading;
 pub(crate) use serialize::ACTOR_ID_NAME;
 pub use tools::ValueTools;
 pub use tree::Value;

@@ -15,9 +15,14 @@ impl Columns {
     /// Columns holding one value, which may be as large as a keyframe.
     pub fn of<T: Serialize + ?Sized>(value: &T) -> Result<Self, ValueError> {
         let mut columns = Self::default();
-        feed(&mut columns, 0, 0, value)?;
-        columns.end_row()?;
+        columns.push_part(value)?;
         Ok(columns)
+    }
+
+    /// Appends a value that may be as large as a keyframe.
+    pub fn push_part<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), ValueError> {
+        feed(self, 0, 0, value)?;
+        self.end_row()
     }
 
     /// Columns holding one dynamic value.
@@ -40,7 +45,7 @@ impl Columns {
 
     /// Appends a row of other columns, keeping its exact kinds.
     pub fn push_row(&mut self, source: &mut Columns, row: usize) -> Result<(), ValueError> {
-        self.push_with(|columns| source.feed_row(row, columns))
+        self.push_with(|columns| source.feed_row(row, columns, 0))
     }
 
     #[inline(always)]
@@ -257,7 +262,7 @@ impl Sink for Columns {
             // Reserved now: the length may be unknown, and a recursive list's items come after it.
             shape.numbers.extend_from_slice(&[0; 4]);
         }
-        List { kind, shape: id as u32, first_child: shape.child, length_offset }
+        List { length_offset, ..List::new(kind, id as u32, shape.child) }
     }
 
     #[inline(always)]

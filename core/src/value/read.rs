@@ -3,11 +3,11 @@
 //! Each column has a cursor, so rows are cheapest in order; any other order rewinds and skips.
 
 use super::columns::Cursor;
-use super::hash::Hasher;
+use super::hash::{Hasher, hash_of_actors};
 use super::sink::{List, Name, Place, Sink};
 use super::{Columns, Kind, Value, ValueError};
 use crate::ActorId;
-use crate::limits::{MAX_DEPTH, MAX_VALUE_ITEMS};
+use crate::limits::{MAX_BLOCK_ITEMS, MAX_DEPTH, MAX_VALUE_ITEMS};
 
 type Read<T> = Result<T, ValueError>;
 
@@ -19,18 +19,54 @@ pub(super) fn deeper(depth: u32) -> Read<u32> {
 impl Columns {
     /// A row as a dynamic value.
     pub fn value(&mut self, row: usize) -> Read<Value> {
-        self.read_row(row, |columns| columns.take_value(0, 0, &mut MAX_VALUE_ITEMS.clone()))
+        self.read_row(row, |columns| columns.take_value(0, 0, &mut Budget::of(MAX_VALUE_ITEMS)))
+    }
+
+    /// A row that is a part of the state, and so may be as large as a keyframe.
+    pub fn part_value(&mut self, row: usize) -> Read<Value> {
+        self.read_row(row, |columns| columns.take_value(0, 0, &mut Budget::of(MAX_BLOCK_ITEMS)))
+    }
+
+    /// Reads a row so that it is as cheap to read again.
+    pub fn peek<T>(&mut self, row: usize, read: impl FnOnce(&mut Self) -> Read<T>) -> Read<T> {
+        if row != self.next_row {
+            self.move_to(row)?;
+            self.next_row = row;
+        }
+        let cursors: Vec<Cursor> = self.shapes.iter().map(|shape| shape.cursor).collect();
+        let result = read(self);
+        self.shapes.iter_mut().zip(cursors).for_each(|(shape, cursor)| shape.cursor = cursor);
+        self.next_row = row;
+        result
+    }
+
+    /// The hash that an actor type has, for a row that is a map from ids to actors.
+    pub fn hash_as_actors(&mut self, row: usize) -> Read<u64> {
+        self.read_row(row, |columns| {
+            let map = columns.take_shape(0)?;
+            if columns.kind_of(map) != Kind::Map {
+                return Err(ValueError::malformed());
+            }
+            let (list, items) = columns.take_list(map)?;
+            hash_of_actors((0..items / 2).map(|_| {
+                let key = columns.take_shape(list.node_of(0))?;
+                let id = columns.take_bits(key)?;
+                let mut hasher = Hasher::default();
+                columns.feed_node(list.node_of(1), 1, &mut hasher, 0)?;
+                Ok((id, hasher.state))
+            }))
+        })
     }
 
     /// The same as [`hash`](super::hash) gives for the value that the row was made from.
     pub fn hash(&mut self, row: usize) -> Read<u64> {
         let mut hasher = Hasher::default();
-        self.feed_row(row, &mut hasher)?;
+        self.feed_row(row, &mut hasher, 0)?;
         Ok(hasher.state)
     }
 
-    pub(super) fn feed_row(&mut self, row: usize, sink: &mut impl Sink) -> Read<()> {
-        self.read_row(row, |columns| columns.feed_node(0, 0, sink, 0))
+    pub(super) fn feed_row(&mut self, row: usize, sink: &mut impl Sink, to: u32) -> Read<()> {
+        self.read_row(row, |columns| columns.feed_node(0, 0, sink, to))
     }
 
     #[inline(always)]
@@ -147,13 +183,13 @@ impl Columns {
             Kind::Map => u32::from_le_bytes(self.take_number(shape)?) as usize * 2,
             _ => u32::from_le_bytes(self.take_number(shape)?) as usize,
         };
-        Ok((List { kind, shape, first_child: self.child_of(shape), length_offset: 0 }, items))
+        Ok((List::new(kind, shape, self.child_of(shape)), items))
     }
 
     /// Moves along a struct to the next field that has a value. `link` is the shape of the link to
     /// start from, and is left at the next one. Returns the field's shape and its value's shape.
     #[inline]
-    pub(super) fn take_field(&mut self, link: &mut u32) -> Read<Option<(u32, u32)>> {
+    pub(super) fn take_field(&mut self, link: &mut u32, depth: u32) -> Read<Option<(u32, u32)>> {
         loop {
             let field = *link;
             match self.kind_of(field) {
@@ -163,7 +199,10 @@ impl Columns {
             }
             let value = self.take_shape(self.child_of(field))?;
             if self.kind_of(value) != Kind::Absent {
-                return Ok(Some((field, value)));
+                if !self.reading(field).is_some_and(|reading| reading.is_hidden) {
+                    return Ok(Some((field, value)));
+                }
+                self.skip_shape(value, depth)?;
             }
             *link = self.take_link_after(field)?;
         }
@@ -184,13 +223,22 @@ impl Columns {
         self.feed_shape(shape, depth, &mut Discard, 0)
     }
 
-    fn feed_shape(&mut self, shape: u32, depth: u32, sink: &mut impl Sink, to: u32) -> Read<()> {
+    fn feed_shape(&mut self, shape: u32, depth: u32, sink: &mut impl Sink, mut to: u32) -> Read<()> {
         let kind = self.kind_of(shape);
+        match self.reading(shape) {
+            Some(reading) if reading.adds_option => {
+                to = sink.named(Place::untyped(to), Kind::Some, Name::NONE)
+            }
+            Some(reading) if reading.drops_option && kind == Kind::Some => {
+                return self.feed_node(self.child_of(shape), deeper(depth)?, sink, to);
+            }
+            _ => {}
+        }
         let place = Place::untyped(to);
         match kind {
             Kind::Unused | Kind::Alias | Kind::Absent => return Err(ValueError::malformed()),
             Kind::Label | Kind::Variant | Kind::Some => {
-                let payload = sink.named(place, kind, Name::borrowed(&self.shapes[shape as usize].name));
+                let payload = sink.named(place, kind, Name::borrowed(self.name_of(shape)));
                 if kind != Kind::Label {
                     self.feed_node(self.child_of(shape), deeper(depth)?, sink, payload)?;
                 }
@@ -198,9 +246,11 @@ impl Columns {
             Kind::Seq | Kind::Map | Kind::Tuple => {
                 let depth = deeper(depth)?;
                 let (stored, items) = self.take_list(shape)?;
+                let place = if self.is_unordered(shape) { Place::of_hash_table(to) } else { place };
                 let list = sink.open_list(place, kind, items);
                 for item in 0..items {
-                    self.feed_node(stored.node_of(item), depth, sink, list.node_of(item))?;
+                    let to = sink.open_item(&list, item);
+                    self.feed_node(stored.node_of(item), depth, sink, to)?;
                 }
                 sink.close_list(list, if kind == Kind::Map { items / 2 } else { items });
             }
@@ -208,8 +258,8 @@ impl Columns {
                 let depth = deeper(depth)?;
                 let mut record = sink.open_record(place);
                 let mut link = shape;
-                while let Some((field, value)) = self.take_field(&mut link)? {
-                    let to = sink.open_field(&mut record, Name::borrowed(&self.shapes[field as usize].name));
+                while let Some((field, value)) = self.take_field(&mut link, depth)? {
+                    let to = sink.open_field(&mut record, Name::borrowed(self.name_of(field)));
                     self.feed_shape(value, depth, sink, to)?;
                     sink.close_field(&mut record);
                     link = self.take_link_after(field)?;
@@ -222,12 +272,12 @@ impl Columns {
         Ok(())
     }
 
-    fn take_value(&mut self, node: u32, depth: u32, budget: &mut usize) -> Read<Value> {
+    fn take_value(&mut self, node: u32, depth: u32, budget: &mut Budget) -> Read<Value> {
         let shape = self.take_shape(node)?;
         self.take_value_of(shape, depth, budget)
     }
 
-    fn take_value_of(&mut self, shape: u32, depth: u32, budget: &mut usize) -> Read<Value> {
+    fn take_value_of(&mut self, shape: u32, depth: u32, budget: &mut Budget) -> Read<Value> {
         let kind = self.kind_of(shape);
         Ok(match kind {
             Kind::Unused | Kind::Alias | Kind::Absent => return Err(ValueError::malformed()),
@@ -246,25 +296,25 @@ impl Columns {
             Kind::I128 => Value::I128(i128::from_le_bytes(self.take_wide(shape)?)),
             Kind::Str => Value::Str(self.take_str(shape)?.to_owned()),
             Kind::Bytes => Value::Bytes(self.take_bytes(shape)?.to_owned()),
-            Kind::Label => Value::Variant(self.shapes[shape as usize].name.clone(), None),
+            Kind::Label => Value::Variant(self.name_of(shape).clone(), None),
             Kind::Some => Value::Some(self.take_payload(shape, depth, budget)?),
             Kind::Variant => {
                 let payload = self.take_payload(shape, depth, budget)?;
-                Value::Variant(self.shapes[shape as usize].name.clone(), Some(payload))
+                Value::Variant(self.name_of(shape).clone(), Some(payload))
             }
             Kind::Seq | Kind::Tuple | Kind::Map => self.take_list_value(shape, deeper(depth)?, budget)?,
             Kind::Field | Kind::End => self.take_struct_value(shape, deeper(depth)?, budget)?,
         })
     }
 
-    fn take_payload(&mut self, shape: u32, depth: u32, budget: &mut usize) -> Read<Box<Value>> {
-        spend(budget, 1)?;
+    fn take_payload(&mut self, shape: u32, depth: u32, budget: &mut Budget) -> Read<Box<Value>> {
+        budget.spend(1)?;
         self.take_value(self.child_of(shape), deeper(depth)?, budget).map(Box::new)
     }
 
-    fn take_list_value(&mut self, shape: u32, depth: u32, budget: &mut usize) -> Read<Value> {
+    fn take_list_value(&mut self, shape: u32, depth: u32, budget: &mut Budget) -> Read<Value> {
         let (list, items) = self.take_list(shape)?;
-        spend(budget, items)?;
+        budget.spend(items)?;
         let mut next = |item| self.take_value(list.node_of(item), depth, budget);
         if list.kind == Kind::Map {
             let mut entries = Vec::with_capacity(items / 2);
@@ -277,18 +327,22 @@ impl Columns {
         for item in 0..items {
             values.push(next(item)?);
         }
+        if self.reading(shape).is_some_and(|reading| reading.is_unordered) {
+            // A set is a map of keys alone, and those are compared in any order.
+            return Ok(Value::Map(values.into_iter().map(|item| (item, Value::Unit)).collect()));
+        }
         Ok(if list.kind == Kind::Tuple { Value::Tuple(values) } else { Value::Seq(values) })
     }
 
-    fn take_struct_value(&mut self, mut link: u32, depth: u32, budget: &mut usize) -> Read<Value> {
+    fn take_struct_value(&mut self, mut link: u32, depth: u32, budget: &mut Budget) -> Read<Value> {
         let mut fields = Vec::new();
-        while let Some((field, value)) = self.take_field(&mut link)? {
-            spend(budget, 2)?;
+        while let Some((field, value)) = self.take_field(&mut link, depth)? {
+            budget.spend(2)?;
             let value = self.take_value_of(value, depth, budget)?;
-            fields.push((self.shapes[field as usize].name.clone(), value));
+            fields.push((self.name_of(field).clone(), value));
             link = self.take_link_after(field)?;
         }
-        if *budget < MAX_VALUE_ITEMS - 1024 {
+        if budget.spent > 1024 {
             // Spare capacity would multiply the memory that the budget allows.
             fields.shrink_to_fit();
         }
@@ -296,10 +350,25 @@ impl Columns {
     }
 }
 
-fn spend(budget: &mut usize, items: usize) -> Read<()> {
-    let left = budget.checked_sub(items);
-    *budget = left.ok_or_else(|| ValueError::past_limit("items in one value", MAX_VALUE_ITEMS))?;
-    Ok(())
+/// Bounds the memory of one dynamic value.
+struct Budget {
+    spent: usize,
+    limit: usize,
+}
+
+impl Budget {
+    fn of(limit: usize) -> Self {
+        Self { spent: 0, limit }
+    }
+
+    fn spend(&mut self, items: usize) -> Read<()> {
+        self.spent = self.spent.saturating_add(items);
+        if self.spent > self.limit {
+            Err(ValueError::past_limit("items in one value", self.limit))
+        } else {
+            Ok(())
+        }
+    }
 }
 
 struct Discard;
@@ -313,7 +382,7 @@ impl Sink for Discard {
         0
     }
     fn open_list(&mut self, _: Place, kind: Kind, _: usize) -> List {
-        List { kind, shape: 0, first_child: 0, length_offset: 0 }
+        List::new(kind, 0, 0)
     }
     fn close_list(&mut self, _: List, _: usize) {}
     fn open_record(&mut self, _: Place) {}

@@ -283,7 +283,7 @@ impl<S: Sink> ListFeeder<'_, S> {
         if self.list.kind == Kind::Tuple && self.items == self.arity {
             return Err(wrong_length());
         }
-        let node = self.list.node_of(self.items);
+        let node = self.sink.open_item(&self.list, self.items);
         self.items += 1;
         feed(self.sink, node, self.depth, value)
     }

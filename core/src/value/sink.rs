@@ -18,6 +18,20 @@ impl Place {
     pub fn untyped(node: u32) -> Self {
         Self { node, rust_type: "" }
     }
+
+    /// For stored values that are known to be in a hash table.
+    pub fn of_hash_table(node: u32) -> Self {
+        Self { node, rust_type: HASH_TABLES[0] }
+    }
+}
+
+const HASH_TABLES: [&str; 2] = ["std::collections::hash::", "hashbrown::"];
+
+/// Whether a Rust type is a `HashMap` or a `HashSet`, whose order differs from run to run.
+#[inline]
+pub(super) fn is_hash_table(rust_type: &str) -> bool {
+    let rust_type = rust_type.trim_start_matches('&');
+    HASH_TABLES.iter().any(|module| rust_type.starts_with(module))
 }
 
 /// The name of a field or variant.
@@ -49,9 +63,16 @@ pub(super) struct List {
     pub shape: u32,
     pub first_child: u32,
     pub length_offset: usize,
+    /// For a sink that hashes each item with its place.
+    pub context: u64,
 }
 
 impl List {
+    #[inline(always)]
+    pub fn new(kind: Kind, shape: u32, first_child: u32) -> Self {
+        Self { kind, shape, first_child, length_offset: 0, context: 0 }
+    }
+
     /// The position of an item. A map's keys and values count as alternating items.
     #[inline(always)]
     pub fn node_of(&self, item: usize) -> u32 {
@@ -72,6 +93,11 @@ pub(super) trait Sink {
     /// `Some`, `Label` or `Variant`. Returns the payload's position.
     fn named(&mut self, place: Place, kind: Kind, name: Name<'_>) -> u32;
     fn open_list(&mut self, place: Place, kind: Kind, arity: usize) -> List;
+    /// Returns the position of an item. A map's keys and values count as alternating items.
+    #[inline(always)]
+    fn open_item(&mut self, list: &List, item: usize) -> u32 {
+        list.node_of(item)
+    }
     fn close_list(&mut self, list: List, length: usize);
     fn open_record(&mut self, place: Place) -> Self::Record;
     /// Returns the position of the field's value.

@@ -37,11 +37,17 @@ pub fn record_witness(replay: &Replay, until: u64, output: RecorderBuilder) -> R
 /// Without a fresh process, the recording stands in for one.
 pub fn check(replay: &Replay, mut fresh_process: Option<&mut FreshProcess<'_>>) -> Result<Checkup> {
     let recording = replay.recording();
+    if recording.start() == recording.end() {
+        return Err(ReplayError::Unsupported("the recording has no ticks to check; record at least one"));
+    }
     // The first run in this process must be the one that is held against the other's first.
     let witness = fresh_process.as_mut().map(|fresh| fresh(recording.end())).transpose()?;
     let against_witness = witness.map_or_else(|| replay.clone(), |witness| replay.on_rerun(&witness));
     let first_run = against_witness.verify()?;
     let mut checkup = Checkup { ticks_checked: first_run.ticks_checked, ..Checkup::default() };
+    checkup
+        .notes
+        .extend(first_run.incomplete.iter().map(|shortfall| format!("not compared: {}", shortfall.reason)));
     let repeats = first_run.first.is_none();
     let (mut seen, mut suspects) = (first_run.first, first_run.suspects);
     if repeats {

@@ -53,7 +53,11 @@ pub(super) fn explain(
     let is_permuted =
         others.iter().any(|other| first.is_permutation_of(other, first.first_spot(other).as_ref()));
     let finding = |diagnosis, spot: Option<Spot>, observed: &str| {
-        let evidence = || seen.evidence.iter().filter(|evidence| evidence.difference.is_some());
+        let evidence = || {
+            seen.evidence.iter().filter(|evidence| {
+                evidence.difference.as_ref().is_some_and(|it| it.a.is_some() || it.b.is_some())
+            })
+        };
         let witness =
             evidence().find(|evidence| evidence.kind == EvidenceKind::State).or_else(|| evidence().next());
         let (part, difference) = match (spot, witness) {

@@ -16,12 +16,14 @@ use crate::engine::Engine;
 /// long ones let a late effect show. Primes keep them out of step with the game's own periods.
 const LIVES: [u64; 3] = [7, 61, 601];
 
-/// The state's hash, and those of the last tick's messages.
+/// The state's hash, and those of the last tick's messages. The order of a hash table is in neither.
 fn digest(bus: &Bus) -> Result<(u64, Vec<Option<u64>>)> {
     let log = driver::log(bus);
-    let messages =
-        log.entries.iter().map(|entry| log.queues[usize::from(entry.kind)].hash(entry.row as usize).ok());
-    Ok((if driver::is_poisoned(bus) { 0 } else { bus.hash()? }, messages.collect()))
+    let messages = log
+        .entries
+        .iter()
+        .map(|entry| log.queues[usize::from(entry.kind)].order_free_hash(entry.row as usize).ok());
+    Ok((if driver::is_poisoned(bus) { 0 } else { driver::order_free_hash(bus)? }, messages.collect()))
 }
 
 /// The first finding before `end`.
@@ -61,8 +63,11 @@ fn restore(shadow: &mut Engine, straight: &Bus) -> Result<Option<Finding>> {
     let (keyframe, tick) = (driver::keyframe(straight)?, straight.tick());
     match shadow.restore(&keyframe) {
         Err(ReplayError::Bus(BusError::Unreadable { cause, .. })) => {
-            let is_unreadable =
-                |part: &&driver::SavedPart| matches!(driver::reload_part(straight, part), Some(Err(_)));
+            let is_unreadable = |saved: &&driver::SavedPart| {
+                let part = driver::catalog(straight).parts.iter().find(|part| part.name == saved.name);
+                part.and_then(|part| part.reload)
+                    .is_some_and(|reload| reload(&mut saved.columns.clone(), 0).is_err())
+            };
             let part =
                 keyframe.parts.iter().find(is_unreadable).map_or(BUS_PART, |part| &part.name).to_owned();
             let observed = format!("what it saves cannot be loaded: {cause}");
@@ -76,7 +81,7 @@ fn restore(shadow: &mut Engine, straight: &Bus) -> Result<Option<Finding>> {
         }
         restored => restored?,
     }
-    if shadow.bus.hash()? == straight.hash()? {
+    if driver::order_free_hash(&shadow.bus)? == driver::order_free_hash(straight)? {
         return Ok(None);
     }
     let (before, after) = (Sample::of_keyframe(keyframe)?, Sample::of_state(&shadow.bus)?);

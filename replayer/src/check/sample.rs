@@ -41,7 +41,7 @@ impl Sample {
                     .into_iter()
                     .map(|(hazard, path)| (hazard, part.name.to_string(), path)),
             );
-            sample.parts.insert(part.name.to_string(), part.columns.value(0).map_err(unreadable)?);
+            sample.parts.insert(part.name.to_string(), part.columns.part_value(0).map_err(unreadable)?);
         }
         Ok(sample)
     }
@@ -77,9 +77,11 @@ impl Sample {
                 let difference = match (ours.get(name), theirs.get(name)) {
                     (Some(a), Some(b)) if hash(a) == hash(b) => return None,
                     // Maps compare by key, so two that hash apart and compare alike differ in order.
-                    (Some(a), Some(b)) => {
-                        first_difference(a, b, false).or_else(|| self.reordered_map(name, a, b))?
-                    }
+                    (Some(a), Some(b)) => match first_difference(a, b) {
+                        Some(difference) => difference,
+                        None if self.hazard_in(name, Hazard::HashOrder).is_some() => return None,
+                        None => whole_difference(Some(a.clone()), Some(b.clone())),
+                    },
                     (a, b) => whole_difference(a.cloned(), b.cloned()),
                 };
                 Some(Spot { name: name.clone(), is_message, difference })
@@ -92,17 +94,6 @@ impl Sample {
             true,
         ));
         all.min_by_key(|spot| spot.name == BUS_PART)
-    }
-
-    fn reordered_map(&self, part: &str, a: &Value, b: &Value) -> Option<FieldDifference> {
-        let paths = self.hazards.iter().filter(|(_, name, _)| name == part).map(|(.., path)| path.as_str());
-        let path = paths
-            .chain([""])
-            .find(|path| a.get(path).map(hash) != b.get(path).map(hash) || path.contains('*'))?;
-        let mut difference =
-            whole_difference(a.get(path).or(Some(a)).cloned(), b.get(path).or(Some(b)).cloned());
-        difference.field = path.to_owned();
-        Some(difference)
     }
 
     fn whole(&self, spot: &Spot) -> Option<&Value> {

@@ -1,141 +1,200 @@
-//! Re-simulates a recording and holds every tick against what was stored.
+//! Re-simulates a recording, and has the comparer hold every tick against what was stored.
 
+mod context;
+mod divergence;
+mod live;
 mod messages;
-mod state;
 mod verdict;
 
-use std::ops::ControlFlow;
+use std::collections::BTreeSet;
+use std::ops::Range;
 
-use afteraction_core::driver::{self, Directory, Keyframe};
-use afteraction_core::text::side;
-use afteraction_core::value::{for_each_difference, whole_difference};
-use afteraction_store::{self as store, ReplayError};
-use state::StateCheck;
-pub use verdict::{Divergence, Evidence, EvidenceKind, Verdict};
+use afteraction_compare::{Comparer, Run, Runs, ShortfallKind, StoredRun, lines_up, shortfall};
+use afteraction_core::driver;
+use afteraction_format::{Crash, TickInfo};
+use afteraction_store::{self as store, Recording, ReplayError, ticks_text};
+pub use divergence::{Divergence, Evidence, EvidenceKind};
+use live::LiveRun;
+pub use verdict::Verdict;
 
 use crate::Result;
 use crate::engine::Engine;
 
-struct Run {
-    engine: Engine,
-    state: StateCheck,
-    directory: Directory,
-    verdict: Verdict,
+struct Verification {
+    recording: Recording,
+    stored: StoredRun,
+    live: LiveRun,
+    comparer: Comparer,
+    keyframes: BTreeSet<u64>,
+    /// Where the recording's present window of digests ends.
+    window_end: Option<u64>,
+    ticks_checked: u64,
+    /// The ticks that are intact, but that no keyframe leads to.
+    unreached: Vec<Range<u64>>,
+    /// How many ticks hold inputs and hashes alone, because their process was killed.
+    ticks_without_messages: u64,
+    replayed_crash: Option<Crash>,
 }
 
 pub(crate) fn run(engine: Engine, progress: &mut dyn FnMut(u64)) -> Result<Verdict> {
     let recording = engine.recording.clone();
-    let first_keyframe = store::keyframe_at(&recording, recording.start())?;
-    let context = context(&engine, first_keyframe.as_ref());
-    let mut run = Run {
-        state: StateCheck::new(&engine),
-        directory: Directory::new(&engine.bus, &store::header(&recording).omissions),
-        verdict: Verdict { recorded_crash: recording.crash().cloned(), context, ..Verdict::default() },
-        engine,
+    let context = context::differences(&engine)?;
+    let rules = engine.rules.clone();
+    let (mut stored, mut live) = (StoredRun::new(&recording), LiveRun::new(engine));
+    let comparer =
+        Comparer::of_replay(&[&mut stored, &mut live], &rules, recording.start()..recording.end())?;
+    let mut verification = Verification {
+        keyframes: recording.keyframes().collect(),
+        window_end: None,
+        ticks_checked: 0,
+        unreached: Vec::from_iter(Some(recording.start()..live.engine.bus.tick())),
+        ticks_without_messages: 0,
+        replayed_crash: None,
+        recording,
+        stored,
+        live,
+        comparer,
     };
-    let mut evidence =
-        first_keyframe.map_or(Ok(Vec::new()), |first| run.state.against_keyframe(&run.engine, &first))?;
-    let mut tick = recording.start();
-    while evidence.is_empty()
-        && run.verdict.replayed_crash.is_none()
-        && run.engine.bus.tick() < recording.end()
-    {
-        tick = run.engine.bus.tick();
-        progress(tick);
-        match run.check_tick(tick) {
-            Ok(found) => (evidence, run.verdict.ticks_checked) = (found, run.verdict.ticks_checked + 1),
-            Err(ReplayError::Gap { ticks }) if run.resume_from(ticks.end)? => {}
-            Err(ReplayError::Gap { .. }) => break,
-            Err(error) => return Err(error),
-        }
-    }
-    if run.verdict.ticks_checked == 0 && evidence.is_empty() {
-        return Err(ReplayError::Unsupported("the recording has no ticks to check; record at least one"));
-    }
-    let blamed = evidence.iter().find(|evidence| evidence.kind == EvidenceKind::State).or(evidence.first());
-    run.verdict.first =
-        blamed.map(|blamed| blamed.name.clone()).map(|part| Divergence { tick, part, evidence });
-    if run.verdict.first.is_some() {
-        run.verdict.suspects = driver::suspects(&run.engine.bus);
-    }
-    run.verdict.uncompared = run.state.uncompared.into_iter().collect();
-    Ok(run.verdict)
+    verification.check_all(progress)?;
+    let mut verdict = Verdict { context, ..verification.finish()? };
+    let unused = "a shift and paired actors are for two recordings; a replay has the recorded ticks and ids";
+    verdict.notes.extend(lines_up(&rules).then(|| unused.to_owned()));
+    Ok(verdict)
 }
 
-impl Run {
-    fn check_tick(&mut self, tick: u64) -> Result<Vec<Evidence>> {
-        let info = self.engine.cursor.block(tick)?.info(tick);
-        match self.engine.run_tick() {
-            Err(ReplayError::Crashed(crash)) => {
-                self.verdict.replayed_crash = Some(crash);
-                // A process that was killed outright leaves no record of why its last tick is its last.
-                let may_have_died =
-                    info.died || (info.lacks_derived && tick + 1 == self.engine.recording.end());
-                let crash = Evidence {
-                    kind: EvidenceKind::Crash,
-                    name: "aa.crash".into(),
-                    actor: None,
-                    difference: None,
-                };
-                return Ok(if may_have_died { Vec::new() } else { vec![crash] });
+impl Verification {
+    fn comparing<T>(&mut self, work: impl FnOnce(&mut Comparer, &mut Runs<'_>) -> T) -> T {
+        work(&mut self.comparer, &mut [&mut self.stored, &mut self.live])
+    }
+
+    fn tick(&self) -> u64 {
+        self.live.engine.bus.tick()
+    }
+
+    /// Past a difference, it goes on only while digests may yet name its field.
+    fn check_all(&mut self, progress: &mut dyn FnMut(u64)) -> Result<()> {
+        let first = self.tick();
+        self.comparing(|comparer, runs| comparer.compare_keyframes(runs, first))?;
+        while self.tick() < self.recording.end() && !driver::is_poisoned(&self.live.engine.bus) {
+            let has_differed = self.comparer.has_difference();
+            if has_differed && !self.comparer.is_waiting() {
+                break;
             }
-            outcome if info.died => return outcome.map(|()| Vec::new()),
+            progress(self.tick());
+            match self.check_tick(has_differed) {
+                Ok(()) => self.ticks_checked += u64::from(!has_differed),
+                Err(_) if has_differed => break,
+                Err(ReplayError::Gap { ticks }) if self.resume_from(ticks.end)? => {}
+                Err(ReplayError::Gap { .. }) => break,
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+
+    fn check_tick(&mut self, has_differed: bool) -> Result<()> {
+        let tick = self.tick();
+        let info = self.live.engine.cursor.block(tick)?.info(tick);
+        if self.window_end.is_none_or(|end| end <= tick) {
+            self.live.close_window();
+            self.window_end = self.stored.window(tick)?.map(|window| window.end);
+        }
+        // A process that was killed outright leaves no record of why its last tick is its last.
+        let is_cut_short = info.lacks_derived && tick + 1 == self.recording.end();
+        match self.live.engine.run_tick() {
+            Err(ReplayError::Crashed(crash)) if !has_differed => {
+                self.replayed_crash = Some(crash);
+                if !info.died && !is_cut_short {
+                    self.comparer.crash(tick);
+                }
+                return Ok(());
+            }
+            outcome if info.died => return outcome,
             outcome => outcome?,
         }
-        let unmatched = driver::unmatched_external(&self.engine.bus);
-        let is_cut_short = info.lacks_derived && tick + 1 == self.engine.recording.end();
-        let mut evidence =
-            Vec::from_iter(unmatched.filter(|_| !is_cut_short).map(|(name, recorded)| Evidence {
-                kind: EvidenceKind::External,
-                name: name.to_owned(),
-                actor: None,
-                difference: recorded.map(|recorded| whole_difference(Some(recorded.clone()), None)),
-            }));
-        self.directory.enter(driver::log(&self.engine.bus));
-        if !info.lacks_derived {
-            evidence.extend(messages::first_mismatch(
-                &mut self.engine,
-                &self.directory,
-                &mut self.state.uncompared,
-            )?);
+        if let Some((name, recorded)) =
+            driver::unmatched_external(&self.live.engine.bus).filter(|_| !is_cut_short)
+        {
+            self.comparer.miss_external(tick, name, recorded);
         }
-        self.directory.leave(driver::log(&self.engine.bus), |_, _| {});
-        evidence.extend(self.state.after_tick(&mut self.engine, tick)?);
-        Ok(evidence)
+        self.check_messages(tick, info)?;
+        self.check_state(tick)
     }
 
-    /// Goes on from the first keyframe after lost ticks, if there is one.
+    fn check_messages(&mut self, tick: u64, info: TickInfo) -> Result<()> {
+        self.live.directory.enter(driver::log(&self.live.engine.bus));
+        if info.lacks_derived {
+            self.ticks_without_messages += 1;
+        } else if !messages::are_identical(&mut self.live)? {
+            self.comparing(|comparer, runs| comparer.compare_messages(runs, tick, [true; 2]))?;
+        }
+        self.live.directory.leave(driver::log(&self.live.engine.bus), |_, _| {});
+        Ok(())
+    }
+
+    fn check_state(&mut self, tick: u64) -> Result<()> {
+        if let Some(stored) = self.live.engine.cursor.current().hashes(tick).map(<[u32]>::to_vec) {
+            let replayed = self.live.hashes()?;
+            self.comparing(|comparer, runs| comparer.compare_hashes(runs, tick, [&stored, &replayed]))?;
+        } else if self.keyframes.contains(&(tick + 1)) {
+            self.comparing(|comparer, runs| comparer.compare_keyframes(runs, tick + 1))?;
+        }
+        if self.window_end == Some(tick + 1) {
+            self.live.close_window();
+        }
+        self.comparing(|comparer, runs| comparer.settle(runs, tick + 1))
+    }
+
+    /// Goes on from the first keyframe after lost ticks, if there is one that the game can be given.
     fn resume_from(&mut self, tick: u64) -> Result<bool> {
-        let recording = self.engine.recording.clone();
-        let Some(entry) = store::keyframes(&recording).iter().find(|entry| entry.span.first_tick >= tick)
-        else {
-            return Ok(false);
+        self.comparing(|comparer, runs| comparer.settle(runs, u64::MAX))?;
+        let keyframe = match self.keyframes.range(tick..).next() {
+            Some(&next) if driver::unsaved_part(&self.live.engine.bus).is_none() => {
+                store::keyframe_at(&self.recording, next)?
+            }
+            _ => None,
         };
-        self.engine.restore(&store::keyframe(&recording, entry)?)?;
-        self.directory = Directory::new(&self.engine.bus, &store::header(&recording).omissions);
+        self.unreached.push(tick..keyframe.as_ref().map_or(self.recording.end(), |keyframe| keyframe.tick));
+        let Some(keyframe) = keyframe else { return Ok(false) };
+        self.live.engine.restore_stored(keyframe)?;
+        self.live.resume();
+        self.window_end = None;
         Ok(true)
     }
-}
 
-fn context(engine: &Engine, first_keyframe: Option<&Keyframe>) -> Vec<String> {
-    let (recording, (game, setup)) = (&engine.recording, driver::recipe(&engine.bus));
-    let mut lines = Vec::new();
-    let mut compare = |what: &str, recorded: &str, replayed: &str| {
-        if recorded != replayed {
-            lines.push(format!("{what}: recorded {recorded}, replayed {replayed}"));
+    fn finish(mut self) -> Result<Verdict> {
+        let (report, firsts) =
+            self.comparer.finish(&mut [&mut self.stored, &mut self.live], self.ticks_checked)?;
+        let first = Divergence::of(firsts);
+        let reshaped = report.type_changes.iter().filter(|change| change.a.is_none() || change.b.is_none());
+        let uncompared: BTreeSet<String> = reshaped.map(|change| change.type_name.clone()).collect();
+        let mut verdict = Verdict {
+            ticks_checked: self.ticks_checked,
+            suspects: first.iter().flat_map(|_| driver::suspects(&self.live.engine.bus)).collect(),
+            first,
+            uncompared: uncompared.into_iter().collect(),
+            recorded_crash: self.recording.crash().cloned(),
+            replayed_crash: self.replayed_crash,
+            context: Vec::new(),
+            type_changes: report.type_changes,
+            incomplete: report.incomplete,
+            notes: report.notes,
+            warnings: report.warnings,
+        };
+        // A first state that differs leaves no tick to check, and is an answer all the same.
+        verdict.incomplete.retain(|it| it.kind != ShortfallKind::NothingToCompare || verdict.first.is_none());
+        for ticks in self.unreached.into_iter().filter(|ticks| !ticks.is_empty()) {
+            let reason = format!("{}, since no intact keyframe leads to them", ticks_text(&ticks));
+            let mut unreached = shortfall(ShortfallKind::Lost, reason, "get an intact copy");
+            unreached.ticks = Some(ticks);
+            verdict.incomplete.push(unreached);
         }
-    };
-    compare("game version", recording.version(), game.version());
-    compare("platform", recording.platform(), &afteraction_recorder::platform());
-    let _ = for_each_difference(recording.setup(), setup, false, &mut |field, a, b| {
-        compare(&format!("setup {field}"), &side(a), &side(b));
-        ControlFlow::Continue(())
-    });
-    for recorded in first_keyframe.iter().flat_map(|keyframe| &keyframe.assets) {
-        let asset = driver::assets(&engine.bus).find(|asset| asset.name == recorded.name);
-        let replayed = asset.map_or("nothing".to_owned(), |asset| format!("{:016x}", asset.fingerprint));
-        compare(&format!("asset {}", recorded.name), &format!("{:016x}", recorded.fingerprint), &replayed);
+        if self.ticks_without_messages > 0 {
+            let count = self.ticks_without_messages;
+            verdict.notes.push(format!(
+                "the process died with {count} ticks unwritten, which were checked by their hashes alone"
+            ));
+        }
+        Ok(verdict)
     }
-    lines.extend(recording.gaps().map(|gap| format!("the recording has lost {}", store::ticks_text(&gap))));
-    lines
 }

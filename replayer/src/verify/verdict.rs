@@ -2,10 +2,14 @@
 
 use std::fmt;
 
-use afteraction_core::FieldDifference;
-use afteraction_core::text::{printable, side};
+use afteraction_compare::{Outcome, Shortfall, TypeChange};
+use afteraction_core::text::printable;
 use afteraction_format::Crash;
 use afteraction_store::crash_text;
+
+use super::Divergence;
+
+const LISTED: usize = 20;
 
 /// What re-simulating a recording showed. It displays as a report.
 #[derive(Clone, Debug, Default)]
@@ -15,8 +19,8 @@ pub struct Verdict {
     pub ticks_checked: u64,
     /// The first difference.
     pub first: Option<Divergence>,
-    /// Parts and message types whose fields are not the recorded ones, so that only their shared
-    /// fields were compared: messages always, and parts at keyframes.
+    /// The parts and message types that have gained or lost a field, or that only one side has. The fields
+    /// that both sides have were compared all the same.
     pub uncompared: Vec<String>,
     /// The crash that the recording ends with.
     pub recorded_crash: Option<Crash>,
@@ -26,52 +30,31 @@ pub struct Verdict {
     pub context: Vec<String>,
     /// What the game or its engine knows could have caused the difference.
     pub suspects: Vec<String>,
-}
-
-/// The first tick whose run differed from the recording.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Divergence {
-    /// The tick.
-    pub tick: u64,
-    /// What to look at first: a part of the state if one differs, or else a message type or external.
-    pub part: String,
-    /// Everything seen to differ in that tick.
-    pub evidence: Vec<Evidence>,
-}
-
-/// One thing that differed.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Evidence {
-    /// What sort of thing it is.
-    pub kind: EvidenceKind,
-    /// The name of the message type, part or external.
-    pub name: String,
-    /// The name or id of the actor that a message is about.
-    pub actor: Option<String>,
-    /// The recorded value as `a` and the replayed one as `b`, where more than a hash was stored.
-    pub difference: Option<FieldDifference>,
-}
-
-/// What sort of thing differed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum EvidenceKind {
-    /// A message.
-    Message,
-    /// A part of the state.
-    State,
-    /// An external was asked for that was not recorded, or the other way round.
-    External,
-    /// The game died where the recording goes on.
-    Crash,
+    /// How the types have changed since the recording, as far as the run has shown.
+    pub type_changes: Vec<TypeChange>,
+    /// What could not be compared, and how to get it compared.
+    pub incomplete: Vec<Shortfall>,
+    /// What was left out because the user chose so, when recording or by a rule.
+    pub notes: Vec<String>,
+    /// Rules that matched nothing.
+    pub warnings: Vec<String>,
 }
 
 impl Verdict {
-    /// Whether nothing differed and the game did not die.
+    /// How it ended. A game that dies is different, also if the recorded one did.
+    pub fn outcome(&self) -> Outcome {
+        if self.first.is_some() || self.replayed_crash.is_some() {
+            Outcome::Different
+        } else if self.incomplete.is_empty() {
+            Outcome::Same
+        } else {
+            Outcome::Incomplete
+        }
+    }
+
+    /// Whether everything was compared, nothing differed and the game did not die.
     pub fn passed(&self) -> bool {
-        self.first.is_none() && self.replayed_crash.is_none()
+        self.outcome() == Outcome::Same
     }
 
     /// Whether the recorded crash happened again, in the same tick with the same message. There is
@@ -86,37 +69,22 @@ impl Verdict {
     }
 }
 
-impl fmt::Display for Evidence {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let label = match self.kind {
-            EvidenceKind::Message => "message",
-            EvidenceKind::State => "state",
-            EvidenceKind::External => "external",
-            EvidenceKind::Crash => return f.write_str("the game crashed, where the recording goes on"),
-        };
-        write!(f, "{label} {}", printable(&self.name))?;
-        let Some(FieldDifference { field, a, b, .. }) = &self.difference else {
-            return f.write_str(if self.kind == EvidenceKind::State {
-                ": its hash differs"
-            } else {
-                ": not in the recording"
-            });
-        };
-        if !field.is_empty() {
-            write!(f, ".{}", printable(field))?;
-        }
-        self.actor.iter().try_for_each(|actor| write!(f, " about {}", printable(actor)))?;
-        write!(f, ": recorded {}, replayed {}", side(a.as_ref()), side(b.as_ref()))
-    }
-}
-
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.first {
-            None => write!(f, "{} ticks checked, and all match the recording", self.ticks_checked)?,
+            None if self.incomplete.is_empty() => {
+                write!(f, "{} ticks checked, and all match the recording", self.ticks_checked)?
+            }
+            None => write!(
+                f,
+                "incomplete: nothing differs in what could be compared of {} ticks",
+                self.ticks_checked
+            )?,
             Some(first) => {
-                write!(f, "first diverged in tick {} ({} ticks checked)", first.tick, self.ticks_checked)?;
-                first.evidence.iter().try_for_each(|evidence| write!(f, "\n  {evidence}"))?;
+                write!(f, "first diverged in tick {}", first.tick)?;
+                first.until.iter().try_for_each(|until| write!(f, " or a later one, up to tick {until}"))?;
+                write!(f, " ({} ticks checked)", self.ticks_checked)?;
+                first.write_details(f)?;
             }
         }
         if let Some(crash) = &self.recorded_crash {
@@ -131,16 +99,14 @@ impl fmt::Display for Verdict {
         if let Some(crash) = self.replayed_crash.as_ref().filter(|_| self.crash_recurred() != Some(true)) {
             write!(f, "\nthe replay crashed in tick {}: {}", crash.tick, crash_text(crash))?;
         }
-        if !self.uncompared.is_empty() {
-            write!(
-                f,
-                "\nchanged shape, so compared by shared fields only: {}",
-                printable(&self.uncompared.join(", "))
-            )?;
+        self.type_changes.iter().take(LISTED).try_for_each(|change| write!(f, "\ntype change: {change}"))?;
+        self.incomplete.iter().take(LISTED).try_for_each(|shortfall| write!(f, "\n{shortfall}"))?;
+        let unlisted =
+            [self.type_changes.len(), self.incomplete.len()].map(|count| count.saturating_sub(LISTED));
+        if unlisted != [0, 0] {
+            write!(f, "\nand {} more", unlisted[0] + unlisted[1])?;
         }
-        self.context
-            .iter()
-            .chain(&self.suspects)
-            .try_for_each(|line| write!(f, "\nnote: {}", printable(line)))
+        let mut notes = self.context.iter().chain(&self.suspects).chain(&self.notes);
+        notes.try_for_each(|line| write!(f, "\nnote: {}", printable(line)))
     }
 }

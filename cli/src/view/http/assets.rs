@@ -11,7 +11,7 @@ macro_rules! files {
 const FILES: &[(&str, &str)] = &files!(
     "actions.js" "address.js" "api.js" "axis.js" "camera.js" "canvas.js" "clock.js" "details.js"
     "differences.js" "dom.js" "excerpt.js" "filter.js" "icon.svg" "index.html" "keys.js" "lanes.js"
-    "main.js" "map.js" "mark.js" "markers.js" "messages.js" "panels.css" "picture.js" "plots.js"
+    "lining.js" "main.js" "map.js" "mark.js" "markers.js" "messages.js" "panels.css" "picture.js" "plots.js"
     "series.js" "state.js" "status.js" "store.js" "theme.css" "timeline.css" "timeline.js" "transport.js"
     "tree.js"
 );

@@ -5,6 +5,7 @@ use std::any::TypeId;
 use super::Builder;
 use crate::bus::cell::{cast, cast_mut};
 use crate::bus::{Ctx, Follower, State};
+use crate::value::Hashing;
 use crate::{ActorId, BusError, Data};
 
 impl Builder {
@@ -50,14 +51,21 @@ impl Builder {
             }
         });
         self.followers.push((kind, follower));
+        self.followed.insert(slot);
         self
     }
 
     /// Hashes a registered shared value or component with `hash`, for one that is large and keeps track
     /// of its own changes. Equal values must hash alike in every run, also after being saved and loaded.
+    ///
+    /// Such a hash cannot follow a rule or a change of type. If the value is also kept up by
+    /// [`on_playback`](Self::on_playback), a comparison then relies on those messages.
     pub fn hash_with<T: 'static>(&mut self, hash: fn(&T) -> u64) -> &mut Self {
         if let Some(slot) = self.slot_of::<T>() {
             self.cells[slot].hash = Box::new(move |value| Ok(hash(cast(value))));
+            let name = &self.catalog.cell_names[slot];
+            let part = self.catalog.parts.iter_mut().find(|part| part.name == *name);
+            part.into_iter().for_each(|part| part.hashing = Hashing::Own);
         }
         self
     }

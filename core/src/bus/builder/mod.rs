@@ -15,7 +15,7 @@ use serde::Serialize;
 use super::actor_table::Table;
 use super::actors::Actors;
 use super::assets::{Asset, AssetInfo, Assets, Loader};
-use super::catalog::{BUS_PART, Catalog, MessageType, Part, PartKind};
+use super::catalog::{BUS_PART, Catalog, MessageType, Part, PartKind, reload};
 use super::cell::Cell;
 use super::handler_builders::{ActorBuilder, ComponentBuilder};
 use super::inputs::Sampler;
@@ -26,6 +26,7 @@ use super::{
     AssetLoaded, Ctx, Despawned, Follower, Invariant, Logic, Rejected, Spawned, State, Suspects, Tick, Timer,
 };
 use crate::limits::{MAX_MESSAGES_PER_TICK, MAX_NAME_BYTES, MAX_TYPES};
+use crate::value::{Hashing, Reload};
 use crate::{BusError, Data, Polled, Saved, Step, value};
 
 type OnStart = Box<dyn FnOnce(&mut Ctx<'_>)>;
@@ -50,6 +51,8 @@ pub struct Builder {
     on_start: Vec<OnStart>,
     invariants: Vec<Invariant>,
     followers: Vec<(u16, Follower)>,
+    /// The cells that have followers.
+    followed: BTreeSet<usize>,
     suspects: Vec<Suspects>,
     error: Option<BusError>,
 }
@@ -84,10 +87,11 @@ impl Builder {
             on_start: Vec::new(),
             invariants: Vec::new(),
             followers: Vec::new(),
+            followed: BTreeSet::new(),
             suspects: Vec::new(),
             error: None,
         };
-        builder.catalog.parts.push(Part { name: BUS_PART.into(), kind: PartKind::Bus, slot: 0 });
+        builder.add_part(BUS_PART, PartKind::Bus, 0, None);
         builder.add_message::<Tick>("aa.tick", false);
         builder.add_message::<Timer>("aa.timer", false);
         builder.add_message::<Spawned>("aa.spawned", false);
@@ -174,16 +178,18 @@ impl Builder {
         (&mut **route as &mut dyn Any).downcast_mut().expect("routes are keyed by their type")
     }
 
-    fn add_part(&mut self, name: &str, kind: PartKind, slot: usize) {
-        self.check(check_name(name));
-        self.catalog.parts.push(Part { name: name.into(), kind, slot });
+    fn add_part(&mut self, name: &str, kind: PartKind, slot: usize, reload: Option<Reload>) {
+        if kind != PartKind::Bus {
+            self.check(check_name(name));
+        }
+        self.catalog.parts.push(Part { name: name.into(), kind, hashing: Hashing::Standard, reload, slot });
     }
 
     fn add_cell<T: 'static>(&mut self, name: &str, kind: PartKind, cell: Cell) -> usize {
         let slot = self.cells.len();
         let is_first = self.cell_of.insert(TypeId::of::<T>(), slot).is_none();
         self.check_first_use::<T>(is_first);
-        self.add_part(name, kind, slot);
+        self.add_part(name, kind, slot, cell.reload);
         self.catalog.cell_names.push(name.into());
         self.cells.push(cell);
         self.priorities.push(0);
@@ -226,7 +232,7 @@ impl Builder {
         let table = self.actors.tables.len() as u16;
         let is_first = self.actors.table_of.insert(TypeId::of::<A>(), table).is_none();
         self.check_first_use::<A>(is_first);
-        self.add_part(name, PartKind::Actors, table.into());
+        self.add_part(name, PartKind::Actors, table.into(), Some(reload::<Table<A>>));
         self.actors.tables.push(Box::new(Table::<A>::default()));
         self.actors.table_names.push(name.into());
         ActorBuilder { builder: self, table, actor: PhantomData }
@@ -297,6 +303,11 @@ impl Builder {
         let mut routes: Vec<_> = self.routes.into_iter().collect();
         routes.sort_by_key(|(id, _)| self.catalog.kinds[id]);
         routes.iter_mut().for_each(|(_, route)| route.sort(&self.priorities));
+        for part in &mut self.catalog.parts {
+            if part.hashing == Hashing::Own && self.followed.contains(&part.slot) {
+                part.hashing = Hashing::Mirrored;
+            }
+        }
         self.catalog.parts.sort_by(|a, b| a.name.cmp(&b.name));
         let mut state = State {
             outbox: Outbox::new(&self.catalog),

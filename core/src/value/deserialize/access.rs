@@ -138,8 +138,9 @@ impl<'de> de::MapAccess<'de> for Fields<'_> {
     type Error = ValueError;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Read<Option<S::Value>> {
-        self.pending = self.reader.columns.take_field(&mut self.link)?;
+        self.pending = self.reader.columns.take_field(&mut self.link, self.reader.depth)?;
         let Some((field, _)) = self.pending else { return Ok(None) };
+        self.reader.columns.shape_mut(field).known_names = self.known;
         let (name, strictness) = (self.reader.name_of(field), self.reader.strictness);
         if strictness == Strictness::Text && self.known.is_empty() {
             // The key of a JSON object, which may spell a number or a variant.
@@ -222,6 +223,7 @@ impl<'de> de::EnumAccess<'de> for Enum<'_> {
     #[inline]
     fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Read<(S::Value, Self)> {
         let (shape, strictness) = (self.reader.shape, self.reader.strictness);
+        self.reader.columns.shape_mut(shape).known_names = self.variants;
         let name = match self.reader.kind() {
             Kind::Str => self.reader.columns.take_str(shape)?,
             _ => self.reader.name_of(shape),

@@ -47,7 +47,8 @@ impl Columns {
     #[inline(always)]
     fn has_exactly(&mut self, shape: u32, fields: &'static [&'static str]) -> bool {
         let key = (fields.as_ptr().addr(), fields.len());
-        self.shapes[shape as usize].matching_fields == key || self.compare_fields(shape, fields, key)
+        self.readings.is_empty()
+            && (self.shapes[shape as usize].matching_fields == key || self.compare_fields(shape, fields, key))
     }
 
     #[inline(never)]
@@ -124,7 +125,7 @@ impl<'c> Reader<'c> {
     }
 
     fn name_of(&self, shape: u32) -> &str {
-        &self.columns.shapes[shape as usize].name
+        self.columns.name_of(shape)
     }
 
     /// Reads a number or bool that was stored as another kind.

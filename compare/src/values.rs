@@ -2,18 +2,24 @@
 
 use std::ops::ControlFlow;
 
-use afteraction_core::Value;
-use afteraction_core::value::{ValueTools, for_each_difference};
+use afteraction_core::text::join;
+use afteraction_core::value::{Missing, ValueTools, field_difference, for_each_difference, is_identical};
+use afteraction_core::{FieldDifference, Value};
 
-use super::rules::{Rules, Tolerance, covers, join};
-use super::schema::Reshaping;
+use crate::rules::pattern::covers;
+use crate::rules::{Rules, Tolerance};
 
-/// The judge of one type or part.
+const MAX_FIELDS_SHOWN: usize = 64;
+
+/// The rules as they apply to the values of one type or part.
 #[derive(Clone, Copy)]
-pub(crate) struct Judge<'a> {
+pub(crate) struct ValueRules<'a> {
     pub rules: &'a Rules,
     pub type_name: &'a str,
-    pub reshaping: Option<&'a Reshaping>,
+    /// Whole paths whose values are of another sort on each side.
+    pub incomparable: &'a [String],
+    /// Whether `-0.0` differs from `0.0` where there is no tolerance, as it does in a hash.
+    pub is_bitwise: bool,
 }
 
 /// A number in the form in which it is compared.
@@ -45,8 +51,11 @@ impl Number {
 
     /// How far apart two numbers are, unless they match. Widening a field is no change of its values.
     #[inline]
-    pub fn distance(self, other: Self, tolerance: Tolerance) -> Option<f64> {
+    pub fn distance(self, other: Self, tolerance: Tolerance, is_bitwise: bool) -> Option<f64> {
         let (a, b) = (self.widen(), other.widen());
+        if is_bitwise && a == b && a.to_bits() != b.to_bits() && tolerance.is_exact() {
+            return Some(0.0);
+        }
         let distance = match (self, other) {
             (Self::Integer(a), Self::Integer(b)) => a.abs_diff(b) as f64,
             (Self::Single(_), Self::Double(_)) | (Self::Double(_), Self::Single(_))
@@ -64,47 +73,59 @@ impl Number {
 pub(crate) type Report<'r> =
     dyn FnMut(&str, Option<&Value>, Option<&Value>, Option<f64>) -> ControlFlow<()> + 'r;
 
-impl Judge<'_> {
+impl ValueRules<'_> {
     /// The tolerance at a field, or nothing if the field is not compared.
     pub fn tolerance(&self, field: &str) -> Option<Tolerance> {
         let path = join(self.type_name, field);
-        let is_incomparable =
-            self.reshaping.is_some_and(|type_| type_.incomparable.iter().any(|known| covers(known, &path)));
-        (!is_incomparable && !self.rules.ignores(&path)).then(|| self.rules.tolerance_at(&path))
-    }
-
-    pub fn is_type_change(&self, field: &str) -> bool {
-        let ends_with = |name: &String| {
-            field.strip_suffix(&**name).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
-        };
-        self.reshaping.is_some_and(|reshaping| reshaping.one_sided_fields.iter().any(ends_with))
+        let is_left_out =
+            self.rules.ignores(&path) || self.incomparable.iter().any(|known| covers(known, &path));
+        (!is_left_out).then(|| self.rules.tolerance_at(&path))
     }
 
     pub fn differences(&self, a: &Value, b: &Value, report: &mut Report<'_>) -> ControlFlow<()> {
-        for_each_difference(a, b, false, &mut |field, a, b| {
+        self.walk(a, b, Missing::IsNone, report)
+    }
+
+    fn walk(&self, a: &Value, b: &Value, missing: Missing, report: &mut Report<'_>) -> ControlFlow<()> {
+        for_each_difference(a, b, missing, &mut |field, a, b| {
             let Some(tolerance) = self.tolerance(field) else { return ControlFlow::Continue(()) };
-            match (a, b) {
-                (None, Some(Value::None)) | (Some(Value::None), None) if !is_index(field) => {
-                    ControlFlow::Continue(())
-                }
-                (None, _) | (_, None) if self.is_type_change(field) => ControlFlow::Continue(()),
-                _ => match a.and_then(Number::of).zip(b.and_then(Number::of)) {
-                    Some((x, y)) => x
-                        .distance(y, tolerance)
-                        .map_or(ControlFlow::Continue(()), |far| report(field, a, b, Some(far))),
-                    None => report(field, a, b, None),
+            match a.and_then(Number::of).zip(b.and_then(Number::of)) {
+                Some((x, y)) => match x.distance(y, tolerance, self.is_bitwise) {
+                    Some(distance) => report(field, a, b, Some(distance)),
+                    None => ControlFlow::Continue(()),
                 },
+                None => report(field, a, b, None),
             }
         })
     }
 
     pub fn matches(&self, a: &Value, b: &Value) -> bool {
-        a == b || self.differences(a, b, &mut |_, _, _, _| ControlFlow::Break(())).is_continue()
+        is_identical(a, b) || self.differences(a, b, &mut |_, _, _, _| ControlFlow::Break(())).is_continue()
+    }
+
+    /// The first differing fields, as a report shows them.
+    pub fn fields(&self, a: &Value, b: &Value) -> Vec<FieldDifference> {
+        self.first_fields(a, b, Missing::IsNone)
+    }
+
+    fn first_fields(&self, a: &Value, b: &Value, missing: Missing) -> Vec<FieldDifference> {
+        let mut fields = Vec::new();
+        let _ = self.walk(a, b, missing, &mut |field, a, b, _| {
+            fields.push(field_difference(field, a.cloned(), b.cloned()));
+            if fields.len() < MAX_FIELDS_SHOWN { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        fields
     }
 }
 
-fn is_index(field: &str) -> bool {
-    field.rsplit('.').next().is_some_and(|step| step.parse::<usize>().is_ok())
+/// The first 64 fields in which two values differ, with numbers matching within `tolerance`.
+pub fn differing_fields(a: &Value, b: &Value, tolerance: f64) -> Vec<FieldDifference> {
+    let rules = Rules { everywhere: Tolerance { abs: tolerance, rel: 0.0 }, ..Rules::new() };
+    ValueRules { rules: &rules, type_name: "", incomparable: &[], is_bitwise: true }.first_fields(
+        a,
+        b,
+        Missing::Differs,
+    )
 }
 
 /// Rewrites a typed value as its JSON would be imported, so that it can be held against an imported log.

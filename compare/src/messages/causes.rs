@@ -5,18 +5,38 @@
 
 use afteraction_core::value::ValueTools;
 use afteraction_core::{ActorId, Sender, Value};
-use afteraction_format::Slot;
+use afteraction_format::{Slot, TickBlock};
 use afteraction_store::{Recording, ReplayError, TickCursor};
 
-use super::Cause;
-use super::side::{actor_label, sender_label};
+use super::side::{actor_label, read_value, sender_label};
+use crate::Cause;
 
 /// An actor older than this is no longer explained by its spawning.
 const SPAWN_SEARCH_TICKS: u64 = 600;
 const MAX_SPAWNS: usize = 4;
 
 pub(super) fn chain(recording: &Recording, tick: u64, slot: Slot) -> Result<Vec<Cause>, ReplayError> {
-    causes_of(recording, tick, slot, describe)
+    causes_of(recording, tick, slot, |cursor, tick, slot| {
+        let value = cursor.value(tick, slot)?;
+        Ok(describe(cursor.current(), tick, slot, value))
+    })
+}
+
+/// The causes that a decoded block holds, without following spawns.
+pub(super) fn within_tick(block: &mut TickBlock, tick: u64, slot: Slot) -> Result<Vec<Cause>, ReplayError> {
+    let causes = links(block, tick, slot).into_iter().skip(1);
+    causes.map(|slot| read_value(block, tick, slot).map(|value| describe(block, tick, slot, value))).collect()
+}
+
+/// A message, its cause, the cause of that, and so on.
+fn links(block: &TickBlock, tick: u64, slot: Slot) -> Vec<Slot> {
+    let slots: Vec<Slot> = block.messages(tick).map(|index| block.slot(index)).collect();
+    let cause_of = |slot: &Slot| {
+        let offset =
+            slot.offset.checked_sub(block.cause_distance(*slot)).filter(|&offset| offset < slot.offset)?;
+        slots.binary_search_by_key(&offset, |slot| slot.offset).ok().map(|index| slots[index])
+    };
+    std::iter::successors(Some(slot), cause_of).collect()
 }
 
 /// Describes each cause of a message, the nearest first. It ends early at one that the recording left out.
@@ -29,15 +49,7 @@ pub fn causes_of<T>(
     let (mut cursor, mut causes) = (TickCursor::new(recording), Vec::new());
     for spawns in 0.. {
         let block = cursor.block(tick)?;
-        let slots: Vec<Slot> = block.messages(tick).map(|index| block.slot(index)).collect();
-        let cause_of = |slot: &Slot| {
-            let offset = slot
-                .offset
-                .checked_sub(block.cause_distance(*slot))
-                .filter(|&offset| offset < slot.offset)?;
-            slots.binary_search_by_key(&offset, |slot| slot.offset).ok().map(|index| slots[index])
-        };
-        let links: Vec<Slot> = std::iter::successors(Some(slot), cause_of).collect();
+        let links = links(block, tick, slot);
         let acting_alone = match links[..] {
             [.., effect, root] if &**block.type_name(root.stream) == "aa.tick" && spawns < MAX_SPAWNS => {
                 Some(block.sender(effect))
@@ -75,16 +87,14 @@ fn find_spawning(
     Ok(None)
 }
 
-fn describe(cursor: &mut TickCursor, tick: u64, slot: Slot) -> Result<Cause, ReplayError> {
-    let (mut value, envelope, block) =
-        (cursor.value(tick, slot)?, cursor.envelope(tick, slot), cursor.current());
+fn describe(block: &TickBlock, tick: u64, slot: Slot, mut value: Value) -> Cause {
     value.replace_actors(&|id| block.name_of(id).map(|name| Value::Str(name.to_string())));
-    Ok(Cause {
+    Cause {
         tick,
-        seq: envelope.seq,
+        seq: block.info(tick).first_seq.wrapping_add(slot.offset.into()),
         type_name: block.type_name(slot.stream).to_string(),
-        actor: envelope.actor.map(|actor| actor_label(block, actor)),
-        sender: sender_label(&envelope.sender, |actor| actor_label(block, actor)),
+        actor: block.actor(slot).map(|actor| actor_label(block, actor)),
+        sender: sender_label(&block.sender(slot), |actor| actor_label(block, actor)),
         value,
-    })
+    }
 }

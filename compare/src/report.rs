@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use afteraction_core::Value;
 
+use crate::{Outcome, Shortfall};
+
 /// How two recordings differ. It displays as a report of bounded length.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -27,20 +29,39 @@ pub struct DiffReport {
     pub reordered: u64,
     /// All differences by type and field, the earliest first.
     pub summary: Vec<Tally>,
-    /// The ticks of A and of B.
+    /// The ticks of A and of B, each in its own count.
     pub ticks: [Range<u64>; 2],
     /// How many ticks both hold.
     pub ticks_compared: u64,
+    /// How many ticks later B was taken to be. All other ticks here are A's.
+    pub shift: i64,
+    /// The actors that were paired under other names or ids, each as A's and B's.
+    pub actor_pairs: Vec<[String; 2]>,
     /// How many differences fall in each of some equal stretches, from the earlier start to the later end.
     pub timeline: Vec<u64>,
-    /// Rules that matched nothing, and what could not be compared.
+    /// What could not be compared, and how to get it compared.
+    pub incomplete: Vec<Shortfall>,
+    /// What was left out because the user chose so, when recording or by a rule.
+    pub notes: Vec<String>,
+    /// Rules that matched nothing.
     pub warnings: Vec<String>,
 }
 
 impl DiffReport {
-    /// Whether behaviour and types are the same, within the rules.
+    /// How the comparison ended. A change of type alone makes two recordings different.
+    pub fn outcome(&self) -> Outcome {
+        if self.first.is_some() || !self.type_changes.is_empty() {
+            Outcome::Different
+        } else if self.incomplete.is_empty() {
+            Outcome::Same
+        } else {
+            Outcome::Incomplete
+        }
+    }
+
+    /// Whether everything was compared, and behaviour and types are the same within the rules.
     pub fn is_same(&self) -> bool {
-        self.first.is_none() && self.type_changes.is_empty()
+        self.outcome() == Outcome::Same
     }
 }
 
@@ -82,12 +103,16 @@ pub enum DifferenceKind {
     Removed,
     /// A message has moved within its tick.
     Reordered,
-    /// A part has other values at a keyframe that both have.
+    /// A part has other values after a tick, or at a keyframe that both have.
     State,
     /// A part has another hash after a tick.
     Hash,
     /// The recordings start or end at other ticks.
     Length,
+    /// An external returned something else, or was asked on one side only.
+    External,
+    /// The game died on one side only, or in another way.
+    Crash,
 }
 
 impl DifferenceKind {
@@ -101,6 +126,8 @@ impl DifferenceKind {
             Self::State => "state",
             Self::Hash => "hash",
             Self::Length => "length",
+            Self::External => "external",
+            Self::Crash => "crash",
         }
     }
 }
@@ -113,14 +140,21 @@ pub struct Difference {
     pub kind: DifferenceKind,
     /// The tick of the message, hash or keyframe.
     pub tick: u64,
-    /// The simulation time at the start of that tick.
+    /// Set if the files cannot tell in which tick it began: that is then from `tick` up to this one.
+    pub until: Option<u64>,
+    /// For the state, how many ticks had run, which is what a seek takes to show it.
+    pub state_tick: Option<u64>,
+    /// The simulation time at the start of `tick`.
     pub time: Duration,
     /// The message type or part.
     pub type_name: String,
     /// The stable name, or else the id, of the actor concerned.
     pub actor: Option<String>,
-    /// The fields that differ, at most 64. An unpaired message is one entry without a path.
+    /// The fields that differ, at most 64. An unpaired message is one entry without a path, and
+    /// a field that only a digest names has neither value.
     pub fields: Vec<afteraction_core::FieldDifference>,
+    /// Where digests leave the field open: those that differ soon after, of which at least one differs here.
+    pub candidates: Vec<String>,
     /// The messages that led to it, the nearest first, back to an input, a timer or the tick itself.
     /// What a young actor did in its own tick handler is followed on through its spawning.
     pub causes: Vec<Cause>,

@@ -4,12 +4,11 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use afteraction_core::Step;
-use afteraction_core::text::side;
-use afteraction_core::value::for_each_difference;
+use afteraction_core::text::{join, side};
+use afteraction_core::value::{Missing, for_each_difference};
 use afteraction_store::{self as store, Recording, ReplayError};
 
-use super::ContextChange;
-use super::rules::join;
+use crate::ContextChange;
 
 /// A tick length in words.
 pub fn step_text(step: Step) -> String {
@@ -19,7 +18,8 @@ pub fn step_text(step: Step) -> String {
     }
 }
 
-pub(crate) fn assets(recording: &Recording) -> Result<BTreeMap<String, u64>, ReplayError> {
+/// The fingerprints of the assets that a recording began or ended with.
+pub fn assets(recording: &Recording) -> Result<BTreeMap<String, u64>, ReplayError> {
     let mut assets = BTreeMap::new();
     for tick in [recording.keyframes().next(), recording.keyframes().last()].into_iter().flatten() {
         let loaded = store::keyframe_at(recording, tick)?.into_iter().flat_map(|keyframe| keyframe.assets);
@@ -38,7 +38,7 @@ pub(crate) fn changes(a: &Recording, b: &Recording) -> Result<Vec<ContextChange>
     compare("platform", a.platform().into(), b.platform().into());
     compare("seed", a.seed().to_string(), b.seed().to_string());
     compare("tick length", step_text(a.step_length()), step_text(b.step_length()));
-    let _ = for_each_difference(a.setup(), b.setup(), false, &mut |field, a, b| {
+    let _ = for_each_difference(a.setup(), b.setup(), Missing::Differs, &mut |field, a, b| {
         compare(&join("setup", field), side(a), side(b));
         ControlFlow::Continue(())
     });

@@ -2,11 +2,10 @@
 
 use std::fmt::{self, Formatter};
 
-use afteraction_core::text::{clock, printable, side};
+use afteraction_core::text::{clock, join, printable, side};
 use afteraction_core::value::ValueTools;
 
-use super::rules::join;
-use super::{DiffReport, Difference, DifferenceKind, Tally, TypeChange};
+use crate::{Cause, DiffReport, Difference, DifferenceKind, Tally, TypeChange};
 
 const LISTED: usize = 20;
 
@@ -23,6 +22,11 @@ impl fmt::Display for TypeChange {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let path = join(&self.type_name, self.field.as_deref().unwrap_or(""));
         match (&self.a, &self.b) {
+            (Some(a), Some(b))
+                if let (Some(a), Some(b)) = (a.strip_prefix("named "), b.strip_prefix("named ")) =>
+            {
+                write!(f, "{}: renamed from {} to {}", printable(&path), printable(a), printable(b))
+            }
             (Some(a), Some(b)) => write!(f, "{}: retyped from {a} to {b}", printable(&path)),
             (_, Some(b)) => write!(f, "{}: added ({b})", printable(&path)),
             (a, _) => write!(f, "{}: removed ({})", printable(&path), a.as_deref().unwrap_or("")),
@@ -30,20 +34,26 @@ impl fmt::Display for TypeChange {
     }
 }
 
-impl Difference {
-    /// What differs, in a few words.
-    pub(crate) fn headline(&self) -> String {
-        let sender = self.sender.as_ref().map(|sender| format!(", from {sender},")).unwrap_or_default();
-        let subject = format!("{}{}{sender}", self.type_name, about(&self.actor));
-        match self.kind {
-            DifferenceKind::Changed => format!("{subject} has changed"),
-            DifferenceKind::Added => format!("{subject} is only in B"),
-            DifferenceKind::Removed => format!("{subject} is only in A"),
-            DifferenceKind::Reordered => format!("{subject} has moved within its tick"),
-            DifferenceKind::State => format!("the saved state of {subject} differs"),
-            DifferenceKind::Hash => format!("the state of {subject} has another hash after this tick"),
-            DifferenceKind::Length => "the recordings cover other ticks".to_owned(),
+/// What differs, in a few words.
+pub fn headline(difference: &Difference) -> String {
+    let sender = difference.sender.as_ref().map(|sender| format!(", from {sender},")).unwrap_or_default();
+    let subject = format!("{}{}{sender}", difference.type_name, about(&difference.actor));
+    match difference.kind {
+        DifferenceKind::Changed => format!("{subject} has changed"),
+        DifferenceKind::Added => format!("{subject} is only in B"),
+        DifferenceKind::Removed => format!("{subject} is only in A"),
+        DifferenceKind::Reordered => format!("{subject} has moved within its tick"),
+        DifferenceKind::State if difference.state_tick == Some(difference.tick) => {
+            format!("the saved state of {subject} differs")
         }
+        DifferenceKind::State => format!("the state of {subject} differs after this tick"),
+        DifferenceKind::Hash if let Some(until) = difference.until => {
+            format!("the state of {subject} differs after this tick or a later one, up to tick {until}")
+        }
+        DifferenceKind::Hash => format!("the state of {subject} has another hash after this tick"),
+        DifferenceKind::Length => "the recordings cover other ticks".to_owned(),
+        DifferenceKind::External => format!("the external {subject} differs"),
+        DifferenceKind::Crash => "the runs do not end in the same crash".to_owned(),
     }
 }
 
@@ -53,34 +63,41 @@ impl fmt::Display for Difference {
         for tag in self.tags.iter().take(3) {
             write!(f, ", {} tag {:?}", if tag.tick == self.tick { "at" } else { "after" }, tag.name)?;
         }
-        writeln!(f, "\n  {}", printable(&self.headline()))?;
+        writeln!(f, "\n  {}", printable(&headline(self)))?;
         list(f, &self.fields, |field| {
             let name = if field.field.is_empty() { "value" } else { &field.field };
-            format!("  {name}: {} -> {}", side(field.a.as_ref()), side(field.b.as_ref()))
+            match (&field.a, &field.b) {
+                (None, None) => format!("  {name}: differs, but only its digest is stored"),
+                (a, b) => format!("  {name}: {} -> {}", side(a.as_ref()), side(b.as_ref())),
+            }
         })?;
+        if !self.candidates.is_empty() {
+            writeln!(f, "    in at least one of: {}", printable(&self.candidates.join(", ")))?;
+        }
         let (near, root) = self.causes.split_at(self.causes.len().saturating_sub(1));
-        let line = |cause: &super::Cause| {
-            let when =
-                if cause.tick == self.tick { String::new() } else { format!(" in tick {}", cause.tick) };
-            format!(
-                "caused by {}{}{when}, from {}: {}",
-                cause.type_name,
-                about(&cause.actor),
-                cause.sender,
-                cause.value.brief()
-            )
-        };
+        let line = |cause: &Cause| cause_text(cause, self.tick);
         list(f, near, line).and_then(|()| list(f, root, line))
     }
 }
 
-impl Tally {
-    pub(crate) fn largest_text(&self) -> String {
-        match self.largest {
-            None => String::new(),
-            Some(largest) if largest != 0.0 && !(1e-3..1e9).contains(&largest) => format!("{largest:.2e}"),
-            Some(largest) => format!("{largest:.4}").trim_end_matches('0').trim_end_matches('.').to_owned(),
-        }
+/// A cause of something in a tick.
+pub fn cause_text(cause: &Cause, tick: u64) -> String {
+    let when = if cause.tick == tick { String::new() } else { format!(" in tick {}", cause.tick) };
+    format!(
+        "caused by {}{}{when}, from {}: {}",
+        cause.type_name,
+        about(&cause.actor),
+        cause.sender,
+        cause.value.brief()
+    )
+}
+
+/// A tally's largest distance, in a few digits.
+pub fn largest_text(tally: &Tally) -> String {
+    match tally.largest {
+        None => String::new(),
+        Some(largest) if largest != 0.0 && !(1e-3..1e9).contains(&largest) => format!("{largest:.2e}"),
+        Some(largest) => format!("{largest:.4}").trim_end_matches('0').trim_end_matches('.').to_owned(),
     }
 }
 
@@ -94,8 +111,27 @@ impl fmt::Display for DiffReport {
             writeln!(f, "type changes")?;
             list(f, &self.type_changes, TypeChange::to_string)?;
         }
+        if !self.actor_pairs.is_empty() {
+            writeln!(f, "paired actors (A = B)")?;
+            list(f, &self.actor_pairs, |[a, b]| format!("{a} = {b}"))?;
+        }
+        self.notes.iter().try_for_each(|note| writeln!(f, "note: {}", printable(note)))?;
+        self.write_differences(f)?;
+        self.incomplete.iter().take(LISTED).try_for_each(|shortfall| write!(f, "\n{shortfall}"))?;
+        match self.incomplete.len().saturating_sub(LISTED) {
+            0 => Ok(()),
+            more => write!(f, "\nand {more} more things were not compared"),
+        }
+    }
+}
+
+impl DiffReport {
+    fn write_differences(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let [a, b] = &self.ticks;
         let Some(first) = &self.first else {
+            if !self.incomplete.is_empty() {
+                return write!(f, "incomplete: nothing differs in what could be compared");
+            }
             let what =
                 if self.type_changes.is_empty() { "no differences" } else { "no differences of behaviour" };
             return write!(
@@ -125,7 +161,7 @@ impl fmt::Display for DiffReport {
                     "{path:width$}  {how:9}  {:>9}  {:>10}  {}",
                     tally.count,
                     tally.first_tick,
-                    tally.largest_text()
+                    largest_text(tally)
                 );
                 line.trim_end().to_owned()
             })?;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::{DifferenceKind, Tally};
+use crate::{DifferenceKind, Tally};
 
 const TIMELINE_BINS: u64 = 240;
 const MAX_TALLIES: usize = 4096;
@@ -56,7 +56,7 @@ impl Tallies {
         actor: impl FnOnce() -> Option<String>,
     ) {
         let tally = &mut self.tallies[index];
-        if tally.count == 0 {
+        if tally.count == 0 || tick < tally.first_tick {
             (tally.first_tick, tally.first_actor) = (tick, actor());
         }
         tally.count += 1;
@@ -67,7 +67,7 @@ impl Tallies {
 
     pub fn mark(&mut self, tick: u64, differences: u64) {
         let (bins, length) = (self.timeline.len(), (self.ticks.end - self.ticks.start).max(1));
-        let bin = u128::from(tick - self.ticks.start) * bins as u128 / u128::from(length);
+        let bin = u128::from(tick.saturating_sub(self.ticks.start)) * bins as u128 / u128::from(length);
         self.timeline[(bin as usize).min(bins - 1)] += differences;
     }
 

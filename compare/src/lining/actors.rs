@@ -1,0 +1,212 @@
+//! Pairs the actors of two runs by what their first messages hold, whatever their ids.
+//!
+//! A wrong pairing cannot hide anything: it is one to one, and all that the pairs do is then compared.
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use afteraction_core::Value;
+use afteraction_core::value::ValueTools;
+use rustc_hash::{FxHashMap, FxHashSet};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::leaves::{feature, for_each_leaf, for_each_message};
+use crate::terms::Terms;
+use crate::types::Typing;
+use crate::{Result, Run, Runs};
+
+const MESSAGES_PER_ACTOR: usize = 64;
+const FEATURES_PER_ACTOR: usize = 512;
+/// A value that more pairs of actors than this share tells nothing of any of them.
+const MAX_PAIRS_PER_FEATURE: usize = 256;
+
+/// Which of B's actors are which of A's. Actors go by their labels: a stable name, or else the id.
+#[derive(Clone, Default)]
+pub(crate) struct ActorPairs {
+    /// For each of B's labels that is not its own in A, the one that is used for it.
+    common: HashMap<String, String>,
+    /// Each as A's and B's, where they differ.
+    pub pairs: Vec<[String; 2]>,
+    /// The fields in which an imported log names actors.
+    pub references: BTreeSet<String>,
+}
+
+/// One actor's first messages.
+#[derive(Default)]
+struct Cast {
+    label: String,
+    /// Whether the game gave it its label, so that it is the same actor wherever it has that.
+    is_named: bool,
+    messages: usize,
+    /// Its first message's type and tick.
+    entrance: (String, u64),
+    /// Each with the tick and the path.
+    leaves: Vec<(u64, String, Value)>,
+}
+
+/// The actors of one side, in the order of their first messages.
+fn cast_of(run: &mut dyn Run, side: usize, terms: &Terms) -> Result<Vec<Cast>> {
+    let cast = RefCell::new((Vec::<Cast>::new(), HashMap::<String, usize>::new()));
+    let is_typed = !run.header().types.is_empty() && !terms.is_mixed();
+    let is_wanted = |_: &str, actor: Option<(&str, bool)>| {
+        let Some((label, is_name)) = actor else { return false };
+        let (actors, indices) = &mut *cast.borrow_mut();
+        let index = *indices.entry(label.to_owned()).or_insert_with(|| {
+            actors.push(Cast { label: label.to_owned(), is_named: is_name && is_typed, ..Cast::default() });
+            actors.len() - 1
+        });
+        actors[index].messages += 1;
+        actors[index].messages <= MESSAGES_PER_ACTOR
+    };
+    for_each_message(run, side, terms, is_wanted, |label, mut message| {
+        let (actors, indices) = &mut *cast.borrow_mut();
+        let Some(actor) = label.map(|label| &mut actors[indices[&label]]) else { return };
+        let tick = terms.common_tick(side, message.tick);
+        if actor.messages == 1 {
+            actor.entrance = (message.type_name.to_owned(), tick);
+        }
+        for_each_leaf(&mut message.type_name.to_owned(), &mut message.value, &mut |path, leaf| {
+            if actor.leaves.len() < FEATURES_PER_ACTOR
+                && !matches!(leaf, Value::Actor(_))
+                && !terms.rules.ignores(path)
+            {
+                actor.leaves.push((tick, path.to_owned(), leaf.clone()));
+            }
+        });
+    })?;
+    Ok(cast.into_inner().0)
+}
+
+/// The paths at which both sides have nothing but labels of their own actors.
+fn possible_references(casts: &[Vec<Cast>; 2]) -> BTreeSet<String> {
+    let mut paths: BTreeMap<&str, bool> = BTreeMap::new();
+    for cast in casts {
+        let labels: FxHashSet<&str> = cast.iter().map(|actor| &*actor.label).collect();
+        for (_, path, leaf) in
+            cast.iter().flat_map(|actor| &actor.leaves).filter(|(.., leaf)| *leaf != Value::None)
+        {
+            *paths.entry(path).or_insert(true) &= labels.contains(&*leaf.as_key());
+        }
+    }
+    paths.into_iter().filter(|(_, are_labels)| *are_labels).map(|(path, _)| path.to_owned()).collect()
+}
+
+/// How much each two actors have in common. A value counts for less the more actors have it.
+fn likeness(casts: &[Vec<Cast>; 2], left_out: &BTreeSet<String>) -> Vec<((usize, usize), f64)> {
+    let mut holders: BTreeMap<u64, [Vec<usize>; 2]> = BTreeMap::new();
+    for (side, cast) in casts.iter().enumerate() {
+        for (index, actor) in cast.iter().enumerate() {
+            let leaves = actor.leaves.iter().filter(|(_, path, _)| !left_out.contains(path));
+            let features = leaves.flat_map(|(tick, path, leaf)| {
+                let anytime = feature(path, leaf);
+                [anytime, xxh3_64_with_seed(&tick.to_le_bytes(), anytime)]
+            });
+            for feature in features.collect::<FxHashSet<u64>>() {
+                holders.entry(feature).or_default()[side].push(index);
+            }
+        }
+    }
+    let mut scores: FxHashMap<(usize, usize), f64> = FxHashMap::default();
+    for [a, b] in holders.values().filter(|[a, b]| a.len() * b.len() <= MAX_PAIRS_PER_FEATURE) {
+        for pair in a.iter().flat_map(|&a| b.iter().map(move |&b| (a, b))) {
+            *scores.entry(pair).or_default() += 1.0 / (a.len() * b.len()) as f64;
+        }
+    }
+    scores.into_iter().collect()
+}
+
+/// Pairs of indices: equal names, then the most alike, then those that enter alike, then equal ids.
+fn pair_up(casts: &[Vec<Cast>; 2], left_out: &BTreeSet<String>) -> Vec<(usize, usize)> {
+    let [a, b] = casts;
+    let in_b: HashMap<&str, usize> =
+        b.iter().enumerate().map(|(index, actor)| (&*actor.label, index)).collect();
+    let same_label: Vec<_> =
+        a.iter().enumerate().filter_map(|(x, actor)| Some((x, *in_b.get(&*actor.label)?))).collect();
+    let mut alike = likeness(casts, left_out);
+    let tie_breaker = |(x, y): (usize, usize)| (a[x].label != b[y].label, x, y);
+    alike.sort_by(|one, other| other.1.total_cmp(&one.1).then(tie_breaker(one.0).cmp(&tie_breaker(other.0))));
+
+    let mut is_free = [vec![true; a.len()], vec![true; b.len()]];
+    let mut pairs = Vec::new();
+    let mut join = |is_free: &mut [Vec<bool>; 2], (x, y): (usize, usize)| {
+        if is_free[0][x] && is_free[1][y] {
+            (is_free[0][x], is_free[1][y]) = (false, false);
+            pairs.push((x, y));
+        }
+    };
+    let named = same_label.iter().copied().filter(|&(x, y)| a[x].is_named && b[y].is_named);
+    named.chain(alike.into_iter().map(|(pair, _)| pair)).for_each(|pair| join(&mut is_free, pair));
+    let mut entering: BTreeMap<&(String, u64), [Vec<usize>; 2]> = BTreeMap::new();
+    for (side, cast) in casts.iter().enumerate() {
+        for (index, actor) in cast.iter().enumerate().filter(|(index, _)| is_free[side][*index]) {
+            entering.entry(&actor.entrance).or_default()[side].push(index);
+        }
+    }
+    let in_order = entering.into_values().flat_map(|[a, b]| a.into_iter().zip(b));
+    in_order.chain(same_label).for_each(|pair| join(&mut is_free, pair));
+    pairs.sort_unstable();
+    pairs
+}
+
+impl ActorPairs {
+    pub fn find(runs: &mut Runs<'_>, terms: &Terms) -> Result<Self> {
+        let casts = [cast_of(runs[0], 0, terms)?, cast_of(runs[1], 1, terms)?];
+        let is_log = matches!(terms.types.typing, Typing::Inferred | Typing::Mixed);
+        let possible = if is_log { possible_references(&casts) } else { BTreeSet::new() };
+        let pairs = pair_up(&casts, &possible);
+        let [a, b] = &casts;
+
+        let mut found = Self::default();
+        let labels_in_a: FxHashSet<&str> = a.iter().map(|actor| &*actor.label).collect();
+        let clashing = b.iter().filter(|actor| labels_in_a.contains(&*actor.label));
+        found.common.extend(clashing.map(|actor| (actor.label.clone(), format!("{} of B", actor.label))));
+        for &(x, y) in &pairs {
+            found.common.remove(&b[y].label);
+            if a[x].label != b[y].label {
+                found.common.insert(b[y].label.clone(), a[x].label.clone());
+                found.pairs.push([a[x].label.clone(), b[y].label.clone()]);
+            }
+        }
+        // Small numbers may pass for ids by chance, so a field is one of references only if that explains more.
+        let agreement = |path: &str, is_followed: bool| {
+            let leaves = pairs.iter().flat_map(|&(x, y)| {
+                let [a, b] =
+                    [&a[x], &b[y]].map(|actor| actor.leaves.iter().filter(move |leaf| leaf.1 == path));
+                a.zip(b).map(|(a, b)| (a.2.as_key(), b.2.as_key()))
+            });
+            leaves.filter(|(a, b)| *a == found.common_label(usize::from(is_followed), b)).count()
+        };
+        let references =
+            possible.into_iter().filter(|path| agreement(path, true) > agreement(path, false)).collect();
+        Ok(Self { references, ..found })
+    }
+
+    /// Whether any actor of B goes by another label than its own.
+    pub fn is_in_use(&self) -> bool {
+        !self.common.is_empty()
+    }
+
+    pub fn common_label<'l>(&'l self, side: usize, label: &'l str) -> Cow<'l, str> {
+        Cow::Borrowed(self.common.get(label).filter(|_| side == 1).map_or(label, String::as_str))
+    }
+
+    pub fn has_references(&self, type_name: &str) -> bool {
+        self.references.iter().any(|path| crate::rules::pattern::covers(type_name, path))
+    }
+
+    /// Rewrites the references in one of B's messages as A has them.
+    pub fn follow_references(&self, type_name: &str, value: &mut Value) {
+        if !self.has_references(type_name) {
+            return;
+        }
+        for_each_leaf(&mut type_name.to_owned(), value, &mut |path, leaf| {
+            let Some(label) = self.common.get(&*leaf.as_key()).filter(|_| self.references.contains(path))
+            else {
+                return;
+            };
+            let number = leaf.as_integer().and_then(|_| label.parse().ok());
+            *leaf = number.map_or_else(|| Value::Str(label.clone()), Value::I64);
+        });
+    }
+}

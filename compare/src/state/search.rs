@@ -1,0 +1,88 @@
+//! Finds the value that a file holds only as a hash, where one number is off by a little.
+//!
+//! The hash has 32 bits and at most 2^14 values are tried, so one search in 260,000 finds a wrong one.
+
+use afteraction_core::Value;
+use afteraction_core::value::{Columns, Kind, Path};
+
+use super::projection::Target;
+use crate::terms::Terms;
+use crate::types::TypePair;
+
+const LARGEST_STEP: i64 = 100;
+const MAX_ATTEMPTS: usize = 1 << 14;
+/// Each attempt hashes the whole part. This many items take a fraction of a second.
+const MAX_ITEMS_HASHED: usize = 20_000_000;
+
+/// One side's value in the form of the other, whose hash it lacks.
+pub(super) struct Witness {
+    pub target: Target,
+    pub columns: Columns,
+}
+
+/// A number's bytes after adding a step to it.
+fn stepped(kind: Kind, bytes: &[u8], step: i64) -> Option<Vec<u8>> {
+    let mut wide = [0; 8];
+    wide[..bytes.len()].copy_from_slice(bytes);
+    let bits = u64::from_le_bytes(wide);
+    let changed = match kind {
+        Kind::Bool => (step == 1).then_some(bits ^ 1)?,
+        Kind::F32 => (f32::from_bits(bits as u32) + step as f32).to_bits().into(),
+        Kind::F64 => (f64::from_bits(bits) + step as f64).to_bits(),
+        _ => bits.wrapping_add_signed(step),
+    };
+    Some(changed.to_le_bytes()[..bytes.len()].to_vec())
+}
+
+impl Witness {
+    /// The values of A and B under the common names, if changing one number in these fields gives the hash.
+    pub fn values(mut self, pair: &TypePair, fields: &[Path]) -> Option<[Value; 2]> {
+        let numbers = self.numbers_in(pair, fields);
+        let attempts = MAX_ATTEMPTS.min(MAX_ITEMS_HASHED / self.columns.items().max(1));
+        let steps = (1..=LARGEST_STEP).flat_map(|step| [step, -step]);
+        let mut changes =
+            steps.flat_map(|step| numbers.iter().map(move |&number| (number, step))).take(attempts);
+        let mut own = self.columns.clone();
+        changes.find(|&((shape, offset), step)| self.try_step(pair, shape, offset, step))?;
+        let side = self.target.side;
+        let mut values = [&mut own, &mut self.columns].map(|columns| {
+            Terms::read_in_common(pair, side, columns);
+            columns.part_value(0).ok()
+        });
+        if side == 0 {
+            values.reverse();
+        }
+        let [a, b] = values;
+        Some([a?, b?])
+    }
+
+    /// The shape and the offset of each number in some fields.
+    fn numbers_in(&self, pair: &TypePair, fields: &[Path]) -> Vec<(u32, usize)> {
+        let mut numbers = Vec::new();
+        self.columns.walk(|visit| {
+            let shape = &self.columns.shapes()[visit.shape as usize];
+            let is_number = matches!(shape.kind, Kind::Bool | Kind::F32 | Kind::F64)
+                || crate::types::is_integer(shape.kind);
+            let position = pair.halves[self.target.side].names.common(visit.position);
+            if is_number && !shape.kind.has_text() && fields.contains(&position) {
+                let offsets = (0..shape.numbers.len()).step_by(shape.kind.width()).take(MAX_ATTEMPTS);
+                numbers.extend(offsets.map(|offset| (visit.shape, offset)));
+            }
+        });
+        numbers
+    }
+
+    /// Leaves the number changed if that gives the hash.
+    fn try_step(&mut self, pair: &TypePair, shape: u32, offset: usize, step: i64) -> bool {
+        let kind = self.columns.shapes()[shape as usize].kind;
+        let place = offset..offset + kind.width();
+        let before = self.columns.shapes()[shape as usize].numbers[place.clone()].to_vec();
+        let Some(after) = stepped(kind, &before, step) else { return false };
+        self.columns.shape_mut(shape).numbers[place.clone()].copy_from_slice(&after);
+        let is_found = self.target.is_hash_of(pair, &mut self.columns, 0);
+        if !is_found {
+            self.columns.shape_mut(shape).numbers[place].copy_from_slice(&before);
+        }
+        is_found
+    }
+}

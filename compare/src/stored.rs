@@ -1,0 +1,94 @@
+//! A recording as one side of a comparison.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use afteraction_core::driver::Keyframe;
+use afteraction_core::value::{Kinds, Path};
+use afteraction_format::{Header, Held, TickBlock};
+use afteraction_store::{self as store, DetailCursor, Recording, TickCursor};
+
+use crate::{FieldSum, PartValue, Result, Run, Source};
+
+/// See the module's documentation.
+pub struct StoredRun {
+    recording: Recording,
+    ticks: TickCursor,
+    detail: DetailCursor,
+    /// The tick that was last asked for, and its keyframe if it has one.
+    keyframe: Option<(u64, Option<Keyframe>)>,
+}
+
+impl StoredRun {
+    /// A run that has read nothing yet.
+    pub fn new(recording: &Recording) -> Self {
+        Self {
+            recording: recording.clone(),
+            ticks: TickCursor::new(recording),
+            detail: DetailCursor::new(recording),
+            keyframe: None,
+        }
+    }
+}
+
+impl Run for StoredRun {
+    fn header(&self) -> &Header {
+        store::header(&self.recording)
+    }
+
+    fn recording(&self) -> Option<&Recording> {
+        Some(&self.recording)
+    }
+
+    fn block(&mut self, tick: u64) -> Result<TickBlock> {
+        let stream_count = self.ticks.block(tick)?.type_names().len();
+        for stream in 0..stream_count {
+            self.ticks.values(stream as u16)?;
+        }
+        Ok(std::mem::take(self.ticks.block(tick)?))
+    }
+
+    fn order_free_hash(&mut self, part: usize, tick: u64) -> Result<Option<u32>> {
+        self.detail.order_free_hash(part, tick)
+    }
+
+    fn part(&mut self, part: usize, state_tick: u64) -> Result<Option<PartValue<'_>>> {
+        if let Some(tick) = state_tick.checked_sub(1)
+            && let Some((values, held)) = self.detail.value(part, tick)?
+        {
+            let value = if let Held::Row(row) = held { Some((&mut values.columns, row)) } else { None };
+            return Ok(Some(PartValue { value, source: Source::EveryTick }));
+        }
+        if self.keyframe.as_ref().is_none_or(|(tick, _)| *tick != state_tick) {
+            self.keyframe = Some((state_tick, store::keyframe_at(&self.recording, state_tick)?));
+        }
+        let Some((_, Some(keyframe))) = &mut self.keyframe else { return Ok(None) };
+        let name = &store::header(&self.recording).parts[part];
+        let saved = keyframe.parts.iter_mut().find(|saved| *saved.name == **name);
+        Ok(Some(PartValue { value: saved.map(|saved| (&mut saved.columns, 0)), source: Source::Keyframe }))
+    }
+
+    fn window(&mut self, tick: u64) -> Result<Option<Range<u64>>> {
+        let digests = self.detail.digests(tick)?.filter(|digests| !digests.parts.is_empty());
+        Ok(digests.and_then(|digests| digests.windows().find(|window| window.contains(&tick))))
+    }
+
+    fn digests(&mut self, part: usize, ticks: Range<u64>) -> Result<Option<Vec<FieldSum>>> {
+        let mut sums: BTreeMap<Path, (Kinds, u32)> = BTreeMap::new();
+        let mut reached = ticks.start;
+        while reached < ticks.end {
+            let Some(block) = self.detail.digests(reached)? else { return Ok(None) };
+            let fields = block.parts.iter().find(|digests| digests.part == part);
+            let window = block.windows().enumerate().find(|(_, window)| window.start == reached);
+            let (Some(fields), Some((index, window))) = (fields, window) else { return Ok(None) };
+            for (path, kinds, digests) in &fields.fields {
+                let (all_kinds, sum) = sums.entry(path.clone()).or_default();
+                all_kinds.0 |= kinds.0;
+                *sum = sum.wrapping_add(digests[index].sum(window.clone()));
+            }
+            reached = window.end;
+        }
+        let sums = sums.into_iter().map(|(path, (kinds, sum))| FieldSum { path, kinds, sum });
+        Ok((reached == ticks.end).then(|| sums.collect()))
+    }
+}

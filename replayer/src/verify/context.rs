@@ -1,0 +1,35 @@
+//! Says how the game that replays is not the one that was recorded.
+
+use std::ops::ControlFlow;
+
+use afteraction_core::driver;
+use afteraction_core::text::side;
+use afteraction_core::value::{Missing, for_each_difference};
+use afteraction_store as store;
+
+use crate::Result;
+use crate::engine::Engine;
+
+/// A line for each difference of version, platform, setup and assets.
+pub(super) fn differences(engine: &Engine) -> Result<Vec<String>> {
+    let (recording, (game, setup)) = (&engine.recording, driver::recipe(&engine.bus));
+    let mut lines = Vec::new();
+    let mut compare = |what: &str, recorded: &str, replayed: &str| {
+        if recorded != replayed {
+            lines.push(format!("{what}: recorded {recorded}, replayed {replayed}"));
+        }
+    };
+    compare("game version", recording.version(), game.version());
+    compare("platform", recording.platform(), &afteraction_recorder::platform());
+    let _ = for_each_difference(recording.setup(), setup, Missing::Differs, &mut |field, a, b| {
+        compare(&format!("setup {field}"), &side(a), &side(b));
+        ControlFlow::Continue(())
+    });
+    let first_keyframe = store::keyframe_at(recording, engine.bus.tick())?;
+    for recorded in first_keyframe.iter().flat_map(|keyframe| &keyframe.assets) {
+        let asset = driver::assets(&engine.bus).find(|asset| asset.name == recorded.name);
+        let replayed = asset.map_or("nothing".to_owned(), |asset| format!("{:016x}", asset.fingerprint));
+        compare(&format!("asset {}", recorded.name), &format!("{:016x}", recorded.fingerprint), &replayed);
+    }
+    Ok(lines)
+}
