@@ -19,3 +19,4 @@ mod replay;
 mod rigs;
 mod support;
 mod values;
+mod verdicts;
