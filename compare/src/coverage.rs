@@ -20,7 +20,7 @@ pub(crate) fn label(runs: [&dyn Run; 2], side: usize) -> &'static str {
 /// `is_whole` also has it keep what the file was recorded without.
 pub(crate) fn replay_command(run: &dyn Run, is_whole: bool) -> Option<String> {
     let recording = run.recording().filter(|recording| !recording.is_log_only())?;
-    let path = store::path(recording);
+    let path = store::file_path(recording)?;
     let [old, new] =
         [path, &path.with_extension("full.aarec")].map(|path| shell_word(&path.to_string_lossy()));
     Some(format!(
@@ -40,10 +40,13 @@ pub(crate) fn describe(runs: [&dyn Run; 2], terms: &Terms, seen: TicksSeen, repo
         }
     }
     if report.ticks_compared == 0 {
-        let (reason, remedy) = (
-            "there is no tick that both sides have",
-            "record at least one tick, or line them up with --shift",
-        );
+        let (reason, remedy) = match terms.is_live() {
+            true => ("the recording has no ticks to check", "record at least one tick"),
+            false => (
+                "there is no tick that both sides have",
+                "record at least one tick, or line them up with --shift",
+            ),
+        };
         report.incomplete.push(shortfall(ShortfallKind::NothingToCompare, reason, remedy));
     } else if terms.types.is_all_left_out() {
         let (reason, remedy) = ("the rules leave out everything that the game sends or holds", "ignore less");

@@ -151,7 +151,10 @@ impl Findings {
 
     /// The report, and the earliest difference of each place in order.
     pub fn finish(mut self) -> (DiffReport, Vec<Difference>) {
-        self.firsts.sort_by(|a, b| (moment(a), Place::of(a)).cmp(&(moment(b), Place::of(b))));
+        // What may have begun anywhere in a stretch gives way to what is known to have happened in it.
+        let known_by =
+            |difference: &Difference| difference.until.map_or(moment(difference), |until| until + 1);
+        self.firsts.sort_by(|a, b| (known_by(a), Place::of(a)).cmp(&(known_by(b), Place::of(b))));
         self.report.first = self.firsts.first().cloned();
         self.report.first_message =
             self.firsts.iter().skip(1).find(|it| Place::of(it) == Place::Message).cloned();

@@ -113,7 +113,10 @@ impl Route {
         if engine.bus.tick() >= until || driver::is_poisoned(&engine.bus) {
             return Ok(true);
         }
+        let mut observers = Vec::new();
+        driver::swap_observers(&mut engine.bus, &mut observers);
         let has_run = (engine.bus.tick()..until).all(|_| engine.run_tick().is_ok());
+        driver::swap_observers(&mut engine.bus, &mut observers);
         if has_run {
             self.is_right(engine)?;
         } else {

@@ -19,6 +19,11 @@ pub fn path(recording: &Recording) -> &Path {
     &recording.0.source.path
 }
 
+/// The same, unless it is in memory.
+pub fn file_path(recording: &Recording) -> Option<&Path> {
+    recording.0.source.is_file().then(|| path(recording))
+}
+
 /// Its length in bytes.
 pub fn length(recording: &Recording) -> u64 {
     recording.0.source.length

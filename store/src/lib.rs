@@ -19,8 +19,8 @@ mod source;
 mod tail;
 
 pub use blocks::{
-    block, coverage, entries, has_lost_end, header, is_same_opening, keyframe, keyframe_at, keyframes,
-    length, notes, path, tick_entries,
+    block, coverage, entries, file_path, has_lost_end, header, is_same_opening, keyframe, keyframe_at,
+    keyframes, length, notes, path, tick_entries,
 };
 pub use cursor::TickCursor;
 pub use detail::DetailCursor;

@@ -10,8 +10,8 @@ use afteraction_core::driver::{self, Keyframe};
 use afteraction_core::text::suggest;
 use afteraction_core::{Snapshot, Step, Value, time};
 use afteraction_format::{
-    Block, BlockEntry, BlockKind, Crash, FormatError, Header, RecordingId, Span, Tag, Unpacker,
-    last_tick_in_tail,
+    Block, BlockEntry, BlockKind, Crash, FormatError, Header, PREAMBLE_BYTES, RecordingId, Span, Tag,
+    Unpacker, check_preamble, last_tick_in_tail,
 };
 
 use crate::cursor::TickCursor;
@@ -250,6 +250,12 @@ impl Recording {
     }
 
     fn load(source: Source, tail: &[u8]) -> Result<Self> {
+        // Only a salvage takes a later version's number for damage.
+        if let Err(cause @ FormatError::NewerVersion { .. }) =
+            check_preamble(&source.read(0, PREAMBLE_BYTES as u64)?)
+        {
+            return Err(source.unreadable(cause));
+        }
         let recording = Self(Arc::new(Contents::load(source, tail)?));
         warn_of_losses(&recording);
         Ok(recording)

@@ -41,6 +41,10 @@ impl Source {
         Self { path: "the recording".into(), length: bytes.len() as u64, bytes: Bytes::Memory(bytes) }
     }
 
+    pub fn is_file(&self) -> bool {
+        matches!(self.bytes, Bytes::File(_))
+    }
+
     /// Fewer bytes than asked for at the end.
     pub fn read(&self, offset: u64, length: u64) -> Result<Vec<u8>> {
         let length = length.min(self.length.saturating_sub(offset)) as usize;

@@ -292,7 +292,7 @@ fn a_restored_stable_map_hands_out_the_same_keys() {
 }
 
 #[test]
-fn containers_that_do_not_survive_a_restore_draw_one_warning_each() {
+fn a_container_that_does_not_survive_a_restore_draws_one_warning() {
     #[derive(Default, Serialize, Deserialize)]
     struct Risky {
         by_name: HashMap<String, u8>,
@@ -301,8 +301,8 @@ fn containers_that_do_not_survive_a_restore_draw_one_warning_each() {
     }
     let bus = game(|game| _ = game.shared("risky", Risky::default())).start(0).unwrap();
     let logged = warnings(|| (0..3).for_each(|_| _ = bus.snapshot().unwrap()));
-    assert_says(&logged, &["`risky.by_name`", "BTreeMap", "`risky.slots`", "StableMap"]);
-    assert_eq!(logged.lines().count(), 2);
+    assert_says(&logged, &["`risky.slots`", "StableMap"]);
+    assert_eq!(logged.lines().count(), 1);
 }
 
 #[test]

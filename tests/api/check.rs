@@ -56,13 +56,18 @@ fn a_clean_game_has_no_findings() {
 }
 
 #[test]
-fn a_hash_map_in_the_state_is_found() {
+fn a_hash_map_in_the_state_is_found_only_if_its_order_matters() {
     #[derive(Default, Serialize, Deserialize)]
     struct Inventory {
         items: HashMap<u32, u32>,
+        listed: Vec<u32>,
     }
-    let checkup = check(|_| {}, |inventory: &mut Inventory, _| inventory.items.extend((0..20).zip(0..)));
-    assert_finds(&checkup, Diagnosis::HashOrder, FAULTY_TICK, "suspect", Some("items"));
+    let fill: fn(&mut Inventory) = |inventory| inventory.items.extend((0..20).zip(0..));
+    assert_eq!(check(fill, |inventory, _| inventory.listed.push(inventory.items[&7])).findings, []);
+    let checkup = check(fill, |inventory, _| inventory.listed.extend(inventory.items.keys()));
+    let finding = &checkup.findings[0];
+    assert_eq!((finding.diagnosis, finding.tick), (Diagnosis::HashOrder, FAULTY_TICK), "{checkup}");
+    assert_says(&checkup, &["suspect.listed"]);
 }
 
 #[test]

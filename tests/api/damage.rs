@@ -77,15 +77,18 @@ fn a_bit_flipped_at_any_byte_gives_the_right_data_or_names_the_damaged_ticks() {
     for at in 0..file.len() {
         let mut flipped = file.clone();
         flipped[at] ^= 1 << (at % 8);
-        let block = blocks
-            .iter()
-            .find(|block| block.bytes.contains(&at) && ![*b"HEAD", *b"indx"].contains(&block.kind));
-        match (everything(flipped), block) {
+        let is_read = |block: &&Block| ![*b"HEAD", *b"indx", *b"flds"].contains(&block.kind);
+        let block = blocks.iter().filter(is_read).find(|block| block.bytes.contains(&at));
+        match (everything(flipped.clone()), block) {
+            (Ok(read), Some(block)) if block.kind == *b"tags" => {
+                assert_eq!((&read.0, &read.1, read.2.len()), (&expected.0, &expected.1, 0), "byte {at}");
+                assert_eq!(Recording::from_bytes(flipped).unwrap().losses()[0].what, "tag", "byte {at}");
+            }
             (Ok(read), None) => assert_eq!(read, expected, "byte {at}"),
             (Err(ReplayError::Damaged { ticks, .. }), Some(block)) => {
                 assert_eq!(ticks, block.ticks, "byte {at}")
             }
-            (Err(ReplayError::Damaged { ticks, .. }), None) if at < 12 => assert_eq!(ticks, 0..12),
+            (Err(error), None) if (8..12).contains(&at) => assert_says(error, &["format version"]),
             (other, _) => panic!("byte {at}: {:?}", other.map(|_| "no error")),
         }
     }
@@ -102,7 +105,12 @@ fn recover_keeps_the_blocks_after_the_damage_with_or_without_an_index() {
         for at in [victim.bytes.start, victim.bytes.start + 44, victim.bytes.end - 1] {
             let mut bytes = file[..length].to_vec();
             bytes[at] ^= 0x10;
-            assert_says(everything(bytes.clone()).unwrap_err(), &["ticks 4 to 7", "recover"]);
+            match everything(bytes.clone()) {
+                Err(error) => assert_says(error, &["ticks 4 to 7", "recover"]),
+                Ok(_) => {
+                    assert_says(&Recording::from_bytes(bytes.clone()).unwrap().losses()[0], &["ticks 4 to 7"])
+                }
+            }
             std::fs::write(&damaged, bytes).unwrap();
             let recovery = Recording::recover(&damaged, &saved, true).unwrap();
             assert_eq!(
@@ -113,7 +121,7 @@ fn recover_keeps_the_blocks_after_the_damage_with_or_without_an_index() {
                 all.iter().filter(|line| !victim.ticks.contains(&line.1.tick)).cloned().collect();
             assert_eq!(try_lines(&recovery.recording).unwrap(), kept);
             let replay = Replay::new(&arena::game(), &recovery.recording);
-            assert_says(replay.verify().unwrap(), &["8 ticks checked, and all match", "lost ticks 4 to 7"]);
+            assert_says(replay.verify().unwrap(), &["incomplete", "of 8 ticks", "lost ticks 4 to 7"]);
             assert!(matches!(replay.player().unwrap().seek(6), Err(ReplayError::Gap { .. })));
         }
     }

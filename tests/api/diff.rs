@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use afteraction::{
-    Control, Diff, DiffReport, DifferenceKind, Game, Recorder, Recording, Replay, Rules, Tick, Timer,
+    Control, Diff, DiffReport, DifferenceKind, Game, Outcome, Recorder, Recording, Replay, Rules, Tick, Timer,
 };
 use proptest::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -231,14 +231,23 @@ mod version_2 {
 }
 
 fn duel(game: &Game) -> Recording {
-    record(game, |bus| {
-        for force in 1..=9u8 {
-            steps(bus, 20);
-            bus.input(Control::tag(format!("round {force}"))).unwrap();
-            bus.input(force).unwrap();
-        }
-        steps(bus, 1);
-    })
+    duel_with(game, false)
+}
+
+fn duel_with(game: &Game, keeps_state: bool) -> Recording {
+    record_with(
+        game,
+        |recorder| recorder.keep_state(keeps_state),
+        |bus| {
+            for force in 1..=9u8 {
+                steps(bus, 20);
+                bus.input(Control::tag(format!("round {force}"))).unwrap();
+                bus.input(force).unwrap();
+            }
+            steps(bus, 1);
+        },
+    )
+    .open()
 }
 
 fn renames() -> Rules {
@@ -281,7 +290,7 @@ fn two_versions_differ_once_in_each_type_change_and_at_the_right_tick_field_and_
 
 #[test]
 fn rules_apply_per_type_and_field_and_one_that_matches_nothing_is_a_warning() {
-    let [a, b] = [7, 99].map(|doubles_from| duel(&version_2::game(doubles_from)));
+    let [a, b] = [7, 99].map(|doubles_from| duel_with(&version_2::game(doubles_from), true));
     let with = |text: &str| diff(&a, &b, Rules::from_toml(text).unwrap());
     assert!(with("ignore = ['impact.damage', 'fighter.wounds']").is_same());
     assert!(with("[tolerance]\nimpact.damage = { abs = 9 }\n'fighter' = { rel = 0.5 }").is_same());
@@ -311,7 +320,7 @@ fn a_difference_of_state_alone_names_its_part_and_tick() {
     let first = report.first.as_ref().unwrap();
     assert_eq!(
         (first.kind, first.tick, &*first.type_name, counts(&report)),
-        (DifferenceKind::Hash, 70, "tally", [0; 4])
+        (DifferenceKind::State, 70, "tally", [0; 4])
     );
     assert!(
         report
@@ -322,7 +331,7 @@ fn a_difference_of_state_alone_names_its_part_and_tick() {
 }
 
 #[test]
-fn lengths_differ_and_only_what_both_hold_is_compared() {
+fn lengths_differ_and_messages_that_one_side_lacks_are_incomplete() {
     let ticking = game(|game| {
         game.message::<u8>("beat").component("heart", ()).on(|_, _: &Timer, ctx| ctx.send(0u8));
         game.on_start(|ctx| ctx.set_repeating_timer("beat", None, Duration::from_secs(1)));
@@ -333,6 +342,6 @@ fn lengths_differ_and_only_what_both_hold_is_compared() {
     let sparse =
         record_with(&ticking, |recorder| recorder.inputs_only().keyframe_every(7), |bus| steps(bus, 200))
             .open();
-    assert!(diff(&long, &sparse, Rules::new()).is_same());
+    assert_eq!(diff(&long, &sparse, Rules::new()).outcome(), Outcome::Incomplete);
     assert_eq!(diff(&short, &sparse, Rules::new()).first.unwrap().kind, DifferenceKind::Length);
 }

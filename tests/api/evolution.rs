@@ -124,17 +124,18 @@ fn new_game(miscounts_at: u64) -> afteraction::Game {
 }
 
 #[test]
-fn a_part_that_changed_shape_is_listed_and_compared_by_shared_fields_at_keyframes() {
+fn a_part_that_changed_shape_is_listed_and_compared_by_its_shared_fields() {
     let recording =
         record_with(&old_game(), |recorder| recorder.keyframe_every(10), |bus| steps(bus, 30)).open();
     let same = Replay::new(&new_game(99), &recording).verify().unwrap();
-    assert!(same.passed(), "{same}");
+    assert_says(&same, &["incomplete", "--ignore newcomer"]);
+    assert_eq!(same.incomplete.len(), 1);
     assert_eq!(
         (same.ticks_checked, same.uncompared),
         (30, vec!["counter".to_owned(), "newcomer".into(), "report".into()])
     );
     let broken = Replay::new(&new_game(14), &recording).verify().unwrap();
-    assert_says(&broken, &["tick 19", "counter.count: recorded 20, replayed 21"]);
+    assert_says(&broken, &["tick 14", "counter.count: recorded 15, replayed 16"]);
 }
 
 #[test]

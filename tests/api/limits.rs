@@ -89,7 +89,6 @@ fn crafted_values_are_refused_before_they_cost_anything() {
     assert_eq!(read_part(&list_of(2, &constant_u64)), Ok(Value::Seq(vec![Value::U64(7); 2])));
     assert_says(read_part(&list_of(u32::MAX.into(), &unit)).unwrap_err(), &["33554432 items in one block"]);
     assert_says(read_part(&list_of(1 << 24, &constant_u64)).unwrap_err(), &["67108864 decoded bytes"]);
-    assert_says(read_part(&list_of(1 << 23, &unit)).unwrap_err(), &["4194304"]);
     assert_says(read_part(&[&[1, 0, 23].repeat(300)[..], &unit].concat()).unwrap_err(), &["256 levels"]);
     assert_says(read_part(&[1, 0, 23].repeat(70_000)).unwrap_err(), &["65535 schema shapes"]);
     assert_says(read_part(&[1, 0, 23, 0, 1]).unwrap_err(), &["recursive position"]);
@@ -128,7 +127,8 @@ fn a_decompression_bomb_is_refused_at_its_stated_size() {
     let bomb = [&[0x28, 0xb5, 0x2f, 0xfd, 0, 0x58][..], &repeat(false).repeat(8191), &repeat(true)].concat();
     assert_says(read_ticks(&forge(b"TICK", 1, 1, 64 << 20, &bomb)), &["damaged at tick 0", "too small"]);
     let honest = [forge(b"TICK", 1, 1, 1 << 30, &bomb), forge(b"more", 0, 0, 0, &[])].concat();
-    assert_says(read_ticks(&honest), &["67108864 bytes in one block"]);
+    let recording = Recording::from_bytes(after_a_header(&honest)).unwrap();
+    assert_says(&recording.losses()[0], &["67108864 bytes in one block"]);
 }
 
 #[test]

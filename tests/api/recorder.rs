@@ -214,8 +214,10 @@ fn a_full_disk_ends_the_recording_but_not_the_game_and_what_was_written_replays(
     assert!(!recorder.status().is_recording);
     assert_says(recorder.status().error.unwrap(), &["storage", "free some space"]);
     assert!(matches!(recorder.finish(&bus), Err(RecordError::Write { .. })));
-    assert!(!memory.open().is_complete());
-    assert_replays(&memory.open());
+    let written = memory.open();
+    let verdict = Replay::new(&arena::game(), &written).verify().unwrap();
+    assert_eq!((written.is_complete(), verdict.ticks_checked), (false, written.end()));
+    assert_says(verdict, &["incomplete", "lost its end"]);
 }
 
 struct SlowDisk(Memory);

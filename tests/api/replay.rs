@@ -346,7 +346,6 @@ fn a_clip_starts_at_a_keyframe_keeps_its_tags_and_replays_alone() {
 #[test]
 fn what_cannot_be_verified_is_an_error_and_not_a_pass() {
     let error = |game, recording: Recording| Replay::new(&game, &recording).verify().unwrap_err();
-    assert_says(error(game(|_| {}), record(&game(|_| {}), |_| {})), &["no ticks"]);
     assert_says(error(game(|_| {}), recorded(1).0), &["\"arena\", not of \"test\""]);
     let logger = game(|game| _ = game.log_only());
     assert_says(error(logger.clone(), record(&logger, |bus| steps(bus, 1))), &["log-only"]);

@@ -16,8 +16,8 @@ use crate::types::{TypePair, full_text, is_integer};
 pub(super) struct Sorted {
     /// Nothing excuses these.
     pub differing: Vec<Path>,
-    /// Whether any may differ only in what a rule allows, or by a change of type.
-    pub has_doubtful: bool,
+    /// These may differ only in what a rule allows, or by a change of type.
+    pub doubtful: Vec<Path>,
     /// Whether any that a rule leaves out differ.
     pub has_ignored: bool,
 }
@@ -55,7 +55,7 @@ pub(super) fn sort(
             || field.may_be_retyped(is_order_free)
             || terms.actors.is_in_use() && pair.has_actors()
         {
-            sorted.has_doubtful = true;
+            sorted.doubtful.push(path);
         } else {
             sorted.differing.push(path);
         }

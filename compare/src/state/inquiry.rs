@@ -9,6 +9,7 @@ use super::SharedPart;
 use super::digests::{self, Sorted};
 use super::search::Witness;
 use crate::findings::Findings;
+use crate::lining::key_lists;
 use crate::terms::Terms;
 use crate::types::{TypePair, field_text};
 use crate::values::ValueRules;
@@ -101,15 +102,24 @@ impl Inquiry {
         findings: &mut Findings,
     ) -> Result<()> {
         let sorted = self.sorted_fields(part, runs, terms)?;
+        if let Some((actor, fields)) = sorted.as_ref().and_then(|sorted| self.work_out(part, terms, sorted)) {
+            if self.certain != Some(self.first_tick) {
+                findings.count_one(DifferenceKind::Hash, self.first_tick, &part.key.name, "");
+            }
+            let difference =
+                findings.difference(DifferenceKind::State, self.first_tick, &part.key.name, fields);
+            findings.keep(Difference { actor, state_tick: Some(self.first_tick + 1), ..difference });
+            return Ok(());
+        }
         let is_proven = sorted.as_ref().is_some_and(|sorted| !sorted.differing.is_empty());
-        if !is_proven && sorted.as_ref().is_none_or(|sorted| sorted.has_doubtful) {
+        if !is_proven && sorted.as_ref().is_none_or(|sorted| !sorted.doubtful.is_empty()) {
             self.leave_open(part);
         }
         let sorted = sorted.unwrap_or_default();
         let (tick, until) = if !is_proven {
             let Some(certain) = self.certain else { return Ok(()) };
             (certain, None)
-        } else if self.is_like_for_like && !sorted.has_doubtful && !sorted.has_ignored {
+        } else if self.is_like_for_like && sorted.doubtful.is_empty() && !sorted.has_ignored {
             self.doubtful
                 .iter()
                 .for_each(|&tick| findings.count_one(DifferenceKind::Hash, tick, &part.key.name, ""));
@@ -122,9 +132,12 @@ impl Inquiry {
             (self.first_tick, last.filter(|&last| last > self.first_tick))
         };
         if part.is_wanted(findings, tick) {
+            if until.is_some() {
+                self.leave_open(part);
+            }
             let mut difference = findings.difference(DifferenceKind::Hash, tick, &part.key.name, Vec::new());
             (difference.until, difference.state_tick) = (until, Some(tick + 1));
-            self.name_fields(part, terms, &sorted, &mut difference);
+            name_fields(terms.types.pair(&part.key), &sorted, &mut difference);
             findings.keep(difference);
         }
         Ok(())
@@ -137,50 +150,40 @@ impl Inquiry {
         *lacks_values = [0, 1].map(|side| lacks_values[side] || self.lacks_values[side]);
     }
 
-    fn name_fields(
+    /// The fields that differ in the first tick, with their actor, if the missing value can be found.
+    fn work_out(
         &mut self,
         part: &SharedPart,
         terms: &Terms,
         sorted: &Sorted,
-        difference: &mut Difference,
-    ) {
+    ) -> Option<(Option<String>, Vec<FieldDifference>)> {
         let pair = terms.types.pair(&part.key);
-        let witness = self.witness.take().filter(|_| difference.tick == self.first_tick);
-        if let Some(values) = witness.and_then(|witness| witness.values(pair, &sorted.differing)) {
-            (difference.actor, difference.fields) = differing_fields(part, pair, values);
-            if !difference.fields.is_empty() {
-                (difference.kind, difference.until) = (DifferenceKind::State, None);
-                return;
-            }
-        }
-        let names =
-            digests::outermost(&sorted.differing).into_iter().map(|path| field_text(&path, pair.is_by_actor));
-        match &names.collect::<Vec<_>>()[..] {
-            [only] if only.is_empty() => {}
-            [only] => difference.fields = vec![field_difference(only, None, None)],
-            several => difference.candidates = several.to_vec(),
+        let suspects = [&sorted.differing[..], &sorted.doubtful].concat();
+        let [a, b] = self.witness.take()?.values(pair, &suspects)?;
+        let rules = ValueRules {
+            rules: &part.rules,
+            type_name: &part.key.name,
+            incomparable: &pair.incomparable,
+            is_bitwise: true,
+        };
+        let fields = |mut values: [Value; 2]| {
+            values.iter_mut().for_each(|value| key_lists(&part.rules, &part.key.name, value));
+            Some(rules.fields(&values[0], &values[1])).filter(|fields| !fields.is_empty())
+        };
+        match (a, b) {
+            (Value::Map(a), Value::Map(b)) if pair.is_by_actor => std::iter::zip(a, b)
+                .find_map(|((id, a), (_, b))| Some((Some(id.as_key().into_owned()), fields([a, b])?))),
+            (a, b) => Some((None, fields([a, b])?)),
         }
     }
 }
 
-/// Two values that differ in one number, by their actor if they have one.
-fn differing_fields(
-    part: &SharedPart,
-    pair: &TypePair,
-    [a, b]: [Value; 2],
-) -> (Option<String>, Vec<FieldDifference>) {
-    let rules = ValueRules {
-        rules: &part.rules,
-        type_name: &part.key.name,
-        incomparable: &pair.incomparable,
-        is_bitwise: true,
-    };
-    let (Value::Map(actors_a), Value::Map(actors_b), true) = (&a, &b, pair.is_by_actor) else {
-        return (None, rules.fields(&a, &b));
-    };
-    let actors = actors_a
-        .iter()
-        .zip(actors_b)
-        .map(|((id, a), (_, b))| (Some(id.as_key().into_owned()), rules.fields(a, b)));
-    actors.into_iter().find(|(_, fields)| !fields.is_empty()).unwrap_or_default()
+fn name_fields(pair: &TypePair, sorted: &Sorted, difference: &mut Difference) {
+    let names =
+        digests::outermost(&sorted.differing).into_iter().map(|path| field_text(&path, pair.is_by_actor));
+    match &names.collect::<Vec<_>>()[..] {
+        [only] if only.is_empty() => {}
+        [only] => difference.fields = vec![field_difference(only, None, None)],
+        several => difference.candidates = several.to_vec(),
+    }
 }

@@ -304,6 +304,11 @@ impl Run {
     }
 }
 
+/// Exchanges a bus's observers for others, such as none for ticks that nobody is meant to see.
+pub fn swap_observers(bus: &mut Bus, others: &mut Vec<Box<dyn super::Observer>>) {
+    std::mem::swap(&mut bus.observers, others);
+}
+
 /// Tells observers that the state has jumped.
 pub fn reset_observers(bus: &mut Bus) {
     bus.observers.iter_mut().for_each(|observer| observer.on_reset(&bus.state));

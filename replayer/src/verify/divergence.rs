@@ -62,9 +62,12 @@ pub enum EvidenceKind {
 impl Divergence {
     /// From the earliest difference of each part and of the messages, in order.
     pub(super) fn of(mut firsts: Vec<Difference>) -> Option<Self> {
-        let tick = firsts.iter().map(|first| first.tick).min()?;
         let latest = firsts.iter().map(|first| first.until.unwrap_or(first.tick)).min()?;
         firsts.retain(|first| first.tick <= latest);
+        if firsts.iter().any(|first| first.until.is_none()) {
+            firsts.retain(|first| first.until.is_none());
+        }
+        let tick = firsts.iter().map(|first| first.tick).min()?;
         let causes = firsts.iter_mut().flat_map(|first| std::mem::take(&mut first.causes)).collect();
         let evidence: Vec<Evidence> = firsts.into_iter().map(Evidence::of).collect();
         let blamed =

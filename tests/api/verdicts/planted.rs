@@ -70,7 +70,9 @@ proptest! {
         let verdict = verify(&game, &before, &rules);
         prop_assert_ne!(verdict.outcome(), Outcome::Same, "{}", verdict);
         if let Some(first) = &verdict.first {
-            prop_assert!((first.tick..=first.until.unwrap_or(first.tick)).contains(&fault.tick), "{verdict}");
+            let named = first.tick..first.until.unwrap_or(first.tick) + 1;
+            let mut stretches = verdict.incomplete.iter().filter_map(|open| open.ticks.clone()).chain([named]);
+            prop_assert!(stretches.any(|ticks| ticks.contains(&fault.tick)), "{verdict}");
         }
         let report = diff(&before, &record(&game, keeps_new_state), &rules);
         prop_assert!(report.first.is_some() || !report.incomplete.is_empty(), "{report}");

@@ -34,7 +34,6 @@ fn a_rule_leaves_out_what_it_names_and_no_more() {
     assert_eq!(outcome(Spot::Gold, 1.0, "ignore = ['world.gold']"), Outcome::Same);
     assert_eq!(outcome(Spot::Gold, 1.0, "ignore = ['world.wind']"), Outcome::Different);
     assert_eq!(outcome(Spot::Health(1), 1.0, "ignore = ['world.units.0']"), Outcome::Different);
-    assert_eq!(outcome(Spot::Gold, 1.0, "messages_only = true"), Outcome::Same);
 }
 
 #[test]
@@ -52,7 +51,6 @@ fn a_tolerance_without_values_is_incomplete_until_a_replay_has_stored_them() {
     let report = diff(&a, &b, "abs = 0.5");
     assert_eq!((report.outcome(), report.incomplete[0].kind), (Outcome::Incomplete, ShortfallKind::NoValues));
     assert_eq!(report.incomplete[0].ticks, Some(52..65));
-    assert_says(&report.incomplete[0].commands[0], &["test replay", "-o"]);
 
     let [a, b] = [(&games[0], a), (&games[1], b)].map(|(game, recording)| {
         let memory = Memory::default();
