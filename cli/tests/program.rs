@@ -62,13 +62,33 @@ fn a_game_panic_exits_with_1_and_a_difference_of_hashes_prints_commands() {
     );
     assert_eq!(game("panic", 1, "verify crash")["crash"]["recurred"], true);
     assert_eq!(game("panic", 0, "check crash")["findings"], json!([]));
-    game("none", 0, "record -o a --ticks 20");
-    game("seeded global", 0, "replay a -o b");
+    game("none", 0, "record -o a --ticks 20 --hashes-only");
+    game("seeded global", 0, "replay a -o b --hashes-only");
     assert_eq!(game("none", 1, "diff a b")["commands"][1], "faulty state b --tick 10 --part suspect");
     assert_ne!(
         game("seeded global", 0, "state b --tick 10 --part suspect")["state"],
         json!({ "suspect": [0, 0] })
     );
+}
+
+fn a_tolerance_on_hashes_is_incomplete_and_the_printed_commands_settle_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = |fault, code, line: &str| run(game_with(fault), folder.path(), code, line);
+    game("none", 0, "record -o a.aarec --ticks 20 --hashes-only");
+    game("seeded global", 0, "replay a.aarec -o b.aarec --hashes-only");
+    game("none", 0, "diff a.aarec a.aarec --abs 1000");
+
+    let report = game("none", 3, "diff a.aarec b.aarec --abs 1000");
+    let shortfall = &report["incomplete"][0];
+    assert_eq!(shortfall["kind"], "no_values");
+    let commands = shortfall["commands"].as_array().unwrap();
+    let settled = [("none", &commands[0]), ("seeded global", &commands[1])].map(|(fault, command)| {
+        let line = command.as_str().unwrap().strip_prefix("faulty ").unwrap();
+        game(fault, 0, line);
+        line.split(' ').skip_while(|word| *word != "-o").nth(1).unwrap()
+    });
+    game("none", 0, &format!("diff {} --abs 1000", settled.join(" ")));
+    game("none", 1, &format!("diff {} --abs 0.5", settled.join(" ")));
 }
 
 fn parquet_and_mcap_read_back_with_their_types() {
@@ -165,6 +185,7 @@ fn main() -> ExitCode {
         check_tells_apart_what_only_a_fresh_process_can,
         a_game_panic_exits_with_1_and_a_difference_of_hashes_prints_commands,
         a_game_without_a_renderer_runs_data_cases_and_a_crash_fails_only_its_own,
+        a_tolerance_on_hashes_is_incomplete_and_the_printed_commands_settle_it,
         parquet_and_mcap_read_back_with_their_types
     ];
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()

@@ -3,6 +3,7 @@
 mod corpus;
 mod exchange;
 mod files;
+mod outcomes;
 mod readback;
 mod scripts;
 #[path = "../../../../tests/shell.rs"]
