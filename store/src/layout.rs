@@ -74,6 +74,8 @@ fn scan(source: &Source, header: Header) -> Result<Layout> {
     let mut layout = Layout { header, entries: Vec::new(), is_closed: false, skipped: Vec::new() };
     let mut offset = PREAMBLE_BYTES as u64;
     let mut fault = None;
+    // The skipped stretches from this one on have no ticks after them yet.
+    let mut first_open = 0;
     while offset < source.length {
         let Frame { kind, span, stored_bytes, .. } =
             match Frame::parse(&source.read(offset, FRAME_BYTES as u64)?) {
@@ -85,7 +87,13 @@ fn scan(source: &Source, header: Header) -> Result<Layout> {
                 }
             };
         let bytes = FRAME_BYTES as u64 + u64::from(stored_bytes);
-        layout.skipped.extend(fault.take().map(|cause| (reached..span.first_tick.max(reached), cause)));
+        layout.skipped.extend(fault.take().map(|cause| (reached..reached, cause)));
+        if [BlockKind::TICKS, BlockKind::KEYFRAME].contains(&kind) {
+            for (ticks, _) in &mut layout.skipped[first_open..] {
+                ticks.end = span.first_tick.max(reached);
+            }
+            first_open = layout.skipped.len();
+        }
         layout.is_closed = kind == BlockKind::INDEX;
         if layout.is_closed || offset + bytes > source.length {
             break;

@@ -282,7 +282,8 @@ fn two_versions_differ_once_in_each_type_change_and_at_the_right_tick_field_and_
         [("lunge", "component sword"), ("swing", "input")]
     );
     assert_says(&report, &["tick 140 (2.333s), at tag \"round 7\"", "damage: 7 -> 14", "fighter.wounds"]);
-    assert_eq!((report.summary[0].count, report.summary[0].largest), (3, Some(9.0)));
+    let damage = report.summary.iter().find(|tally| tally.field == "damage").unwrap();
+    assert_eq!((damage.count, damage.largest), (3, Some(9.0)));
 
     let refactored = diff(&duel(&version_1::game()), &duel(&version_2::game(99)), renames());
     assert!(refactored.first.is_none() && !refactored.is_same(), "{refactored}");

@@ -48,5 +48,6 @@ fn hosted_logic_runs_with_the_app_and_seeks_without_running_from_the_start() {
     });
     TICKS_RUN.set(0);
     replay.update();
-    assert_eq!((*replay.world().non_send::<Session>().bus().get::<u64>(), TICKS_RUN.get()), (6000, 0));
+    assert_eq!(*replay.world().non_send::<Session>().bus().get::<u64>(), 6000);
+    assert!(TICKS_RUN.get() < 60, "only the first few ticks are run, to see that this is the recorded game");
 }

@@ -59,7 +59,7 @@ fn json_lines_go_both_ways_and_keep_their_causes() {
     shell.text(0, "export a.aarec -o a.jsonl");
     shell.text(0, "import a.jsonl -o imported");
     let report = shell.json(0, "diff a.aarec imported --messages-only");
-    assert_eq!(shell.json(3, "diff a.aarec imported")["incomplete"][0]["name"], "aa.actors");
+    assert_eq!(shell.json(3, "diff a.aarec imported")["incomplete"][0]["kind"], "not_recorded");
     assert_eq!(
         json!([report["changed"], report["added"], report["removed"], report["type_changes"]]),
         json!([0, 0, 0, []])

@@ -75,14 +75,19 @@ fn bad_input_exits_with_2_and_gives_the_cause_and_the_remedy() {
     let patched = |at: usize, byte: u8| [&original[..at], &[byte], &original[at + 1..]].concat();
     shell.write("empty", "");
     shell.write("newer", patched(8, 9));
-    shell.write("damaged", patched(original.len() / 2, !original[original.len() / 2]));
+    // Past the frame of the first tag's block.
+    let in_tag = original.windows(4).position(|bytes| bytes == b"tags").unwrap() + 50;
+    shell.write("damaged", patched(in_tag, !original[in_tag]));
     for command in ["info", "verify", "diff a.aarec"] {
         shell.refuses(&format!("{command} missing"), &["\"missing\"", "check the path"]);
         shell.refuses(&format!("{command} ."), &["not a regular file"]);
         shell.refuses(&format!("{command} empty"), &["is empty"]);
         shell.refuses(&format!("{command} script.csv"), &["does not start like a recording"]);
         shell.refuses(&format!("{command} newer"), &["format version 9", "upgrade"]);
-        shell.refuses(&format!("{command} damaged"), &["is damaged at tick", "recover"]);
+    }
+    assert_eq!(shell.json(0, "info damaged")["lost"].as_array().unwrap().len(), 1);
+    for command in ["verify", "diff a.aarec"] {
+        assert_eq!(shell.json(3, &format!("{command} damaged"))["incomplete"][0]["kind"], "lost");
     }
     assert_eq!(shell.json(0, "recover damaged -o saved")["lost"].as_array().unwrap().len(), 1);
     shell.refuses("state a.aarec --tick tag:nope", &["no tag named \"nope\""]);

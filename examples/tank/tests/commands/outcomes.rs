@@ -19,7 +19,7 @@ fn a_file_that_has_lost_its_end_is_incomplete_unless_the_rest_differs() {
     let shell = Shell::with_recording(SKIRMISH);
     std::fs::copy(shell.path("a.aarec"), shell.path("cut.aarec")).unwrap();
     cut_in_half(&shell, "cut.aarec");
-    for line in ["verify cut.aarec", "diff a.aarec cut.aarec", "diff cut.aarec cut.aarec"] {
+    for line in ["verify cut.aarec", "diff a.aarec cut.aarec", "diff cut.aarec a.aarec"] {
         let report = shell.json(3, line);
         assert_eq!((&report["outcome"], kinds(&report)), (&json!("incomplete"), vec!["lost"]), "{line}");
     }
