@@ -11,7 +11,9 @@ const remark = (text, className = "muted") => make("p", { className }, text);
 
 /** @param {string} kind */
 const wording = (kind) =>
-  ({ hash: "state differs", state: "state differs", crash: "differs", added: "only in B", removed: "only in A" })[kind] ?? kind;
+  ({ hash: "state differs", state: "state differs", crash: "differs", added: "only in B", removed: "only in A" })[
+    kind
+  ] ?? kind;
 
 /** @param {Difference} difference */
 function describe({ kind, type, actor, fields, remark: open }) {
@@ -41,7 +43,8 @@ const showHere = coalesced(
   async () => {
     const { tick } = view;
     const differences = await get("differences", { tick });
-    const lines = differences.length > 0 ? differences.map(describe) : [remark("Nothing that could be compared differs.")];
+    const lines =
+      differences.length > 0 ? differences.map(describe) : [remark("Nothing that could be compared differs.")];
     byId("differences-here").replaceChildren(make("h3", {}, `At tick ${tick}`), ...lines);
   },
   (error) => byId("differences-here").replaceChildren(remark(explain(error), "problem")),
