@@ -11,13 +11,31 @@ use crate::types::TypePair;
 
 const LARGEST_STEP: i64 = 100;
 const MAX_ATTEMPTS: usize = 1 << 14;
-/// Each attempt hashes the whole part. This many items take a fraction of a second.
-const MAX_ITEMS_HASHED: usize = 20_000_000;
+/// Each attempt hashes the whole part. This many items take a few seconds.
+const MAX_ITEMS_HASHED: usize = 40_000_000;
 
 /// One side's value in the form of the other, whose hash it lacks.
 pub(super) struct Witness {
     pub target: Target,
     pub columns: Columns,
+}
+
+/// A step to add to one number of a column.
+#[derive(Clone, Copy)]
+struct Change {
+    shape: u32,
+    index: usize,
+    step: i64,
+}
+
+/// Small steps in short columns come first. Otherwise a tile map that differs later on would use up the search.
+fn likeliest_first(columns: Vec<(u32, usize)>) -> impl Iterator<Item = Change> {
+    let with_steps = |(shape, count)| (1..=LARGEST_STEP).map(move |step| (shape, count, step));
+    let mut rounds: Vec<(u32, usize, i64)> = columns.into_iter().flat_map(with_steps).collect();
+    rounds.sort_by_key(|&(_, count, step)| count as i64 * step * step);
+    rounds.into_iter().flat_map(|(shape, count, step)| {
+        (0..count).flat_map(move |index| [step, -step].map(|step| Change { shape, index, step }))
+    })
 }
 
 /// A number's bytes after adding a step to it.
@@ -37,13 +55,10 @@ fn stepped(kind: Kind, bytes: &[u8], step: i64) -> Option<Vec<u8>> {
 impl Witness {
     /// The values of A and B under the common names, if changing one number in these fields gives the hash.
     pub fn values(mut self, pair: &TypePair, fields: &[Path]) -> Option<[Value; 2]> {
-        let numbers = self.numbers_in(pair, fields);
         let attempts = MAX_ATTEMPTS.min(MAX_ITEMS_HASHED / self.columns.items().max(1));
-        let steps = (1..=LARGEST_STEP).flat_map(|step| [step, -step]);
-        let mut changes =
-            steps.flat_map(|step| numbers.iter().map(move |&number| (number, step))).take(attempts);
+        let mut changes = likeliest_first(self.numbers_in(pair, fields)).take(attempts);
         let mut own = self.columns.clone();
-        changes.find(|&((shape, offset), step)| self.try_step(pair, shape, offset, step))?;
+        changes.find(|&change| self.try_change(pair, change))?;
         let side = self.target.side;
         let mut values = [&mut own, &mut self.columns].map(|columns| {
             Terms::read_in_common(pair, side, columns);
@@ -56,7 +71,7 @@ impl Witness {
         Some([a?, b?])
     }
 
-    /// The shape and the offset of each number in some fields.
+    /// The columns of numbers in some fields: the shape of each, and how many it has.
     fn numbers_in(&self, pair: &TypePair, fields: &[Path]) -> Vec<(u32, usize)> {
         let mut numbers = Vec::new();
         self.columns.walk(|visit| {
@@ -65,17 +80,16 @@ impl Witness {
                 || crate::types::is_integer(shape.kind);
             let position = pair.halves[self.target.side].names.common(visit.position);
             if is_number && !shape.kind.has_text() && fields.contains(&position) {
-                let offsets = (0..shape.numbers.len()).step_by(shape.kind.width()).take(MAX_ATTEMPTS);
-                numbers.extend(offsets.map(|offset| (visit.shape, offset)));
+                numbers.push((visit.shape, shape.numbers.len() / shape.kind.width()));
             }
         });
         numbers
     }
 
     /// Leaves the number changed if that gives the hash.
-    fn try_step(&mut self, pair: &TypePair, shape: u32, offset: usize, step: i64) -> bool {
+    fn try_change(&mut self, pair: &TypePair, Change { shape, index, step }: Change) -> bool {
         let kind = self.columns.shapes()[shape as usize].kind;
-        let place = offset..offset + kind.width();
+        let place = index * kind.width()..(index + 1) * kind.width();
         let before = self.columns.shapes()[shape as usize].numbers[place.clone()].to_vec();
         let Some(after) = stepped(kind, &before, step) else { return false };
         self.columns.shape_mut(shape).numbers[place.clone()].copy_from_slice(&after);
