@@ -51,6 +51,10 @@ pub trait Run {
     fn window(&mut self, tick: u64) -> Result<Option<Range<u64>>>;
     /// Each field of a part over some ticks, if those are whole windows.
     fn digests(&mut self, part: usize, ticks: Range<u64>) -> Result<Option<Vec<FieldSum>>>;
+    /// The fields of a part that a game has changed in its latest tick. A file cannot tell.
+    fn changed_fields(&self, _part: usize) -> Vec<Path> {
+        Vec::new()
+    }
     /// What a game can tell of a type from values that it has just given. A file has its facts stored.
     fn facts(&mut self, _subject: Subject, _values: &Columns) -> TypeFacts {
         TypeFacts::default()

@@ -217,7 +217,9 @@ impl Packer {
         self.payload.clear();
         write(&mut self.payload)?;
         let raw_bytes = within(self.payload.bytes.len(), MAX_BLOCK_BYTES, "bytes in one block")?;
-        let length = self.compress().map_err(zstd_error)?;
+        // Digests are mostly names, which a slow level packs better, and for so few bytes it is quick enough.
+        let level = if kind == BlockKind::DIGESTS && raw_bytes < 4096 { 19 } else { 1 };
+        let length = self.compress(level).map_err(zstd_error)?;
         let (codec, stored) = if length < raw_bytes {
             (ZSTD, &self.compressed[..length])
         } else {
@@ -229,10 +231,10 @@ impl Packer {
     }
 
     /// One zstd frame for each stretch between cuts, so that each has an entropy table of its own.
-    fn compress(&mut self) -> std::result::Result<usize, usize> {
+    fn compress(&mut self, level: i32) -> std::result::Result<usize, usize> {
         let Payload { bytes: raw, cuts, .. } = &self.payload;
         let (mut start, mut length) = (0, 0);
-        self.zstd.set_parameter(CParameter::CompressionLevel(1))?;
+        self.zstd.set_parameter(CParameter::CompressionLevel(level))?;
         for &(end, content) in cuts.iter().chain([&(raw.len(), Content::Mixed)]) {
             let stretch = &raw[std::mem::replace(&mut start, end)..end];
             if !stretch.is_empty() {

@@ -142,6 +142,11 @@ impl SharedPart {
                         witness =
                             is_wanted.then(|| self.projector.witness(pair, target, columns, row)).flatten();
                     }
+                    if let Some(witness) = &mut witness {
+                        let changed = runs[side].changed_fields(self.indices[side]);
+                        witness.changed =
+                            changed.iter().map(|path| pair.halves[side].names.common(path)).collect();
+                    }
                     is_like_for_like = true;
                 }
             }

@@ -120,7 +120,7 @@ impl Projector {
         columns.read_as(readings(pair, target.side, &self.guesses, columns));
         let mut copy = Columns::default();
         columns.peek(row, |columns| copy.push_row(columns, row)).ok()?;
-        Some(Witness { target, columns: copy })
+        Some(Witness { target, columns: copy, changed: Vec::new() })
     }
 }
 

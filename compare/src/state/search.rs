@@ -10,6 +10,7 @@ use crate::terms::Terms;
 use crate::types::TypePair;
 
 const LARGEST_STEP: i64 = 100;
+const ODDS_AGAINST_UNCHANGED: i64 = 30;
 const MAX_ATTEMPTS: usize = 1 << 14;
 /// Each attempt hashes the whole part. This many items take a few seconds.
 const MAX_ITEMS_HASHED: usize = 40_000_000;
@@ -18,6 +19,16 @@ const MAX_ITEMS_HASHED: usize = 40_000_000;
 pub(super) struct Witness {
     pub target: Target,
     pub columns: Columns,
+    /// The fields that are known to have changed in this tick.
+    pub changed: Vec<Path>,
+}
+
+/// The numbers of one field.
+#[derive(Clone, Copy)]
+struct Column {
+    shape: u32,
+    count: usize,
+    has_changed: bool,
 }
 
 /// A step to add to one number of a column.
@@ -28,12 +39,16 @@ struct Change {
     step: i64,
 }
 
-/// Small steps in short columns come first. Otherwise a tile map that differs later on would use up the search.
-fn likeliest_first(columns: Vec<(u32, usize)>) -> impl Iterator<Item = Change> {
-    let with_steps = |(shape, count)| (1..=LARGEST_STEP).map(move |step| (shape, count, step));
-    let mut rounds: Vec<(u32, usize, i64)> = columns.into_iter().flat_map(with_steps).collect();
-    rounds.sort_by_key(|&(_, count, step)| count as i64 * step * step);
-    rounds.into_iter().flat_map(|(shape, count, step)| {
+/// Small steps in short columns that have just changed come first. Otherwise a tile map that differs later
+/// on would use up the search.
+fn likeliest_first(columns: Vec<Column>) -> impl Iterator<Item = Change> {
+    let with_steps = |column| (1..=LARGEST_STEP).map(move |step| (column, step));
+    let mut rounds: Vec<(Column, i64)> = columns.into_iter().flat_map(with_steps).collect();
+    rounds.sort_by_key(|&(column, step)| {
+        let odds = if column.has_changed { 1 } else { ODDS_AGAINST_UNCHANGED };
+        column.count as i64 * step * odds
+    });
+    rounds.into_iter().flat_map(|(Column { shape, count, .. }, step)| {
         (0..count).flat_map(move |index| [step, -step].map(|step| Change { shape, index, step }))
     })
 }
@@ -71,8 +86,7 @@ impl Witness {
         Some([a?, b?])
     }
 
-    /// The columns of numbers in some fields: the shape of each, and how many it has.
-    fn numbers_in(&self, pair: &TypePair, fields: &[Path]) -> Vec<(u32, usize)> {
+    fn numbers_in(&self, pair: &TypePair, fields: &[Path]) -> Vec<Column> {
         let mut numbers = Vec::new();
         self.columns.walk(|visit| {
             let shape = &self.columns.shapes()[visit.shape as usize];
@@ -80,7 +94,12 @@ impl Witness {
                 || crate::types::is_integer(shape.kind);
             let position = pair.halves[self.target.side].names.common(visit.position);
             if is_number && !shape.kind.has_text() && fields.contains(&position) {
-                numbers.push((visit.shape, shape.numbers.len() / shape.kind.width()));
+                let count = shape.numbers.len() / shape.kind.width();
+                numbers.push(Column {
+                    shape: visit.shape,
+                    count,
+                    has_changed: self.changed.contains(&position),
+                });
             }
         });
         numbers

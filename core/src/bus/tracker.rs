@@ -129,6 +129,12 @@ impl Tracker {
         tracked.fields.fields().filter(|_| !tracked.courses.is_empty())
     }
 
+    /// The fields of a part that changed in a tick, which must be the last that was observed.
+    pub fn changed_fields(&self, part: usize, tick: u64) -> Vec<Path> {
+        let fields = self.fields(part).unwrap_or_default().into_iter().zip(&self.parts[part].courses);
+        fields.filter(|(_, course)| course.since == tick).map(|((path, _), _)| path).collect()
+    }
+
     /// Ends the window before a tick, and begins the next. Returns the digests by part and field.
     pub fn close_window(&mut self, end: u64) -> Vec<Vec<Digest>> {
         let start = std::mem::replace(&mut self.window_start, end);

@@ -6,7 +6,7 @@ use std::ops::Range;
 use afteraction_compare::{FieldSum, PartValue, Run, Source, renamed_type};
 use afteraction_core::BusError;
 use afteraction_core::driver::{self, Digest, Directory, Tracker};
-use afteraction_core::value::{Columns, FactFinder, TypeFacts};
+use afteraction_core::value::{Columns, FactFinder, Path, TypeFacts};
 use afteraction_format::{Header, Span, Subject, TickBlock, TickBlockBuilder, TickInfo};
 use afteraction_store::{self as store, Recording};
 
@@ -128,6 +128,10 @@ impl Run for LiveRun {
             sums.map(|((path, kinds), digest)| FieldSum { path, kinds, sum: digest.sum(ticks.clone()) })
                 .collect(),
         ))
+    }
+
+    fn changed_fields(&self, part: usize) -> Vec<Path> {
+        self.tracker.changed_fields(part, self.engine.bus.tick().saturating_sub(1))
     }
 
     fn facts(&mut self, subject: Subject, values: &Columns) -> TypeFacts {
