@@ -1,49 +1,64 @@
 #![cfg_attr(feature = "replay", doc = include_str!("../README.md"))]
 #![cfg_attr(not(feature = "replay"), doc = "A flight recorder for games and simulators.")]
 
-#[cfg(feature = "analyze")]
-pub use afteraction_analyze::{
-    Coverage, Diff, Gate, ImageComparison, ImageVerdict, JointDeviation, JointDifference, JointTolerance,
-    Metrics, PoseDiff, PoseDiffError, PoseMoment, PoseReport, Region, SeenCombination,
-};
-#[cfg(feature = "wgpu")]
-pub use afteraction_capture::Readback;
+pub mod adapter;
+pub mod bus;
+#[cfg(feature = "cli")]
+pub mod cases;
+#[cfg(feature = "cli")]
+pub mod cli;
+#[cfg(feature = "replay")]
+pub mod compare;
+pub mod coverage;
+#[cfg(feature = "cli")]
+pub mod exchange;
 #[cfg(feature = "capture")]
-pub use afteraction_capture::{
-    Camera, ColorSpace, Frame, Half, Image, ImageError, Joint, ObjectIds, PixelFormat, Pose, PoseError,
-    PoseRecorder, Rig, RowOrder, SceneGraph, SceneNode, Skeleton, Skin, SkinVertex, Solid,
+pub mod images;
+#[cfg(feature = "cli")]
+pub mod playtest;
+#[cfg(feature = "capture")]
+pub mod poses;
+pub mod prelude;
+#[cfg(feature = "record")]
+pub mod record;
+#[cfg(feature = "replay")]
+pub mod recording;
+#[cfg(feature = "replay")]
+pub mod replay;
+#[cfg(feature = "cli")]
+pub mod viewer;
+
+pub use adapter::fingerprint;
+pub use bus::{
+    ActorId, Builder, Bus, BusError, Buttons, Control, Ctx, Despawned, Game, Keys, Observed, Observer, Rng,
+    StableMap, State, Step, Tick, Timer, Value,
 };
 #[cfg(feature = "cli")]
-pub use afteraction_cli::{Launch, Launcher, exit, finish_play, launch};
-#[cfg(feature = "replay")]
-pub use afteraction_compare::{
-    Cause, Outcome, Rules, RulesError, Shift, Shortfall, ShortfallKind, TypeChange,
-};
+pub use cases::run_cases_as_tests;
+#[cfg(feature = "cli")]
+pub use cases::{Capture, CaptureJob, ShotRequest};
+#[cfg(feature = "cli")]
+pub use cli::{Launch, Launcher, exit, finish_play, launch};
 #[cfg(feature = "analyze")]
-pub use afteraction_compare::{ContextChange, DiffReport, Difference, DifferenceKind, Tally};
-pub use afteraction_core::value::hash as fingerprint;
-pub use afteraction_core::{
-    ActorBuilder, ActorId, AssetLoaded, Builder, Bus, BusError, Buttons, Combination, ComponentBuilder,
-    Control, Ctx, Data, Despawned, Envelope, Feature, FieldDifference, Game, InputSender, Keys, Mode,
-    Observed, ObservedMessage, Observer, ParseActorIdError, ParseTestedError, PartKind, Polled, Rejected,
-    Rng, Saved, Sender, Snapshot, Spawned, StableKey, StableMap, State, Step, TestedCombinations, Tick,
-    Timer, Value, ValueError,
-};
-pub use afteraction_format::{Crash, FormatError, RecordingId, Tag};
+pub use compare::Diff;
+pub use coverage::{Combination, Feature};
+#[cfg(feature = "analyze")]
+pub use images::ImageComparison;
+#[cfg(feature = "wgpu")]
+pub use images::Readback;
+#[cfg(feature = "capture")]
+pub use images::{ColorSpace, Frame, Image, ObjectIds, PixelFormat, RowOrder, SceneGraph};
 #[cfg(feature = "cli")]
-pub use afteraction_playtest::{
-    Behaviour, Body, BotAction, BotAdapter, Bots, Capture, CaptureJob, Expected, Model, RayHit, ShotRequest,
-    Turn, run_cases_as_tests,
-};
+pub use playtest::{Behaviour, Body, BotAction, BotAdapter, Bots, Expected, Model, RayHit, Turn};
+#[cfg(feature = "analyze")]
+pub use poses::PoseDiff;
+#[cfg(feature = "capture")]
+pub use poses::{Joint, Pose, PoseRecorder, Skeleton, Skin, SkinVertex};
 #[cfg(feature = "record")]
-pub use afteraction_recorder::{Extent, Recorder, RecorderBuilder, RecorderStatus};
+pub use record::{Extent, Recorder};
 #[cfg(feature = "replay")]
-pub use afteraction_replayer::{
-    Checkup, Diagnosis, Divergence, Evidence, EvidenceKind, Finding, Player, Replay, Scrub, Session, Verdict,
-};
-#[cfg(feature = "record")]
-pub use afteraction_store::RecordError;
+pub use recording::Tag;
 #[cfg(feature = "replay")]
-pub use afteraction_store::{
-    Loss, Note, Position, RecordedMessage, RecordedMessages, Recording, Recovery, ReplayError,
-};
+pub use recording::{Recording, ReplayError};
+#[cfg(feature = "replay")]
+pub use replay::{Player, Replay, Scrub, Session};

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
 
-use afteraction_core::driver::{Covered, tested_line};
+use afteraction_core::events::{Covered, tested_line};
 use afteraction_format::BlockKind;
-use afteraction_store::{self as store, Recording, ReplayError};
+use afteraction_store::{Blocks, Recording, ReplayError};
 use serde::{Serialize, Serializer};
 
 /// The feature combinations in some recordings.
@@ -53,8 +53,8 @@ impl Coverage {
 
     /// Counts a recording's combinations too.
     pub fn add(&mut self, recording: &Recording) -> Result<(), ReplayError> {
-        for entry in store::entries(recording).iter().filter(|entry| entry.kind == BlockKind::COVERAGE) {
-            let block = store::coverage(recording, entry)?;
+        for entry in recording.entries().iter().filter(|entry| entry.kind == BlockKind::COVERAGE) {
+            let block = recording.coverage_in(entry)?;
             for run in block.chunk_by(|a, b| std::sync::Arc::ptr_eq(&a.combination, &b.combination)) {
                 let Covered { tick, combination, .. } = &run[0];
                 let first = || SeenCombination {
@@ -63,7 +63,7 @@ impl Coverage {
                     tags: combination.tags.clone(),
                     words: combination.words.clone(),
                     count: 0,
-                    recording: store::path(recording).to_owned(),
+                    recording: recording.path().to_owned(),
                     tick: *tick,
                 };
                 let seen = self.0.entry((combination.system.clone(), combination.id)).or_insert_with(first);

@@ -3,13 +3,19 @@
 //! Invariant: nothing here needs the game or a GPU.
 
 mod coverage;
+mod coverage_files;
 mod diff;
+mod image_files;
 mod images;
+mod info;
 mod poses;
 
 pub use coverage::{Coverage, SeenCombination};
+pub use coverage_files::{CoverageError, CoverageFiles};
 pub use diff::Diff;
+pub use image_files::{ImageFiles, ImageFilesError, ImagePair};
 pub use images::{Alone, Gate, ImageComparison, ImageVerdict, Metrics, Region, metric_alone};
+pub use info::{RecordingInfo, TypeTotals};
 pub use poses::{
     Column, JointDeviation, JointDifference, JointTolerance, PoseDiff, PoseDiffError, PoseMoment, PoseReport,
     columns, heat_maps, overlay, portraits,

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use afteraction::{Diff, DiffReport, Game, Recorder, Recording};
+use afteraction::compare::DiffReport;
+use afteraction::{Diff, Game, Recorder, Recording};
 use anyhow::{Result, ensure};
 
 use crate::game::{self, Causal};

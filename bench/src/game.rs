@@ -185,7 +185,7 @@ impl Causal {
                     .or_else(|| message.get().cloned().map(Payload::Item))
                     .or_else(|| message.get().cloned().map(Payload::Ability))
                     .or_else(|| message.get().cloned().map(Payload::State));
-                let afteraction::Envelope { tick, seq, actor, cause, .. } = message.envelope();
+                let afteraction::bus::Envelope { tick, seq, actor, cause, .. } = message.envelope();
                 let source = actor.map_or(0, |actor| actor.to_bits() as u32);
                 seen.borrow_mut().extend(payload.map(|payload| Stamped {
                     tick: tick as u32,

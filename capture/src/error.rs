@@ -1,6 +1,8 @@
-//! Why a picture could not be taken, read, written or compared.
+//! Why a picture or a pose could not be taken, read, written or compared.
 
 use std::path::PathBuf;
+
+use afteraction_store::RecordError;
 
 /// A picture could not be taken, read, written or compared.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -23,4 +25,16 @@ pub enum ImageError {
     ObjectIdSize { ids: [u32; 2], picture: [u32; 2] },
     #[error("the texture cannot be read back: {0}")]
     Texture(String),
+}
+
+/// A skeleton, pose or skin is not valid, or poses could not be recorded.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum PoseError {
+    /// It contradicts itself, as the text explains.
+    #[error("{0}")]
+    Invalid(String),
+    /// The file could not be written.
+    #[error(transparent)]
+    Record(#[from] RecordError),
 }

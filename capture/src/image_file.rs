@@ -1,11 +1,9 @@
 //! Pictures as files.
 
 use std::fmt::Display;
-use std::io::Write;
 use std::path::Path;
-use std::time::Duration;
 
-use image::codecs::gif::{GifEncoder, Repeat};
+use afteraction_store::{Destination, ReplayError};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageReader};
 use serde::ser::{Serialize, SerializeStruct, Serializer};
@@ -46,11 +44,14 @@ impl Image {
 
     /// Writes a PNG file.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), ImageError> {
-        let unwritable = |cause: std::io::Error| ImageError::Write {
-            path: path.as_ref().to_owned(),
-            cause: cause.to_string(),
-        };
-        std::fs::write(&path, self.to_png()).map_err(unwritable)
+        let path = path.as_ref();
+        Destination::new(path).overwrite(true).write(self.to_png()).map_err(|error| {
+            let cause = match error {
+                ReplayError::Write { cause, .. } => cause.to_string(),
+                other => other.to_string(),
+            };
+            ImageError::Write { path: path.to_owned(), cause }
+        })
     }
 }
 
@@ -65,26 +66,5 @@ impl Serialize for Image {
         let mut fields = out.serialize_struct("Image", 1)?;
         fields.serialize_field("png", serde_bytes::Bytes::new(&quick_png(self)))?;
         fields.end()
-    }
-}
-
-/// A looping GIF, written a frame at a time. Dropping it ends the file.
-pub struct Animation<W: Write>(GifEncoder<W>);
-
-impl<W: Write> Animation<W> {
-    /// An animation without frames.
-    pub fn new(sink: W) -> std::io::Result<Self> {
-        // A faster palette search samples too few pixels, and small objects lose their colours.
-        let mut encoder = GifEncoder::new_with_speed(sink, 1);
-        encoder.set_repeat(Repeat::Infinite).map_err(std::io::Error::other)?;
-        Ok(Self(encoder))
-    }
-
-    /// Adds a frame. Browsers show none for less than 20 ms.
-    pub fn push(&mut self, image: Image, duration: Duration) -> std::io::Result<()> {
-        let pixels = image::RgbaImage::from_raw(image.width, image.height, image.bytes)
-            .expect("an image has all its pixels");
-        let delay = image::Delay::from_saturating_duration(duration.max(Duration::from_millis(20)));
-        self.0.encode_frame(image::Frame::from_parts(pixels, 0, 0, delay)).map_err(std::io::Error::other)
     }
 }

@@ -1,10 +1,13 @@
-//! Frames, view rigs, scene graphs and poses. Not for direct use: depend on `afteraction`.
+//! Frames, view rigs, scene graphs and poses, and the job that asks a game for them.
+//! Not for direct use: depend on `afteraction`.
 //!
 //! Invariant: pictures arrive as raw pixels, so any renderer works, and wgpu is only a feature.
 
 mod error;
 mod frame;
 mod image_file;
+#[cfg(feature = "job")]
+mod job;
 mod objects;
 mod pose;
 #[cfg(feature = "wgpu")]
@@ -12,13 +15,18 @@ mod readback;
 mod rig;
 mod scene;
 
-pub use error::ImageError;
+pub use error::{ImageError, PoseError};
 pub use frame::{ColorSpace, Frame, Image, PixelFormat, RowOrder};
-pub use image_file::{Animation, quick_png};
+pub use image_file::quick_png;
+#[cfg(feature = "job")]
+pub use job::{
+    Capture, CaptureJob, JobError, Picture, RUN_UP_TICKS, RigSpec, ShotRequest, Shots, Sink, Taken, Task,
+    What, differences, new_job,
+};
 pub use objects::ObjectIds;
 pub use pose::{
-    JOINT_MESSAGE, Joint, Pose, PoseError, PoseRecorder, SKELETON_MESSAGE, Skeleton, Skin, SkinVertex,
-    StoredSkeleton, parents_first, place_joints, skin_parts, skinned,
+    JOINT_MESSAGE, Joint, Pose, PoseRecorder, SKELETON_MESSAGE, Skeleton, Skin, SkinVertex, StoredSkeleton,
+    parents_first, place_joints, skin_parts, skinned,
 };
 #[cfg(feature = "wgpu")]
 pub use readback::Readback;

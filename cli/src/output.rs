@@ -5,8 +5,11 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use afteraction_core::text::is_active;
-use afteraction_store::{RecordError, ReplayError};
+use afteraction_analyze::ImageFilesError;
+use afteraction_cases::CaseError;
+use afteraction_core::text::describe;
+use afteraction_exchange::ExchangeError;
+use afteraction_store::{Destination, RecordError, ReplayError};
 use anyhow::Context;
 use serde::Serialize;
 use serde_json::json;
@@ -63,22 +66,25 @@ pub(crate) fn ignore_closed_pipe(written: io::Result<()>) -> Result<()> {
     }
 }
 
-/// Escapes the control characters that JSON allows raw, but that a terminal would act on.
-pub(crate) fn json_line(document: &impl Serialize) -> Result<String> {
-    let line = serde_json::to_string(document)?;
-    if line.bytes().all(|byte| byte < 0x7f) {
-        return Ok(line);
+/// What the store has said, wherever in a command that was.
+fn replay_error(error: &anyhow::Error) -> Option<&ReplayError> {
+    match (error.downcast_ref(), error.downcast_ref(), error.downcast_ref()) {
+        (Some(ExchangeError::Replay(error)), ..)
+        | (_, Some(CaseError::Replay(error) | CaseError::Exchange(ExchangeError::Replay(error))), _)
+        | (.., Some(ImageFilesError::Output(error))) => Some(error),
+        _ => error.downcast_ref(),
     }
-    Ok(line
-        .chars()
-        .map(|c| if is_active(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() })
-        .collect())
 }
 
 impl Output {
+    /// A file that `--force` lets a command replace.
+    pub fn destination(self, path: &Path) -> Destination {
+        Destination::new(path).overwrite(self.force)
+    }
+
     pub fn print(self, text: impl Display, document: impl Serialize) -> Result<()> {
         progress::clear();
-        let result = if self.json { json_line(&document)? } else { text.to_string() };
+        let result = if self.json { afteraction_exchange::json::line(&document)? } else { text.to_string() };
         ignore_closed_pipe(writeln!(io::stdout().lock(), "{}", result.trim_end()))
     }
 
@@ -91,12 +97,12 @@ impl Output {
             Ok(Outcome::Incomplete) => return ExitCode::from(3),
             Err(error) => error,
         };
-        let (message, code) = match error.downcast_ref() {
+        let (message, code) = match replay_error(&error) {
             Some(ReplayError::Exists { path } | ReplayError::Record(RecordError::Exists { path })) => {
                 (format!("{path:?} exists; choose another name, or add --force to replace it"), 2)
             }
-            Some(ReplayError::Crashed(_)) => (describe(&error), 1),
-            _ => (describe(&error), 2),
+            Some(ReplayError::Crashed(_)) => (describe(&*error), 1),
+            _ => (describe(&*error), 2),
         };
         if self.json {
             let _ = self.print("", json!({ "error": message }));
@@ -104,15 +110,6 @@ impl Output {
         let _ = writeln!(io::stderr(), "error: {message}");
         ExitCode::from(code)
     }
-}
-
-/// The chain of causes, without those that an error already spells out.
-pub(crate) fn describe(error: &anyhow::Error) -> String {
-    error.chain().map(ToString::to_string).fold(String::new(), |text, cause| match () {
-        () if text.is_empty() => cause,
-        () if text.contains(&cause) => text,
-        () => format!("{text}: {cause}"),
-    })
 }
 
 pub(crate) fn warnings_to_stderr() -> impl tracing::Subscriber + Send + Sync {
@@ -128,11 +125,4 @@ pub(crate) fn counted(count: u64, noun: &str) -> String {
 /// A size as people say it.
 pub(crate) fn size_text(bytes: u64) -> String {
     indicatif::DecimalBytes(bytes).to_string()
-}
-
-/// Writing over the file that is being read would destroy it.
-pub(crate) fn check_distinct(input: &Path, output: &Path) -> Result<()> {
-    let is_same = same_file::is_same_file(input, output).unwrap_or(false);
-    anyhow::ensure!(!is_same, "{output:?} is the file being read; choose another name");
-    Ok(())
 }

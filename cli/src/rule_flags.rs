@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use afteraction_compare::{Rules, Shift};
+use afteraction_exchange::read_rules;
 use anyhow::Context;
 
 use crate::output::Result;
-use crate::text_file;
 
 #[derive(clap::Args)]
 pub(crate) struct RuleFlags {
@@ -41,7 +41,7 @@ pub(crate) struct RuleFlags {
 
 impl RuleFlags {
     pub fn rules(&self) -> Result<Rules> {
-        let mut rules = text_file::rules(self.rules.as_deref())?;
+        let mut rules = self.rules.as_deref().map_or(Ok(Rules::new()), read_rules)?;
         let (abs, rel) = afteraction_compare::general_tolerance(&rules);
         rules = rules.tolerance(self.abs.unwrap_or(abs), self.rel.unwrap_or(rel))?;
         for rule in &self.tolerance {

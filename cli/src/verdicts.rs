@@ -1,21 +1,7 @@
 //! The JSON of what `diff` and `verify` both report.
 
-use afteraction_compare::{Cause, Shortfall, TypeChange};
+use afteraction_compare::{Cause, TypeChange};
 use serde_json::{Value as Json, json};
-
-pub(crate) fn incomplete(shortfalls: &[Shortfall]) -> Json {
-    let entry = |it: &Shortfall| {
-        json!({
-            "kind": it.kind.label(),
-            "name": it.name,
-            "ticks": it.ticks,
-            "reason": it.reason,
-            "remedy": it.remedy,
-            "commands": it.commands,
-        })
-    };
-    shortfalls.iter().map(entry).collect()
-}
 
 pub(crate) fn type_changes(changes: &[TypeChange]) -> Json {
     let entry = |it: &TypeChange| json!({ "type": it.type_name, "field": it.field, "a": it.a, "b": it.b });

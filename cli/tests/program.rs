@@ -7,9 +7,9 @@ use std::path::Path;
 use std::process::{Command, ExitCode};
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use afteraction_capture::Capture;
 use afteraction_cli::Launch;
 use afteraction_core::{Game, State, Tick, ValueError};
-use afteraction_playtest::Capture;
 use libtest_mimic::{Arguments, Trial};
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use serde_json::{Value, json};

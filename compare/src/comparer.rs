@@ -130,7 +130,12 @@ impl Comparer {
 
     /// Takes note that a game has died where its recording goes on.
     pub fn crash(&mut self, tick: u64) {
-        self.findings.keep(self.findings.difference(DifferenceKind::Crash, tick, outside::CRASH, Vec::new()));
+        self.findings.keep(self.findings.difference(
+            DifferenceKind::Crash,
+            tick,
+            crate::rules::CRASH,
+            Vec::new(),
+        ));
     }
 
     /// Whether anything is known to differ.

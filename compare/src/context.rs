@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use afteraction_core::Step;
-use afteraction_core::text::{join, side};
-use afteraction_core::value::{Missing, for_each_difference};
-use afteraction_store::{self as store, Recording, ReplayError};
+use afteraction_core::text::join;
+use afteraction_core::value::{Missing, for_each_difference, side_text};
+use afteraction_store::{Blocks, Recording, ReplayError};
 
 use crate::ContextChange;
 
@@ -22,7 +22,7 @@ pub fn step_text(step: Step) -> String {
 pub fn assets(recording: &Recording) -> Result<BTreeMap<String, u64>, ReplayError> {
     let mut assets = BTreeMap::new();
     for tick in [recording.keyframes().next(), recording.keyframes().last()].into_iter().flatten() {
-        let loaded = store::keyframe_at(recording, tick)?.into_iter().flat_map(|keyframe| keyframe.assets);
+        let loaded = recording.keyframe_at(tick)?.into_iter().flat_map(|keyframe| keyframe.assets);
         assets.extend(loaded.map(|asset| (asset.name, asset.fingerprint)));
     }
     Ok(assets)
@@ -39,7 +39,7 @@ pub(crate) fn changes(a: &Recording, b: &Recording) -> Result<Vec<ContextChange>
     compare("seed", a.seed().to_string(), b.seed().to_string());
     compare("tick length", step_text(a.step_length()), step_text(b.step_length()));
     let _ = for_each_difference(a.setup(), b.setup(), Missing::Differs, &mut |field, a, b| {
-        compare(&join("setup", field), side(a), side(b));
+        compare(&join("setup", field), side_text(a), side_text(b));
         ControlFlow::Continue(())
     });
     let (assets_a, assets_b) = (assets(a)?, assets(b)?);

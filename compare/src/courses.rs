@@ -1,7 +1,7 @@
 //! The course of some differing numbers in both recordings, for plots.
 
 use afteraction_core::Value;
-use afteraction_store as store;
+use afteraction_store::Blocks;
 
 use crate::lining::for_each_message;
 use crate::state::lined_up_values;
@@ -51,12 +51,10 @@ pub fn courses(
         let is_plotted = |name: &str| {
             tallies.iter().any(|tally| tally.kind == DifferenceKind::State && tally.type_name == name)
         };
-        let parts = store::header(recording).parts.iter().map(|name| terms.rules.type_name(name)).enumerate();
+        let parts = recording.header().parts.iter().map(|name| terms.rules.type_name(name)).enumerate();
         let parts: Vec<_> = parts.filter(|(_, name)| is_plotted(name)).collect();
-        let ticks = store::tick_entries(recording)
-            .iter()
-            .flat_map(|entry| entry.span.range())
-            .chain([recording.end()]);
+        let ticks =
+            recording.tick_entries().iter().flat_map(|entry| entry.span.range()).chain([recording.end()]);
         for own_tick in ticks
             .filter(|&tick| !parts.is_empty() && terms.own_tick(side, terms.common_tick(side, tick)) == tick)
         {

@@ -1,10 +1,9 @@
 //! Says what two runs do not offer for comparison, by how they were recorded.
 
-use afteraction_core::driver::{BUS_PART, Omissions};
+use afteraction_core::registry::{BUS_PART, Omissions};
 use afteraction_core::text::shell_word;
-use afteraction_store as store;
+use afteraction_store::Blocks;
 
-use crate::state::TicksSeen;
 use crate::terms::Terms;
 use crate::{DiffReport, Run, ShortfallKind, lost_data, shortfall};
 
@@ -20,7 +19,7 @@ pub(crate) fn label(runs: [&dyn Run; 2], side: usize) -> &'static str {
 /// `is_whole` also has it keep what the file was recorded without.
 pub(crate) fn replay_command(run: &dyn Run, is_whole: bool) -> Option<String> {
     let recording = run.recording().filter(|recording| !recording.is_log_only())?;
-    let path = store::file_path(recording)?;
+    let path = recording.file_path()?;
     let [old, new] =
         [path, &path.with_extension("full.aarec")].map(|path| shell_word(&path.to_string_lossy()));
     Some(format!(
@@ -131,4 +130,11 @@ fn describe_state(runs: [&dyn Run; 2], terms: &Terms, seen: TicksSeen, report: &
             .filter_map(|run| replay_command(run, true)),
     );
     report.incomplete.push(unhashed);
+}
+
+/// After how many ticks both sides had something to compare.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct TicksSeen {
+    pub hashed: u64,
+    pub saved: u64,
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use afteraction_core::Value;
 use afteraction_core::value::field_difference;
 use afteraction_format::{BlockEntry, BlockKind};
-use afteraction_store::{self as store, Recording};
+use afteraction_store::{self as store, Blocks, Recording};
 
 use crate::comparer::view;
 use crate::lining::{ActorPairs, best_shift};
@@ -47,7 +47,7 @@ impl FileComparison {
         let [mut run_a, mut run_b] = recordings.each_ref().map(StoredRun::new);
         let runs: &mut Runs<'_> = &mut [&mut run_a, &mut run_b];
 
-        let mut blocks = Blocks::of(a, b)?;
+        let mut blocks = UnequalBlocks::of(a, b)?;
         let mut terms = Terms::new(rules, Types::of_headers(view(runs), rules));
         if !blocks.unequal.is_empty() || *rules != Rules::new() {
             terms.types.survey(view(runs))?;
@@ -55,7 +55,7 @@ impl FileComparison {
         line_up(runs, &mut terms, &mut report)?;
         let overlap = Overlap::of(&recordings, terms.shift);
         if terms.shift != 0 || terms.actors.is_in_use() {
-            blocks = Blocks::all(a, b, &terms, &overlap);
+            blocks = UnequalBlocks::all(a, b, &terms, &overlap);
         }
         overlap.describe(&mut report);
         Ok(Self {
@@ -227,26 +227,27 @@ fn line_up(runs: &mut Runs<'_>, terms: &mut Terms, report: &mut DiffReport) -> R
 }
 
 /// What of two files needs decoding.
-struct Blocks {
+struct UnequalBlocks {
     unequal: Vec<Range<u64>>,
     equal: (u64, u64),
 }
 
-impl Blocks {
+impl UnequalBlocks {
     /// Leaves out what both hold byte for byte alike.
     fn of(a: &Recording, b: &Recording) -> Result<Self> {
-        let blocks = |recording| {
-            let entries = store::entries(recording).iter();
+        fn blocks(recording: &Recording) -> BTreeMap<(u64, u64), &BlockEntry> {
+            let entries = recording.entries().iter();
             let compared =
                 entries.filter(|entry| [BlockKind::TICKS, BlockKind::KEYFRAME].contains(&entry.kind));
             compared
                 .map(|entry: &BlockEntry| ((entry.span.first_tick, entry.span.end_tick()), entry))
-                .collect::<BTreeMap<_, _>>()
-        };
-        let (blocks_a, mut blocks_b) = (blocks(a), blocks(b));
-        let hash_every = u64::from(store::header(a).hash_every);
+                .collect()
+        }
+        let blocks_a = blocks(a);
+        let mut blocks_b = blocks(b);
+        let hash_every = u64::from(a.header().hash_every);
         // A hash is stored by its place alone.
-        let are_parts_alike = store::header(a).parts == store::header(b).parts;
+        let are_parts_alike = a.header().parts == b.header().parts;
         let mut unequal = Vec::new();
         let mut equal = (0, 0);
         for ((start, end), entry) in blocks_a {
@@ -254,9 +255,7 @@ impl Blocks {
                 unequal.extend((start != end).then_some((start, end)));
                 continue;
             };
-            if are_parts_alike
-                && entry.bytes == other.bytes
-                && store::block(a, entry)?.bytes == store::block(b, other)?.bytes
+            if are_parts_alike && entry.bytes == other.bytes && a.block(entry)?.bytes == b.block(other)?.bytes
             {
                 equal.0 += end.checked_div(hash_every).map_or(0, |hashes| hashes - start / hash_every);
                 equal.1 += u64::from(start == end);

@@ -1,7 +1,7 @@
 //! Keeps what a comparison finds: the earliest differences in full, and the rest as counts.
 
 use afteraction_core::FieldDifference;
-use afteraction_core::driver::BUS_PART;
+use afteraction_core::registry::BUS_PART;
 use afteraction_store::Recording;
 
 use crate::tallies::Tallies;

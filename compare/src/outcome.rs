@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use afteraction_core::text::printable;
-use afteraction_store::{self as store, Recording, ticks_text};
+use afteraction_store::{Blocks, Recording, ticks_text};
 
 /// How a comparison ends. The later of two is the one that counts for both.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,7 +39,8 @@ impl Outcome {
 }
 
 /// Why something could not be compared.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ShortfallKind {
     /// A file has lost it, to damage or with its process.
@@ -54,21 +55,8 @@ pub enum ShortfallKind {
     NothingToCompare,
 }
 
-impl ShortfallKind {
-    /// Its name in JSON.
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Lost => "lost",
-            Self::NotRecorded => "not_recorded",
-            Self::Unpaired => "unpaired",
-            Self::NoValues => "no_values",
-            Self::NothingToCompare => "nothing_to_compare",
-        }
-    }
-}
-
 /// Something that was not compared, though no rule leaves it out.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Shortfall {
     /// Why not.
@@ -131,11 +119,11 @@ pub fn lost_data(recording: &Recording, label: &str) -> Vec<Shortfall> {
     let start = recording.start();
     let is_start_lost =
         recording.losses().iter().any(|loss| loss.what == "keyframe" && loss.ticks.start == start);
-    let has_state = !store::header(recording).parts.is_empty();
+    let has_state = !recording.header().parts.is_empty();
     if has_state && recording.keyframes().next() != Some(start) && !is_start_lost {
         shortfalls.push(lost(format!("its first state, at tick {start}"), ANOTHER_COPY).during(start..start));
     }
-    if store::has_lost_end(recording) {
+    if recording.has_lost_end() {
         let end = recording.end();
         let remedy = "if its process died, put the .tail file beside it; `recover` makes a closed copy of what there is";
         shortfalls.push(lost(format!("its end, and stops at tick {end}"), remedy).during(end..end));

@@ -7,13 +7,12 @@ use afteraction_core::value::{field_difference, whole_difference};
 use afteraction_format::{Crash, TickBlock};
 
 use crate::findings::{Findings, Place};
+use crate::rules::CRASH;
 use crate::terms::Terms;
 use crate::types::Typing;
 use crate::values::ValueRules;
 use crate::{DifferenceKind, Run};
 
-/// The name that rules and reports have for a crash.
-pub(crate) const CRASH: &str = "aa.crash";
 const TICK: &str = "aa.tick";
 
 pub(crate) fn compare_tick(

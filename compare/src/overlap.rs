@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use afteraction_store::{self as store, Recording, ticks_text};
+use afteraction_store::{Blocks, Recording, ticks_text};
 
 use crate::{DiffReport, ShortfallKind, shortfall};
 
@@ -36,7 +36,7 @@ impl Overlap {
             .flat_map(|side| recordings[side].gaps().map(move |gap| in_a(side, gap)))
             .collect();
         gaps.sort_by_key(|gap| gap.start);
-        let has_lost_end = recordings.each_ref().map(store::has_lost_end);
+        let has_lost_end = recordings.each_ref().map(Blocks::has_lost_end);
         let is_open_ended = [0, 1].map(|side| {
             has_lost_end[side] || !recordings[side].is_complete() && recordings[side].crash().is_none()
         });
@@ -47,7 +47,7 @@ impl Overlap {
         let is_cut = is_open_ended[usize::from(b.end < a.end)] || is_from_shift(a.end, b.end);
         let end = if is_cut { a.end.min(b.end) } else { a.end.max(b.end) };
         let before_zero = (recordings[1].end() - recordings[1].start()) - (b.end - b.start);
-        let is_log = recordings.each_ref().map(|recording| store::header(recording).types.is_empty());
+        let is_log = recordings.each_ref().map(|recording| recording.header().types.is_empty());
         Self {
             ticks,
             compared: start..end.max(start),

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use afteraction_core::driver::Keyframe;
+use afteraction_core::saved::Keyframe;
 use afteraction_core::value::{Kinds, Path};
 use afteraction_format::{Header, Held, TickBlock};
-use afteraction_store::{self as store, DetailCursor, Recording, TickCursor};
+use afteraction_store::{Blocks, DetailCursor, Recording, TickCursor};
 
 use crate::{FieldSum, PartValue, Result, Run, Source};
 
@@ -33,7 +33,7 @@ impl StoredRun {
 
 impl Run for StoredRun {
     fn header(&self) -> &Header {
-        store::header(&self.recording)
+        self.recording.header()
     }
 
     fn recording(&self) -> Option<&Recording> {
@@ -60,10 +60,10 @@ impl Run for StoredRun {
             return Ok(Some(PartValue { value, source: Source::EveryTick }));
         }
         if self.keyframe.as_ref().is_none_or(|(tick, _)| *tick != state_tick) {
-            self.keyframe = Some((state_tick, store::keyframe_at(&self.recording, state_tick)?));
+            self.keyframe = Some((state_tick, self.recording.keyframe_at(state_tick)?));
         }
         let Some((_, Some(keyframe))) = &mut self.keyframe else { return Ok(None) };
-        let name = &store::header(&self.recording).parts[part];
+        let name = &self.recording.header().parts[part];
         let saved = keyframe.parts.iter_mut().find(|saved| *saved.name == **name);
         Ok(Some(PartValue { value: saved.map(|saved| (&mut saved.columns, 0)), source: Source::Keyframe }))
     }

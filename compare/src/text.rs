@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Formatter};
 
-use afteraction_core::text::{clock, join, printable, side};
-use afteraction_core::value::ValueTools;
+use afteraction_core::text::{clock, join, printable};
+use afteraction_core::value::{ValueTools, side_text};
 
 use crate::{Cause, DiffReport, Difference, DifferenceKind, Tally, TypeChange};
 
@@ -68,7 +68,7 @@ impl fmt::Display for Difference {
             let name = if field.field.is_empty() { "value" } else { &field.field };
             match (&field.a, &field.b) {
                 (None, None) => format!("  {name}: differs, but only its digest is stored"),
-                (a, b) => format!("  {name}: {} -> {}", side(a.as_ref()), side(b.as_ref())),
+                (a, b) => format!("  {name}: {} -> {}", side_text(a.as_ref()), side_text(b.as_ref())),
             }
         })?;
         if !self.candidates.is_empty() {

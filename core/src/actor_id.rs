@@ -6,8 +6,6 @@ use std::str::FromStr;
 use serde::de::{self, Deserialize, Deserializer};
 use serde::{Serialize, Serializer};
 
-use crate::value::ACTOR_ID_NAME;
-
 /// Names one actor for as long as it lives. It never names a later actor in the same slot.
 ///
 /// Tools show it as slot and generation, such as `3v1`.
@@ -88,3 +86,6 @@ impl<'de> de::Visitor<'de> for IdVisitor {
         if inner.is_human_readable() { inner.deserialize_any(self) } else { inner.deserialize_u64(self) }
     }
 }
+
+/// The newtype name by which an actor id stays recognisable inside a user's value.
+pub(crate) const ACTOR_ID_NAME: &str = "aa.ActorId";

@@ -4,7 +4,7 @@ use std::fmt;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::bus::{Builder, Bus};
+use crate::bus::Builder;
 use crate::setup::assign;
 use crate::value::{Columns, Strictness, Value, ValueError};
 use crate::{BusError, Saved};
@@ -43,7 +43,7 @@ struct Recipe {
     build: Box<Build>,
 }
 
-fn bad_setup(cause: ValueError) -> BusError {
+pub(crate) fn bad_setup(cause: ValueError) -> BusError {
     BusError::Unreadable { what: "the setup".to_owned(), cause }
 }
 
@@ -87,19 +87,6 @@ impl Game {
     /// The version stored in its recordings.
     pub fn version(&self) -> &str {
         &self.0.version
-    }
-
-    /// Builds a bus at tick 0 from the default setup.
-    pub fn start(&self, seed: u64) -> Result<Bus, BusError> {
-        Bus::new(self, self.setup(None, &[])?, seed)
-    }
-
-    /// Builds a bus at tick 0.
-    ///
-    /// The game sees `setup` as a replay will, after it has been stored and read back.
-    pub fn start_with<S: Saved>(&self, setup: &S, seed: u64) -> Result<Bus, BusError> {
-        let setup = Value::of(setup).map_err(bad_setup)?;
-        Bus::new(self, self.setup(Some(&setup), &[])?, seed)
     }
 
     /// A stored or else the default setup, in this build's shape, with some fields replaced.

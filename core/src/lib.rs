@@ -13,15 +13,16 @@ mod polled;
 mod rng;
 mod setup;
 mod stable_map;
+mod start;
 pub mod text;
 pub mod time;
 pub mod value;
 
 pub use actor_id::{ActorId, ParseActorIdError};
 pub use bus::{
-    ActorBuilder, AssetLoaded, Builder, Bus, ComponentBuilder, Control, Ctx, Despawned, Envelope,
-    InputSender, Mode, Observed, ObservedMessage, Observer, PartKind, Rejected, Sender, Snapshot, Spawned,
-    State, Tick, Timer, driver,
+    ActorBuilder, AssetLoaded, Builder, Bus, ComponentBuilder, Control, Ctx, Despawned, EngineHooks,
+    Envelope, InputSender, Mode, Observed, ObservedMessage, Observer, PartKind, Rejected, Sender, Snapshot,
+    Spawned, State, Tick, Timer, access, events, registry, saved,
 };
 pub use combination::{Combination, Feature, ParseTestedError, TestedCombinations};
 pub use error::BusError;
@@ -29,6 +30,7 @@ pub use game::Game;
 pub use polled::{Buttons, Keys, Polled};
 pub use rng::Rng;
 pub use stable_map::{StableKey, StableMap};
+pub use start::TunedGame;
 pub use time::Step;
 pub use value::{FieldDifference, Value, ValueError};
 

@@ -1,6 +1,5 @@
 //! Puts other people's text into messages safely, and suggests what a mistyped name meant.
 
-use crate::value::ValueTools;
 use std::borrow::Cow;
 
 /// Whether a terminal would act on a character: a control, or a change of writing direction.
@@ -64,13 +63,7 @@ pub fn clock(time: std::time::Duration) -> String {
 
 /// Text that a shell takes as one word, whatever it holds.
 pub fn shell_word(text: &str) -> String {
-    let is_plain = !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "_-./+".contains(c));
-    if is_plain { text.to_owned() } else { format!("'{}'", printable(text).replace('\'', r"'\''")) }
-}
-
-/// One side of a difference in a report, which may lack the value.
-pub fn side(value: Option<&crate::Value>) -> String {
-    value.map_or("nothing".to_owned(), crate::Value::brief)
+    shlex::try_quote(&printable(text)).expect("a printable text has no nul").into_owned()
 }
 
 /// Text for a spreadsheet's cell, which then starts no formula.
@@ -78,4 +71,16 @@ pub fn inert_cell(text: String) -> String {
     let starts_formula =
         text.starts_with(['\t', '\r', '\n']) || text.trim_start().starts_with(['=', '+', '-', '@']);
     if starts_formula { format!("'{text}") } else { text }
+}
+
+/// An error with its chain of causes, without those that it already spells out.
+pub fn describe(error: &dyn std::error::Error) -> String {
+    let mut text = error.to_string();
+    for cause in std::iter::successors(error.source(), |cause| cause.source()) {
+        let cause = cause.to_string();
+        if !text.contains(&cause) {
+            text = format!("{text}: {cause}");
+        }
+    }
+    text
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use afteraction_core::driver::{Covered, Described};
+use afteraction_core::events::{Covered, Described};
 use afteraction_core::limits::MAX_MESSAGES_PER_TICK;
 
 use crate::error::{FormatError, Result, within};

@@ -1,7 +1,8 @@
 //! The block that holds the whole state.
 
-use afteraction_core::driver::{AssetInfo, Keyframe, Pending, SavedPart};
 use afteraction_core::limits::MAX_TYPES;
+use afteraction_core::registry::AssetInfo;
+use afteraction_core::saved::{Keyframe, Pending, SavedPart};
 use afteraction_core::{ActorId, PartKind};
 
 use crate::error::{FormatError, Result, within};

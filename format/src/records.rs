@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use afteraction_core::driver::{Named, Omissions};
+use afteraction_core::events::Named;
 use afteraction_core::limits::MAX_TYPES;
+use afteraction_core::registry::Omissions;
 use afteraction_core::{Step, Value};
 use serde::{Deserialize, Serialize};
 

@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use afteraction_core::ActorId;
-use afteraction_core::driver::Named;
+use afteraction_core::events::Named;
 use afteraction_core::limits::{MAX_BLOCK_BYTES, MAX_MESSAGES_PER_TICK, MAX_TYPES};
 use afteraction_core::value::Columns;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};

@@ -1,96 +1,115 @@
-//! Runs cases side by side, each in a process of its own, so that a crash or a hang fails only one.
+//! Buses that are run again and again from the start, one for each thread.
 
-use std::fs::File;
-use std::path::Path;
-use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::{Duration, Instant};
 
-use afteraction_core::text::printable;
+use afteraction_core::access::{Feed, Inspect, Rerun};
+use afteraction_core::{Bus, Snapshot, TunedGame};
+use afteraction_format::Crash;
+use afteraction_recorder::{Recorder, quiet_panics};
+use afteraction_store::ReplayError;
 
-use crate::case::Case;
-use crate::error::{CaseError, Result, at, read_json};
-use crate::results::{CASE_RESULT_FILE, CaseResult, case_folder};
+use crate::error::Result;
 
-const LOG_LINES: usize = 8;
+pub(crate) struct Runner {
+    pub bus: Bus,
+    /// None if the game has a part that cannot be saved.
+    first: Option<Snapshot>,
+    pub ticks_run: u64,
+}
 
-/// None if the time ran out.
-fn wait(child: &mut Child, deadline: Instant) -> std::io::Result<Option<ExitStatus>> {
-    while Instant::now() < deadline {
-        if let Some(status) = child.try_wait()? {
-            return Ok(Some(status));
-        }
-        std::thread::sleep(Duration::from_millis(5));
+/// Tells a game that died from one that could not be run.
+pub(crate) fn crash_of(ran: impl FnOnce() -> std::result::Result<(), ReplayError>) -> Result<Option<Crash>> {
+    match quiet_panics(ran) {
+        Err(ReplayError::Crashed(crash)) => Ok(Some(crash)),
+        ran => Ok(ran.map(|()| None)?),
     }
-    child.kill().and_then(|()| child.wait()).map(|_| None)
 }
 
-/// The start of what a crashed process printed, from its panic on, or else the end.
-fn last_words(log: &Path) -> String {
-    let bytes = std::fs::read(log).unwrap_or_default();
-    let text = String::from_utf8_lossy(&bytes[bytes.len().saturating_sub(1 << 16)..]);
-    let lines: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).map(printable).collect();
-    let start = lines
-        .iter()
-        .position(|line| line.contains("panicked at"))
-        .unwrap_or(lines.len().saturating_sub(LOG_LINES));
-    lines[start..].iter().take(LOG_LINES).cloned().collect::<Vec<_>>().join("\n")
+impl Runner {
+    pub fn new(bus: Bus) -> Result<Self> {
+        let is_saved = bus.unsaved_part().is_none();
+        Ok(Self { first: is_saved.then(|| bus.snapshot()).transpose()?, bus, ticks_run: 0 })
+    }
+
+    pub fn can_restore(&self) -> bool {
+        self.first.is_some()
+    }
+
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
+        self.bus.drop_inputs();
+        Ok(self.bus.restore(snapshot)?)
+    }
+
+    /// Goes back to the state that it began in.
+    pub fn reset(&mut self) -> Result<()> {
+        self.bus.drop_inputs();
+        match &self.first {
+            Some(first) => Ok(self.bus.restore(first)?),
+            None => Ok(self.bus.rebuild()?),
+        }
+    }
+
+    /// Runs a live tick, and returns how the game died, if it did.
+    pub fn step(&mut self) -> Result<Option<Crash>> {
+        self.ticks_run += 1;
+        crash_of(|| afteraction_replayer::step_headless(&mut self.bus))
+    }
+
+    /// Closes a recording, which a crash has sealed already.
+    pub fn finish(&self, recorder: Recorder, has_crashed: bool) -> Result<()> {
+        let error = match recorder.clone().finish(&self.bus) {
+            Err(_) if has_crashed => recorder.status().error,
+            finished => finished.err(),
+        };
+        error.map_or(Ok(()), |error| Err(error.into()))
+    }
 }
 
-fn run_case(case: &Case, out: &Path, mut command: Command) -> Result<CaseResult> {
-    let (folder, started) = (case_folder(out, &case.name), Instant::now());
-    let log = folder.join("output.txt");
-    let mut run = || {
-        let file = std::fs::create_dir_all(&folder).and_then(|()| File::create(&log))?;
-        let mut child = command.stdin(Stdio::null()).stdout(file.try_clone()?).stderr(file).spawn()?;
-        wait(&mut child, started + Duration::from_secs(case.timeout_s.into()))
-    };
-    let failed = |failure: String| CaseResult { failures: vec![failure], ..CaseResult::default() };
-    let result = match run().map_err(at(&log))? {
-        None => failed(format!(
-            "it was stopped after {} s; look for a hang, or raise `timeout_s`",
-            case.timeout_s
-        )),
-        Some(status) if status.success() && folder.join(CASE_RESULT_FILE).exists() => {
-            read_json(&folder.join(CASE_RESULT_FILE))?
-        }
-        Some(status) if status.code() == Some(2) => {
-            let words = last_words(&log);
-            let problem = words.rsplit_once("error: ").map_or(&*words, |(_, problem)| problem).to_owned();
-            return Err(CaseError::Unrunnable { name: case.name.clone(), problem });
-        }
-        Some(status) => failed(format!("the game ended early, with {status}\n{}", last_words(&log))),
-    };
-    Ok(CaseResult {
-        name: case.name.clone(),
-        description: case.description.clone(),
-        seconds: started.elapsed().as_secs_f64(),
-        ..result
-    })
+/// A game to run many times over, and how many threads may do so.
+pub struct RunnerPool<'a> {
+    /// The game.
+    pub game: &'a TunedGame,
+    /// The seed of each run.
+    pub seed: u64,
+    /// How many runs go on at once.
+    pub threads: usize,
+    /// Is told how many tasks of a round are done, and how many it has.
+    pub progress: &'a (dyn Fn(usize, usize) + Sync),
 }
 
-/// `command_for` gives the process that runs a case into its folder of results.
-pub fn run_cases(
-    cases: &[Case],
-    out: &Path,
-    jobs: usize,
-    command_for: &(dyn Fn(&Case) -> Command + Sync),
-    progress: &(dyn Fn(usize) + Sync),
-) -> Result<Vec<CaseResult>> {
-    let (next, finished) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
-    progress(0);
-    let work = || {
-        while let Some(case) = cases.get(next.fetch_add(1, Ordering::Relaxed)) {
-            let result = run_case(case, out, command_for(case))
-                .inspect_err(|_| next.store(cases.len(), Ordering::Relaxed));
-            let mut finished = finished.lock().expect("no worker panics");
-            finished.push((case.name.clone(), result));
-            progress(finished.len());
-        }
-    };
-    std::thread::scope(|scope| (0..jobs.clamp(1, cases.len().max(1))).for_each(|_| _ = scope.spawn(work)));
-    let mut finished = finished.into_inner().expect("no worker panics");
-    finished.sort_by(|a, b| a.0.cmp(&b.0));
-    finished.into_iter().map(|(_, result)| result).collect()
+impl RunnerPool<'_> {
+    pub(crate) fn runner(&self) -> Result<Runner> {
+        Runner::new(self.game.start(self.seed)?)
+    }
+
+    /// Does some numbered tasks, and gives their results in order. A bus cannot move between threads and
+    /// may be slow to build, so each thread keeps one, which a work-stealing pool would not.
+    pub(crate) fn map<T: Send>(
+        &self,
+        count: usize,
+        task: impl Fn(&mut Runner, usize) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let work = || {
+            let mut runner = self.runner()?;
+            let indexes = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
+                .take_while(|&index| index < count);
+            let results = indexes.map(|index| {
+                let result = task(&mut runner, index).inspect_err(|_| next.store(count, Ordering::Relaxed));
+                (self.progress)(done.fetch_add(1, Ordering::Relaxed) + 1, count);
+                Ok((index, result?))
+            });
+            results.collect::<Result<Vec<_>>>()
+        };
+        let shares: Result<Vec<_>> = std::thread::scope(|scope| {
+            let threads: Vec<_> = (0..self.threads.max(1).min(count)).map(|_| scope.spawn(work)).collect();
+            threads
+                .into_iter()
+                .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                .collect()
+        });
+        let mut results: Vec<_> = shares?.into_iter().flatten().collect();
+        results.sort_by_key(|(index, _)| *index);
+        Ok(results.into_iter().map(|(_, result)| result).collect())
+    }
 }

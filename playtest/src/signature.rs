@@ -1,6 +1,6 @@
 //! What makes two crashes the same one.
 
-use afteraction_core::driver::broken_invariant;
+use afteraction_core::events::broken_invariant;
 use afteraction_format::Crash;
 
 #[derive(Clone, PartialEq, Eq)]

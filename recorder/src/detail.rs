@@ -1,12 +1,14 @@
 //! Follows the state between keyframes on the game's thread: hashes, field digests and, if asked, values.
 
-use afteraction_core::driver::{self, Digest, Part, Tracker};
+use afteraction_core::access::Inspect;
+use afteraction_core::registry::{Omissions, Part};
+use afteraction_core::saved::{Digest, Tracker};
 use afteraction_core::value::{Columns, Hashing};
 use afteraction_core::{BusError, State};
 use afteraction_format::{FieldDigests, Held, PartDigests, PartValues, Span};
 
 use crate::options::RecorderBuilder;
-use crate::worker::{Job, Parcel};
+use crate::protocol::{TickRecord, ToWorker};
 
 /// The shortest window of a digest. The worker joins windows where they would take too much of the file.
 const WINDOW_TICKS: u64 = 10;
@@ -39,13 +41,13 @@ fn extend(span: &mut Span, dt_ns: u64) {
 impl Detail {
     pub fn new(options: &RecorderBuilder, state: &State, start: Span) -> Self {
         // The messages of a mirrored part hold its values already.
-        let has_all_messages = options.omissions == driver::Omissions::default();
+        let has_all_messages = options.omissions == Omissions::default();
         let is_kept = |part: &Part| {
             options.keeps_state == Some(true)
                 && options.hash_every > 0
                 && !(part.hashing == Hashing::Mirrored && has_all_messages)
         };
-        let kept = driver::catalog(state).parts.iter().enumerate().filter(|(_, part)| is_kept(part));
+        let kept = state.catalog().parts.iter().enumerate().filter(|(_, part)| is_kept(part));
         Self {
             tracker: Tracker::new(state),
             hash_every: options.hash_every.into(),
@@ -55,21 +57,21 @@ impl Detail {
         }
     }
 
-    /// Takes in the state after a tick, and puts its hashes in the parcel. Returns the blocks that are full.
+    /// Takes in the state after a tick, and puts its hashes in the record. Returns the blocks that are full.
     pub fn after_tick(
         &mut self,
         state: &State,
         dt_ns: u64,
-        parcel: &mut Parcel,
-    ) -> Result<Vec<Job>, BusError> {
-        let parts = &driver::catalog(state).parts;
+        record: &mut TickRecord,
+    ) -> Result<Vec<ToWorker>, BusError> {
+        let parts = &state.catalog().parts;
         let is_hashed = state.tick().is_multiple_of(self.hash_every);
         if is_hashed {
             self.tracker.observe(state)?;
-            parcel.hashes.extend((0..parts.len()).map(|part| self.tracker.hash(part)));
+            record.hashes.extend((0..parts.len()).map(|part| self.tracker.hash(part)));
             let order_free =
                 (0..parts.len()).filter_map(|part| Some((part, self.tracker.order_free_hash(part)?)));
-            parcel.order_free.extend(order_free);
+            record.order_free.extend(order_free);
         }
         let mut full = Vec::new();
         for values in &mut self.values {
@@ -82,7 +84,7 @@ impl Detail {
                         full.push(take_values(values));
                     }
                     let row = values.columns.rows();
-                    let is_awake = driver::push_part(state, &parts[values.part], &mut values.columns)?;
+                    let is_awake = state.append_part(&parts[values.part], &mut values.columns)?;
                     if is_awake { Held::Row(row) } else { Held::Dormant }
                 }
             };
@@ -105,7 +107,7 @@ impl Detail {
     }
 
     /// The blocks of the ticks so far.
-    pub fn flush(&mut self) -> Vec<Job> {
+    pub fn flush(&mut self) -> Vec<ToWorker> {
         if self.span.ticks == 0 {
             return Vec::new();
         }
@@ -120,7 +122,7 @@ impl Detail {
             parts: (0..part_count).filter_map(|part| self.digests_of(part, &windows)).collect(),
         };
         self.span = self.span.end();
-        self.values.iter_mut().map(take_values).chain([Job::Digests(digests)]).collect()
+        self.values.iter_mut().map(take_values).chain([ToWorker::Digests(digests)]).collect()
     }
 
     fn digests_of(&self, part: usize, windows: &[Vec<Vec<Digest>>]) -> Option<PartDigests> {
@@ -137,7 +139,7 @@ impl Detail {
     }
 }
 
-fn take_values(values: &mut PartValues) -> Job {
+fn take_values(values: &mut PartValues) -> ToWorker {
     let next = empty_values(values.part, values.span.end());
-    Job::Values(std::mem::replace(values, next))
+    ToWorker::Values(std::mem::replace(values, next))
 }

@@ -3,14 +3,15 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use afteraction_core::driver::{Catalog, Covered, Directory, Named, Origin, TickLog};
+use afteraction_core::events::{Covered, Named, Origin, TickLog};
+use afteraction_core::registry::{Catalog, Directory};
 use afteraction_format::{
     OrderFreeHashes, SenderCode, Span, TailTick, TickBlock, TickBlockBuilder, TickInfo,
 };
 use afteraction_store::RecordError;
 
-use crate::Result;
-use crate::worker::Parcel;
+use crate::error::{Result, unstorable};
+use crate::protocol::TickRecord;
 
 /// Of a tick that died in a message storm, this many messages show the cycle well enough.
 const MESSAGES_OF_A_DEAD_TICK: usize = 100_000;
@@ -49,7 +50,7 @@ impl Encoder {
         self.block.is_full() || self.extras.notes.len().max(self.extras.covered.len()) >= 10_000
     }
 
-    pub fn add(&mut self, Parcel { log, hashes, order_free }: &mut Parcel, died: bool) -> Result<()> {
+    pub fn add(&mut self, TickRecord { log, hashes, order_free }: &mut TickRecord, died: bool) -> Result<()> {
         let info = TickInfo { dt_ns: log.dt_ns, first_seq: log.first_seq, lacks_derived: false, died };
         self.block.begin_tick(info, Some(&hashes[..]).filter(|hashes| !hashes.is_empty()));
         order_free.iter().for_each(|&(part, hash)| self.extras.order_free.push(part, log.tick, hash));
@@ -104,7 +105,7 @@ impl Encoder {
     /// Adds a tick that is still running, of which only the inputs are at hand.
     pub fn add_dying(&mut self, tick: TailTick) -> Result<()> {
         let number = tick.tick;
-        tick.append_to(&mut self.block, None, true).map_err(crate::unstorable(number))
+        tick.append_to(&mut self.block, None, true).map_err(unstorable(number))
     }
 
     pub fn reuse(&mut self, written: TickBlock) {

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use afteraction_core::driver::{Catalog, Keyframe};
+use afteraction_core::registry::Catalog;
+use afteraction_core::saved::Keyframe;
 use afteraction_core::value::{Columns, FactFinder, TypeFacts};
 use afteraction_format::{Subject, TickBlock};
 

@@ -1,28 +1,21 @@
 //! Names and creates the files of a recording.
 
 use std::fs::File;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use afteraction_store::RecordError;
+use afteraction_store::{Destination, RecordError, ReplayError, numbered_path};
 
-use crate::Result;
+use crate::error::Result;
 
 pub(crate) fn create(path: &Path, overwrite: bool) -> Result<File> {
-    let created = if overwrite { File::create(path) } else { File::create_new(path) };
-    created.map_err(|cause| match cause.kind() {
-        ErrorKind::AlreadyExists => RecordError::Exists { path: path.to_owned() },
-        _ => RecordError::Create { path: path.to_owned(), cause: Arc::new(cause) },
+    let refused = |cause| RecordError::Create { path: path.to_owned(), cause };
+    Destination::new(path).overwrite(overwrite).create_in_place().map_err(|error| match error {
+        ReplayError::Exists { path } => RecordError::Exists { path },
+        ReplayError::Busy { path } => RecordError::Busy { path },
+        ReplayError::Write { cause, .. } => refused(cause),
+        other => refused(Arc::new(std::io::Error::other(other))),
     })
-}
-
-/// The `number`th of the series `NAME`, `NAME_0002`, ...
-pub fn numbered_path(path: &Path, number: usize) -> PathBuf {
-    let mut name = path.file_stem().unwrap_or_default().to_owned();
-    name.push(format!("_{number:04}"));
-    let numbered = path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default());
-    if number <= 1 { path.to_owned() } else { numbered }
 }
 
 /// Creates the first free file of the series, from the `first`th on.

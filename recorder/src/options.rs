@@ -4,12 +4,9 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use afteraction_core::driver::Omissions;
-use afteraction_core::{Bus, time};
+use afteraction_core::registry::Omissions;
+use afteraction_core::time;
 use afteraction_format::RecordingId;
-
-use crate::Recorder;
-use crate::Result;
 
 /// An amount of recording.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +35,7 @@ pub(crate) enum Target {
     Ring(PathBuf, Extent),
 }
 
-/// The settings of a [`Recorder`] that is not yet attached to a bus.
+/// The settings of a [`Recorder`](crate::Recorder) that is not yet attached to a bus.
 #[must_use = "nothing is recorded until `attach` is called"]
 pub struct RecorderBuilder {
     pub(crate) target: Target,
@@ -78,7 +75,7 @@ impl RecorderBuilder {
         Self { overwrite, ..self }
     }
 
-    /// Waits for [`Recorder::start`] or [`Control::Start`](afteraction_core::Control::Start).
+    /// Waits for [`Recorder::start`](crate::Recorder::start) or [`Control::Start`](afteraction_core::Control::Start).
     pub fn idle(self) -> Self {
         Self { starts_idle: true, ..self }
     }
@@ -150,11 +147,6 @@ impl RecorderBuilder {
     /// Names the recording that this one continues from, and the tick there.
     pub fn parent(self, recording: RecordingId, tick: u64) -> Self {
         Self { parent: Some((recording, tick)), ..self }
-    }
-
-    /// Starts recording the bus from its present state.
-    pub fn attach(self, bus: &mut Bus) -> Result<Recorder> {
-        Recorder::attach(self, bus)
     }
 }
 

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use afteraction_format::{Block, BlockKind, FileWriter, Header, Packer, Span};
 
-use crate::Result;
+use crate::error::Result;
 use crate::{Extent, files};
 
 /// A file that is synced now and then, when it is flushed.

@@ -1,14 +1,12 @@
 //! The panic hook, which learns where a panic happened and seals recordings that will not see it unwind.
 
 use std::cell::{Cell, RefCell};
-use std::sync::{Arc, Mutex, Once, TryLockError, Weak};
-use std::time::Duration;
+use std::sync::{Arc, Mutex, Once, Weak};
 
-use afteraction_core::driver::panic_message;
+use afteraction_core::events::panic_message;
 use afteraction_format::{Crash, crash};
 
-use crate::deck::Deck;
-use crate::link::THREAD_NAME;
+use crate::protocol::WORKER_THREAD_NAME;
 use crate::status::lock;
 
 #[derive(Clone)]
@@ -22,7 +20,12 @@ thread_local! {
     static IS_QUIET: Cell<bool> = const { Cell::new(false) };
 }
 
-static TO_SEAL: Mutex<Vec<Weak<Mutex<Deck>>>> = Mutex::new(Vec::new());
+/// A recording that the hook closes.
+pub(crate) trait Seal: Send + Sync {
+    fn seal(&self, panic: &Panic);
+}
+
+static TO_SEAL: Mutex<Vec<Weak<dyn Seal>>> = Mutex::new(Vec::new());
 
 /// Puts our hook in front of the present one, once.
 pub fn install_panic_hook() {
@@ -37,9 +40,9 @@ pub fn install_panic_hook() {
             let panic = Panic { message, location: info.location().map(ToString::to_string) };
             let _ = LAST_PANIC.try_with(|last| last.replace(Some(panic.clone())));
             // A worker would wait for itself.
-            if std::thread::current().name() != Some(THREAD_NAME) {
-                let decks: Vec<_> = lock(&TO_SEAL).iter().filter_map(Weak::upgrade).collect();
-                decks.iter().for_each(|deck| seal(deck, &panic));
+            if std::thread::current().name() != Some(WORKER_THREAD_NAME) {
+                let controllers: Vec<_> = lock(&TO_SEAL).iter().filter_map(Weak::upgrade).collect();
+                controllers.iter().for_each(|controller| controller.seal(&panic));
             }
             if IS_QUIET.try_with(Cell::get) != Ok(true) {
                 earlier(info);
@@ -48,21 +51,10 @@ pub fn install_panic_hook() {
     });
 }
 
-/// Gives up after a while, since this very thread may hold the lock. The crash tail then remains.
-fn seal(deck: &Mutex<Deck>, panic: &Panic) {
-    for _ in 0..200 {
-        match deck.try_lock() {
-            Ok(mut deck) => return deck.seal(panic.clone(), None),
-            Err(TryLockError::Poisoned(deck)) => return deck.into_inner().seal(panic.clone(), None),
-            Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(1)),
-        }
-    }
-}
-
-pub(crate) fn seal_on_any_panic(deck: &Arc<Mutex<Deck>>) {
-    let mut decks = lock(&TO_SEAL);
-    decks.retain(|deck| deck.strong_count() > 0);
-    decks.push(Arc::downgrade(deck));
+pub(crate) fn seal_on_any_panic(controller: Arc<dyn Seal>) {
+    let mut controllers = lock(&TO_SEAL);
+    controllers.retain(|controller| controller.strong_count() > 0);
+    controllers.push(Arc::downgrade(&controller));
 }
 
 pub(crate) fn last_panic() -> Option<Panic> {

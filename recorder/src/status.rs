@@ -1,7 +1,6 @@
 //! What a recorder has done, as its two threads share it and as a game reads it.
 
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -34,9 +33,9 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 /// Shared by all files of one recorder.
 #[derive(Default)]
-pub(crate) struct Report(Mutex<RecorderStatus>);
+pub(crate) struct SharedStatus(Mutex<RecorderStatus>);
 
-impl Report {
+impl SharedStatus {
     pub fn edit(&self) -> MutexGuard<'_, RecorderStatus> {
         lock(&self.0)
     }
@@ -44,22 +43,5 @@ impl Report {
     pub fn fail(&self, error: RecordError) {
         tracing::error!("recording stopped: {error}");
         self.edit().error.get_or_insert(error);
-    }
-}
-
-/// What the worker of one file tells the game's thread.
-#[derive(Default)]
-pub(crate) struct Progress {
-    /// Ticks before this one are in the file.
-    pub written_until: AtomicU64,
-    pub bytes: AtomicU64,
-    pub wants_keyframe: AtomicBool,
-    pub has_failed: AtomicBool,
-}
-
-impl Progress {
-    pub fn fail(&self, report: &Report, error: RecordError) {
-        report.fail(error);
-        self.has_failed.store(true, Relaxed);
     }
 }

@@ -3,44 +3,24 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::Ordering::{Relaxed, Release};
 
-use afteraction_core::driver::{Keyframe, TickLog, panic_message};
-use afteraction_format::{Block, BlockKind, Crash, FieldDigests, Packer, PartValues, Subject, Tag, TailTick};
+use afteraction_core::events::panic_message;
+use afteraction_format::{Block, BlockKind, FieldDigests, Packer, Subject};
 use afteraction_store::RecordError;
 use crossbeam_channel::Sender;
 
-use crate::Result;
 use crate::detail::BLOCK_TICKS;
 use crate::encoder::{Encoder, Extras};
+use crate::error::{Result, unstorable};
 use crate::facts::Facts;
 use crate::output::Output;
-use crate::status::{Progress, Report};
+use crate::protocol::{FromWorker, ToWorker};
+use crate::status::SharedStatus;
 
 /// The lengths of window that are tried for field digests, the most telling first.
 const WINDOW_LENGTHS: [u64; 6] = [10, 30, 60, 120, 300, BLOCK_TICKS];
 /// Digests take the shortest windows that cost at most this share of the ticks and keyframes beside them.
 const DIGEST_PERCENT: usize = 7;
-
-/// A tick's log with room for its hashes. It goes to the worker full and comes back empty.
-pub(crate) struct Parcel {
-    pub log: TickLog,
-    pub hashes: Vec<u32>,
-    /// Hash 2 of each part that has one, by its index.
-    pub order_free: Vec<(usize, u32)>,
-}
-
-pub(crate) enum Job {
-    Tick { parcel: Parcel, died: bool },
-    Dying(TailTick),
-    Keyframe(Keyframe),
-    Values(PartValues),
-    Digests(FieldDigests),
-    Tag(Tag),
-    Crash(Crash),
-    Dump(Option<Sender<Result<PathBuf>>>),
-    Close,
-}
 
 pub(crate) struct Worker {
     pub encoder: Encoder,
@@ -51,58 +31,66 @@ pub(crate) struct Worker {
     /// Empty once it is closed or has failed.
     pub output: Option<Output>,
     pub tail_path: Option<PathBuf>,
-    pub empties: Sender<Parcel>,
-    pub progress: Arc<Progress>,
-    pub report: Arc<Report>,
+    pub answers: Sender<FromWorker>,
+    /// What the shared status has counted of this output.
+    pub bytes: u64,
+    pub shared_status: Arc<SharedStatus>,
 }
 
 impl Worker {
     /// Returns false when there is nothing more to do. After a failure the crash tail is left in
     /// place, since it holds inputs that the file does not.
-    pub fn run(&mut self, jobs: impl IntoIterator<Item = Job>) -> bool {
-        let outcome = catch_unwind(AssertUnwindSafe(|| jobs.into_iter().try_for_each(|job| self.work(job))));
+    pub fn run(&mut self, requests: impl IntoIterator<Item = ToWorker>) -> bool {
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            requests.into_iter().try_for_each(|request| self.work(request))
+        }));
         let panicked =
             |panic: Box<_>| Err(RecordError::Panicked { message: panic_message(&*panic).to_owned() });
         if let Err(error) = outcome.unwrap_or_else(panicked) {
             self.output = None;
-            self.progress.fail(&self.report, error);
+            self.shared_status.fail(error);
+            self.answer(FromWorker::Failed);
         }
         self.output.is_some()
     }
 
-    pub fn work(&mut self, job: Job) -> Result<()> {
-        match job {
-            Job::Tick { mut parcel, died } => {
-                self.encoder.add(&mut parcel, died)?;
-                parcel.log.clear();
-                // The game's side is gone only when the recording is closing.
-                let _ = self.empties.send(parcel);
+    fn answer(&self, answer: FromWorker) {
+        // The game's side is gone only when the recording is closing.
+        let _ = self.answers.send(answer);
+    }
+
+    pub fn work(&mut self, request: ToWorker) -> Result<()> {
+        match request {
+            ToWorker::Tick { mut record, died } => {
+                self.encoder.add(&mut record, died)?;
+                record.log.clear();
+                self.answer(FromWorker::Emptied(record));
                 if self.encoder.is_full() { self.write_ticks() } else { Ok(()) }
             }
-            Job::Dying(tick) => self.encoder.add_dying(tick),
-            Job::Values(values) => {
+            ToWorker::Dying(tick) => self.encoder.add_dying(tick),
+            ToWorker::Values(values) => {
                 self.facts.learn(Subject::Part(values.part), &values.columns);
                 let block = self.packer.pack_part_values(&values);
-                self.write(block.map_err(crate::unstorable(values.span.first_tick))?)
+                self.write(block.map_err(unstorable(values.span.first_tick))?)
             }
-            Job::Digests(digests) => self.write_ticks().and_then(|()| self.write_digests(digests)),
-            Job::Keyframe(keyframe) => {
+            ToWorker::Digests(digests) => self.write_ticks().and_then(|()| self.write_digests(digests)),
+            ToWorker::Keyframe(keyframe) => {
                 self.write_ticks()?;
                 self.facts.learn_keyframe(&keyframe);
-                let block = self.packer.pack_keyframe(&keyframe).map_err(crate::unstorable(keyframe.tick))?;
+                let block = self.packer.pack_keyframe(&keyframe).map_err(unstorable(keyframe.tick))?;
                 self.write(block)
             }
-            Job::Tag(tag) => {
-                let block = self.packer.pack_tag(&tag).map_err(crate::unstorable(tag.tick))?;
+            ToWorker::Tag(tag) => {
+                let block = self.packer.pack_tag(&tag).map_err(unstorable(tag.tick))?;
                 self.write(block)
             }
-            Job::Crash(crash) => {
+            ToWorker::Crash(crash) => {
                 self.write_ticks()?;
-                let block = self.packer.pack_crash(&crash).map_err(crate::unstorable(crash.tick))?;
+                let block = self.packer.pack_crash(&crash).map_err(unstorable(crash.tick))?;
                 self.write(block)
             }
-            Job::Dump(reply) => self.write_ticks().map(|()| self.dump(reply)),
-            Job::Close => self.write_ticks().and_then(|()| self.close()),
+            ToWorker::Dump { is_awaited } => self.write_ticks().map(|()| self.dump(is_awaited)),
+            ToWorker::Close => self.write_ticks().and_then(|()| self.close()),
         }
     }
 
@@ -113,20 +101,19 @@ impl Worker {
         // These come first, so that no kill leaves ticks without them.
         if !order_free.is_empty() {
             let block = self.packer.pack_order_free(span, &order_free);
-            self.write(block.map_err(crate::unstorable(span.end_tick() - 1))?)?;
+            self.write(block.map_err(unstorable(span.end_tick() - 1))?)?;
         }
-        let block = self.packer.pack_ticks(&ticks).map_err(crate::unstorable(span.end_tick() - 1))?;
+        let block = self.packer.pack_ticks(&ticks).map_err(unstorable(span.end_tick() - 1))?;
         self.write(block)?;
         self.encoder.reuse(ticks);
-        self.progress.written_until.store(span.end_tick(), Release);
+        self.answer(FromWorker::Stored { until: span.end_tick() });
         if !notes.is_empty() {
-            let block =
-                self.packer.pack_notes(span, &notes).map_err(crate::unstorable(span.end_tick() - 1))?;
+            let block = self.packer.pack_notes(span, &notes).map_err(unstorable(span.end_tick() - 1))?;
             self.write(block)?;
         }
         if !covered.is_empty() {
             let block = self.packer.pack_coverage(span, &covered);
-            self.write(block.map_err(crate::unstorable(span.end_tick() - 1))?)?;
+            self.write(block.map_err(unstorable(span.end_tick() - 1))?)?;
         }
         Ok(())
     }
@@ -144,7 +131,7 @@ impl Worker {
             // A state with too many fields for one block still has its hashes.
             None => self.packer.pack_digests(&FieldDigests { parts: Vec::new(), ..digests.clone() }),
         };
-        self.write(block.map_err(crate::unstorable(digests.span.first_tick))?)
+        self.write(block.map_err(unstorable(digests.span.first_tick))?)
     }
 
     fn write(&mut self, block: Block) -> Result<()> {
@@ -153,28 +140,28 @@ impl Worker {
         }
         let Some(output) = &mut self.output else { return Ok(()) };
         output.append(block)?;
-        self.progress
-            .wants_keyframe
-            .store(matches!(output, Output::Ring(ring) if ring.wants_keyframe()), Relaxed);
-        let bytes = output.bytes();
-        self.count_bytes(bytes);
+        let wants_keyframe = matches!(output, Output::Ring(ring) if ring.wants_keyframe());
+        let total_bytes = output.bytes();
+        self.count_bytes(total_bytes);
+        self.answer(FromWorker::Wrote { total_bytes, wants_keyframe });
         Ok(())
     }
 
-    fn count_bytes(&self, bytes: u64) {
-        let mut status = self.report.edit();
-        status.bytes = status.bytes + bytes - self.progress.bytes.swap(bytes, Relaxed);
+    fn count_bytes(&mut self, bytes: u64) {
+        let mut status = self.shared_status.edit();
+        status.bytes = status.bytes + bytes - self.bytes;
+        self.bytes = bytes;
     }
 
     /// A failed dump leaves the ring running.
-    fn dump(&mut self, reply: Option<Sender<Result<PathBuf>>>) {
+    fn dump(&mut self, is_awaited: bool) {
         let Some(Output::Ring(ring)) = &self.output else { return };
         let dumped = ring.dump(&mut self.packer);
-        self.report.edit().files.extend(dumped.clone());
-        match (reply, dumped) {
-            (Some(reply), dumped) => _ = reply.send(dumped),
-            (None, Err(error)) => self.report.fail(error),
-            (None, Ok(path)) => tracing::info!("dumped the ring buffer to {path:?}"),
+        self.shared_status.edit().files.extend(dumped.clone());
+        match dumped {
+            _ if is_awaited => self.answer(FromWorker::Dumped(dumped)),
+            Err(error) => self.shared_status.fail(error),
+            Ok(path) => tracing::info!("dumped the ring buffer to {path:?}"),
         }
     }
 

@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 
 use afteraction_compare::{Rules, renamed_fields, renamed_type};
-use afteraction_core::driver::{self, Input, Keyframe, Named, Played};
+use afteraction_core::access::{Inspect, Played, Rerun};
+use afteraction_core::events::{Input, Named};
+use afteraction_core::saved::Keyframe;
 use afteraction_core::value::Strictness;
 use afteraction_core::{Bus, Mode, PartKind};
 use afteraction_recorder::Recorder;
-use afteraction_store::{self as store, Recording, ReplayError, TickCursor};
+use afteraction_store::{Blocks, Recording, ReplayError, TickCursor};
 
 use crate::Result;
 use crate::stepping::guarded;
@@ -26,7 +28,7 @@ pub(crate) struct Engine {
 impl Engine {
     /// Takes a freshly built bus to the recording's first state.
     pub fn new(mut bus: Bus, recording: &Recording, is_playback: bool, rules: &Rules) -> Result<Self> {
-        driver::set_mode(&mut bus, Mode::Replaying);
+        bus.set_mode(Mode::Replaying);
         let (cursor, ignored) = (TickCursor::new(recording), BTreeSet::new());
         let mut engine =
             Self { recording: recording.clone(), bus, cursor, is_playback, rules: rules.clone(), ignored };
@@ -78,7 +80,7 @@ impl Engine {
             let block = self.cursor.current();
             let slot = block.slot(index);
             let Some(peer) = block.peer(slot) else { continue };
-            let (catalog, actor) = (driver::catalog(&self.bus), block.actor(slot));
+            let (catalog, actor) = (self.bus.catalog(), block.actor(slot));
             let stored_name = block.type_name(slot.stream).clone();
             let kind = catalog.input_named(renamed_type(&self.rules, &stored_name))?;
             let columns = self.cursor.values(slot.stream)?;
@@ -89,12 +91,12 @@ impl Engine {
             fields.into_iter().for_each(|field| self.ignore(format!("{name}.{field}")));
             inputs.push(Input { kind, actor, peer, message });
         }
-        guarded(&mut self.bus, |bus| driver::replay_tick(bus, dt_ns, inputs, externals))
+        guarded(&mut self.bus, |bus| bus.replay_tick(dt_ns, inputs, externals))
     }
 
     /// What this build cannot read is left out, so that an old recording stays watchable.
     fn play(&mut self) -> Result<()> {
-        let (tick, catalog) = (self.bus.tick(), driver::catalog(&self.bus).clone());
+        let (tick, catalog) = (self.bus.tick(), self.bus.catalog().clone());
         let block = self.cursor.block(tick)?;
         let kinds: Vec<Option<u16>> = block.type_names().map(|name| catalog.kind_named(name)).collect();
         let (dt_ns, mut messages) = (block.info(tick).dt_ns, Vec::new());
@@ -114,8 +116,8 @@ impl Engine {
                 None => self.ignore(self.cursor.current().type_name(slot.stream).to_string()),
             }
         }
-        let after = store::keyframe_at(&self.recording, tick + 1)?;
-        Ok(driver::play_tick(&mut self.bus, dt_ns, messages, after.as_ref())?)
+        let after = self.recording.keyframe_at(tick + 1)?;
+        Ok(self.bus.play_tick(dt_ns, messages, after.as_ref())?)
     }
 
     fn ignore(&mut self, what: String) {
@@ -139,10 +141,10 @@ impl Engine {
 
     /// Parts that the keyframe lacks start as the game builds them.
     pub fn restore(&mut self, keyframe: &Keyframe) -> Result<()> {
-        let mut restored = driver::restore(&mut self.bus, keyframe, self.is_playback)?;
+        let mut restored = self.bus.restore_keyframe(keyframe, self.is_playback)?;
         if !restored.missing_parts.is_empty() {
-            driver::rebuild(&mut self.bus)?;
-            restored = driver::restore(&mut self.bus, keyframe, self.is_playback)?;
+            self.bus.rebuild()?;
+            restored = self.bus.restore_keyframe(keyframe, self.is_playback)?;
         }
         restored.ignored.into_iter().for_each(|what| self.ignore(what));
         Ok(())
@@ -156,23 +158,31 @@ impl Engine {
             true => Some(start),
             false => self.recording.keyframes().next().filter(|_| start > 0),
         };
-        if let Some(keyframe) =
-            first.map(|tick| store::keyframe_at(&self.recording, tick)).transpose()?.flatten()
-        {
+        if let Some(keyframe) = first.map(|tick| self.recording.keyframe_at(tick)).transpose()?.flatten() {
             return self.restore_stored(keyframe);
         }
         if !is_fresh {
-            driver::rebuild(&mut self.bus)?;
+            self.bus.rebuild()?;
         }
         match start {
             0 => Ok(()),
             _ if self.is_playback => {
-                let elapsed_ns = store::header(&self.recording).start.start_ns;
+                let elapsed_ns = self.recording.header().start.start_ns;
                 self.restore(&Keyframe { tick: start, elapsed_ns, ..Keyframe::default() })
             }
             _ => Err(ReplayError::Unsupported(
                 "the recording starts after tick 0 and has no intact keyframe; get an intact copy",
             )),
+        }
+    }
+}
+
+impl Engine {
+    /// Returns false if the game crashed on the way.
+    pub fn run_until(&mut self, tick: u64) -> Result<bool> {
+        match (self.bus.tick()..tick).try_for_each(|_| self.run_tick()) {
+            Err(ReplayError::Crashed(_)) => Ok(false),
+            ran => ran.map(|()| true),
         }
     }
 }

@@ -1,8 +1,9 @@
 //! What a straight run's state is after each tick, so that a run from a restored state can be checked.
 
-use afteraction_core::{State, driver};
+use afteraction_core::State;
+use afteraction_core::access::Inspect;
 use afteraction_recorder::build_fingerprint;
-use afteraction_store::{self as store, DetailCursor, Recording, TickCursor};
+use afteraction_store::{Blocks, DetailCursor, Recording, TickCursor};
 
 use crate::Result;
 use crate::engine::Engine;
@@ -21,8 +22,8 @@ fn trail_index(engine: &Engine, tick: u64) -> usize {
 impl Expected {
     /// `is_same_game` says that version, setup and assets are the recorded ones.
     pub fn new(engine: &Engine, is_same_game: bool) -> Self {
-        let header = store::header(&engine.recording);
-        let parts = driver::catalog(&engine.bus).parts.iter().map(|part| &*part.name);
+        let header = engine.recording.header();
+        let parts = engine.bus.catalog().parts.iter().map(|part| &*part.name);
         let mut detail = DetailCursor::new(&engine.recording);
         let is_same_build = is_same_game
             && header.hash_every == 1
@@ -54,7 +55,7 @@ impl Expected {
         if let Self::Trail(trail) = self {
             let index = trail_index(engine, engine.bus.tick());
             trail.resize(trail.len().max(index + 1), None);
-            trail[index] = Some(driver::order_free_hash(&engine.bus)? as u32);
+            trail[index] = Some(engine.bus.hash_without_order()? as u32);
         }
         Ok(())
     }
@@ -68,7 +69,7 @@ impl Expected {
             }
             Self::Trail(trail) => {
                 let expected = trail.get(trail_index(engine, engine.bus.tick())).copied().flatten();
-                Ok(expected == Some(driver::order_free_hash(&engine.bus)? as u32))
+                Ok(expected == Some(engine.bus.hash_without_order()? as u32))
             }
         }
     }
@@ -87,12 +88,12 @@ pub fn parts_unlike_recorded(
     let Some(tick) = state.tick().checked_sub(1).filter(is_stored) else { return Ok(Vec::new()) };
     let hashes = ticks.block(tick)?.hashes(tick).unwrap_or_default();
     let mut unlike = Vec::new();
-    for (index, (name, &hash)) in store::header(recording).parts.iter().zip(hashes).enumerate() {
-        let Some(part) = driver::catalog(state).parts.iter().find(|part| *part.name == **name) else {
+    for (index, (name, &hash)) in recording.header().parts.iter().zip(hashes).enumerate() {
+        let Some(part) = state.catalog().parts.iter().find(|part| *part.name == **name) else {
             continue;
         };
-        if driver::part_hash(state, part)? != hash
-            && detail.order_free_hash(index, tick)? != Some(driver::order_free_part_hash(state, part)?)
+        if state.stored_hash(part)? != hash
+            && detail.order_free_hash(index, tick)? != Some(state.part_hash_without_order(part)?)
         {
             unlike.push(name.clone());
         }

@@ -6,6 +6,7 @@ mod engine;
 mod expected;
 mod player;
 mod replay;
+mod rerecord;
 mod route;
 mod scrub;
 mod session;
@@ -14,7 +15,7 @@ mod stepping;
 mod verify;
 
 use afteraction_store::ReplayError;
-pub use check::{Checkup, Diagnosis, Finding, check, record_witness};
+pub use check::{Checkup, Diagnosis, Finding};
 pub use expected::parts_unlike_recorded;
 pub use player::{Player, refresh};
 pub use replay::{Replay, first_bus};

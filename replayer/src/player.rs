@@ -3,9 +3,10 @@
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use afteraction_core::{Bus, Mode, driver};
+use afteraction_core::access::{Inspect, InspectBus, Rerun};
+use afteraction_core::{Bus, Mode, TunedGame};
 use afteraction_recorder::{Recorder, RecorderBuilder};
-use afteraction_store::{self as store, Position, Recording, ReplayError};
+use afteraction_store::{self as store, Blocks, Position, Recording, ReplayError};
 
 use crate::Result;
 use crate::engine::Engine;
@@ -48,8 +49,8 @@ pub struct Player {
 
 impl Player {
     pub(crate) fn new(engine: Engine, is_same_game: bool) -> Result<Self> {
-        let first = store::keyframe_at(&engine.recording, engine.bus.tick()).ok().flatten();
-        let has_same_assets = first.is_none_or(|first| first.assets.iter().eq(driver::assets(&engine.bus)));
+        let first = engine.recording.keyframe_at(engine.bus.tick()).ok().flatten();
+        let has_same_assets = first.is_none_or(|first| first.assets.iter().eq(engine.bus.assets()));
         if !has_same_assets {
             tracing::warn!("the game's assets are not the recorded ones, so the replay may differ");
         }
@@ -82,8 +83,8 @@ impl Player {
     /// Another player of the same game and recording, which [runs no logic](crate::Replay::playback).
     /// It seeks quickly even where this one has to start again from tick 0.
     pub fn playback(&self) -> Result<Self> {
-        let (game, setup) = driver::recipe(self.bus());
-        let bus = driver::start(game, Some(setup), &[], self.bus().seed())?;
+        let game = TunedGame::new(self.bus().game());
+        let bus = game.start_from(self.bus().stored_setup(), self.bus().seed())?;
         Self::new(Engine::new(bus, self.recording(), true, &self.engine.rules)?, false)
     }
 
@@ -209,7 +210,7 @@ impl Player {
 
     fn head_for(&mut self, target: u64) {
         (self.target, self.backlog_ns) = (Some(target), 0.0);
-        driver::set_mode(&mut self.engine.bus, Mode::Seeking);
+        self.engine.bus.set_mode(Mode::Seeking);
     }
 
     fn continue_seek(&mut self, deadline: Option<Instant>) -> Result<()> {
@@ -241,8 +242,8 @@ impl Player {
 
     fn end_seek(&mut self) {
         self.target = None;
-        driver::set_mode(&mut self.engine.bus, Mode::Replaying);
-        driver::reset_observers(&mut self.engine.bus);
+        self.engine.bus.set_mode(Mode::Replaying);
+        self.engine.bus.reset_observers();
     }
 
     fn run_tick(&mut self, target: u64) -> Result<()> {
@@ -289,7 +290,7 @@ impl Player {
     }
 
     pub(crate) fn into_live(mut self) -> Bus {
-        driver::set_mode(&mut self.engine.bus, Mode::Live);
+        self.engine.bus.set_mode(Mode::Live);
         self.engine.bus
     }
 
@@ -310,7 +311,7 @@ impl std::fmt::Debug for Player {
 
 /// Gives a player a later opening of its recording, which may have grown.
 pub fn refresh(player: &mut Player, recording: &Recording) {
-    if !store::is_same_opening(player.recording(), recording) {
+    if !player.recording().is_same_opening(recording) {
         player.engine.recording = recording.clone();
         player.engine.cursor = store::TickCursor::new(recording);
         player.route.refresh(recording);

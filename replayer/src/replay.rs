@@ -1,14 +1,14 @@
 //! Pairs a game with a recording, to verify it, scrub it or record it anew.
 
 use afteraction_compare::Rules;
-use afteraction_core::{BusError, Game, Value, driver};
+use afteraction_core::access::Inspect;
+use afteraction_core::{BusError, Game, TunedGame, Value};
 use afteraction_recorder::{RecorderBuilder, RecorderStatus, install_panic_hook};
-use afteraction_store::{self as store, Recording, ReplayError};
+use afteraction_store::{self as store, Blocks, Recording, ReplayError};
 use serde::Serialize;
 
-use crate::Result;
 use crate::engine::Engine;
-use crate::{Checkup, Player, Verdict, check, verify};
+use crate::{Player, Result, Verdict, verify};
 
 /// A game and a recording to run it on, with any changes to the stored setup.
 ///
@@ -28,9 +28,8 @@ use crate::{Checkup, Player, Verdict, check, verify};
 #[derive(Clone, Debug)]
 #[must_use = "nothing runs until `verify`, `player` or `record` is called"]
 pub struct Replay {
-    game: Game,
+    game: TunedGame,
     recording: Recording,
-    overrides: Vec<(String, Value)>,
     is_playback: bool,
     is_whole: bool,
     rules: Rules,
@@ -40,11 +39,15 @@ pub struct Replay {
 impl Replay {
     /// Re-simulates the recording, or plays it back if it is log-only.
     pub fn new(game: &Game, recording: &Recording) -> Self {
+        Self::tuned(&TunedGame::new(game), recording)
+    }
+
+    /// The same, with the game's settings in place of those fields of the stored setup.
+    pub fn tuned(game: &TunedGame, recording: &Recording) -> Self {
         let is_playback = recording.is_log_only();
         Self {
             game: game.clone(),
             recording: recording.clone(),
-            overrides: Vec::new(),
             is_playback,
             is_whole: false,
             rules: Rules::new(),
@@ -55,7 +58,7 @@ impl Replay {
     /// Replaces a field of the stored setup, named by its dotted path.
     pub fn set(mut self, key: &str, value: impl Serialize) -> Self {
         match Value::of(&value) {
-            Ok(value) => self.overrides.push((key.to_owned(), value)),
+            Ok(value) => self.game = self.game.set(key, value),
             Err(cause) => {
                 self.error = Some(BusError::Unwritable { what: format!("the value of {key:?}"), cause })
             }
@@ -89,15 +92,17 @@ impl Replay {
     pub(crate) fn engine(&self) -> Result<Engine> {
         let recording = &self.recording;
         self.error.clone().map_or(Ok(()), Err)?;
-        if recording.game() != self.game.name() {
+        if recording.game() != self.game.game().name() {
             return Err(ReplayError::WrongGame {
                 recorded: recording.game().into(),
-                given: self.game.name().into(),
+                given: self.game.game().name().into(),
             });
         }
         install_panic_hook();
-        let setup = Some(recording.setup()).filter(|&setup| *setup != Value::Unit);
-        let bus = driver::start(&self.game, setup, &self.overrides, recording.seed())?;
+        let bus = match recording.setup() {
+            Value::Unit => self.game.start(recording.seed())?,
+            stored => self.game.start_from(stored, recording.seed())?,
+        };
         Engine::new(bus, recording, self.is_playback, &self.rules)
     }
 
@@ -116,25 +121,17 @@ impl Replay {
     }
 
     pub(crate) fn is_same_game(&self) -> bool {
-        self.overrides.is_empty() && self.game.version() == self.recording.version()
+        self.game.settings().is_empty() && self.game.game().version() == self.recording.version()
     }
 
-    pub(crate) fn recording(&self) -> &Recording {
+    /// What is replayed.
+    pub fn recording(&self) -> &Recording {
         &self.recording
     }
 
     /// The same game on a recording that this replay made, whose setup has the overrides already.
     pub(crate) fn on_rerun(&self, recording: &Recording) -> Self {
-        Self::new(&self.game, recording)
-    }
-
-    /// Hunts for non-determinism, and names its likely cause.
-    ///
-    /// It holds the recording against two runs in this process, and a straight run against buses
-    /// restored from snapshots. It sleeps for a second or two, to let any clock move. The `check`
-    /// command adds a fresh process.
-    pub fn check(&self) -> Result<Checkup> {
-        check::check(self, None)
+        Self::new(self.game.game(), recording)
     }
 
     /// Runs every tick, comparing messages and state, up to the first difference.
@@ -167,9 +164,11 @@ impl Replay {
         mut output: RecorderBuilder,
         progress: impl FnMut(u64),
     ) -> Result<RecorderStatus> {
-        let (mut engine, recording) = (self.simulation()?, &self.recording);
+        let mut engine = self.simulation()?;
+        let recording = &self.recording;
         if !self.is_whole {
-            let (header, catalog) = (store::header(recording), driver::catalog(&engine.bus));
+            let header = recording.header();
+            let catalog = engine.bus.catalog();
             let known_types = header.omissions.types.iter().filter(|name| catalog.kind_named(name).is_some());
             output = known_types.fold(output, |output, name| output.ignore_type(name));
             output = header.omissions.actors.iter().fold(output, |output, name| output.ignore_actor(name));

@@ -5,8 +5,8 @@
 
 use std::collections::BTreeSet;
 
-use afteraction_core::driver::{self, Run};
-use afteraction_store::{self as store, Recording, ReplayError};
+use afteraction_core::access::{Inspect, InspectBus, Rerun, Run};
+use afteraction_store::{Blocks, Recording, ReplayError};
 
 use crate::Result;
 use crate::engine::Engine;
@@ -39,7 +39,7 @@ pub(crate) struct Route {
 
 impl Route {
     pub fn new(engine: &Engine, is_same_game: bool) -> Result<Self> {
-        let can_restore = !engine.is_playback && driver::unsaved_part(&engine.bus).is_none();
+        let can_restore = !engine.is_playback && engine.bus.unsaved_part().is_none();
         let mut expected = can_restore.then(|| Expected::new(engine, is_same_game));
         expected.iter_mut().try_for_each(|expected| expected.follow(engine))?;
         Ok(Self {
@@ -79,7 +79,7 @@ impl Route {
         let may_restore = |tick: &u64| can_check && leads_there(tick) && *tick <= latest;
 
         let is_present_of_use =
-            !driver::is_poisoned(&engine.bus) && self.restored_at.is_none_or(|tick| may_restore(&tick));
+            !engine.bus.is_poisoned() && self.restored_at.is_none_or(|tick| may_restore(&tick));
         let present = Some(engine.bus.tick()).filter(|tick| is_present_of_use && leads_there(tick));
         let parked = self.parked.as_ref().map(Run::tick).filter(leads_there);
         let cached = [&self.near, &self.far].into_iter().filter_map(|cache| cache.at_or_before(latest));
@@ -110,13 +110,13 @@ impl Route {
         let Some(until) = self.probe_until.take().map(|until| until.min(target).min(first_gap)) else {
             return Ok(true);
         };
-        if engine.bus.tick() >= until || driver::is_poisoned(&engine.bus) {
+        if engine.bus.tick() >= until || engine.bus.is_poisoned() {
             return Ok(true);
         }
         let mut observers = Vec::new();
-        driver::swap_observers(&mut engine.bus, &mut observers);
+        engine.bus.swap_observers(&mut observers);
         let has_run = (engine.bus.tick()..until).all(|_| engine.run_tick().is_ok());
-        driver::swap_observers(&mut engine.bus, &mut observers);
+        engine.bus.swap_observers(&mut observers);
         if has_run {
             self.is_right(engine)?;
         } else {
@@ -134,7 +134,9 @@ impl Route {
         {
             return engine.restore(cached).map(|()| true);
         }
-        let restored = store::keyframe_at(&engine.recording, tick)
+        let restored = engine
+            .recording
+            .keyframe_at(tick)
             .and_then(|keyframe| keyframe.map_or(Ok(()), |it| engine.restore_stored(it)));
         let is_of_use = match (restored, &mut self.expected) {
             (Ok(()), Some(expected)) => expected.is_met(engine)?,
@@ -165,7 +167,7 @@ impl Route {
             .and_then(|floor| engine.recording.keyframes().find(|tick| (floor..=target).contains(tick)));
         match first
             .filter(|_| self.can_restore())
-            .map(|tick| store::keyframe_at(&engine.recording, tick))
+            .map(|tick| engine.recording.keyframe_at(tick))
             .transpose()?
             .flatten()
         {
@@ -186,7 +188,7 @@ impl Route {
     fn park(&mut self, engine: &mut Engine) -> Result<()> {
         let is_needed = self.expected.as_ref().is_some_and(|expected| !expected.is_recorded());
         let is_furthest = self.parked.as_ref().is_none_or(|parked| parked.tick() < engine.bus.tick());
-        if is_needed && is_furthest && self.restored_at.is_none() && !driver::is_poisoned(&engine.bus) {
+        if is_needed && is_furthest && self.restored_at.is_none() && !engine.bus.is_poisoned() {
             let mut run = self.parked.take().map_or_else(|| Run::fresh(&engine.bus), Ok)?;
             run.swap_with(&mut engine.bus);
             self.parked = Some(run);
@@ -216,7 +218,7 @@ impl Route {
         let is_far = !expected.is_recorded() && tick.is_multiple_of(FAR_EVERY);
         let cache = if is_far { &mut self.far } else { &mut self.near };
         if (is_far || is_near && tick.is_multiple_of(NEAR_EVERY)) && cache.at(tick).is_none() {
-            cache.insert(driver::keyframe(&engine.bus)?);
+            cache.insert(engine.bus.keyframe()?);
         }
         engine.run_tick()?;
         if self.restored_at.is_none() { expected.follow(engine) } else { Ok(()) }

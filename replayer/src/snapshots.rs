@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use afteraction_core::driver::Keyframe;
+use afteraction_core::saved::Keyframe;
 
 const MAX_COUNT: usize = 64;
 const MAX_BYTES: usize = 128 << 20;

@@ -3,7 +3,8 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-use afteraction_core::{Bus, BusError, Step, driver, time};
+use afteraction_core::events::panic_message;
+use afteraction_core::{Bus, BusError, Step, time};
 use afteraction_format::crash;
 use afteraction_recorder::panic_crash;
 use afteraction_store::ReplayError;
@@ -17,7 +18,7 @@ pub fn guarded(bus: &mut Bus, run: impl FnOnce(&mut Bus) -> std::result::Result<
         Ok(Ok(())) => Ok(()),
         Ok(Err(error @ (BusError::Unreadable { .. } | BusError::Poisoned { .. }))) => Err(error.into()),
         Ok(Err(error)) => Err(ReplayError::Crashed(crash(tick, true, &error.to_string(), None))),
-        Err(panic) => Err(ReplayError::Crashed(panic_crash(tick, driver::panic_message(&*panic)))),
+        Err(panic) => Err(ReplayError::Crashed(panic_crash(tick, panic_message(&*panic)))),
     }
 }
 

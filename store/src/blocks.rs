@@ -1,80 +1,101 @@
-//! A recording block by block. These are functions, not methods, so that they stay out of the public API.
+//! The interface of the crates that read a recording block by block.
 
 use std::path::Path;
 use std::sync::Arc;
 
-use afteraction_core::driver::{Covered, Keyframe, Named};
+use afteraction_core::events::{Covered, Named};
+use afteraction_core::saved::Keyframe;
 use afteraction_format::{Block, BlockEntry, Header, Unpacker};
 
 use crate::Recording;
 use crate::error::Result;
 
-/// A recording's header.
-pub fn header(recording: &Recording) -> &Header {
-    &recording.0.header
+/// A recording as it is stored.
+pub trait Blocks {
+    /// Its header.
+    fn header(&self) -> &Header;
+    /// The path that it was opened from.
+    fn path(&self) -> &Path;
+    /// The same, if it is a file.
+    fn file_path(&self) -> Option<&Path>;
+    /// Its length in bytes.
+    fn size(&self) -> u64;
+    /// Whether the run may have gone on: it was never closed and lacks its crash tail, or its last blocks are damaged.
+    fn has_lost_end(&self) -> bool;
+    /// Whether another handle comes from the same opening of its file.
+    fn is_same_opening(&self, other: &Self) -> bool;
+    /// All its blocks, in the order of the file.
+    fn entries(&self) -> &[BlockEntry];
+    /// Its blocks of ticks, in order.
+    fn tick_entries(&self) -> &[BlockEntry];
+    /// Its keyframe blocks, in order.
+    fn keyframe_entries(&self) -> &[BlockEntry];
+    /// Reads a block and checks its checksum.
+    fn block(&self, entry: &BlockEntry) -> Result<Block>;
+    /// The state in a keyframe block.
+    fn keyframe_in(&self, entry: &BlockEntry) -> Result<Keyframe>;
+    /// The keyframe at exactly this tick.
+    fn keyframe_at(&self, tick: u64) -> Result<Option<Keyframe>>;
+    /// The notes in one block of them, each with its tick.
+    fn notes_in(&self, entry: &BlockEntry) -> Result<Vec<(u64, Named)>>;
+    /// The feature combinations in one block of them.
+    fn coverage_in(&self, entry: &BlockEntry) -> Result<Vec<Covered>>;
 }
 
-/// The path that it was opened from.
-pub fn path(recording: &Recording) -> &Path {
-    &recording.0.source.path
-}
+impl Blocks for Recording {
+    fn header(&self) -> &Header {
+        &self.0.header
+    }
 
-/// The same, unless it is in memory.
-pub fn file_path(recording: &Recording) -> Option<&Path> {
-    recording.0.source.is_file().then(|| path(recording))
-}
+    fn path(&self) -> &Path {
+        &self.0.source.path
+    }
 
-/// Its length in bytes.
-pub fn length(recording: &Recording) -> u64 {
-    recording.0.source.length
-}
+    fn file_path(&self) -> Option<&Path> {
+        self.0.source.is_file.then(|| self.path())
+    }
 
-/// Whether the run may have gone on: it was never closed and lacks its crash tail, or its last blocks are damaged.
-pub fn has_lost_end(recording: &Recording) -> bool {
-    recording.0.has_lost_end
-}
+    fn size(&self) -> u64 {
+        self.0.source.length
+    }
 
-/// Whether two handles come from one opening of a file.
-pub fn is_same_opening(a: &Recording, b: &Recording) -> bool {
-    Arc::ptr_eq(&a.0, &b.0)
-}
+    fn has_lost_end(&self) -> bool {
+        self.0.has_lost_end
+    }
 
-/// All its blocks, in the order of the file.
-pub fn entries(recording: &Recording) -> &[BlockEntry] {
-    &recording.0.entries
-}
+    fn is_same_opening(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
 
-/// Its blocks of ticks, in order.
-pub fn tick_entries(recording: &Recording) -> &[BlockEntry] {
-    &recording.0.ticks
-}
+    fn entries(&self) -> &[BlockEntry] {
+        &self.0.entries
+    }
 
-/// Its keyframe blocks, in order.
-pub fn keyframes(recording: &Recording) -> &[BlockEntry] {
-    &recording.0.keyframes
-}
+    fn tick_entries(&self) -> &[BlockEntry] {
+        &self.0.ticks
+    }
 
-/// Reads a block and checks its checksum.
-pub fn block(recording: &Recording, entry: &BlockEntry) -> Result<Block> {
-    recording.0.block(entry)
-}
+    fn keyframe_entries(&self) -> &[BlockEntry] {
+        &self.0.keyframes
+    }
 
-/// The state in a keyframe block.
-pub fn keyframe(recording: &Recording, entry: &BlockEntry) -> Result<Keyframe> {
-    recording.0.keyframe(entry)
-}
+    fn block(&self, entry: &BlockEntry) -> Result<Block> {
+        self.0.block(entry)
+    }
 
-/// The keyframe at exactly this tick.
-pub fn keyframe_at(recording: &Recording, tick: u64) -> Result<Option<Keyframe>> {
-    recording.0.keyframe_at(tick)
-}
+    fn keyframe_in(&self, entry: &BlockEntry) -> Result<Keyframe> {
+        self.0.keyframe(entry)
+    }
 
-/// The notes in one block of them, each with its tick.
-pub fn notes(recording: &Recording, entry: &BlockEntry) -> Result<Vec<(u64, Named)>> {
-    recording.0.decode(entry, |block| Unpacker::default().notes(block))
-}
+    fn keyframe_at(&self, tick: u64) -> Result<Option<Keyframe>> {
+        self.0.keyframe_at(tick)
+    }
 
-/// The feature combinations in one block of them.
-pub fn coverage(recording: &Recording, entry: &BlockEntry) -> Result<Vec<Covered>> {
-    recording.0.decode(entry, |block| Unpacker::default().coverage(block))
+    fn notes_in(&self, entry: &BlockEntry) -> Result<Vec<(u64, Named)>> {
+        self.0.decode(entry, |block| Unpacker::default().notes(block))
+    }
+
+    fn coverage_in(&self, entry: &BlockEntry) -> Result<Vec<Covered>> {
+        self.0.decode(entry, |block| Unpacker::default().coverage(block))
+    }
 }

@@ -1,7 +1,8 @@
 //! Holds the one decoded block that a reader is in, so memory does not grow with a recording.
 
+use afteraction_core::events::envelope;
 use afteraction_core::value::Columns;
-use afteraction_core::{Envelope, Value, ValueError, driver};
+use afteraction_core::{Envelope, Value, ValueError};
 use afteraction_format::{Slot, TickBlock, Unpacker};
 
 use crate::Recording;
@@ -80,6 +81,6 @@ impl TickCursor {
         let seq = self.block.info(tick).first_seq.wrapping_add(slot.offset.into());
         let distance = self.block.cause_distance(slot);
         let cause = seq.checked_sub(distance.into()).filter(|_| distance != 0);
-        driver::envelope(tick, seq, self.block.sender(slot), self.block.actor(slot), cause)
+        envelope(tick, seq, self.block.sender(slot), self.block.actor(slot), cause)
     }
 }

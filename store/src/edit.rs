@@ -4,15 +4,15 @@ use std::io::{self, BufWriter};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use afteraction_core::driver::check_name;
+use afteraction_core::registry::check_name;
 use afteraction_format::{
     Block, BlockEntry, BlockKind, FileWriter, FormatError, Header, Packer, TickBlockBuilder, Unpacker, tag,
 };
 
+use crate::contents::Contents;
 use crate::error::{ReplayError, Result};
-use crate::new_file::{NewFile, write_error};
-use crate::recording::Contents;
-use crate::{Position, Recording, new_id};
+use crate::output::write_error;
+use crate::{Destination, NewFile, Position, Recording, new_id, open_quietly};
 
 /// A new recording made from blocks.
 pub struct NewRecording {
@@ -23,21 +23,32 @@ pub struct NewRecording {
 
 impl NewRecording {
     /// Begins it.
-    pub fn create(path: &Path, overwrite: bool, header: Header) -> Result<Self> {
-        let (file, mut packer) = (BufWriter::new(NewFile::create(path, overwrite)?), Packer::default());
-        Ok(Self {
-            writer: FileWriter::new(file, header, &mut packer).map_err(write_error(path))?,
-            packer,
-            path: path.to_owned(),
-        })
+    pub fn create(destination: &Destination, header: Header) -> Result<Self> {
+        Self::begin(destination.create()?, destination.path(), header)
     }
 
-    /// Begins with all of a recording, whose place it takes when it is finished.
-    pub fn replacing(Recording(old): Recording) -> Result<Self> {
-        old.refuse_losses()?;
-        let mut copy = Self::create(&old.source.path, true, old.header.clone())?;
-        old.body().try_for_each(|entry| copy.append(&old.block(entry)?))?;
-        Ok(copy)
+    fn begin(file: NewFile, path: &Path, header: Header) -> Result<Self> {
+        let mut packer = Packer::default();
+        let writer = FileWriter::new(BufWriter::new(file), header, &mut packer).map_err(write_error(path))?;
+        Ok(Self { writer, packer, path: path.to_owned() })
+    }
+
+    /// Begins with all of the recording in a file, whose place it takes when it is finished. Also returns that recording.
+    pub fn replacing(path: &Path) -> Result<(Self, Recording)> {
+        let refuse_unclosed = |recording: Recording| match recording.is_complete() {
+            true => Ok(recording),
+            false => Err(ReplayError::Unsupported(
+                "this recording was never closed, and may still be growing; `afteraction recover` makes a copy that can be tagged",
+            )),
+        };
+        refuse_unclosed(Recording::open(path)?)?;
+        let file = Destination::new(path).overwrite(true).create()?;
+        // Only under the lock is it certain that no other edit is lost.
+        let old = refuse_unclosed(open_quietly(path)?)?;
+        old.0.refuse_losses()?;
+        let mut copy = Self::begin(file, path, old.0.header.clone())?;
+        old.0.body().try_for_each(|entry| copy.append(&old.0.block(entry)?))?;
+        Ok((copy, old))
     }
 
     pub(crate) fn append(&mut self, block: &Block) -> Result<()> {
@@ -75,6 +86,12 @@ impl Contents {
 }
 
 impl Recording {
+    /// A new file for something that is made from this recording, and so must not replace it.
+    pub fn destination(&self, path: impl AsRef<Path>) -> Destination {
+        let destination = Destination::new(path);
+        if self.0.source.is_file { destination.apart_from(&self.0.source.path) } else { destination }
+    }
+
     /// Adds a tag to a closed recording's file, and returns its tick.
     pub fn add_tag(
         path: impl AsRef<Path>,
@@ -83,21 +100,17 @@ impl Recording {
         description: &str,
     ) -> Result<u64> {
         check_name(name)?;
-        let recording = Self::open(&path)?;
-        if !recording.is_complete() {
-            return Err(ReplayError::Unsupported(
-                "this recording was never closed, and may still be growing; `afteraction recover` makes a copy that can be tagged",
-            ));
-        }
+        let (mut copy, recording) = NewRecording::replacing(path.as_ref())?;
         let tick = recording.tick_at(at)?;
-        let mut copy = NewRecording::replacing(recording)?;
+        drop(recording);
         copy.pack(|packer| packer.pack_tag(&tag(tick, name, description, false)))?;
         copy.finish().map(|()| tick)
     }
 
     /// Writes some ticks to a file that replays alone. It starts at the last keyframe at or before them.
     pub fn clip(&self, ticks: Range<u64>, path: impl AsRef<Path>, overwrite: bool) -> Result<Recording> {
-        let (contents, end) = (&*self.0, ticks.end.min(self.end()));
+        let contents = &*self.0;
+        let end = ticks.end.min(self.end());
         if self.tick_at(ticks.start)? >= end {
             return Err(ReplayError::Unsupported("the clip has no ticks; make it end after it starts"));
         }
@@ -124,8 +137,9 @@ impl Recording {
             start,
             ..contents.header.clone()
         };
-        let mut clip = NewRecording::create(path.as_ref(), overwrite, header)?;
-        let (kept, mut unpacker) = (start.first_tick..end, Unpacker::default());
+        let mut clip = NewRecording::create(&self.destination(path.as_ref()).overwrite(overwrite), header)?;
+        let kept = start.first_tick..end;
+        let mut unpacker = Unpacker::default();
         for entry in contents.body() {
             let span = entry.span;
             let is_inside = kept.start <= span.first_tick && span.end_tick() <= kept.end;

@@ -22,6 +22,10 @@ pub enum ReplayError {
     Write { path: PathBuf, cause: Arc<io::Error> },
     #[error("{path:?} exists; choose another name, or allow overwriting")]
     Exists { path: PathBuf },
+    #[error("{path:?} is the file being read; choose another name")]
+    OutputIsInput { path: PathBuf },
+    #[error("{path:?} is being written by another recorder or command; wait for it, or choose another name")]
+    Busy { path: PathBuf },
     #[error("{path:?} is empty; record it again")]
     Empty { path: PathBuf },
     #[error("{path:?} cannot be read: {cause}")]
@@ -32,6 +36,8 @@ pub enum ReplayError {
     Gap { ticks: Range<u64> },
     #[error("tick {tick} is outside the recording; choose one from {start} to {end}")]
     OutOfRange { tick: u64, start: u64, end: u64 },
+    #[error("the end (tick {end}) is before the start (tick {start}); swap them")]
+    Backwards { start: u64, end: u64 },
     #[error("there is no tag named {name:?}; {remedy}")]
     UnknownTag { name: String, remedy: String },
     #[error("{text:?} is not a position; write a tick (120), a time (1m30s, 2.5s, 250ms) or tag:NAME")]

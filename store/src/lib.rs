@@ -1,35 +1,39 @@
-//! Recordings where they lie: reading, salvage and edits. Not for direct use: depend on `afteraction`.
+//! Recordings where they lie: reading, salvage, edits, and the one writer of outputs. Not for direct use: depend on `afteraction`.
 //!
-//! Invariant: nothing here runs a game, and no file is changed in place.
+//! Invariant: nothing here runs a game, and a file is replaced only by a whole one.
 
 mod blocks;
+mod contents;
 mod cursor;
 mod detail;
 mod edit;
 mod error;
 mod layout;
+mod loss;
 mod messages;
 mod names;
-mod new_file;
+mod output;
 mod position;
 mod record_error;
 mod recording;
 mod salvage;
 mod source;
 mod tail;
+mod timeline;
+mod unfinished;
 
-pub use blocks::{
-    block, coverage, entries, file_path, has_lost_end, header, is_same_opening, keyframe, keyframe_at,
-    keyframes, length, notes, path, tick_entries,
-};
+pub use blocks::Blocks;
 pub use cursor::TickCursor;
 pub use detail::DetailCursor;
 pub use edit::NewRecording;
 pub use error::{ReplayError, crash_text, ticks_text};
+pub use loss::{Loss, kind_label, note_loss};
 pub use messages::{RecordedMessage, RecordedMessages};
-pub use names::{new_id, tail_path};
-pub use new_file::{NewFile, Unfinished, discard_unfinished};
+pub use names::{file_name, new_id, numbered_path, tail_path};
+pub use output::{Destination, NewFile, create_folder_of, write_report_file};
 pub use position::{Position, scale_decimal};
 pub use record_error::RecordError;
-pub use recording::{Note, Recording, warn_of_losses};
-pub use salvage::{Loss, Recovery, intact, kind_label, note_loss, open_quietly};
+pub use recording::{Note, Recording, open_quietly, warn_of_losses};
+pub use salvage::{Recovery, intact};
+pub use source::RangedSource;
+pub use unfinished::{Unfinished, discard_unfinished};

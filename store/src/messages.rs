@@ -1,6 +1,6 @@
 //! Reads a recording's messages one by one.
 
-use std::ops::Range;
+use std::ops::{Range, RangeBounds};
 
 use afteraction_core::value::Strictness;
 use afteraction_core::{ActorId, Envelope, Value};
@@ -21,7 +21,7 @@ pub struct RecordedMessages {
 }
 
 impl RecordedMessages {
-    pub(crate) fn new(recording: &Recording, ticks: Range<u64>) -> Self {
+    fn new(recording: &Recording, ticks: Range<u64>) -> Self {
         Self { cursor: TickCursor::new(recording), tick: ticks.start, ticks, unread: 0..0 }
     }
 
@@ -95,5 +95,12 @@ impl RecordedMessage<'_> {
     /// The stored fields of its type that [`decode`](Self::decode) has lately had no place for.
     pub fn ignored_fields(&mut self) -> Result<Vec<String>> {
         Ok(self.cursor.values(self.slot.stream)?.ignored_fields())
+    }
+}
+
+impl Recording {
+    /// The messages of some ticks, in order. Ticks outside the recording have none.
+    pub fn messages(&self, ticks: impl RangeBounds<u64>) -> RecordedMessages {
+        RecordedMessages::new(self, self.clamp(ticks))
     }
 }

@@ -1,28 +1,20 @@
 //! An opened recording: its header, its index and what can be answered from them.
 
-use std::collections::BTreeSet;
 use std::ops::{Range, RangeBounds};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use afteraction_core::driver::{self, Keyframe};
-use afteraction_core::text::suggest;
-use afteraction_core::{Snapshot, Step, Value, time};
+use afteraction_core::{Snapshot, Step, Value};
 use afteraction_format::{
-    Block, BlockEntry, BlockKind, Crash, FormatError, Header, PREAMBLE_BYTES, RecordingId, Span, Tag,
-    Unpacker, check_preamble, last_tick_in_tail,
+    BlockKind, Crash, FormatError, PREAMBLE_BYTES, RecordingId, Tag, Unpacker, check_preamble,
 };
 
-use crate::cursor::TickCursor;
-use crate::error::{ReplayError, Result, ticks_text};
-use crate::layout::Layout;
-use crate::salvage::{Loss, kind_label, note_loss};
+use crate::contents::Contents;
+use crate::error::{Result, ticks_text};
+use crate::loss::Loss;
 use crate::source::Source;
-use crate::{Position, RecordedMessages, tail};
-
-/// Bytes of all tags' names and descriptions, which are held in memory.
-const MAX_TAG_BYTES: usize = 64 << 20;
+use crate::{RangedSource, tail};
 
 /// A recording, opened for reading. It needs no game, and clones share one file.
 ///
@@ -46,24 +38,6 @@ const MAX_TAG_BYTES: usize = 64 << 20;
 #[derive(Clone)]
 pub struct Recording(pub(crate) Arc<Contents>);
 
-#[derive(Clone)]
-pub(crate) struct Contents {
-    pub source: Arc<Source>,
-    pub header: Header,
-    /// Every block in the order of the file. Those from the crash tail have offsets past its end.
-    pub entries: Vec<BlockEntry>,
-    pub ticks: Vec<BlockEntry>,
-    pub keyframes: Vec<BlockEntry>,
-    tail: Vec<Block>,
-    tags: Vec<Tag>,
-    crash: Option<Crash>,
-    pub is_closed: bool,
-    /// Whether the run may have gone on past its last tick here.
-    pub has_lost_end: bool,
-    /// The damaged blocks that have been left out.
-    pub losses: Vec<Loss>,
-}
-
 /// What an observer noted in one tick.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -74,153 +48,6 @@ pub struct Note {
     pub name: String,
     /// The value.
     pub value: Value,
-}
-
-impl Contents {
-    /// Damage that opening runs into costs the blocks that it is in.
-    pub fn load(source: Source, tail: &[u8]) -> Result<Self> {
-        let Layout { header, entries, is_closed, skipped } = Layout::of(&source)?;
-        let mut losses = Vec::new();
-        for (ticks, cause) in skipped {
-            note_loss(
-                &mut losses,
-                "block",
-                ReplayError::Damaged { path: source.path.clone(), ticks, cause },
-            )?;
-        }
-        let of_kind = |kind| entries.iter().filter(|entry| entry.kind == kind).copied().collect::<Vec<_>>();
-        let (ticks, keyframes) = (of_kind(BlockKind::TICKS), of_kind(BlockKind::KEYFRAME));
-        let mut contents = Self {
-            source: Arc::new(source),
-            header,
-            entries,
-            ticks,
-            keyframes,
-            tail: Vec::new(),
-            tags: Vec::new(),
-            crash: None,
-            is_closed,
-            has_lost_end: !is_closed,
-            losses,
-        };
-        contents.check_order()?;
-        contents.read_marks()?;
-        if !is_closed && !tail.is_empty() {
-            contents.add_tail(tail).or_else(|error| note_loss(&mut contents.losses, "block", error))?;
-        }
-        Ok(contents)
-    }
-
-    fn check_order(&self) -> Result<()> {
-        let start = self.header.start.first_tick;
-        let ticks_rise = self.ticks.iter().try_fold(start, |reached, entry| {
-            (entry.span.first_tick >= reached && entry.span.ticks > 0).then_some(entry.span.end_tick())
-        });
-        let keyframe_ticks = self.keyframes.iter().map(|entry| entry.span.first_tick);
-        if ticks_rise.is_none()
-            || !std::iter::once(start).chain(keyframe_ticks).is_sorted()
-            || self.end().first_tick >= 1 << 63
-        {
-            return Err(self
-                .source
-                .unreadable(FormatError::Malformed("its blocks are out of order; get another copy")));
-        }
-        Ok(())
-    }
-
-    fn read_marks(&mut self) -> Result<()> {
-        let (mut unpacker, mut tag_bytes) = (Unpacker::default(), 0);
-        let mut damaged = Vec::new();
-        for entry in &self.entries {
-            let read = match entry.kind {
-                BlockKind::TAG => self.decode(entry, |block| unpacker.tag(block)).map(|tag| {
-                    tag_bytes += tag.name.len() + tag.description.len();
-                    self.tags.push(tag);
-                }),
-                BlockKind::CRASH => {
-                    self.decode(entry, |block| unpacker.crash(block)).map(|crash| self.crash = Some(crash))
-                }
-                _ => Ok(()),
-            };
-            damaged.extend(read.err().map(|error| (*entry, error)));
-            if tag_bytes > MAX_TAG_BYTES {
-                return Err(self
-                    .source
-                    .unreadable(FormatError::PastLimit { what: "bytes of tags", limit: MAX_TAG_BYTES }));
-            }
-        }
-        self.tags.sort_by_key(|tag| tag.tick);
-        self.leave_out(damaged)
-    }
-
-    /// Notes blocks as lost, and goes on as if they were not there. Any error but damage stays one.
-    pub fn leave_out(&mut self, damaged: Vec<(BlockEntry, ReplayError)>) -> Result<()> {
-        let end = self.end();
-        let offsets: BTreeSet<u64> = damaged.iter().map(|(entry, _)| entry.offset).collect();
-        for (entry, error) in damaged {
-            note_loss(&mut self.losses, kind_label(entry.kind), error)?;
-        }
-        for entries in [&mut self.entries, &mut self.ticks, &mut self.keyframes] {
-            entries.retain(|entry| !offsets.contains(&entry.offset));
-        }
-        self.has_lost_end |= self.end() != end;
-        Ok(())
-    }
-
-    fn add_tail(&mut self, bytes: &[u8]) -> Result<()> {
-        // Names are a courtesy here; a damaged keyframe is reported by whatever needs it.
-        let keyframe = self.keyframes.last().and_then(|entry| self.keyframe(entry).ok());
-        let names = keyframe.and_then(|keyframe| keyframe.actor_names().ok()).unwrap_or_default();
-        let end = self.end();
-        self.tail = tail::blocks(bytes, &self.header, end, &names).map_err(self.source.damaged(end))?;
-        for (block, offset) in self.tail.iter().zip(self.source.length..) {
-            let entry = BlockEntry { kind: block.frame.kind, span: block.frame.span, offset, bytes: 0 };
-            self.entries.push(entry);
-            self.ticks.extend((entry.kind == BlockKind::TICKS).then_some(entry));
-        }
-        let end = self.end().first_tick;
-        self.has_lost_end = last_tick_in_tail(bytes, self.header.id).is_none_or(|last| last >= end);
-        Ok(())
-    }
-
-    pub fn end(&self) -> Span {
-        let last =
-            |entries: &[BlockEntry]| entries.last().map(|last| (last.span.end_tick(), last.span.end_ns()));
-        let end = last(&self.ticks).max(last(&self.keyframes));
-        end.map_or(self.header.start, |(tick, time_ns)| Span::at(tick, time_ns))
-    }
-
-    pub fn block(&self, entry: &BlockEntry) -> Result<Block> {
-        let in_tail =
-            entry.offset.checked_sub(self.source.length).and_then(|index| self.tail.get(index as usize));
-        in_tail.map_or_else(|| self.source.block(entry), |block| Ok(block.clone()))
-    }
-
-    pub fn decode<T>(
-        &self,
-        entry: &BlockEntry,
-        decode: impl FnOnce(&Block) -> std::result::Result<T, FormatError>,
-    ) -> Result<T> {
-        decode(&self.block(entry)?).map_err(self.source.damaged(entry.span))
-    }
-
-    pub fn keyframe(&self, entry: &BlockEntry) -> Result<Keyframe> {
-        self.decode(entry, |block| Unpacker::default().keyframe(block))
-    }
-
-    /// The last keyframe at or before a tick.
-    pub fn keyframe_entry(&self, tick: u64) -> Option<&BlockEntry> {
-        self.keyframes[..self.keyframes.partition_point(|entry| entry.span.first_tick <= tick)].last()
-    }
-
-    pub fn keyframe_at(&self, tick: u64) -> Result<Option<Keyframe>> {
-        let entry = self.keyframe_entry(tick).filter(|entry| entry.span.first_tick == tick);
-        entry.map(|entry| self.keyframe(entry)).transpose()
-    }
-
-    pub fn out_of_range(&self, tick: u64) -> ReplayError {
-        ReplayError::OutOfRange { tick, start: self.header.start.first_tick, end: self.end().first_tick }
-    }
 }
 
 /// Logs what a recording is known to lack.
@@ -246,7 +73,12 @@ impl Recording {
 
     /// Opens a recording that is in memory.
     pub fn from_bytes(bytes: Vec<u8>) -> Result<Self> {
-        Self::load(Source::in_memory(bytes), &[])
+        Self::from_source("the recording", bytes)
+    }
+
+    /// Opens a recording that lies anywhere else. `name` stands for it in messages.
+    pub fn from_source(name: &str, source: impl RangedSource) -> Result<Self> {
+        Self::load(Source::new(name.as_ref(), source)?, &[])
     }
 
     fn load(source: Source, tail: &[u8]) -> Result<Self> {
@@ -356,17 +188,14 @@ impl Recording {
 
     /// The last keyframe at or before a tick.
     pub fn snapshot(&self, tick: u64) -> Result<Option<Snapshot>> {
-        self.0.keyframe_entry(tick).map(|entry| self.0.keyframe(entry).map(driver::snapshot)).transpose()
-    }
-
-    /// The messages of some ticks, in order. Ticks outside the recording have none.
-    pub fn messages(&self, ticks: impl RangeBounds<u64>) -> RecordedMessages {
-        RecordedMessages::new(self, self.clamp(ticks))
+        self.0.keyframe_entry(tick).map(|entry| self.0.keyframe(entry).map(Snapshot::from)).transpose()
     }
 
     /// What observers noted in some ticks.
     pub fn notes(&self, ticks: impl RangeBounds<u64>) -> Result<Vec<Note>> {
-        let (ticks, mut notes, mut unpacker) = (self.clamp(ticks), Vec::new(), Unpacker::default());
+        let ticks = self.clamp(ticks);
+        let mut unpacker = Unpacker::default();
+        let mut notes = Vec::new();
         for entry in self.0.entries.iter().filter(|entry| entry.kind == BlockKind::NOTES) {
             if entry.span.first_tick < ticks.end && ticks.start < entry.span.end_tick() {
                 let all = self.0.decode(entry, |block| unpacker.notes(block))?.into_iter();
@@ -377,7 +206,7 @@ impl Recording {
         Ok(notes)
     }
 
-    fn clamp(&self, ticks: impl RangeBounds<u64>) -> Range<u64> {
+    pub(crate) fn clamp(&self, ticks: impl RangeBounds<u64>) -> Range<u64> {
         use std::ops::Bound::{Excluded, Included, Unbounded};
         let start = match ticks.start_bound() {
             Included(&tick) => tick,
@@ -391,60 +220,6 @@ impl Recording {
         };
         start.max(self.start())..end.min(self.end())
     }
-
-    /// The tick that a position names.
-    ///
-    /// # Errors
-    /// If it is not from [`start`](Self::start) to [`end`](Self::end), or is an unknown tag.
-    pub fn tick_at(&self, position: impl Into<Position>) -> Result<u64> {
-        let tick = match position.into() {
-            Position::Tick(tick) => tick,
-            Position::Time(time) => self.tick_containing(time)?,
-            Position::Tag(name) => match self.tags().iter().find(|tag| tag.name == name) {
-                Some(tag) => tag.tick,
-                None => {
-                    let remedy = suggest(&name, self.tags().iter().map(|tag| &*tag.name));
-                    return Err(ReplayError::UnknownTag { name, remedy });
-                }
-            },
-        };
-        if (self.start()..=self.end()).contains(&tick) { Ok(tick) } else { Err(self.0.out_of_range(tick)) }
-    }
-
-    fn tick_containing(&self, time: Duration) -> Result<u64> {
-        if let Step::Fixed { seconds, ticks } = self.step_length() {
-            return Ok(time::tick_containing(seconds, ticks, time));
-        }
-        let (time_ns, end) = (time::nanos(time), self.0.end());
-        if time_ns < self.0.header.start.start_ns {
-            return Ok(self.start().saturating_sub(1));
-        }
-        let Some(entry) = self.0.ticks.iter().find(|entry| time_ns < entry.span.end_ns()) else {
-            return Ok(end.first_tick + u64::from(time_ns > end.start_ns));
-        };
-        let (mut cursor, mut end_ns) = (TickCursor::new(self), entry.span.start_ns);
-        let block = cursor.block(entry.span.first_tick)?;
-        let contains = |&tick: &u64| {
-            end_ns = end_ns.saturating_add(block.info(tick).dt_ns);
-            time_ns < end_ns
-        };
-        Ok(entry.span.range().find(contains).unwrap_or(entry.span.end_tick()))
-    }
-
-    /// The simulation time at the start of a tick.
-    pub fn time_of(&self, tick: u64) -> Result<Duration> {
-        let time_ns = match self.step_length() {
-            Step::Fixed { seconds, ticks } => time::start_of_tick_ns(seconds, ticks, tick),
-            _ if tick == self.end() => self.0.end().start_ns,
-            _ => {
-                let mut cursor = TickCursor::new(self);
-                let block = cursor.block(tick)?;
-                let lengths = (block.span().first_tick..tick).map(|tick| block.info(tick).dt_ns);
-                lengths.fold(block.span().start_ns, u64::saturating_add)
-            }
-        };
-        Ok(Duration::from_nanos(time_ns))
-    }
 }
 
 impl std::fmt::Debug for Recording {
@@ -455,4 +230,10 @@ impl std::fmt::Debug for Recording {
             .field("ticks", &ticks)
             .finish_non_exhaustive()
     }
+}
+
+/// Opens a recording without warnings.
+pub fn open_quietly(path: &Path) -> Result<Recording> {
+    let tail = tail::bytes_beside(path);
+    Ok(Recording(Arc::new(Contents::load(Source::open(path)?, &tail)?)))
 }

@@ -1,4 +1,4 @@
-//! The bytes of a recording, on disk or in memory.
+//! The bytes of a recording, wherever they lie. They are read a range at a time, and never all at once.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
@@ -10,16 +10,49 @@ use afteraction_format::{Block, BlockEntry, FRAME_BYTES, FormatError, Span};
 
 use crate::error::{ReplayError, Result};
 
-enum Bytes {
-    File(Mutex<File>),
-    Memory(Vec<u8>),
+/// Somewhere that a recording can be read from in ranges, such as an archive or a server.
+///
+/// Opening one reads its first and last blocks and its tags. A seek reads a keyframe and the ticks after it.
+pub trait RangedSource: Send + Sync + 'static {
+    /// How many bytes it has. This is asked once.
+    fn length(&self) -> io::Result<u64>;
+
+    /// Fills `buffer` from `offset` on. The range lies within its length.
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()>;
+}
+
+impl RangedSource for Vec<u8> {
+    fn length(&self) -> io::Result<u64> {
+        Ok(self.len() as u64)
+    }
+
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        self.get(offset as usize..).unwrap_or_default().read_exact(buffer)
+    }
+}
+
+struct OpenFile(Mutex<File>);
+
+impl RangedSource for OpenFile {
+    fn length(&self) -> io::Result<u64> {
+        Ok(self.0.lock().unwrap_or_else(PoisonError::into_inner).metadata()?.len())
+    }
+
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        let mut file = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        file.seek(SeekFrom::Start(offset))?;
+        file.read_exact(buffer)
+    }
 }
 
 pub(crate) struct Source {
+    /// What messages call it.
     pub path: PathBuf,
+    /// Whether a command could open it by that path.
+    pub is_file: bool,
     /// Fixed when it is opened, so a file that is still growing reads as one consistent prefix.
     pub length: u64,
-    bytes: Bytes,
+    bytes: Box<dyn RangedSource>,
 }
 
 fn read_error(path: &Path) -> impl FnOnce(io::Error) -> ReplayError {
@@ -27,36 +60,27 @@ fn read_error(path: &Path) -> impl FnOnce(io::Error) -> ReplayError {
 }
 
 impl Source {
+    pub fn new(name: &Path, bytes: impl RangedSource) -> Result<Self> {
+        let length = bytes.length().map_err(read_error(name))?;
+        Ok(Self { path: name.to_owned(), is_file: false, length, bytes: Box::new(bytes) })
+    }
+
     pub fn open(path: &Path) -> Result<Self> {
         // Checked before opening, which for a pipe would block.
         if !path.metadata().map_err(read_error(path))?.is_file() {
             return Err(read_error(path)(io::Error::other("it is not a regular file")));
         }
         let file = File::open(path).map_err(read_error(path))?;
-        let length = file.metadata().map_err(read_error(path))?.len();
-        Ok(Self { path: path.to_owned(), length, bytes: Bytes::File(Mutex::new(file)) })
-    }
-
-    pub fn in_memory(bytes: Vec<u8>) -> Self {
-        Self { path: "the recording".into(), length: bytes.len() as u64, bytes: Bytes::Memory(bytes) }
-    }
-
-    pub fn is_file(&self) -> bool {
-        matches!(self.bytes, Bytes::File(_))
+        Ok(Self { is_file: true, ..Self::new(path, OpenFile(Mutex::new(file)))? })
     }
 
     /// Fewer bytes than asked for at the end.
     pub fn read(&self, offset: u64, length: u64) -> Result<Vec<u8>> {
-        let length = length.min(self.length.saturating_sub(offset)) as usize;
-        match &self.bytes {
-            Bytes::Memory(bytes) => Ok(bytes[offset.min(self.length) as usize..][..length].to_vec()),
-            Bytes::File(file) => {
-                let mut file = file.lock().unwrap_or_else(PoisonError::into_inner);
-                let mut bytes = vec![0; length];
-                let read = file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(&mut bytes));
-                read.map(|()| bytes).map_err(read_error(&self.path))
-            }
+        let mut bytes = vec![0; length.min(self.length.saturating_sub(offset)) as usize];
+        if !bytes.is_empty() {
+            self.bytes.read_at(offset, &mut bytes).map_err(read_error(&self.path))?;
         }
+        Ok(bytes)
     }
 
     pub fn block(&self, entry: &BlockEntry) -> Result<Block> {

@@ -4,7 +4,8 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use afteraction::{ActorId, Bus, Buttons, Despawned, Game, RecorderBuilder, Rng, StableMap, Tick, Timer};
+use afteraction::record::RecorderBuilder;
+use afteraction::{ActorId, Bus, Buttons, Despawned, Game, Rng, StableMap, Tick, Timer};
 use serde::{Deserialize, Serialize};
 
 use crate::support::{Memory, record_with};

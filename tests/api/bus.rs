@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::time::Duration;
 
+use afteraction::bus::{Rejected, Sender};
 use afteraction::{
-    ActorId, Bus, BusError, Buttons, Ctx, Despawned, Observed, Rejected, Rng, Sender, StableMap, Step, Tick,
-    Timer, Value,
+    ActorId, Bus, BusError, Buttons, Ctx, Despawned, Observed, Rng, StableMap, Step, Tick, Timer, Value,
 };
 use serde::{Deserialize, Serialize};
 
@@ -33,7 +33,7 @@ fn traced(bus: &Bus) -> String {
     bus.get::<Trace>().0.join(" ")
 }
 
-fn watch_types(bus: &mut Bus) -> Rc<RefCell<Vec<(String, afteraction::Envelope, bool)>>> {
+fn watch_types(bus: &mut Bus) -> Rc<RefCell<Vec<(String, afteraction::bus::Envelope, bool)>>> {
     let seen = Rc::new(RefCell::new(Vec::new()));
     let sink = seen.clone();
     bus.observe(move |tick: &mut Observed<'_>| {

@@ -5,7 +5,9 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Instant, UNIX_EPOCH};
 
-use afteraction::{Checkup, Ctx, Diagnosis, Replay, Saved, Tick};
+use afteraction::bus::Saved;
+use afteraction::replay::{Checkup, Diagnosis};
+use afteraction::{Ctx, Replay, Tick};
 use serde::{Deserialize, Serialize};
 
 use crate::arena;

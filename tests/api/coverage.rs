@@ -1,8 +1,7 @@
 //! Feature combinations are stored, totalled and warned about, and change nothing else.
 
-use afteraction::{
-    Combination, Coverage, Feature, Game, Observed, Recording, Replay, TestedCombinations, Tick,
-};
+use afteraction::coverage::{Coverage, TestedCombinations};
+use afteraction::{Combination, Feature, Game, Observed, Recording, Replay, Tick};
 
 use crate::support::{assert_says, game, lines, record, steps, warnings};
 

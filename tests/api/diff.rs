@@ -2,9 +2,8 @@
 
 use std::time::Duration;
 
-use afteraction::{
-    Control, Diff, DiffReport, DifferenceKind, Game, Outcome, Recorder, Recording, Replay, Rules, Tick, Timer,
-};
+use afteraction::compare::{DiffReport, DifferenceKind, Outcome, Rules};
+use afteraction::{Control, Diff, Game, Recorder, Recording, Replay, Tick, Timer};
 use proptest::prelude::*;
 use serde::{Deserialize, Serialize};
 

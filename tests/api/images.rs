@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use afteraction::{
-    ColorSpace, Frame, Image, ImageComparison, ImageVerdict, Metrics, PixelFormat, Region, Rng, RowOrder,
-};
+use afteraction::images::{ImageVerdict, Metrics, Region};
+use afteraction::{ColorSpace, Frame, Image, ImageComparison, PixelFormat, Rng, RowOrder};
 use serde_json::{Value, json};
 
 use crate::support::assert_says;

@@ -2,7 +2,8 @@
 
 use std::io;
 
-use afteraction::{Data, Recorder, Recording, Replay, ReplayError, Value};
+use afteraction::bus::Data;
+use afteraction::{Recorder, Recording, Replay, ReplayError, Value};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 

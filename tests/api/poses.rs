@@ -1,8 +1,7 @@
 //! Poses are stored exactly, and a difference is traced to its joint and frame.
 
-use afteraction::{
-    Joint, JointTolerance, Pose, PoseDiff, PoseRecorder, PoseReport, Recorder, Recording, Skeleton, Skin,
-};
+use afteraction::poses::{JointTolerance, PoseReport};
+use afteraction::{Joint, Pose, PoseDiff, PoseRecorder, Recorder, Recording, Skeleton, Skin};
 
 use crate::support::{Memory, assert_says, game, publish};
 

@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use afteraction::{Control, Extent, Observed, RecordError, Recorder, Recording, Replay, Tick};
+use afteraction::record::RecordError;
+use afteraction::{Control, Extent, Observed, Recorder, Recording, Replay, Tick};
 
 use crate::arena;
 use crate::support::{Memory, assert_says, game, lines, record, steps};

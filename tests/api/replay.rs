@@ -2,9 +2,11 @@
 
 use std::time::Duration;
 
+use afteraction::bus::Mode;
+use afteraction::recording::Position;
+use afteraction::replay::EvidenceKind;
 use afteraction::{
-    BusError, EvidenceKind, Mode, Observed, Observer, Position, Recorder, Recording, Replay, ReplayError,
-    Session, State, Step, Tick,
+    BusError, Observed, Observer, Recorder, Recording, Replay, ReplayError, Session, State, Step, Tick,
 };
 use proptest::prelude::*;
 
@@ -112,7 +114,7 @@ proptest! {
 
 #[test]
 fn every_mode_of_recording_verifies_and_still_finds_a_fault() {
-    let modes: [fn(afteraction::RecorderBuilder) -> afteraction::RecorderBuilder; 5] = [
+    let modes: [fn(afteraction::record::RecorderBuilder) -> afteraction::record::RecorderBuilder; 5] = [
         |recorder| recorder,
         |recorder| recorder.inputs_only(),
         |recorder| recorder.ignore_type("hurt").ignore_type("order").threadless(),

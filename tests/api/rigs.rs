@@ -1,6 +1,6 @@
 //! View rigs.
 
-use afteraction::{Half, Rig, Solid};
+use afteraction::images::{Half, Rig, Solid};
 
 fn distance(a: [f32; 3], b: [f32; 3]) -> f32 {
     (0..3).map(|axis| (a[axis] - b[axis]).powi(2)).sum::<f32>().sqrt()

@@ -3,7 +3,9 @@
 use std::io::{self, Write};
 use std::sync::{Arc, Mutex};
 
-use afteraction::{Builder, Bus, Data, Envelope, Game, Recorder, RecorderBuilder, Recording, Value};
+use afteraction::bus::{Data, Envelope};
+use afteraction::record::RecorderBuilder;
+use afteraction::{Builder, Bus, Game, Recorder, Recording, Value};
 use proptest::test_runner::{Config, RngSeed};
 
 /// A sink whose bytes can be read while a recorder holds it.

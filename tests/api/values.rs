@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::net::SocketAddr;
 
-use afteraction::{Data, Value, fingerprint};
+use afteraction::bus::Data;
+use afteraction::{Value, fingerprint};
 use proptest::prelude::*;
 use serde::{Deserialize, Serialize};
 

@@ -36,7 +36,7 @@ struct Checked {
 }
 
 /// The bus lends its components only to handlers, but the window and the renderer need this one too.
-pub(crate) struct Seat(RefCell<Engine>);
+pub(crate) struct EngineCell(RefCell<Engine>);
 
 /// When the renderer finished each frame. Bevy's own clock would read it behind the recording's back.
 #[derive(Resource)]
@@ -84,7 +84,7 @@ pub(crate) fn prepare(factory: impl FnOnce() -> App) -> Result<App, String> {
 
 impl Engine {
     pub fn of(state: &State) -> RefMut<'_, Self> {
-        state.get::<Seat>().0.borrow_mut()
+        state.get::<EngineCell>().0.borrow_mut()
     }
 
     pub fn register(app: App, builder: &mut Builder) {
@@ -94,14 +94,16 @@ impl Engine {
         let (devices, inputs) = Default::default();
         let engine =
             Self { app, devices, is_lent: false, is_frame_open: false, inputs, checked: Checked::default() };
-        let seat = builder
-            .unsaved_component("bevy", Seat(RefCell::new(engine)), |seat| seat.0.borrow().checked.clone())
-            .on(|seat, _: &Tick, ctx| seat.0.get_mut().run_frame(ctx));
-        input::receive(seat, |seat, input| seat.0.get_mut().inputs.push(input));
+        let cell = builder
+            .unsaved_component("bevy", EngineCell(RefCell::new(engine)), |cell| {
+                cell.0.borrow().checked.clone()
+            })
+            .on(|cell, _: &Tick, ctx| cell.0.get_mut().run_frame(ctx));
+        input::receive(cell, |cell, input| cell.0.get_mut().inputs.push(input));
         builder.on_divergence(|state| {
             state
-                .try_get::<Seat>()
-                .map(|seat| ambiguities::describe(seat.0.borrow().app.world()))
+                .try_get::<EngineCell>()
+                .map(|cell| ambiguities::describe(cell.0.borrow().app.world()))
                 .unwrap_or_default()
         });
     }

@@ -4,7 +4,8 @@ use std::process::ExitCode;
 use std::sync::{Arc, OnceLock};
 use std::thread::{self, ThreadId};
 
-use afteraction::{Game, Launch, Launcher, Saved, Session, State};
+use afteraction::bus::Saved;
+use afteraction::{Game, Launch, Launcher, Session, State};
 use bevy_app::App;
 use tracing::subscriber::NoSubscriber;
 

@@ -22,10 +22,10 @@ pub(crate) struct Closing {
 }
 
 impl Closing {
-    /// Runs an app that `seat` has put the session into, and gives what `main` should return.
-    pub fn run(mut app: App, session: Session, seat: impl FnOnce(&mut App, Self)) -> ExitCode {
+    /// Runs an app that `cell` has put the session into, and gives what `main` should return.
+    pub fn run(mut app: App, session: Session, cell: impl FnOnce(&mut App, Self)) -> ExitCode {
         let code = Rc::new(Cell::new(ExitCode::SUCCESS));
-        seat(&mut app, Self { session: Some(session), code: code.clone() });
+        cell(&mut app, Self { session: Some(session), code: code.clone() });
         match app.run() {
             AppExit::Success => code.get(),
             AppExit::Error(error) => ExitCode::from(error.get()),

@@ -66,7 +66,7 @@ impl AfteractionPlugin {
             plugins = without::<bevy_app::TerminalCtrlCHandlerPlugin>(plugins);
         }
         #[cfg(feature = "render")]
-        return crate::render::fit(self, plugins);
+        return fit(self, plugins);
         #[cfg(not(feature = "render"))]
         plugins.add(self)
     }
@@ -74,6 +74,25 @@ impl AfteractionPlugin {
 
 pub(crate) fn without<P: Plugin>(plugins: PluginGroupBuilder) -> PluginGroupBuilder {
     if plugins.contains::<P>() { plugins.disable::<P>() } else { plugins }
+}
+
+/// Takes out of a game's plugins what its purpose has no use for, and adds ours.
+#[cfg(feature = "render")]
+fn fit(plugin: AfteractionPlugin, mut plugins: PluginGroupBuilder) -> PluginGroupBuilder {
+    use bevy_render::RenderPlugin;
+    use bevy_render::pipelined_rendering::PipelinedRenderingPlugin;
+    use bevy_render::settings::WgpuSettings;
+    use bevy_winit::WinitPlugin;
+
+    let plugin = AfteractionPlugin { needs_display: plugins.enabled::<WinitPlugin>(), ..plugin };
+    if !plugin.is_live() {
+        plugins = without::<PipelinedRenderingPlugin>(without::<WinitPlugin>(plugins));
+    }
+    if plugin.purpose == Purpose::Headless && plugins.enabled::<RenderPlugin>() {
+        let render_creation = WgpuSettings { backends: None, ..WgpuSettings::default() }.into();
+        plugins = plugins.set(RenderPlugin { render_creation, ..RenderPlugin::default() });
+    }
+    plugins.add(plugin)
 }
 
 impl Plugin for AfteractionPlugin {

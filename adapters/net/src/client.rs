@@ -4,16 +4,17 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 
-use afteraction_core::{Bus, Mode, Observed, driver};
+use afteraction_core::access::Inspect;
+use afteraction_core::{Bus, Mode, Observed};
 use afteraction_format::Packet;
 
 use crate::Protocol;
-use crate::door::welcome;
+use crate::admission::welcome;
 use crate::error::{Result, refuse};
-use crate::inbox::{Inbox, Load, post, rejections};
+use crate::inbox::{Inbox, Load, rejections};
 use crate::link::Link;
 use crate::messages::{Joined, Left, REFUSED, REVIEW, SERVER};
-use crate::remote::take_over;
+use crate::remote::{post, take_over};
 
 /// A client's side of the bridge. Dropping it leaves the server.
 pub struct Client {
@@ -45,7 +46,7 @@ fn forward(tick: &Observed<'_>, protocol: &Protocol, link: &mut Link) {
 
 impl Client {
     pub(crate) fn new(link: Link, protocol: Protocol, bus: &mut Bus) -> Result<Self> {
-        if driver::catalog(bus).kind_named(REVIEW).is_none() {
+        if bus.catalog().kind_named(REVIEW).is_none() {
             return refuse("this bus is no client; call `Protocol::register_client` while building its game");
         }
         take_over(bus)?;

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use crate::door::welcome;
+use crate::admission::welcome;
 use crate::error::{NetError, Result, refuse};
 use crate::handshake::Role;
 use crate::link::{Link, only};

@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use afteraction_core::driver::{self, Keyframe};
+use afteraction_core::access::Inspect;
+use afteraction_core::saved::Keyframe;
 use afteraction_core::{Bus, time};
 use afteraction_recorder::{Extent, Recorder};
 use afteraction_store::{NewRecording, Recording};
@@ -46,8 +47,8 @@ impl DesyncWatch {
     /// Remembers the present state, and returns its hash for the other peers. Call it after every tick.
     /// The order of a `HashMap` is not in it, since that differs from one process to the next.
     pub fn note(&mut self, bus: &Bus) -> Result<u64> {
-        let hash = driver::order_free_hash(bus)?;
-        self.states.push_back((hash, driver::keyframe(bus)?));
+        let hash = bus.hash_without_order()?;
+        self.states.push_back((hash, bus.keyframe()?));
         self.states.drain(..self.states.len().saturating_sub(REMEMBERED as usize));
         Ok(hash)
     }
@@ -77,7 +78,8 @@ impl DesyncWatch {
         if start < tick {
             let clip = whole.clip(start..tick, &dump, true)?;
             if clip.keyframes().last() != Some(tick) {
-                let mut copy = NewRecording::replacing(clip)?;
+                drop(clip);
+                let (mut copy, _) = NewRecording::replacing(&dump)?;
                 copy.pack(|packer| packer.pack_keyframe(state))?;
                 copy.finish()?;
             }

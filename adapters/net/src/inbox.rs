@@ -4,16 +4,18 @@
 
 use std::collections::BTreeMap;
 
-use afteraction_core::driver::{self, Boxed, Input};
+use afteraction_core::access::{Feed, Inspect};
+use afteraction_core::events::{Boxed, Input};
 use afteraction_core::text::printable;
 use afteraction_core::value::Strictness;
-use afteraction_core::{ActorId, Bus, Data, Observed, ObservedMessage, Rejected, Sender};
+use afteraction_core::{ActorId, Bus, Observed, ObservedMessage, Rejected, Sender};
 use afteraction_format::{Packet, PacketEntry};
 
 use crate::Protocol;
 use crate::error::Result;
 use crate::link::{Link, brief};
 use crate::messages::{HIDDEN, REFUSED, REVIEW, Refused, SERVER, Stamp};
+use crate::remote::post;
 
 /// Messages in one packet.
 const MAX_FROM_CLIENT: usize = 512;
@@ -24,14 +26,6 @@ const PACKET_ITEMS: usize = 256;
 const MAX_REREADS: usize = 4;
 
 pub(crate) const NOT_ALLOWED: &str = "the protocol does not let this peer send that type";
-
-pub(crate) fn post<M: Data>(bus: &Bus, peer: u32, actor: Option<ActorId>, message: M) -> Result<()> {
-    let sender = bus.sender().for_peer(peer);
-    Ok(match actor {
-        Some(actor) => sender.send_about(actor, message),
-        None => sender.send(message),
-    }?)
-}
 
 /// How much has been read.
 #[derive(Clone, Copy, Default)]
@@ -71,7 +65,7 @@ pub(crate) fn open(
     bus: &Bus,
     is_allowed: impl Fn(&str) -> std::result::Result<(), &'static str>,
 ) -> Vec<Opened> {
-    let (catalog, mut failures) = (driver::catalog(bus), 0);
+    let (catalog, mut failures) = (bus.catalog(), 0);
     let prepare = |(name, values): (String, _)| {
         let kind = is_allowed(&name)
             .map_err(str::to_owned)
@@ -149,7 +143,7 @@ impl Inbox {
         if !name.is_empty() && (effect == Effect::Hides || (effect == Effect::Shows && actor.is_none())) {
             self.unsettled.insert(name.to_owned(), (effect, Vec::new()));
         }
-        Ok(driver::enqueue(bus, Input { kind, actor, peer: self.peer, message })?)
+        Ok(bus.enqueue(Input { kind, actor, peer: self.peer, message })?)
     }
 
     /// `closed` is a reason to refuse everything for now. What is read is added to `total`.

@@ -1,11 +1,11 @@
 #![doc = include_str!("../README.md")]
 
+mod admission;
 #[cfg(feature = "cli")]
 mod cli;
 mod client;
 mod control;
 mod desync;
-mod door;
 mod endpoint;
 mod error;
 mod handshake;
@@ -14,6 +14,7 @@ mod lag;
 mod link;
 mod lockstep;
 mod messages;
+mod open;
 mod outline;
 mod protocol;
 mod remote;

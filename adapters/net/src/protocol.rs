@@ -3,8 +3,9 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use afteraction_core::access::Inspect;
 use afteraction_core::value::Columns;
-use afteraction_core::{ActorId, Builder, Data, ObservedMessage, State, Value, ValueError, driver};
+use afteraction_core::{ActorId, Builder, Data, ObservedMessage, State, Value, ValueError};
 use rustc_hash::FxHashMap;
 
 use crate::messages::{HIDDEN, Hidden, Shown, To};
@@ -57,7 +58,7 @@ impl Route {
             outline: outline::<M>(),
             is_to_server: false,
             is_in_review: false,
-            name_on: driver::message_name::<M>,
+            name_on: State::message_name::<M>,
             mirror: None,
             open: |message| {
                 let To { peers, about, message } = message.get::<To<M>>()?;

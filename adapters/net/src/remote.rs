@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 use std::marker::PhantomData;
 
-use afteraction_core::driver::check_name;
+use afteraction_core::registry::check_name;
 use afteraction_core::{ActorId, Builder, Bus, Ctx, Data, Despawned, Sender, State};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::inbox::post;
 use crate::messages::{
     Disconnect, Hidden, JOINED, Joined, LEFT, Left, REFUSED, REVIEW, Refused, Review, SERVER, STAMP, Shown,
     Stamp, To,
@@ -243,4 +242,12 @@ impl NetCtx for Ctx<'_> {
     fn disconnect(&mut self, peer: u32, reason: &str) {
         self.send(Disconnect { peer, reason: reason.to_owned() });
     }
+}
+
+pub(crate) fn post<M: Data>(bus: &Bus, peer: u32, actor: Option<ActorId>, message: M) -> Result<()> {
+    let sender = bus.sender().for_peer(peer);
+    Ok(match actor {
+        Some(actor) => sender.send_about(actor, message),
+        None => sender.send(message),
+    }?)
 }

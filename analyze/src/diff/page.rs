@@ -1,9 +1,9 @@
 //! A comparison as one page. It has no script, and the template engine escapes all text.
 
 use afteraction_compare::{DiffReport, Difference, DifferenceKind, headline, largest_text, whole_range};
-use afteraction_core::text::{clock, join, side};
-use afteraction_core::value::ValueTools;
-use afteraction_store::{self as store, Recording};
+use afteraction_core::text::{clock, join};
+use afteraction_core::value::{ValueTools, side_text};
+use afteraction_store::{Blocks, Recording};
 use minijinja::value::Serde;
 use serde_json::{Value as Json, json};
 
@@ -21,7 +21,7 @@ fn percent(share: f64) -> f64 {
 fn difference(title: &str, difference: &Difference) -> Json {
     let fields = difference.fields.iter().map(|field| match (&field.a, &field.b) {
         (None, None) => json!([field.field, "not stored", "not stored"]),
-        (a, b) => json!([field.field, side(a.as_ref()), side(b.as_ref())]),
+        (a, b) => json!([field.field, side_text(a.as_ref()), side_text(b.as_ref())]),
     });
     let causes =
         difference.causes.iter().take(LISTED).map(|cause| {
@@ -92,7 +92,7 @@ pub(super) fn render(recordings: &[Recording; 2], report: &DiffReport, plots: &[
     });
     let firsts = [("First difference", &report.first), ("First differing message", &report.first_message)];
     let files = recordings.each_ref().map(|recording| {
-        let name = store::path(recording).file_name().unwrap_or_default().to_string_lossy();
+        let name = recording.path().file_name().unwrap_or_default().to_string_lossy();
         json!([
             name,
             format!(

@@ -1,5 +1,6 @@
 //! Compares two recordings of poses, joint by joint, in memory that does not grow with their length.
 
+mod error;
 mod heat;
 mod measure;
 mod overlay;
@@ -11,10 +12,11 @@ mod tolerance;
 mod track;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 use afteraction_compare::{assets, step_text};
-use afteraction_store::{self as store, Recording, ReplayError};
+use afteraction_store::{Blocks, Recording};
+pub use error::PoseDiffError;
+use error::Result;
 pub use heat::{Column, columns, heat_maps};
 pub use measure::JointDeviation;
 pub use overlay::overlay;
@@ -24,33 +26,6 @@ use tally::Tally;
 use timeline::Timeline;
 pub use tolerance::JointTolerance;
 use track::Track;
-
-/// Poses could not be compared. A difference is not an error.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum PoseDiffError {
-    /// A recording does not hold poses.
-    #[error("{path:?} cannot be compared as poses: {problem}")]
-    NotPoses {
-        /// Its file.
-        path: PathBuf,
-        /// What is wrong, and the remedy.
-        problem: String,
-    },
-    /// A tolerance makes no sense.
-    #[error("the tolerance for {pattern:?}: {problem}")]
-    Tolerance {
-        /// The joints that it is for.
-        pattern: String,
-        /// What is wrong, and the remedy.
-        problem: String,
-    },
-    /// A recording could not be read.
-    #[error(transparent)]
-    Replay(#[from] ReplayError),
-}
-
-type Result<T> = std::result::Result<T, PoseDiffError>;
 
 /// A comparison of two recordings of poses. Joints are matched by name, and frames by tick.
 #[derive(Clone, Debug)]
@@ -83,7 +58,7 @@ impl PoseDiff {
         if step != other_step {
             let problem =
                 format!("its ticks last {other_step}, and the reference's {step}; record both at one rate");
-            return Err(PoseDiffError::NotPoses { path: store::path(actual).to_owned(), problem });
+            return Err(PoseDiffError::NotPoses { path: actual.path().to_owned(), problem });
         }
         let covered = reference.start().max(actual.start())..reference.end().min(actual.end());
         let mut tally = Tally::new(skeletons, &self.tolerances);

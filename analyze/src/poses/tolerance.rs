@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use afteraction_core::text::suggest;
 use serde::Deserialize;
+use wildmatch::WildMatchPattern;
 
-use super::{JointDeviation, PoseDiffError, Result};
+use super::JointDeviation;
+use super::error::{PoseDiffError, Result};
 
 const DEFAULT: JointDeviation = JointDeviation { distance: 0.001, degrees: 0.1, scale: 0.001 };
 
@@ -60,14 +62,9 @@ pub(super) struct Limits {
     pub model: JointDeviation,
 }
 
+/// Only `*` is a wildcard, since a joint's name may hold any other character.
 fn fits(pattern: &str, name: &str) -> bool {
-    let Some((start, rest)) = pattern.split_once('*') else { return pattern == name };
-    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let inside = name.strip_prefix(start).and_then(|name| name.strip_suffix(end));
-    let find = |text: &'_ str, piece: &str| text.find(piece).map(|at| at + piece.len());
-    inside.is_some_and(|inside| {
-        middle.split('*').try_fold(0, |from, piece| Some(from + find(&inside[from..], piece)?)).is_some()
-    })
+    WildMatchPattern::<'*', '\0'>::new(pattern).matches(name)
 }
 
 /// A pattern that fits nothing is a typing mistake, and would leave its joints at other limits unnoticed.

@@ -2,10 +2,10 @@
 
 use afteraction_capture::{JOINT_MESSAGE, Joint, SKELETON_MESSAGE, Skeleton, StoredSkeleton};
 use afteraction_core::ActorId;
-use afteraction_store::{self as store, RecordedMessages, Recording, ReplayError};
+use afteraction_store::{Blocks, RecordedMessages, Recording, ReplayError};
 use rustc_hash::FxHashMap;
 
-use super::{PoseDiffError, Result};
+use super::error::{PoseDiffError, Result};
 
 pub(super) struct Track {
     pub skeleton: Skeleton,
@@ -24,7 +24,7 @@ pub(super) struct Track {
 }
 
 fn invalid(recording: &Recording, problem: String) -> PoseDiffError {
-    PoseDiffError::NotPoses { path: store::path(recording).to_owned(), problem }
+    PoseDiffError::NotPoses { path: recording.path().to_owned(), problem }
 }
 
 const SKELETON_FORM: &str =

@@ -6,26 +6,15 @@ mod skin;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use afteraction_core::driver::check_name;
-use afteraction_store::RecordError;
+use afteraction_core::registry::check_name;
 use glam::{Affine3A, Quat};
 pub use recorder::{JOINT_MESSAGE, PoseRecorder, SKELETON_MESSAGE, StoredSkeleton};
 use serde::{Deserialize, Serialize};
 pub use skin::{Skin, SkinVertex, skin_parts, skinned};
 
-const MAX_JOINTS: usize = 4096;
+use crate::error::PoseError;
 
-/// A skeleton, pose or skin is not valid, or poses could not be recorded.
-#[derive(Clone, Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum PoseError {
-    /// It contradicts itself, as the text explains.
-    #[error("{0}")]
-    Invalid(String),
-    /// The file could not be written.
-    #[error(transparent)]
-    Record(#[from] RecordError),
-}
+const MAX_JOINTS: usize = 4096;
 
 /// The names and parents of joints. Clones share them.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -4,12 +4,14 @@
 
 use std::time::Duration;
 
-use afteraction_core::{ActorId, Bus, BusError, Game, State, Step, driver, time};
+use afteraction_core::access::{Inspect, Rerun};
+use afteraction_core::{ActorId, Bus, BusError, Game, State, Step, time};
 use afteraction_recorder::{Recorder, RecorderBuilder, RecorderStatus};
 use afteraction_store::RecordError;
 use serde::{Deserialize, Serialize};
 
-use super::{Joint, Pose, PoseError, Skeleton};
+use super::{Joint, Pose, Skeleton};
+use crate::error::PoseError;
 
 /// The message, in the tick of the first pose, that holds a [`StoredSkeleton`].
 pub const SKELETON_MESSAGE: &str = "skeleton";
@@ -58,7 +60,7 @@ fn failed(error: BusError) -> PoseError {
 impl PoseRecorder {
     /// Begins at the game's present tick, with its tick length and assets.
     pub fn new(output: RecorderBuilder, game: &State) -> Result<Self, PoseError> {
-        let (step, assets) = (game.step_length(), driver::assets(game).cloned().collect::<Vec<_>>());
+        let (step, assets) = (game.step_length(), game.assets().cloned().collect::<Vec<_>>());
         let log = Game::new("poses", "1", move |_: &(), log| {
             log.log_only()
                 .step(step)
@@ -70,9 +72,9 @@ impl PoseRecorder {
                 .for_each(|asset| _ = log.asset_with_fingerprint(&asset.name, (), asset.fingerprint));
         });
         let mut bus = log.start(0).map_err(failed)?;
-        let mut start = driver::keyframe(&bus).map_err(failed)?;
+        let mut start = bus.keyframe().map_err(failed)?;
         (start.tick, start.elapsed_ns) = (game.tick(), time::nanos(game.time()));
-        driver::restore(&mut bus, &start, false).map_err(failed)?;
+        bus.restore_keyframe(&start, false).map_err(failed)?;
         let recorder = output.keyframe_every(0).hash_every(0).ignore_type("aa.tick").attach(&mut bus)?;
         Ok(Self { bus, recorder, joints: None })
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Mat4, Vec3};
 
-use super::PoseError;
+use crate::error::PoseError;
 
 /// A corner of a [`Skin`].
 #[derive(Clone, Copy, Debug, PartialEq)]

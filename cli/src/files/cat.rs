@@ -5,17 +5,18 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use afteraction_core::text::printable;
+use afteraction_exchange::{Record, Selection, json};
 use afteraction_store::Recording;
 
-use super::selection::{Record, Selection};
-use crate::output::{Outcome, Output, Result, ignore_closed_pipe, json_line};
+use super::selection::SelectionFlags;
+use crate::output::{Outcome, Output, Result, ignore_closed_pipe};
 
 #[derive(clap::Args)]
 pub(crate) struct Cat {
     /// The recording
     file: PathBuf,
     #[command(flatten)]
-    selection: Selection,
+    selection: SelectionFlags,
 }
 
 fn text_line(Record { tick, seq, type_name, actor, cause, sender, value, .. }: &Record) -> String {
@@ -27,8 +28,8 @@ fn text_line(Record { tick, seq, type_name, actor, cause, sender, value, .. }: &
 impl Cat {
     pub fn run(self, output: Output) -> Result {
         let mut out = BufWriter::new(io::stdout().lock());
-        self.selection.for_each(&Recording::open(&self.file)?, |record| {
-            match writeln!(out, "{}", if output.json { json_line(&record)? } else { text_line(&record) }) {
+        Selection::from(self.selection).for_each(&Recording::open(&self.file)?, |record| {
+            match writeln!(out, "{}", if output.json { json::line(&record)? } else { text_line(&record) }) {
                 Ok(()) => Ok(ControlFlow::Continue(())),
                 failed => ignore_closed_pipe(failed).map(ControlFlow::Break),
             }

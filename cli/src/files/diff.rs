@@ -7,12 +7,12 @@ use afteraction_analyze::Diff;
 use afteraction_compare::{DiffReport, Difference, DifferenceKind};
 use afteraction_core::Value;
 use afteraction_core::text::{printable, shell_word};
-use afteraction_store::{NewFile, Recording};
+use afteraction_store::Recording;
 use anyhow::Context;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::output::{Output, Result, check_distinct};
+use crate::output::{Output, Result};
 use crate::progress::Progress;
 use crate::rule_flags::PairFlags;
 use crate::verdicts::{self, Link};
@@ -38,11 +38,8 @@ impl Compare {
         let (a, b) = (Recording::open(&self.a)?, Recording::open(&self.b)?);
         let diff = Diff::new(&a, &b).rules(self.rules.rules()?);
         let diff = if self.all { diff.count_all() } else { diff };
-        let create = |path: &PathBuf| -> Result<_> {
-            [&self.a, &self.b].into_iter().try_for_each(|input| check_distinct(input, path))?;
-            Ok(NewFile::create(path, output.force)?)
-        };
-        let page = self.html.as_ref().map(create).transpose()?;
+        let destination = |path: &PathBuf| output.destination(path).apart_from(&self.a).apart_from(&self.b);
+        let page = self.html.as_ref().map(|path| destination(path).create()).transpose()?;
         let progress = Progress::ticks(a.start().min(b.start())..a.end().max(b.end()));
         let report = diff.run_with_progress(|tick| progress.reach(tick))?;
         drop(progress);
@@ -165,7 +162,7 @@ impl<'r> Document<'r> {
             "ticks_compared": report.ticks_compared,
             "shift": report.shift,
             "actor_pairs": pairs.collect::<Vec<_>>(),
-            "incomplete": verdicts::incomplete(&report.incomplete),
+            "incomplete": report.incomplete,
             "left_out": report.notes,
             "warnings": report.warnings,
         });

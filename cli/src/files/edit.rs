@@ -6,7 +6,6 @@ use afteraction_core::text::printable;
 use afteraction_store::{self as store, Position, Recording};
 use serde_json::json;
 
-use super::selection::tick_range;
 use crate::output::{Outcome, Output, Result, counted};
 
 #[derive(clap::Args)]
@@ -53,7 +52,7 @@ impl Clip {
     pub fn run(self, output: Output) -> Result {
         let recording = Recording::open(&self.file)?;
         let clip =
-            recording.clip(tick_range(&recording, &self.from, &self.to)?, &self.output, output.force)?;
+            recording.clip(recording.ticks_between(self.from, self.to)?, &self.output, output.force)?;
         let text = format!("wrote {} to {:?}", store::ticks_text(&(clip.start()..clip.end())), self.output);
         output
             .print(text, json!({ "start": clip.start(), "ticks": clip.end() - clip.start() }))

@@ -1,18 +1,13 @@
 //! `compare`: two images, or two folders of them.
 
-use std::collections::BTreeSet;
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use afteraction_analyze::{ImageComparison, Region};
-use afteraction_capture::{Image, ImageError};
+use afteraction_analyze::{ImageComparison, ImageFiles, ImagePair, Region};
 use afteraction_core::text::printable;
-use afteraction_store::NewFile;
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use serde_json::json;
 
-use crate::output::{Outcome, Output, Result, check_distinct};
-use crate::text_file::cannot_read;
+use crate::output::{Outcome, Output, Result};
 
 #[derive(clap::Args)]
 pub(crate) struct CompareImages {
@@ -54,29 +49,16 @@ fn region(text: &str) -> std::result::Result<Region, &'static str> {
     }
 }
 
-/// The images in or below a folder, by their paths within it.
-fn images_in(root: &Path) -> Result<BTreeSet<PathBuf>> {
-    let (mut found, mut folders) = (BTreeSet::new(), vec![PathBuf::new()]);
-    while let Some(folder) = folders.pop() {
-        for entry in root.join(&folder).read_dir().map_err(cannot_read(root))? {
-            let entry = entry.map_err(cannot_read(root))?;
-            let path = folder.join(entry.file_name());
-            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                folders.push(path);
-            } else if ["png", "jpg", "jpeg", "bmp"]
-                .iter()
-                .any(|ending| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending)))
-            {
-                found.insert(path);
-            }
+fn describe(pair: ImagePair) -> (String, serde_json::Value) {
+    match pair {
+        ImagePair::Compared(verdict) => {
+            (format!("{}: {verdict}", if verdict.passed { "passed" } else { "failed" }), json!(verdict))
+        }
+        ImagePair::Unlike(reason) => {
+            let document = json!({ "passed": false, "reason": reason, "metrics": null, "worst_region": null, "changed_pixels": null });
+            (format!("failed: {reason}"), document)
         }
     }
-    Ok(found)
-}
-
-fn failure(text: String) -> (String, serde_json::Value) {
-    let document = json!({ "passed": false, "reason": text, "metrics": null, "worst_region": null, "changed_pixels": null });
-    (format!("failed: {text}"), document)
 }
 
 impl CompareImages {
@@ -87,51 +69,25 @@ impl CompareImages {
         self.mask.iter().copied().fold(comparison, ImageComparison::mask)
     }
 
-    /// `within` is the pair's path in the two folders, if those were given.
-    fn pair(&self, within: Option<&Path>, output: Output) -> Result<(String, serde_json::Value)> {
-        let inside = |root: &PathBuf| within.map_or(root.clone(), |path| root.join(path));
-        let paths = [&self.reference, &self.actual].map(inside);
-        let (reference, actual) = rayon::join(|| Image::open(&paths[0]), || Image::open(&paths[1]));
-        let (reference, actual) = (reference?, actual?);
-        let verdict = match self.comparison().run(&reference, &actual) {
-            Err(error @ ImageError::UnequalSizes { .. }) => return Ok(failure(error.to_string())),
-            verdict => verdict?,
-        };
-        let pictures: [(_, &dyn Fn() -> Image); 2] = [
-            (&self.diff, &|| verdict.difference_image(&reference, &actual)),
-            (&self.heat_map, &|| verdict.heat_map()),
-        ];
-        for (path, draw) in pictures.into_iter().filter(|_| within.is_none() || !verdict.passed) {
-            let Some(mut path) = path.as_ref().map(inside) else { continue };
-            if let Some(folder) = path.parent().filter(|_| within.is_some()) {
-                std::fs::create_dir_all(folder).with_context(|| format!("cannot create {folder:?}"))?;
-                path.set_extension("png");
-            }
-            paths.iter().try_for_each(|input| check_distinct(input, &path))?;
-            let mut file = NewFile::create(&path, output.force)?;
-            file.write_all(&draw().to_png()).with_context(|| format!("cannot write {path:?}"))?;
-            file.keep()?;
+    fn files(&self, output: Output) -> ImageFiles {
+        ImageFiles {
+            reference: self.reference.clone(),
+            actual: self.actual.clone(),
+            difference: self.diff.clone(),
+            heat_map: self.heat_map.clone(),
+            overwrite: output.force,
         }
-        Ok((format!("{}: {verdict}", if verdict.passed { "passed" } else { "failed" }), json!(verdict)))
     }
 
     fn folders(&self, output: Output) -> Result<(String, serde_json::Value)> {
-        let (references, actuals) = (images_in(&self.reference)?, images_in(&self.actual)?);
-        ensure!(
-            !references.is_empty() || !actuals.is_empty(),
-            "neither folder has a PNG, JPEG or BMP; check the paths"
-        );
-        let (mut text, mut images) = (String::new(), Vec::new());
-        for path in references.union(&actuals) {
-            let (line, mut document) = match (references.contains(path), actuals.contains(path)) {
-                (true, true) => self.pair(Some(path), output)?,
-                (true, false) => failure("there is no actual image".to_owned()),
-                (false, _) => failure("there is no reference".to_owned()),
-            };
+        let mut text = String::new();
+        let mut images = Vec::new();
+        self.files(output).compare_folders(&self.comparison(), |path, pair| {
+            let (line, mut document) = describe(pair);
             text += &format!("{} {line}\n", printable(&path.to_string_lossy()));
             document["name"] = json!(path.to_string_lossy());
             images.push(document);
-        }
+        })?;
         Ok((text, json!({ "passed": images.iter().all(|image| image["passed"] == true), "images": images })))
     }
 
@@ -143,8 +99,11 @@ impl CompareImages {
             self.reference,
             self.actual
         );
-        let (mut text, document) =
-            if are_folders[0] { self.folders(output)? } else { self.pair(None, output)? };
+        let (mut text, document) = if are_folders[0] {
+            self.folders(output)?
+        } else {
+            describe(self.files(output).compare(&self.comparison())?)
+        };
         for (name, value) in document["metrics"].as_object().into_iter().flatten() {
             text += &format!(
                 "\n  {name:19} {}",

@@ -11,8 +11,10 @@ mod info;
 mod poses;
 mod report;
 mod selection;
+mod view;
 
 pub(crate) use report::print_results;
+pub(crate) use view::View;
 
 use crate::output::{Output, Result};
 
@@ -25,9 +27,9 @@ pub(crate) enum FileCommand {
     /// Show what changed between two recordings, first and overall
     Diff(diff::Compare),
     /// Scrub, inspect and compare recordings in a browser
-    View(crate::view::View),
+    View(View),
     /// Make a log-only recording from JSON Lines of {tick, type, actor, value}
-    Import(import::Import),
+    Import(import::ImportLog),
     /// Write messages as JSON Lines, CSV, Parquet or MCAP
     Export(export::Export),
     /// Compare two images, or two folders of them

@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use afteraction_analyze::{JointTolerance, PoseDiff};
-use afteraction_playtest::parse_toml;
+use afteraction_exchange::{parse_toml, read_text};
 use afteraction_store::Recording;
 
 use crate::output::{Outcome, Output, Result};
-use crate::text_file;
 
 #[derive(clap::Args)]
 pub(crate) struct ComparePoses {
@@ -24,7 +23,7 @@ pub(crate) struct ComparePoses {
 impl ComparePoses {
     pub fn run(self, output: Output) -> Result {
         let tolerances: BTreeMap<String, JointTolerance> = match &self.tolerances {
-            Some(path) => parse_toml(&text_file::read(path)?, path)?,
+            Some(path) => parse_toml(&read_text(path)?, path)?,
             None => BTreeMap::new(),
         };
         let diff = PoseDiff::new(&Recording::open(self.reference)?, &Recording::open(self.actual)?);

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use afteraction_cases::{CaseResult, count_cases, merge_results};
 use afteraction_compare::Outcome;
 use afteraction_core::text::printable;
-use afteraction_playtest::{CaseResult, count_cases, merge, write_report};
 use serde_json::json;
 
 use crate::output::{Output, Result};
@@ -23,8 +23,7 @@ pub(crate) struct Report {
 
 impl Report {
     pub fn run(self, output: Output) -> Result {
-        let mut cases = merge(&self.results, &self.output, output.force)?;
-        write_report(&self.output, (1, 1), &mut cases)?;
+        let cases = merge_results(&self.results, &self.output, output.force)?;
         print_results(&cases, Some(&self.output), output)
     }
 }
@@ -45,12 +44,10 @@ pub(crate) fn print_results(cases: &[CaseResult], report: Option<&Path>, output:
             case.seconds,
             printable(&renderer)
         );
-        let lines = case
-            .failures
-            .iter()
-            .take(LISTED_FAILURES)
-            .flat_map(|failure| failure.lines())
-            .chain(case.incomplete.iter().chain(&case.accepted).map(String::as_str));
+        let lines =
+            case.failures.iter().take(LISTED_FAILURES).flat_map(|failure| failure.lines()).chain(
+                case.incomplete.iter().chain(&case.warnings).chain(&case.accepted).map(String::as_str),
+            );
         text.extend(lines.map(|line| format!("  {}\n", printable(line))));
         text.extend(
             (case.failures.len() > LISTED_FAILURES)

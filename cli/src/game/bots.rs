@@ -2,13 +2,12 @@
 
 use std::path::PathBuf;
 
+use afteraction_exchange::read_text;
 use afteraction_playtest::{Bots, Plan, playtest};
 use anyhow::Context;
 
-use super::cases::shard;
-use super::{Build, Jobs};
+use super::context::{Build, Jobs, shard};
 use crate::output::{Outcome, Output, Result, counted};
-use crate::text_file;
 
 #[derive(clap::Args)]
 pub(crate) struct Playtest {
@@ -32,13 +31,13 @@ pub(crate) struct Playtest {
 }
 
 impl Playtest {
-    pub fn run(self, build: &Build<'_>, bots: Option<&Bots>, output: Output) -> Result {
+    pub fn run(self, build: &Build, bots: Option<&Bots>, output: Output) -> Result {
         let bots = bots.context("this game has no bots; give `Launcher::bots` an adapter")?;
-        let text = self.plan.as_deref().map(text_file::read).transpose()?.unwrap_or_default();
+        let text = self.plan.as_deref().map(read_text).transpose()?.unwrap_or_default();
         let mut plan = Plan::parse(&text, &self.plan.unwrap_or_default(), bots)?;
         plan.seed = self.seed.unwrap_or(plan.seed);
-        let report = build.on_stages(plan.seed, &self.jobs, |stages| {
-            playtest(stages, bots, &plan, self.shard, &self.out, self.keep_play)
+        let report = build.in_pool(plan.seed, &self.jobs, |pool| {
+            playtest(pool, bots, &plan, self.shard, &self.out, self.keep_play)
         })?;
         let count = counted(report.findings.len() as u64, "finding");
         output

@@ -4,14 +4,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
+use afteraction_exchange::json::document;
 use afteraction_recorder::Recorder;
 use afteraction_replayer::Finding;
 use afteraction_store::{Recording, ReplayError};
 use serde_json::json;
 
-use super::{Build, own_command};
+use super::context::{Build, own_command};
 use crate::interrupt::Scratch;
-use crate::json::document;
 use crate::output::{Outcome, Output, Result};
 
 /// The fresh process is this same command, with the game's own flags intact. These tell it its job.
@@ -59,22 +59,22 @@ fn finding_json(finding: &Finding) -> serde_json::Value {
 }
 
 impl Check {
-    pub fn run(self, build: &Build<'_>, output: Output) -> Result {
-        let (_, replay) = build.replay(&self.file)?;
+    pub fn run(self, build: &Build, output: Output) -> Result {
+        let replay = build.replay(&self.file)?;
         if let (Some(path), Ok(until)) = (std::env::var_os(WITNESS_FILE), std::env::var(WITNESS_UNTIL)) {
-            afteraction_replayer::record_witness(&replay, until.parse()?, Recorder::to_file(path))?;
+            replay.record_until(until.parse()?, Recorder::to_file(path))?;
             return Ok(Outcome::Same);
         }
         let folder = Scratch::new()?;
         let mut runs = 0;
-        let mut fresh_process = |until| {
+        let fresh_process = |until| {
             runs += 1;
             run_fresh_process(&folder.path().join(format!("{runs}.aarec")), until)
         };
         // Arguments that a program made up for `launch_with` would not reach its second process.
         let can_restart = std::env::args_os().any(|argument| argument == "check");
         let mut checkup =
-            afteraction_replayer::check(&replay, if can_restart { Some(&mut fresh_process) } else { None })?;
+            if can_restart { replay.check_with_process(fresh_process)? } else { replay.check()? };
         checkup.notes.extend((!can_restart).then(|| "the recording stood in for a fresh process".to_owned()));
         let findings: Vec<_> = checkup.findings.iter().map(finding_json).collect();
         output.print(

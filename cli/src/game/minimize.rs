@@ -6,11 +6,9 @@ use std::time::{Duration, Instant};
 use afteraction_core::text::printable;
 use afteraction_playtest::{AnyModel, Minimized, minimize};
 use afteraction_recorder::Recorder;
-use afteraction_store::ReplayError;
-use anyhow::ensure;
 
-use super::Build;
-use crate::output::{Outcome, Output, Result, check_distinct, counted};
+use super::context::Build;
+use crate::output::{Outcome, Output, Result, counted};
 
 #[derive(clap::Args)]
 pub(crate) struct Minimize {
@@ -25,15 +23,13 @@ pub(crate) struct Minimize {
 }
 
 impl Minimize {
-    pub fn run(self, build: &Build<'_>, models: &[Box<dyn AnyModel>], output: Output) -> Result {
-        check_distinct(&self.file, &self.output)?;
-        ensure!(output.force || !self.output.exists(), ReplayError::Exists { path: self.output });
-        let (recording, replay) = build.replay(&self.file)?;
+    pub fn run(self, build: &Build, models: &[Box<dyn AnyModel>], output: Output) -> Result {
+        output.destination(&self.output).apart_from(&self.file).check()?;
+        let replay = build.replay(&self.file)?;
         let recorder = || Recorder::to_file(&self.output).overwrite(output.force);
         let deadline = self.time_limit.map(|seconds| Instant::now() + Duration::from_secs(seconds.into()));
-        let by_model =
-            models.iter().find_map(|model| model.minimize(&replay, &recording, &recorder).transpose());
-        let shrunk = by_model.unwrap_or_else(|| minimize(&replay, &recording, recorder(), deadline));
+        let by_model = models.iter().find_map(|model| model.minimize(&replay, &recorder).transpose());
+        let shrunk = by_model.unwrap_or_else(|| minimize(&replay, recorder(), deadline));
         let shrunk @ Minimized { failure, inputs, ticks, inputs_before, ticks_before, .. } = &shrunk?;
         let text = format!(
             "{}\nshrunk from {} in {} to {inputs} in {ticks}{}: {:?}",

@@ -8,7 +8,7 @@ use afteraction_playtest::{AnyModel, ModelRun};
 use anyhow::ensure;
 use serde_json::json;
 
-use super::{Build, Jobs};
+use super::context::{Build, Jobs};
 use crate::output::{Outcome, Output, Result};
 
 const MAX_WALKED_ACTIONS: usize = 10_000_000;
@@ -40,7 +40,7 @@ pub(crate) struct TestModels {
 }
 
 impl TestModels {
-    pub fn run(self, build: &Build<'_>, models: &[Box<dyn AnyModel>], output: Output) -> Result {
+    pub fn run(self, build: &Build, models: &[Box<dyn AnyModel>], output: Output) -> Result {
         ensure!(!models.is_empty(), "this game has no models; give one to `Launcher::model`");
         let chosen: Vec<_> = models
             .iter()
@@ -65,9 +65,8 @@ impl TestModels {
             out: &self.out,
             cases: self.cases.as_deref(),
         };
-        let reports = chosen
-            .iter()
-            .map(|model| build.on_stages(self.seed, &self.jobs, |stages| model.test(stages, &run)));
+        let reports =
+            chosen.iter().map(|model| build.in_pool(self.seed, &self.jobs, |pool| model.test(pool, &run)));
         let reports = reports.collect::<std::result::Result<Vec<_>, _>>()?;
         let (passed, failed) =
             reports.iter().fold((0, 0), |sums, report| (sums.0 + report.passed, sums.1 + report.failed));

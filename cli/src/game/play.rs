@@ -1,13 +1,12 @@
 //! A game started without a subcommand: live, or showing a recording.
 
-use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
-use afteraction_recorder::{Recorder, numbered_path};
+use afteraction_recorder::Recorder;
 use afteraction_replayer::Session;
-use afteraction_store::{Position, ReplayError};
+use afteraction_store::{Position, numbered_path};
 
-use super::{Build, check_distinct};
+use super::context::Build;
 use crate::output::{Output, Result};
 
 #[derive(clap::Args)]
@@ -31,28 +30,32 @@ impl Play {
         self.record.is_some() || self.play.is_some() || self.seed.is_some()
     }
 
-    pub fn start(self, build: &Build<'_>, output: Output) -> Result<Session> {
+    pub fn start(self, build: &Build, output: Output) -> Result<Session> {
         let (mut session, record) = match &self.play {
-            // Nine digits are short enough to retype.
-            None => (
-                build
-                    .start(self.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000_000))?
-                    .into(),
-                self.record,
-            ),
+            None => (build.start(self.seed.map_or_else(random_seed, Ok)?)?.into(), self.record),
             Some(file) => {
-                let mut player = build.replay(file)?.1.player()?;
+                let mut player = build.replay(file)?.player()?;
                 player.set_paused(self.at.is_some());
-                self.at.map_or(Ok(()), |at| player.begin_seek(at))?;
-                if let Some(path) = self.record.as_ref().filter(|path| path.exists()) {
-                    check_distinct(file, path)?;
-                    anyhow::ensure!(output.force, ReplayError::Exists { path: path.clone() });
+                if let Some(at) = self.at {
+                    player.begin_seek(at)?;
+                }
+                if let Some(path) = &self.record {
+                    output.destination(path).apart_from(file).check()?;
                 }
                 let beside = || (2..).map(|number| numbered_path(file, number)).find(|path| !path.exists());
                 (Session::from(player), self.record.or_else(beside))
             }
         };
-        record.map_or(Ok(()), |path| session.record(Recorder::to_file(path).overwrite(output.force)))?;
+        if let Some(path) = record {
+            session.record(Recorder::to_file(path).overwrite(output.force))?;
+        }
         Ok(session)
     }
+}
+
+/// Nine digits are short enough to retype.
+fn random_seed() -> Result<u64> {
+    let number =
+        getrandom::u64().map_err(|cause| anyhow::anyhow!("no seed can be drawn: {cause}; give --seed"))?;
+    Ok(number % 1_000_000_000)
 }

@@ -1,19 +1,17 @@
 //! `record`: runs a game without a window.
 
+use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::time::Instant;
 
-use afteraction_core::{driver, time};
+use afteraction_exchange::{Recorded, ScriptedRun};
 use afteraction_recorder::{Recorder, RecorderBuilder, RecorderStatus};
-use afteraction_store::{Position, ReplayError};
-use anyhow::{Context, bail};
+use afteraction_store::{Destination, Position};
 use serde_json::json;
 
-use super::{Build, check_distinct};
+use super::context::Build;
 use crate::interrupt::WindDown;
 use crate::output::{Outcome, Output, Result, counted, size_text};
 use crate::progress::Progress;
-use crate::script;
 
 #[derive(clap::Args)]
 pub(crate) struct Record {
@@ -62,14 +60,17 @@ impl Record {
         if self.inputs_only { recorder.inputs_only() } else { recorder }
     }
 
-    pub fn run(self, build: &Build<'_>, output: Output) -> Result {
-        self.inputs.iter().try_for_each(|script| check_distinct(script, &self.output))?;
+    pub fn run(self, build: &Build, output: Output) -> Result {
+        self.inputs.iter().fold(output.destination(&self.output), Destination::apart_from).check()?;
         let recorder = self.recorder(output);
-        let script =
-            Script { inputs: self.inputs, ticks: self.ticks, seed: self.seed, realtime: self.realtime };
+        let run = ScriptedRun { inputs: self.inputs, length: self.ticks, realtime: self.realtime };
         let ctrl_c = WindDown::begin();
-        let (RecorderStatus { ticks, bytes, .. }, inputs) =
-            script.record(build, recorder, &|| ctrl_c.is_asked())?;
+        let mut bar = None;
+        let recorded = run.record(build.start(self.seed)?, recorder, |tick, ticks| {
+            bar.get_or_insert_with(|| Progress::ticks(0..ticks)).reach(tick);
+            if ctrl_c.is_asked() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })?;
+        let Recorded { status: RecorderStatus { ticks, bytes, .. }, inputs, .. } = recorded;
         let outcome = if ctrl_c.is_asked() { Outcome::Interrupted } else { Outcome::Same };
         let text = format!(
             "recorded {} and {} to {:?} ({})",
@@ -79,57 +80,5 @@ impl Record {
             size_text(bytes)
         );
         output.print(text, json!({ "ticks": ticks, "inputs": inputs, "size": bytes })).map(|()| outcome)
-    }
-}
-
-/// A run without a window.
-pub(super) struct Script {
-    pub inputs: Option<PathBuf>,
-    pub ticks: Option<Position>,
-    pub seed: u64,
-    pub realtime: bool,
-}
-
-impl Script {
-    /// Also returns how many inputs were sent.
-    pub fn record(
-        self,
-        build: &Build<'_>,
-        recorder: RecorderBuilder,
-        should_end: &dyn Fn() -> bool,
-    ) -> Result<(RecorderStatus, u64)> {
-        let mut bus = build.start(self.seed)?;
-        let (seconds, per) = time::headless_rate(bus.step_length());
-        let tick_at = |time| time::tick_containing(seconds, per, time);
-        let load = |path: &PathBuf| script::load(path, driver::catalog(&bus), tick_at);
-        let cues = self.inputs.as_ref().map_or(Ok(Vec::new()), load)?;
-        let ticks = match self.ticks {
-            Some(Position::Tick(ticks)) => ticks,
-            Some(Position::Time(time)) => tick_at(time),
-            Some(_) => bail!("--ticks takes a count or a time; a new recording has no tags yet"),
-            None => cues
-                .last()
-                .context("there is nothing to run; give --ticks, or --inputs with at least one input")?
-                .tick
-                .saturating_add(1),
-        };
-        let scripted = cues.len();
-
-        let recorder = recorder.attach(&mut bus).map_err(ReplayError::from)?;
-        let (mut cues, progress, started) =
-            (cues.into_iter().peekable(), Progress::ticks(0..ticks), Instant::now());
-        for tick in (0..ticks).take_while(|_| !should_end()) {
-            progress.reach(tick);
-            if self.realtime {
-                std::thread::sleep(bus.time().saturating_sub(started.elapsed()));
-            }
-            std::iter::from_fn(|| cues.next_if(|cue| cue.tick == tick)).try_for_each(|cue| cue.send(&bus))?;
-            afteraction_replayer::step_headless(&mut bus)?;
-            if tick.is_multiple_of(256) && recorder.status().error.is_some() {
-                break;
-            }
-        }
-        drop(progress);
-        Ok((recorder.finish(&bus)?, (scripted - cues.len()) as u64))
     }
 }

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 
 use afteraction_core::text::{printable, suggest};
 use afteraction_core::value::ValueTools;
-use afteraction_core::{PartKind, Value, driver};
-use afteraction_recorder::Recorder;
-use afteraction_store::{Position, Unfinished, tail_path};
+use afteraction_core::{PartKind, Value};
+use afteraction_replayer::Replay;
+use afteraction_store::Position;
 use serde::Serialize;
 use serde_json::json;
 
-use super::{Build, check_distinct};
+use super::context::Build;
 use crate::output::{Outcome, Output, Result, counted, size_text};
 use crate::progress::Progress;
 
@@ -31,21 +31,16 @@ pub(crate) struct Rerun {
 }
 
 impl Rerun {
-    pub fn run(self, build: &Build<'_>, output: Output) -> Result {
-        let (recording, replay) = build.replay(&self.file)?;
-        check_distinct(&self.file, &self.output)?;
+    pub fn run(self, build: &Build, output: Output) -> Result {
+        let replay = build.replay(&self.file)?;
+        let recording = replay.recording().clone();
         let progress = Progress::ticks(recording.start()..recording.end());
         let replay = if self.whole { replay.whole() } else { replay };
-        let recorder = Recorder::to_file(&self.output).overwrite(output.force).keep_state(!self.hashes_only);
-        let mut unfinished = None;
-        let status = replay.record_with_progress(recorder, |tick| {
-            // Only now is the file ours.
-            unfinished.get_or_insert_with(|| {
-                [&self.output, &tail_path(&self.output)].map(|path| Unfinished::mark(path))
-            });
-            progress.reach(tick);
-        })?;
-        drop(unfinished);
+        let status = replay.record_to(
+            &output.destination(&self.output).apart_from(&self.file),
+            !self.hashes_only,
+            |tick| progress.reach(tick),
+        )?;
         drop(progress);
         let text = format!(
             "replayed {} to {:?} ({})",
@@ -77,10 +72,10 @@ struct StateDocument {
 }
 
 impl ShowState {
-    pub fn run(self, build: &Build<'_>, output: Output) -> Result {
+    pub fn run(self, build: &Build, output: Output) -> Result {
         let recording = afteraction_store::intact(&afteraction_store::open_quietly(&self.file)?)?;
         afteraction_store::warn_of_losses(&recording);
-        let mut player = build.replay_of(&recording).player()?;
+        let mut player = Replay::tuned(&build.game, &recording).player()?;
         player.seek(self.tick)?;
         if player.recording().is_log_only() {
             let saved = player.recording().keyframes().take_while(|&tick| tick <= player.tick()).last();
@@ -101,9 +96,10 @@ impl ShowState {
                 suggest(unknown, snapshot.parts().map(|(name, _)| name))
             );
         }
-        let (tick, hash) = (player.tick(), format!("{:016x}", player.bus().hash()?));
+        let tick = player.tick();
+        let hash = format!("{:016x}", player.bus().hash()?);
         let is_wanted = |name: &str| self.part.is_empty() || self.part.iter().any(|part| part == name);
-        let state = driver::named_state(&snapshot, is_wanted)?;
+        let state = snapshot.to_value(is_wanted)?;
         let mut text = format!("tick {tick}, hash {hash}\n");
         let is_by_actor = |name| {
             let Ok(Some(Value::Map(rows))) = snapshot.part(name) else { return false };

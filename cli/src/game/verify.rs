@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use afteraction_core::FieldDifference;
 use afteraction_core::text::printable;
+use afteraction_exchange::json::document;
 use afteraction_replayer::{Divergence, Evidence, EvidenceKind};
 use serde_json::{Value as Json, json};
 
-use super::Build;
-use crate::json::document;
+use super::context::Build;
 use crate::output::{Output, Result};
 use crate::progress::Progress;
 use crate::rule_flags::RuleFlags;
@@ -57,8 +57,9 @@ fn first_json(first: &Divergence) -> Json {
 }
 
 impl Verify {
-    pub fn run(self, build: &Build<'_>, output: Output) -> Result {
-        let (recording, replay) = build.replay(&self.file)?;
+    pub fn run(self, build: &Build, output: Output) -> Result {
+        let replay = build.replay(&self.file)?;
+        let recording = replay.recording().clone();
         let progress = Progress::ticks(recording.start()..recording.end());
         let verdict = replay.rules(self.rules.rules()?).verify_with_progress(|tick| progress.reach(tick))?;
         drop(progress);
@@ -68,7 +69,7 @@ impl Verify {
             "passed": verdict.passed(),
             "ticks_checked": verdict.ticks_checked,
             "first": verdict.first.as_ref().map(first_json),
-            "incomplete": verdicts::incomplete(&verdict.incomplete),
+            "incomplete": verdict.incomplete,
             "type_changes": verdicts::type_changes(&verdict.type_changes),
             "uncompared": verdict.uncompared,
             "crash": { "recorded": verdict.recorded_crash, "replayed": verdict.replayed_crash, "recurred": verdict.crash_recurred() },

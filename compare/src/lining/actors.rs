@@ -2,7 +2,6 @@
 //!
 //! A wrong pairing cannot hide anything: it is one to one, and all that the pairs do is then compared.
 
-use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -11,6 +10,7 @@ use afteraction_core::value::ValueTools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::actor_pairs::ActorPairs;
 use super::leaves::{feature, for_each_leaf, for_each_message};
 use crate::terms::Terms;
 use crate::types::Typing;
@@ -21,50 +21,43 @@ const FEATURES_PER_ACTOR: usize = 512;
 /// A value that more pairs of actors than this share tells nothing of any of them.
 const MAX_PAIRS_PER_FEATURE: usize = 256;
 
-/// Which of B's actors are which of A's. Actors go by their labels: a stable name, or else the id.
-#[derive(Clone, Default)]
-pub(crate) struct ActorPairs {
-    /// For each of B's labels that is not its own in A, the one that is used for it.
-    common: HashMap<String, String>,
-    /// Each as A's and B's, where they differ.
-    pub pairs: Vec<[String; 2]>,
-    /// The fields in which an imported log names actors.
-    pub references: BTreeSet<String>,
-}
-
 /// One actor's first messages.
 #[derive(Default)]
-struct Cast {
+struct ActorHistory {
     label: String,
     /// Whether the game gave it its label, so that it is the same actor wherever it has that.
     is_named: bool,
     messages: usize,
     /// Its first message's type and tick.
-    entrance: (String, u64),
+    first_message: (String, u64),
     /// Each with the tick and the path.
     leaves: Vec<(u64, String, Value)>,
 }
 
 /// The actors of one side, in the order of their first messages.
-fn cast_of(run: &mut dyn Run, side: usize, terms: &Terms) -> Result<Vec<Cast>> {
-    let cast = RefCell::new((Vec::<Cast>::new(), HashMap::<String, usize>::new()));
+fn histories_of(run: &mut dyn Run, side: usize, terms: &Terms) -> Result<Vec<ActorHistory>> {
+    let history = RefCell::new((Vec::<ActorHistory>::new(), HashMap::<String, usize>::new()));
     let is_typed = !run.header().types.is_empty() && !terms.is_mixed();
     let is_wanted = |_: &str, actor: Option<(&str, bool)>| {
         let Some((label, is_name)) = actor else { return false };
-        let (actors, indices) = &mut *cast.borrow_mut();
+        let (actors, indices) = &mut *history.borrow_mut();
         let index = *indices.entry(label.to_owned()).or_insert_with(|| {
-            actors.push(Cast { label: label.to_owned(), is_named: is_name && is_typed, ..Cast::default() });
+            actors.push(ActorHistory {
+                label: label.to_owned(),
+                is_named: is_name && is_typed,
+                ..ActorHistory::default()
+            });
             actors.len() - 1
         });
         actors[index].messages += 1;
         actors[index].messages <= MESSAGES_PER_ACTOR
     };
     for_each_message(run, side, terms, is_wanted, |label, mut message| {
-        let (actors, indices) = &mut *cast.borrow_mut();
+        let (actors, indices) = &mut *history.borrow_mut();
         let Some(actor) = label.map(|label| &mut actors[indices[&label]]) else { return };
         let tick = terms.common_tick(side, message.tick);
         if actor.messages == 1 {
-            actor.entrance = (message.type_name.to_owned(), tick);
+            actor.first_message = (message.type_name.to_owned(), tick);
         }
         for_each_leaf(&mut message.type_name.to_owned(), &mut message.value, &mut |path, leaf| {
             if actor.leaves.len() < FEATURES_PER_ACTOR
@@ -75,16 +68,16 @@ fn cast_of(run: &mut dyn Run, side: usize, terms: &Terms) -> Result<Vec<Cast>> {
             }
         });
     })?;
-    Ok(cast.into_inner().0)
+    Ok(history.into_inner().0)
 }
 
 /// The paths at which both sides have nothing but labels of their own actors.
-fn possible_references(casts: &[Vec<Cast>; 2]) -> BTreeSet<String> {
+fn possible_references(histories: &[Vec<ActorHistory>; 2]) -> BTreeSet<String> {
     let mut paths: BTreeMap<&str, bool> = BTreeMap::new();
-    for cast in casts {
-        let labels: FxHashSet<&str> = cast.iter().map(|actor| &*actor.label).collect();
+    for history in histories {
+        let labels: FxHashSet<&str> = history.iter().map(|actor| &*actor.label).collect();
         for (_, path, leaf) in
-            cast.iter().flat_map(|actor| &actor.leaves).filter(|(.., leaf)| *leaf != Value::None)
+            history.iter().flat_map(|actor| &actor.leaves).filter(|(.., leaf)| *leaf != Value::None)
         {
             *paths.entry(path).or_insert(true) &= labels.contains(&*leaf.as_key());
         }
@@ -93,10 +86,10 @@ fn possible_references(casts: &[Vec<Cast>; 2]) -> BTreeSet<String> {
 }
 
 /// How much each two actors have in common. A value counts for less the more actors have it.
-fn likeness(casts: &[Vec<Cast>; 2], left_out: &BTreeSet<String>) -> Vec<((usize, usize), f64)> {
+fn likeness(histories: &[Vec<ActorHistory>; 2], left_out: &BTreeSet<String>) -> Vec<((usize, usize), f64)> {
     let mut holders: BTreeMap<u64, [Vec<usize>; 2]> = BTreeMap::new();
-    for (side, cast) in casts.iter().enumerate() {
-        for (index, actor) in cast.iter().enumerate() {
+    for (side, history) in histories.iter().enumerate() {
+        for (index, actor) in history.iter().enumerate() {
             let leaves = actor.leaves.iter().filter(|(_, path, _)| !left_out.contains(path));
             let features = leaves.flat_map(|(tick, path, leaf)| {
                 let anytime = feature(path, leaf);
@@ -117,13 +110,13 @@ fn likeness(casts: &[Vec<Cast>; 2], left_out: &BTreeSet<String>) -> Vec<((usize,
 }
 
 /// Pairs of indices: equal names, then the most alike, then those that enter alike, then equal ids.
-fn pair_up(casts: &[Vec<Cast>; 2], left_out: &BTreeSet<String>) -> Vec<(usize, usize)> {
-    let [a, b] = casts;
+fn pair_up(histories: &[Vec<ActorHistory>; 2], left_out: &BTreeSet<String>) -> Vec<(usize, usize)> {
+    let [a, b] = histories;
     let in_b: HashMap<&str, usize> =
         b.iter().enumerate().map(|(index, actor)| (&*actor.label, index)).collect();
     let same_label: Vec<_> =
         a.iter().enumerate().filter_map(|(x, actor)| Some((x, *in_b.get(&*actor.label)?))).collect();
-    let mut alike = likeness(casts, left_out);
+    let mut alike = likeness(histories, left_out);
     let tie_breaker = |(x, y): (usize, usize)| (a[x].label != b[y].label, x, y);
     alike.sort_by(|one, other| other.1.total_cmp(&one.1).then(tie_breaker(one.0).cmp(&tie_breaker(other.0))));
 
@@ -138,9 +131,9 @@ fn pair_up(casts: &[Vec<Cast>; 2], left_out: &BTreeSet<String>) -> Vec<(usize, u
     let named = same_label.iter().copied().filter(|&(x, y)| a[x].is_named && b[y].is_named);
     named.chain(alike.into_iter().map(|(pair, _)| pair)).for_each(|pair| join(&mut is_free, pair));
     let mut entering: BTreeMap<&(String, u64), [Vec<usize>; 2]> = BTreeMap::new();
-    for (side, cast) in casts.iter().enumerate() {
-        for (index, actor) in cast.iter().enumerate().filter(|(index, _)| is_free[side][*index]) {
-            entering.entry(&actor.entrance).or_default()[side].push(index);
+    for (side, history) in histories.iter().enumerate() {
+        for (index, actor) in history.iter().enumerate().filter(|(index, _)| is_free[side][*index]) {
+            entering.entry(&actor.first_message).or_default()[side].push(index);
         }
     }
     let in_order = entering.into_values().flat_map(|[a, b]| a.into_iter().zip(b));
@@ -151,11 +144,11 @@ fn pair_up(casts: &[Vec<Cast>; 2], left_out: &BTreeSet<String>) -> Vec<(usize, u
 
 impl ActorPairs {
     pub fn find(runs: &mut Runs<'_>, terms: &Terms) -> Result<Self> {
-        let casts = [cast_of(runs[0], 0, terms)?, cast_of(runs[1], 1, terms)?];
+        let histories = [histories_of(runs[0], 0, terms)?, histories_of(runs[1], 1, terms)?];
         let is_log = matches!(terms.types.typing, Typing::Inferred | Typing::Mixed);
-        let possible = if is_log { possible_references(&casts) } else { BTreeSet::new() };
-        let pairs = pair_up(&casts, &possible);
-        let [a, b] = &casts;
+        let possible = if is_log { possible_references(&histories) } else { BTreeSet::new() };
+        let pairs = pair_up(&histories, &possible);
+        let [a, b] = &histories;
 
         let mut found = Self::default();
         let labels_in_a: FxHashSet<&str> = a.iter().map(|actor| &*actor.label).collect();
@@ -180,33 +173,5 @@ impl ActorPairs {
         let references =
             possible.into_iter().filter(|path| agreement(path, true) > agreement(path, false)).collect();
         Ok(Self { references, ..found })
-    }
-
-    /// Whether any actor of B goes by another label than its own.
-    pub fn is_in_use(&self) -> bool {
-        !self.common.is_empty()
-    }
-
-    pub fn common_label<'l>(&'l self, side: usize, label: &'l str) -> Cow<'l, str> {
-        Cow::Borrowed(self.common.get(label).filter(|_| side == 1).map_or(label, String::as_str))
-    }
-
-    pub fn has_references(&self, type_name: &str) -> bool {
-        self.references.iter().any(|path| crate::rules::pattern::covers(type_name, path))
-    }
-
-    /// Rewrites the references in one of B's messages as A has them.
-    pub fn follow_references(&self, type_name: &str, value: &mut Value) {
-        if !self.has_references(type_name) {
-            return;
-        }
-        for_each_leaf(&mut type_name.to_owned(), value, &mut |path, leaf| {
-            let Some(label) = self.common.get(&*leaf.as_key()).filter(|_| self.references.contains(path))
-            else {
-                return;
-            };
-            let number = leaf.as_integer().and_then(|_| label.parse().ok());
-            *leaf = number.map_or_else(|| Value::Str(label.clone()), Value::I64);
-        });
     }
 }

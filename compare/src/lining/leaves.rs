@@ -2,7 +2,7 @@
 
 use afteraction_core::Value;
 use afteraction_core::value::hash;
-use afteraction_store as store;
+use afteraction_store::Blocks;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::messages::{actor_label, read_value};
@@ -28,7 +28,7 @@ pub(crate) fn for_each_message(
     mut visit: impl FnMut(Option<String>, Sighting<'_>),
 ) -> Result<()> {
     let spans: Vec<_> =
-        run.recording().into_iter().flat_map(store::tick_entries).map(|entry| entry.span).collect();
+        run.recording().into_iter().flat_map(Blocks::tick_entries).map(|entry| entry.span).collect();
     for span in spans {
         let mut block = run.block(span.first_tick)?;
         let keys: Vec<TypeKey> =

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use afteraction_store as store;
+use afteraction_store::{self as store, Blocks};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -48,7 +48,7 @@ impl FirstTicks {
         let Some(recording) = run.recording() else { return Ok(firsts) };
         let names: Vec<&str> = run.header().parts.iter().map(|name| terms.rules.type_name(name)).collect();
         let mut cursor = store::TickCursor::new(recording);
-        for tick in store::tick_entries(recording).iter().flat_map(|entry| entry.span.range()) {
+        for tick in recording.tick_entries().iter().flat_map(|entry| entry.span.range()) {
             for (name, &hash) in names.iter().zip(cursor.block(tick)?.hashes(tick).unwrap_or_default()) {
                 firsts.add(xxh3_64_with_seed(name.as_bytes(), hash.into()), tick);
             }

@@ -6,10 +6,10 @@ mod numbers;
 mod pairing;
 mod reporting;
 mod side;
+mod state;
 
 use std::ops::ControlFlow;
 
-use afteraction_core::text::join;
 use afteraction_core::value::{Columns, is_identical};
 use afteraction_format::TickBlock;
 use align::rising;
@@ -20,42 +20,15 @@ use rustc_hash::FxHashMap;
 pub(crate) use side::read_value;
 use side::{Item, Side, TypeTable};
 pub use side::{actor_label, sender_label};
+pub(crate) use state::Messages;
+use state::{NumberPair, are_other_peers};
 
 use crate::findings::Findings;
-use crate::rules::Tolerance;
+use crate::rules::PEER;
 use crate::tallies::Tallies;
 use crate::terms::Terms;
-use crate::types::{TypeKey, Typing};
+use crate::types::TypeKey;
 use crate::{DifferenceKind, Result, Run, Runs};
-
-/// The field under which rules and reports know who sent an input.
-pub(crate) const PEER: &str = "peer";
-
-/// One number that two types of fixed numbers both have.
-struct NumberPair {
-    shapes: [u32; 2],
-    tolerance: Tolerance,
-    tally: usize,
-}
-
-pub(crate) struct Messages {
-    sides: [Side; 2],
-    is_present: [bool; 2],
-    types: TypeTable,
-    /// For two streams, how to compare their messages straight from the columns, if that can be done.
-    plans: FxHashMap<[u16; 2], Option<Vec<NumberPair>>>,
-    /// What either side left out when it was recorded.
-    omitted: afteraction_core::driver::Omissions,
-    /// Whether the bus's own messages are in the counts.
-    pub counts_all: bool,
-}
-
-/// Whether two messages differ in who put them in. A log need not say which of its messages are inputs.
-fn are_other_peers(terms: &Terms, type_name: &str, [a, b]: [Option<u32>; 2]) -> bool {
-    let is_known =
-        matches!(terms.types.typing, Typing::Declared | Typing::Growing) || a.is_some() && b.is_some();
-    a != b && is_known && !terms.rules.ignores(&join(type_name, PEER))
-}
 
 impl Messages {
     pub fn new(runs: [&dyn Run; 2]) -> Self {

@@ -3,9 +3,11 @@
 use afteraction_core::Value;
 use afteraction_core::value::{field_difference, whole_difference};
 
+use super::causes;
 use super::side::Item;
-use super::{Messages, PEER, are_other_peers, causes};
+use super::state::{Messages, are_other_peers};
 use crate::findings::{Event, Findings, Place};
+use crate::rules::PEER;
 use crate::terms::Terms;
 use crate::{Cause, Difference, DifferenceKind, Result, Runs};
 

@@ -242,3 +242,10 @@ pub fn lines_up(rules: &Rules) -> bool {
 pub fn general_tolerance(rules: &Rules) -> (f64, f64) {
     (rules.everywhere.abs, rules.everywhere.rel)
 }
+
+/// The field under which rules and reports know who sent an input.
+pub(crate) const PEER: &str = "peer";
+
+/// The name that rules and reports have for a crash.
+/// What a rule calls a crash.
+pub(crate) const CRASH: &str = "aa.crash";

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use afteraction_core::driver::BUS_PART;
+use afteraction_core::registry::BUS_PART;
 use afteraction_core::value::{Kind, Kinds, Path, PathStep};
 
-use super::SharedPart;
+use super::part::SharedPart;
 use crate::FieldSum;
 use crate::rules::pattern::{covers, depth, touches};
 use crate::terms::Terms;

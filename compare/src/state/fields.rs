@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::ControlFlow;
 
-use afteraction_core::driver::BUS_PART;
+use afteraction_core::registry::BUS_PART;
 use afteraction_core::value::{Columns, ValueTools, whole_difference};
 use afteraction_core::{ActorId, BusError, Value, ValueError};
 
-use super::SharedPart;
+use super::part::SharedPart;
 use crate::findings::{Event, Findings, Place};
 use crate::terms::Terms;
 use crate::types::{TypeKey, TypePair};

@@ -5,8 +5,8 @@ use std::ops::Range;
 use afteraction_core::value::{ValueTools, field_difference};
 use afteraction_core::{FieldDifference, Value};
 
-use super::SharedPart;
 use super::digests::{self, Sorted};
+use super::part::SharedPart;
 use super::search::Witness;
 use crate::findings::Findings;
 use crate::lining::key_lists;

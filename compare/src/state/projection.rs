@@ -4,46 +4,15 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use afteraction_core::value::{Columns, Hashing, Kind, PathStep, Reading, Visit};
+use afteraction_core::value::{Columns, Kind, PathStep, Reading, Visit};
 
-use super::search::Witness;
+use super::search::{Target, Witness};
 use crate::types::TypePair;
 
 /// How many ways of reading unknown fields are tried in one search.
 const MAX_ATTEMPTS: usize = 600;
 /// After this many searches in vain, the part has long been found to differ.
 const MAX_FAILED_SEARCHES: u32 = 3;
-
-/// A hash that the side without values has stored.
-#[derive(Clone, Copy)]
-pub(super) struct Target {
-    pub side: usize,
-    hash: u32,
-    is_order_free: bool,
-}
-
-impl Target {
-    pub fn new(side: usize, hash: u32, order_free: Option<u32>) -> Self {
-        Self { side, hash: order_free.unwrap_or(hash), is_order_free: order_free.is_some() }
-    }
-
-    /// Whether equal values on the other side would come to this hash.
-    pub fn can_be_reached(self, pair: &TypePair) -> bool {
-        pair.hashing == Hashing::Standard
-            && pair.halves[self.side].own_fields.is_empty()
-            && (self.is_order_free || pair.unordered.is_empty())
-    }
-
-    /// Whether a row has it, as its columns are being read.
-    pub fn is_hash_of(self, pair: &TypePair, columns: &mut Columns, row: usize) -> bool {
-        let hash = columns.peek(row, |columns| match (self.is_order_free, pair.is_by_actor) {
-            (true, _) => columns.order_free_hash(row),
-            (false, true) => columns.hash_as_actors(row),
-            (false, false) => columns.hash(row),
-        });
-        hash.is_ok_and(|hash| hash as u32 == self.hash)
-    }
-}
 
 /// How a field or variant may have stood in the other build, where no keyframe shows it.
 #[derive(Clone, PartialEq)]

@@ -3,9 +3,8 @@
 //! The hash has 32 bits and at most 2^14 values are tried, so one search in 260,000 finds a wrong one.
 
 use afteraction_core::Value;
-use afteraction_core::value::{Columns, Kind, Path};
+use afteraction_core::value::{Columns, Hashing, Kind, Path};
 
-use super::projection::Target;
 use crate::terms::Terms;
 use crate::types::TypePair;
 
@@ -117,5 +116,36 @@ impl Witness {
             self.columns.shape_mut(shape).numbers[place].copy_from_slice(&before);
         }
         is_found
+    }
+}
+
+/// A hash that the side without values has stored.
+#[derive(Clone, Copy)]
+pub(super) struct Target {
+    pub side: usize,
+    pub hash: u32,
+    pub is_order_free: bool,
+}
+
+impl Target {
+    pub fn new(side: usize, hash: u32, order_free: Option<u32>) -> Self {
+        Self { side, hash: order_free.unwrap_or(hash), is_order_free: order_free.is_some() }
+    }
+
+    /// Whether equal values on the other side would come to this hash.
+    pub fn can_be_reached(self, pair: &TypePair) -> bool {
+        pair.hashing == Hashing::Standard
+            && pair.halves[self.side].own_fields.is_empty()
+            && (self.is_order_free || pair.unordered.is_empty())
+    }
+
+    /// Whether a row has it, as its columns are being read.
+    pub fn is_hash_of(self, pair: &TypePair, columns: &mut Columns, row: usize) -> bool {
+        let hash = columns.peek(row, |columns| match (self.is_order_free, pair.is_by_actor) {
+            (true, _) => columns.order_free_hash(row),
+            (false, true) => columns.hash_as_actors(row),
+            (false, false) => columns.hash(row),
+        });
+        hash.is_ok_and(|hash| hash as u32 == self.hash)
     }
 }

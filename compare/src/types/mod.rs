@@ -200,10 +200,10 @@ impl Types {
     pub fn unmatched_rules(&self) -> Vec<String> {
         let externals: BTreeSet<String> =
             self.schemas.iter().flat_map(|schema| schema.externals.clone()).collect();
-        let mut paths = BTreeSet::from([crate::outside::CRASH.to_owned()]);
+        let mut paths = BTreeSet::from([crate::rules::CRASH.to_owned()]);
         let mut renamed = externals.clone();
         for (key, pair) in &self.pairs {
-            paths.extend([key.name.clone(), join(&key.name, crate::messages::PEER)]);
+            paths.extend([key.name.clone(), join(&key.name, crate::rules::PEER)]);
             for (half, stored_name) in pair.halves.iter().zip(&self.stored_names[key]) {
                 renamed.extend(stored_name.clone().filter(|stored| *stored != key.name));
                 for (path, (_, stored)) in &half.positions {

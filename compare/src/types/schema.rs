@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use afteraction_core::PartKind;
-use afteraction_core::driver::BUS_PART;
+use afteraction_core::registry::BUS_PART;
 use afteraction_core::value::{Columns, Kind, Kinds, Path, TypeFacts};
 use afteraction_format::{Header, Subject};
-use afteraction_store::{self as store, DetailCursor, Recording, TickCursor};
+use afteraction_store::{Blocks, DetailCursor, Recording, TickCursor};
 
 use crate::Result;
 
@@ -100,10 +100,10 @@ impl Schema {
 
     /// Reads a whole recording.
     pub fn of_recording(recording: &Recording) -> Result<Self> {
-        let header = store::header(recording);
+        let header = recording.header();
         let mut schema = Self::of_header(header);
         let mut cursor = TickCursor::new(recording);
-        for entry in store::tick_entries(recording) {
+        for entry in recording.tick_entries() {
             let names: Vec<_> = cursor.block(entry.span.first_tick)?.type_names().cloned().collect();
             for (name, stream) in names.iter().zip(0..) {
                 schema.add(&TypeKey::message(name), cursor.values(stream)?);
@@ -111,8 +111,8 @@ impl Schema {
             let externals = entry.span.range().flat_map(|tick| cursor.current().externals(tick));
             schema.externals.extend(externals.map(|external| external.name.clone()));
         }
-        for entry in store::keyframes(recording) {
-            for part in store::keyframe(recording, entry)?.parts {
+        for entry in recording.keyframe_entries() {
+            for part in recording.keyframe_in(entry)?.parts {
                 let key = TypeKey::part(&part.name);
                 schema.add(&key, &part.columns);
                 schema.types.entry(key).or_default().is_actors = part.kind == PartKind::Actors;

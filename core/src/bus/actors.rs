@@ -92,7 +92,7 @@ impl Actors {
     pub fn spawn<A: Saved>(&mut self, actor: A, name: Option<&str>) -> Result<ActorId, BusError> {
         let table = self.index_of::<A>().ok_or_else(|| BusError::unregistered::<A>("actor"))?;
         if let Some(name) = name {
-            super::builder::check_name(name)?;
+            super::catalog::check_name(name)?;
             if self.named(name).and_then(|id| self.place(id)).is_some_and(|place| !place.is_doomed) {
                 return Err(BusError::NameTaken { name: name.to_owned() });
             }

@@ -85,3 +85,8 @@ impl Control {
         Self::Tag { name: name.into(), description: String::new(), keyframe: false }
     }
 }
+
+/// The indices of built-in messages, which the builder registers first.
+pub(super) const SPAWNED: u16 = 2;
+
+pub(super) const DESPAWNED: u16 = 3;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::log::{Boxed, Origin, Queue, Sender};
+use crate::limits::MAX_NAME_BYTES;
 use crate::text::suggest;
 use crate::value::{Columns, Hashing, Reload, Strictness, ValueError};
 use crate::{BusError, Data, Saved};
@@ -147,4 +148,15 @@ impl Catalog {
     pub(super) fn new_queues(&self) -> Vec<Box<dyn Queue>> {
         self.messages.iter().map(|message| (message.new_queue)()).collect()
     }
+}
+
+/// Checks a name that a game chose.
+pub fn check_name(name: &str) -> Result<(), BusError> {
+    let problem = match name {
+        "" => "is empty",
+        _ if name.starts_with("aa.") => "starts with `aa.`, which is reserved",
+        _ if name.len() > MAX_NAME_BYTES => "is longer than 1024 bytes",
+        _ => return Ok(()),
+    };
+    Err(BusError::BadName { name: name.chars().take(64).collect(), problem })
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::builtin::{DESPAWNED, SPAWNED};
 use super::catalog::Catalog;
 use super::log::{Entry, TickLog};
 use super::{Despawned, Spawned, State};
@@ -58,7 +59,7 @@ impl Directory {
 
     /// Learns of the actors that a tick spawned. Call it before looking at that tick's messages.
     pub fn enter(&mut self, log: &TickLog) {
-        for (id, spawned) in log.all::<Spawned>(super::SPAWNED) {
+        for (id, spawned) in log.all::<Spawned>(SPAWNED) {
             self.add(id, &spawned.kind, spawned.name.as_deref());
         }
     }
@@ -66,7 +67,7 @@ impl Directory {
     /// Forgets the actors that a tick despawned, handing over their names. Call it after looking at
     /// that tick's messages.
     pub fn leave(&mut self, log: &TickLog, mut forgotten: impl FnMut(ActorId, &Arc<str>)) {
-        for (id, _) in log.all::<Despawned>(super::DESPAWNED) {
+        for (id, _) in log.all::<Despawned>(DESPAWNED) {
             self.names.remove(&id).inspect(|name| forgotten(id, name));
             self.omitted_actors.remove(&id);
         }

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::coverage::Covered;
+use super::tally::Covered;
 use crate::value::{self, Columns, Value, ValueError};
 use crate::{ActorId, Data};
 

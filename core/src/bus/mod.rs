@@ -10,308 +10,66 @@ mod cell;
 mod coverage;
 mod ctx;
 mod directory;
-pub mod driver;
-mod handler_builders;
+mod feed;
 mod inputs;
+mod inspect;
 mod log;
+mod logic;
 mod observer;
 mod outbox;
+mod rerun;
 mod route;
+mod running;
 mod snapshot;
 mod state;
+mod tally;
 mod tap;
 mod tick;
 mod timers;
 mod tracker;
 
-use std::any::{Any, TypeId};
-use std::fmt;
-use std::ops::Deref;
-use std::sync::Arc;
-use std::time::Duration;
-
-pub use builder::Builder;
+pub use builder::{ActorBuilder, Builder, ComponentBuilder, EngineHooks};
 pub use builtin::{AssetLoaded, Control, Despawned, Rejected, Spawned, Tick, Timer};
 pub use catalog::PartKind;
 pub use ctx::Ctx;
-pub use handler_builders::{ActorBuilder, ComponentBuilder};
 pub use inputs::InputSender;
-use inputs::{Arrival, Input, Sampler};
 pub use log::Sender;
-use log::TickLog;
 pub use observer::{Envelope, Mode, Observed, ObservedMessage, Observer};
 pub use snapshot::Snapshot;
 pub use state::State;
-use tap::Tap;
 
-use crate::time::{nanos, start_of_tick_ns};
-use crate::{ActorId, BusError, Data, Game, Polled, Step, Value};
+pub use running::Bus;
 
-/// The indices of built-in messages, which the builder registers first.
-const SPAWNED: u16 = 2;
-const DESPAWNED: u16 = 3;
-
-/// After a longer stall, [`Bus::advance`] drops time instead of falling further behind.
-const MAX_CATCH_UP: Duration = Duration::from_millis(250);
-
-/// The code of a game, which a tick never changes.
-struct Logic {
-    routes: Vec<Box<dyn route::Route>>,
-    samplers: Vec<Sampler>,
-    invariants: Vec<Invariant>,
-    /// Each with the index of the message type that it follows.
-    followers: Vec<(u16, Follower)>,
-    suspects: Vec<Suspects>,
+/// What a game has registered.
+pub mod registry {
+    pub use super::assets::AssetInfo;
+    pub use super::catalog::{BUS_PART, Catalog, MessageType, Part, check_name};
+    pub use super::directory::{Directory, Omissions};
 }
 
-/// Brings the state up to date with a message that is played back.
-type Follower = Box<dyn Fn(&mut State, &TickLog, &log::Entry)>;
-type Suspects = Box<dyn Fn(&State) -> Vec<String>>;
-
-/// A name, and a check that gives the evidence against it.
-type Invariant = (String, Box<dyn Fn(&State) -> Result<(), String>>);
-
-/// A running game. The game's own loop steps it, and it derefs to [`State`] for reading.
-///
-/// ```
-/// use std::time::Duration;
-///
-/// let game = afteraction::Game::new("till", "1.0", |_: &(), game| {
-///     game.input::<u8>("coin").component("total", 0u32).on(|total, coin: &u8, _| *total += u32::from(*coin));
-/// });
-/// let mut bus = game.start(0)?;
-/// bus.input(5u8)?;
-/// assert_eq!(bus.advance(Duration::from_millis(50))?, 3);
-/// assert_eq!((bus.tick(), *bus.get::<u32>()), (3, 5));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-pub struct Bus {
-    game: Game,
-    setup: Value,
-    state: State,
-    logic: Logic,
-    log: TickLog,
-    observers: Vec<Box<dyn Observer>>,
-    sender: InputSender,
-    arrivals: crossbeam_channel::Receiver<Arrival>,
-    mode: Mode,
-    is_poisoned: bool,
-    /// Real time not yet simulated, in nanoseconds times the step's denominator, which keeps it exact.
-    backlog: u128,
+/// What happens in a tick, as it is recorded.
+pub mod events {
+    pub use super::inputs::Input;
+    pub use super::log::{Boxed, Entry, Named, Origin, Queue, TickLog};
+    pub use super::observer::envelope;
+    pub use super::tally::{Covered, Described};
+    pub use super::tick::panic_message;
+    pub use crate::combination::tested_line;
+    pub use crate::error::broken_invariant;
 }
 
-impl Deref for Bus {
-    type Target = State;
-
-    fn deref(&self) -> &State {
-        &self.state
-    }
+/// The state, as it is recorded.
+pub mod saved {
+    pub use super::snapshot::{Keyframe, Pending, Restored, SavedPart};
+    pub use super::tracker::{Digest, Tracker};
 }
 
-impl Bus {
-    pub(crate) fn new(game: &Game, setup: Value, seed: u64) -> Result<Self, BusError> {
-        let (state, logic) = Self::assemble(game, &setup, seed)?;
-        let (channel, arrivals) = crossbeam_channel::unbounded();
-        Ok(Self {
-            game: game.clone(),
-            setup,
-            log: TickLog { queues: state.catalog.new_queues(), ..TickLog::default() },
-            sender: InputSender {
-                channel,
-                catalog: state.catalog.clone(),
-                is_live: Arc::new(true.into()),
-                peer: 0,
-            },
-            state,
-            logic,
-            observers: Vec::new(),
-            arrivals,
-            mode: Mode::Live,
-            is_poisoned: false,
-            backlog: 0,
-        })
-    }
-
-    fn assemble(game: &Game, setup: &Value, seed: u64) -> Result<(State, Logic), BusError> {
-        let mut builder = Builder::new(seed);
-        game.build(setup, &mut builder)?;
-        builder.finish()
-    }
-
-    /// Queues an input, or a [`Control`], for the next tick.
-    pub fn input<M: Data>(&self, input: M) -> Result<(), BusError> {
-        self.sender.send(input)
-    }
-
-    /// Queues an input about an actor for the next tick.
-    pub fn input_about<M: Data>(&self, actor: ActorId, input: M) -> Result<(), BusError> {
-        self.sender.send_about(actor, input)
-    }
-
-    /// A handle through which other threads send inputs.
-    pub fn sender(&self) -> InputSender {
-        self.sender.clone()
-    }
-
-    /// Reports the present value of a polled input. Call it every frame, in a replay too: a take-over
-    /// starts from the latest sample.
-    pub fn poll<P: Polled>(&mut self, sample: P) -> Result<(), BusError> {
-        let slot = self.state.cell_of.get(&TypeId::of::<P>());
-        let sampler = self.logic.samplers.iter_mut().find(|sampler| Some(&sampler.slot) == slot);
-        let live = &mut sampler.ok_or_else(|| BusError::unregistered::<P>("polled"))?.live;
-        let live = cell::cast_mut::<P>(&mut **live.get_or_insert_with(|| Box::new(P::default())));
-        live.absorb(sample);
-        if self.mode != Mode::Live {
-            live.settle();
-        }
-        Ok(())
-    }
-
-    /// Runs one tick of a fixed step.
-    ///
-    /// # Errors
-    /// A message storm or a handler's mistake stops the tick halfway. The bus then refuses to go on
-    /// until a snapshot is restored.
-    pub fn step(&mut self) -> Result<(), BusError> {
-        let wrong =
-            BusError::WrongStep("this game has a variable step; call `step_by` with the tick's length");
-        self.step_live(self.fixed_dt_ns().ok_or(wrong)?)
-    }
-
-    /// Runs one tick of a variable step. Its length, which may be zero, is recorded.
-    pub fn step_by(&mut self, dt: Duration) -> Result<(), BusError> {
-        match self.state.step {
-            Step::Variable => self.step_live(nanos(dt)),
-            _ => Err(BusError::WrongStep("this game has a fixed step; call `step` or `advance`")),
-        }
-    }
-
-    /// Runs the ticks that are due after `elapsed` real time, and returns how many.
-    ///
-    /// A fixed step carries the remainder over, and catches up on a quarter of a second at most. A
-    /// variable step runs one tick of that length.
-    pub fn advance(&mut self, elapsed: Duration) -> Result<u32, BusError> {
-        let Step::Fixed { seconds, ticks } = self.state.step else {
-            return self.step_by(elapsed).map(|()| 1);
-        };
-        let tick_length = Duration::from_secs(seconds.into()).as_nanos();
-        self.backlog += elapsed.min(MAX_CATCH_UP).as_nanos() * u128::from(ticks);
-        let due = (self.backlog / tick_length) as u32;
-        self.backlog %= tick_length;
-        (0..due).try_for_each(|_| self.step()).map(|()| due)
-    }
-
-    /// How far real time is into the next tick, from 0 to 1, for interpolating between states.
-    pub fn overstep(&self) -> f32 {
-        match self.state.step {
-            Step::Fixed { seconds, .. } => (self.backlog as f64 / (f64::from(seconds) * 1e9)) as f32,
-            Step::Variable => 0.0,
-        }
-    }
-
-    fn fixed_dt_ns(&self) -> Option<u64> {
-        let Step::Fixed { seconds, ticks } = self.state.step else { return None };
-        let start = |tick| start_of_tick_ns(seconds, ticks, tick);
-        Some(start(self.state.tick.saturating_add(1)) - start(self.state.tick))
-    }
-
-    fn step_live(&mut self, dt_ns: u64) -> Result<(), BusError> {
-        if self.mode != Mode::Live {
-            return Err(BusError::Replaying);
-        }
-        self.check_unpoisoned()?;
-        let mut inputs = Vec::new();
-        for sampler in &self.logic.samplers {
-            let values = sampler.live.as_deref().zip(self.state.cells[sampler.slot].value.as_deref());
-            let changed = values.and_then(|(live, held)| (sampler.changed)(live, held));
-            inputs.extend(changed.map(|message| Input { kind: sampler.kind, actor: None, peer: 0, message }));
-        }
-        // Counting first keeps a busy thread from holding up the tick.
-        for arrival in self.arrivals.try_iter().take(self.arrivals.len()) {
-            match arrival {
-                Arrival::Input(input) => inputs.push(input),
-                Arrival::Control(control) => self.state.running.controls.push(control),
-            }
-        }
-        self.forward_controls(false);
-        self.run_tick(dt_ns, inputs)
-    }
-
-    /// The inputs that handlers rejected in the last tick.
-    pub fn rejected_inputs(&self) -> &[Rejected] {
-        &self.state.running.rejected_inputs
-    }
-
-    /// In a [log-only](Builder::log_only) game, adds a message to the next tick.
-    pub fn publish<M: Data>(&mut self, message: M) -> Result<(), BusError> {
-        self.edit(|ctx| ctx.send(message))
-    }
-
-    /// In a [log-only](Builder::log_only) game, changes the state and sends messages as a handler would.
-    pub fn edit<R>(&mut self, work: impl FnOnce(&mut Ctx<'_>) -> R) -> Result<R, BusError> {
-        match (self.state.is_log_only, self.mode) {
-            (false, _) => Err(BusError::NotLogOnly),
-            (true, Mode::Live) => {
-                let result = work(&mut Ctx::outside_handlers(&mut self.state));
-                self.state.running.fault.take().map_or(Ok(result), Err)
-            }
-            (true, _) => Err(BusError::Replaying),
-        }
-    }
-
-    /// Adds an observer.
-    pub fn observe(&mut self, observer: impl Observer) {
-        self.observers.push(Box::new(observer));
-    }
-
-    /// The first observer of this type.
-    pub fn observer<O: Observer>(&self) -> Option<&O> {
-        self.observers.iter().find_map(|observer| (&**observer as &dyn Any).downcast_ref())
-    }
-
-    /// The first observer of this type.
-    pub fn observer_mut<O: Observer>(&mut self) -> Option<&mut O> {
-        self.observers.iter_mut().find_map(|observer| (&mut **observer as &mut dyn Any).downcast_mut())
-    }
-
-    /// Whether this is live play, a replay or a seek.
-    pub fn mode(&self) -> Mode {
-        self.mode
-    }
-
-    /// Continues from a snapshot of the same game. No handler runs, and a recording in progress ends.
-    ///
-    /// # Errors
-    /// If a part cannot be read. The state is then as it was.
-    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), BusError> {
-        let restored = driver::restore(self, &snapshot.0, false)?;
-        if !restored.ignored.is_empty() {
-            tracing::warn!("this build has no place for the saved {:?}", restored.ignored);
-        }
-        driver::reset_observers(self);
-        Ok(())
-    }
-
-    fn with_tap(&mut self, work: impl FnOnce(&mut dyn Tap, &mut Self)) {
-        if let Some(mut tap) = self.state.tap.take() {
-            work(&mut *tap, self);
-            self.state.tap = Some(tap);
-        }
-    }
-
-    fn interrupt_recording(&mut self) {
-        self.with_tap(|tap, bus| tap.interrupted((!bus.is_poisoned).then_some(&bus.state)));
-    }
-}
-
-impl Drop for Bus {
-    fn drop(&mut self) {
-        self.interrupt_recording();
-    }
-}
-
-impl fmt::Debug for Bus {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Bus").field("game", &self.game).field("tick", &self.tick).finish_non_exhaustive()
-    }
+/// The ways in which the other crates reach into a bus, each for one job. A game needs none of them.
+pub mod access {
+    pub use super::coverage::ListCombinations;
+    pub use super::feed::Feed;
+    pub use super::inspect::{Inspect, InspectBus};
+    pub use super::rerun::{Played, Rerun, Run};
+    pub use super::state::{Failure, Tap};
+    pub use super::tap::Tappable;
 }

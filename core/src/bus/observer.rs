@@ -152,3 +152,8 @@ impl<'a> Observed<'a> {
         Ok(())
     }
 }
+
+/// Builds an envelope for a stored message.
+pub fn envelope(tick: u64, seq: u64, sender: Sender, actor: Option<ActorId>, cause: Option<u64>) -> Envelope {
+    Envelope { tick, seq, sender, actor, cause }
+}

@@ -15,7 +15,7 @@ use super::outbox::{Address, Outbox};
 use super::state::Running;
 use super::timers::Timers;
 use crate::value::{
-    self, Columns, FieldHasher, Hashing, Hazard, Strictness, Value, ValueError, chain_hashes,
+    self, Columns, FieldHasher, Hashing, Hazard, Strictness, Value, ValueError, ValueTools, chain_hashes,
 };
 use crate::{ActorId, BusError, Rng};
 
@@ -92,6 +92,22 @@ pub struct Restored {
 }
 
 impl Snapshot {
+    /// The wanted parts as the fields of one value, with actors by their stable names, as `state` prints it.
+    ///
+    /// The bus's own part keeps its ids, since it is what maps them to names.
+    pub fn to_value(&self, is_wanted: impl Fn(&str) -> bool) -> Result<Value, ValueError> {
+        let names = self.actor_names()?;
+        let mut fields = Vec::new();
+        for part in self.0.parts.iter().filter(|part| is_wanted(&part.name)) {
+            let mut value = part.columns.clone().part_value(0)?;
+            if part.kind != PartKind::Bus {
+                value.replace_actors(&|id| names.get(&id).cloned().map(Value::Str));
+            }
+            fields.push((part.name.clone(), value));
+        }
+        Ok(Value::Struct(fields))
+    }
+
     /// How many ticks had run.
     pub fn tick(&self) -> u64 {
         self.0.tick
@@ -335,5 +351,11 @@ impl State {
             );
         }
         Ok(outbox)
+    }
+}
+
+impl From<Keyframe> for Snapshot {
+    fn from(keyframe: Keyframe) -> Self {
+        Self(keyframe)
     }
 }

@@ -12,9 +12,8 @@ use super::actors::Actors;
 use super::assets::Assets;
 use super::catalog::Catalog;
 use super::cell::{Cell, cast};
-use super::log::Named;
+use super::log::{Named, TickLog};
 use super::outbox::Outbox;
-use super::tap::Tap;
 use super::timers::Timers;
 use super::{Control, Rejected};
 use crate::{ActorId, BusError, Rng, Step};
@@ -43,7 +42,7 @@ pub struct State {
 
     pub(super) running: Running,
     pub(super) tap: Option<Box<dyn Tap>>,
-    pub(super) coverage: std::cell::RefCell<super::coverage::Tally>,
+    pub(super) coverage: std::cell::RefCell<super::tally::Tally>,
     pub(super) warned: std::cell::RefCell<std::collections::BTreeSet<String>>,
 }
 
@@ -163,4 +162,32 @@ pub(super) fn unavailable<T>() -> ! {
         "`{}` is not registered, is dormant, or is the value being handled; register it with the `Builder`",
         std::any::type_name::<T>()
     )
+}
+
+/// Why a tick did not finish.
+#[derive(Clone, Copy, Debug)]
+pub enum Failure<'a> {
+    /// A handler panicked with this message.
+    Panic(&'a str),
+    /// The bus stopped it.
+    Error(&'a crate::BusError),
+}
+
+/// What a bus tells its recorder.
+pub trait Tap {
+    /// False once it has let go of the bus, so that another may take its place.
+    fn is_attached(&self) -> bool;
+    /// A request arrived, from a handler or from outside. The state is between two ticks.
+    fn control(&mut self, state: &State, control: Control, is_derived: bool);
+    /// A tick is about to run. The log holds its inputs.
+    fn tick_starting(&mut self, log: &TickLog);
+    /// An external is about to return.
+    fn external(&mut self, external: &Named);
+    /// A tick has run. The log may be swapped for an empty one.
+    fn tick_finished(&mut self, state: &State, log: &mut TickLog);
+    /// A tick died. The log holds what had been sent until then.
+    fn tick_failed(&mut self, log: &mut TickLog, failure: Failure<'_>);
+    /// The state is about to be replaced or dropped, so the recording cannot go on. It is not given
+    /// if a tick died halfway.
+    fn interrupted(&mut self, state: Option<&State>);
 }

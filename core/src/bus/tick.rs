@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use super::inputs::Input;
 use super::log::{Entry, Origin};
 use super::outbox::Address;
-use super::tap::Failure;
+use super::state::Failure;
 use super::{Bus, Control, Despawned, Mode, Observed, State, Tick, Timer};
 use crate::{BusError, Step};
 

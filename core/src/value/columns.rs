@@ -10,7 +10,7 @@
 use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
-use super::{Kind, Reading};
+use super::Kind;
 
 static NO_NAME: LazyLock<Arc<str>> = LazyLock::new(|| Arc::from(""));
 
@@ -260,4 +260,19 @@ impl Columns {
         let shapes = self.shapes.iter().zip(0..);
         shapes.filter_map(|(shape, id)| Some((hazard_of(shape, id)?, self.path_of(id)))).collect()
     }
+}
+
+/// How one shape is read.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Reading {
+    /// Another name for a field or variant.
+    pub name: Option<Arc<str>>,
+    /// Passes over a field.
+    pub is_hidden: bool,
+    /// Takes a list or map for a hash table, whose order means nothing.
+    pub is_unordered: bool,
+    /// Hashes a `Some` as its content alone.
+    pub drops_option: bool,
+    /// Hashes a value as if it were in a `Some`.
+    pub adds_option: bool,
 }

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{Columns, Kind, Path, Reading, ValueError};
+use super::columns::Reading;
+use super::{Columns, Kind, Path, ValueError};
 
 /// Loads a row into a Rust type, and saves it again.
 pub type Reload = fn(&mut Columns, usize) -> Result<Columns, ValueError>;

@@ -4,6 +4,7 @@
 //! enums, `flatten` and `untagged`, which values always reveal.
 
 mod columns;
+mod convert;
 mod deserialize;
 mod diff;
 mod error;
@@ -22,7 +23,8 @@ mod sink;
 mod tools;
 mod tree;
 
-pub use columns::{Columns, Hazard, Shape};
+pub use columns::{Columns, Hazard, Reading, Shape};
+pub use convert::DecodeWith;
 pub use deserialize::Strictness;
 pub use diff::{
     FieldDifference, Missing, field_difference, field_names, first_difference, for_each_difference,
@@ -35,7 +37,5 @@ pub(crate) use hash::hash_of_actors;
 pub use hash::{chain_hashes, hash};
 pub use kind::Kind;
 pub use path::{MAX_PATH_STEPS, Path, PathStep, Visit, path_text};
-pub use reading::Reading;
-pub(crate) use serialize::ACTOR_ID_NAME;
-pub use tools::ValueTools;
+pub use tools::{ValueTools, side_text};
 pub use tree::Value;

@@ -2,23 +2,9 @@
 
 use std::sync::Arc;
 
+use super::columns::Reading;
 use super::sink::is_hash_table;
 use super::{Columns, Kind};
-
-/// How one shape is read.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Reading {
-    /// Another name for a field or variant.
-    pub name: Option<Arc<str>>,
-    /// Passes over a field.
-    pub is_hidden: bool,
-    /// Takes a list or map for a hash table, whose order means nothing.
-    pub is_unordered: bool,
-    /// Hashes a `Some` as its content alone.
-    pub drops_option: bool,
-    /// Hashes a value as if it were in a `Some`.
-    pub adds_option: bool,
-}
 
 impl Columns {
     /// Reads from now on as a list says, which has an entry for each shape. Returns the list so far.

@@ -7,10 +7,8 @@ use serde::ser::{self, Serialize};
 
 use super::sink::{List, MAX_TUPLE, Name, Place, Sink};
 use super::{Kind, ValueError};
+use crate::actor_id::ACTOR_ID_NAME;
 use crate::limits::MAX_DEPTH;
-
-/// The newtype name by which an actor id stays recognisable inside a user's value.
-pub(crate) const ACTOR_ID_NAME: &str = "aa.ActorId";
 
 type Done = Result<(), ValueError>;
 

@@ -80,3 +80,33 @@ impl fmt::Write for Start {
         Ok(())
     }
 }
+
+/// One side of a difference in a report, which may lack the value.
+pub fn side_text(value: Option<&Value>) -> String {
+    value.map_or("nothing".to_owned(), Value::brief)
+}
+
+impl Value {
+    /// The value at a dotted path such as `pos.0`. Options are looked through, and a variant's
+    /// payload is under the variant's name.
+    pub fn get(&self, path: &str) -> Option<&Value> {
+        if path.is_empty() {
+            return Some(self.unwrapped());
+        }
+        // A name may itself hold dots, so every split is tried.
+        let splits = path.match_indices('.').map(|(dot, _)| (&path[..dot], &path[dot + 1..]));
+        splits.chain([(path, "")]).find_map(|(step, rest)| self.unwrapped().child(step)?.get(rest))
+    }
+
+    fn child(&self, step: &str) -> Option<&Value> {
+        match self {
+            Self::Struct(fields) => fields.iter().find(|(name, _)| **name == *step).map(|(_, value)| value),
+            Self::Seq(items) | Self::Tuple(items) => items.get(step.parse::<usize>().ok()?),
+            Self::Map(entries) => {
+                entries.iter().find(|(key, _)| key.as_key() == step).map(|(_, value)| value)
+            }
+            Self::Variant(name, payload) if **name == *step => payload.as_deref(),
+            _ => None,
+        }
+    }
+}

@@ -2,10 +2,6 @@
 
 use std::sync::Arc;
 
-use serde::Serialize;
-use serde::de::{DeserializeOwned, DeserializeSeed};
-
-use super::{Columns, Strictness, ValueError, ValueTools};
 use crate::ActorId;
 
 /// Any serde value, as tools see it when they lack the game's types.
@@ -56,44 +52,6 @@ pub enum Value {
 }
 
 impl Value {
-    /// What a recording would hold for `value`.
-    pub fn of<T: Serialize + ?Sized>(value: &T) -> Result<Self, ValueError> {
-        Columns::of(value)?.value(0)
-    }
-
-    /// Reads it into a Rust type, matching fields and variants by name.
-    pub fn decode<T: DeserializeOwned>(&self) -> Result<T, ValueError> {
-        Columns::of_value(self)?.decode(0, Strictness::Stored)
-    }
-
-    /// Like [`decode`](Self::decode), for a type that needs context to be read.
-    pub fn decode_with<'de, S: DeserializeSeed<'de>>(&self, seed: S) -> Result<S::Value, ValueError> {
-        Columns::of_value(self)?.decode_with(0, Strictness::Stored, seed)
-    }
-
-    /// The value at a dotted path such as `pos.0`. Options are looked through, and a variant's
-    /// payload is under the variant's name.
-    pub fn get(&self, path: &str) -> Option<&Value> {
-        if path.is_empty() {
-            return Some(self.unwrapped());
-        }
-        // A name may itself hold dots, so every split is tried.
-        let splits = path.match_indices('.').map(|(dot, _)| (&path[..dot], &path[dot + 1..]));
-        splits.chain([(path, "")]).find_map(|(step, rest)| self.unwrapped().child(step)?.get(rest))
-    }
-
-    fn child(&self, step: &str) -> Option<&Value> {
-        match self {
-            Self::Struct(fields) => fields.iter().find(|(name, _)| **name == *step).map(|(_, value)| value),
-            Self::Seq(items) | Self::Tuple(items) => items.get(step.parse::<usize>().ok()?),
-            Self::Map(entries) => {
-                entries.iter().find(|(key, _)| key.as_key() == step).map(|(_, value)| value)
-            }
-            Self::Variant(name, payload) if **name == *step => payload.as_deref(),
-            _ => None,
-        }
-    }
-
     pub(super) fn unwrapped(&self) -> &Value {
         match self {
             Self::Some(inner) => inner.unwrapped(),

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use afteraction_core::driver::Digest;
 use afteraction_core::limits::MAX_SHAPES;
+use afteraction_core::saved::Digest;
 use afteraction_core::value::{Hashing, Kinds, MAX_HASHED_FIELDS, Path, TypeFacts};
 
 use super::paths::Paths;

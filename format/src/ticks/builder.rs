@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use afteraction_core::driver::Named;
+use afteraction_core::events::Named;
 use afteraction_core::limits::MAX_SHAPES;
 use afteraction_core::value::{Columns, Kind};
 use afteraction_core::{ActorId, Sender};

@@ -6,7 +6,7 @@ mod codec;
 use std::ops::Range;
 use std::sync::Arc;
 
-use afteraction_core::driver::Named;
+use afteraction_core::events::Named;
 use afteraction_core::value::Columns;
 use afteraction_core::{ActorId, Sender};
 pub use builder::{SenderCode, TickBlockBuilder};

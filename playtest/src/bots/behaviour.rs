@@ -1,15 +1,12 @@
 //! How a behaviour steers a bot, and how a game offers its bots and behaviours.
 
-use std::collections::BTreeMap;
-use std::fmt;
 use std::sync::Arc;
 
 use afteraction_core::{Rng, State};
 use glam::{Vec2, Vec3};
 use serde::de::DeserializeOwned;
 
-use super::adapter::{BotAction, BotAdapter};
-use super::stock::{Jumps, RandomPlay, Spiral, Stand};
+use super::adapter::BotAction;
 
 /// A way to play. Its fields are read from its `[[bots]]` table in the plan, and each bot gets a clone.
 pub trait Behaviour: Clone + DeserializeOwned + Send + Sync + 'static {
@@ -83,41 +80,7 @@ impl Turn<'_> {
 
 pub(super) type Brain<'a> = Box<dyn FnMut(&mut Turn<'_>) + 'a>;
 pub(super) type BrainMaker = Arc<dyn Fn() -> Brain<'static> + Send + Sync>;
-type Reader = fn(toml::Table) -> Result<BrainMaker, toml::de::Error>;
 
 pub(super) fn brain(mut behaviour: impl Behaviour) -> Brain<'static> {
     Box::new(move |turn| behaviour.act(turn))
-}
-
-/// A game's bots: its adapter, and the behaviours that a plan can name.
-pub struct Bots {
-    pub(super) adapter: Box<dyn BotAdapter>,
-    pub(super) behaviours: BTreeMap<String, Reader>,
-}
-
-impl Bots {
-    /// With `stand`, `spiral`, `jump`, `random` and `explore`.
-    pub fn new(adapter: impl BotAdapter) -> Self {
-        Self { adapter: Box::new(adapter), behaviours: BTreeMap::new() }
-            .behaviour::<Stand>("stand")
-            .behaviour::<Spiral>("spiral")
-            .behaviour::<Jumps>("jump")
-            .behaviour::<RandomPlay>("random")
-    }
-
-    /// Adds a behaviour, or replaces the one with this name.
-    #[must_use]
-    pub fn behaviour<B: Behaviour>(mut self, name: &str) -> Self {
-        self.behaviours.insert(name.to_owned(), |table| {
-            let behaviour: B = table.try_into()?;
-            Ok(Arc::new(move || brain(behaviour.clone())))
-        });
-        self
-    }
-}
-
-impl fmt::Debug for Bots {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Bots").field("behaviours", &self.behaviours.keys()).finish_non_exhaustive()
-    }
 }

@@ -8,8 +8,7 @@ use glam::Vec3;
 use super::adapter::BotAction;
 use super::behaviour::Turn;
 use super::plan::Zone;
-use super::regions::Class;
-use super::survey::Survey;
+use super::survey::{Class, Survey};
 
 /// A bot that walks for this long and gets no further than that may be stuck.
 const STALL_S: f32 = 2.5;

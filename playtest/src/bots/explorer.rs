@@ -12,7 +12,7 @@ use super::play::{Log, Player, World, incident};
 use super::stock::RandomPlay;
 use super::survey::{Tile, tile_of};
 use crate::error::Result;
-use crate::stage::Stage;
+use crate::runner::Runner;
 
 const LEG_S: f32 = 1.0;
 const LEGS_PER_TRIP: usize = 3;
@@ -57,23 +57,23 @@ impl Explorer {
     pub fn leg(
         &mut self,
         world: &World<'_>,
-        stage: &mut Stage,
+        runner: &mut Runner,
         player: &mut Player<'_>,
         seconds: f32,
     ) -> Result<bool> {
-        let crash = world.run(stage, std::slice::from_mut(player), seconds, &mut self.log)?;
+        let crash = world.run(runner, std::slice::from_mut(player), seconds, &mut self.log)?;
         let (bot, can_go_on) = (&player.bot, crash.is_none() && player.bot.ending.is_none());
         self.log.incidents.extend(incident(bot, crash, &Arc::default()));
         if self.distance(bot) < self.distance(&self.nearest.0) || self.nearest.1 == 0 {
-            self.nearest = (bot.clone(), stage.bus.tick());
+            self.nearest = (bot.clone(), runner.bus.tick());
         }
         if can_go_on && bot.is_over_surface {
             let scale = Vec3::new(PLACE_SIZE, 0.5, PLACE_SIZE);
             let place =
                 self.places.entry(tile_of(bot.surface.0 / scale)).or_insert(Place { tries: 0, saved: None });
             place.tries += 1;
-            if place.tries == 1 && stage.can_restore() {
-                place.saved = Some((stage.bus.snapshot()?, bot.clone()));
+            if place.tries == 1 && runner.can_restore() {
+                place.saved = Some((runner.bus.snapshot()?, bot.clone()));
             }
         }
         Ok(can_go_on)
@@ -104,17 +104,17 @@ impl Explorer {
     }
 
     /// Makes trips from the places known so far, for some seconds of play or until it has arrived.
-    pub fn roam(&mut self, world: &World<'_>, stage: &mut Stage, seconds: f32) -> Result<()> {
+    pub fn roam(&mut self, world: &World<'_>, runner: &mut Runner, seconds: f32) -> Result<()> {
         let until = self.log.bot_seconds + f64::from(seconds);
         while self.log.bot_seconds < until
             && !self.has_arrived()
             && let Some((snapshot, mut bot)) = self.choose()
         {
-            stage.restore(&snapshot)?;
+            runner.restore(&snapshot)?;
             bot.rng = Rng::new(self.rng.next_u64(), "trip");
             let mut player = Player::new(bot, brain(RandomPlay::default()));
             for leg in 1..=LEGS_PER_TRIP {
-                if !self.leg(world, stage, &mut player, LEG_S * leg as f32)? {
+                if !self.leg(world, runner, &mut player, LEG_S * leg as f32)? {
                     break;
                 }
             }
@@ -123,14 +123,14 @@ impl Explorer {
     }
 }
 
-pub(super) fn explore(world: &World<'_>, stage: &mut Stage, bot: &Bot, seconds: f32) -> Result<Log> {
-    if !stage.can_restore() {
+pub(super) fn explore(world: &World<'_>, runner: &mut Runner, bot: &Bot, seconds: f32) -> Result<Log> {
+    if !runner.can_restore() {
         // The refusal names the part that cannot be saved.
-        stage.restore(&stage.bus.snapshot()?)?;
+        runner.restore(&runner.bus.snapshot()?)?;
     }
     let mut explorer = Explorer::new(bot, None);
-    world.spawn(stage, std::iter::once(&bot.script))?;
-    explorer.leg(world, stage, &mut Player::new(bot.clone(), Box::new(|_| {})), LEG_S)?;
-    explorer.roam(world, stage, seconds)?;
+    world.spawn(runner, std::iter::once(&bot.script))?;
+    explorer.leg(world, runner, &mut Player::new(bot.clone(), Box::new(|_| {})), LEG_S)?;
+    explorer.roam(world, runner, seconds)?;
     Ok(explorer.log)
 }

@@ -2,47 +2,23 @@
 
 use std::cmp::Reverse;
 use std::path::Path;
-use std::sync::Arc;
 
-use afteraction_format::Crash;
 use afteraction_recorder::Recorder;
 use afteraction_store::crash_text;
 use glam::Vec3;
 use serde::Serialize;
 
-use super::bot::{Bot, Script};
+use super::bot::Script;
+use super::incident::{Incident, Trouble};
 use super::openings::Opening;
 use super::play::World;
 use crate::error::Result;
+use crate::runner::Runner;
 use crate::signature::Signature;
-use crate::stage::Stage;
 
 /// Incidents of one kind are one finding if a chain of steps this long joins them.
 const ONE_SPOT: f32 = 2.0;
 const ONE_OPENING: f32 = 0.9;
-
-#[derive(Clone)]
-pub(super) enum Trouble {
-    Crash(Crash),
-    Hole,
-    OutOfBounds,
-    Stuck,
-    Unreachable { goal: String, short_by: f32 },
-    Seam,
-}
-
-#[derive(Clone)]
-pub(super) struct Incident {
-    pub trouble: Trouble,
-    pub position: Vec3,
-    pub script: Script,
-    /// The whole batch, in case the bot does not fare the same alone.
-    pub company: Arc<[Script]>,
-    /// When it was over, and where the bot then was.
-    pub end: (u64, Vec3),
-    /// The last point of the surface that the bot was over, and the tick.
-    pub surface: (Vec3, u64),
-}
 
 /// One thing that is wrong, as `findings.json` holds it.
 #[derive(Serialize)]
@@ -64,24 +40,6 @@ pub(super) fn rounded(point: Vec3) -> [f32; 3] {
 }
 
 impl Incident {
-    pub fn new(trouble: Trouble, position: Vec3, bot: &Bot, tick: u64) -> Self {
-        let (script, company) = (bot.script.clone(), Arc::default());
-        Self { trouble, position, script, company, end: (tick, bot.position), surface: bot.surface }
-    }
-
-    /// The gravest first.
-    pub fn rank_and_kind(&self) -> (u8, &'static str) {
-        match &self.trouble {
-            Trouble::Crash(crash) if Signature::of(crash).is_invariant() => (1, "invariant"),
-            Trouble::Crash(_) => (0, "panic"),
-            Trouble::Hole => (2, "hole"),
-            Trouble::OutOfBounds => (3, "out_of_bounds"),
-            Trouble::Stuck => (4, "stuck"),
-            Trouble::Unreachable { .. } => (5, "unreachable"),
-            Trouble::Seam => (6, "seam"),
-        }
-    }
-
     fn description(&self) -> String {
         match &self.trouble {
             Trouble::Crash(crash) => crash_text(crash),
@@ -109,10 +67,16 @@ impl Incident {
     }
 
     /// Plays some scripts into a file, and returns whether the bot fared as it did before.
-    fn replay(&self, world: &World<'_>, stage: &mut Stage, scripts: &[Script], path: &Path) -> Result<bool> {
-        world.spawn(stage, scripts.iter())?;
-        let recorder = Recorder::to_file(path).overwrite(true).threadless().attach(&mut stage.bus)?;
-        let tag = |stage: &Stage, name, text: &str| recorder.tag(&stage.bus, name, text);
+    fn replay(
+        &self,
+        world: &World<'_>,
+        runner: &mut Runner,
+        scripts: &[Script],
+        path: &Path,
+    ) -> Result<bool> {
+        world.spawn(runner, scripts.iter())?;
+        let recorder = Recorder::to_file(path).overwrite(true).threadless().attach(&mut runner.bus)?;
+        let tag = |runner: &Runner, name, text: &str| recorder.tag(&runner.bus, name, text);
         let mut actions: Vec<_> =
             scripts.iter().map(|script| (&script.name, script.actions.iter().peekable())).collect();
         let (has_fallen, expected_crash) = match &self.trouble {
@@ -120,26 +84,26 @@ impl Incident {
             trouble => (matches!(trouble, Trouble::Hole | Trouble::OutOfBounds), None),
         };
         let mut crash = None;
-        while crash.is_none() && stage.bus.tick() < self.end.0.max(1) + u64::from(expected_crash.is_some()) {
-            let tick = stage.bus.tick();
+        while crash.is_none() && runner.bus.tick() < self.end.0.max(1) + u64::from(expected_crash.is_some()) {
+            let tick = runner.bus.tick();
             if has_fallen && tick == self.surface.1 {
-                tag(stage, "left-the-surface", "")?;
+                tag(runner, "left-the-surface", "")?;
             }
             for (name, actions) in &mut actions {
                 while let Some(&(_, action)) = actions.next_if(|(due, _)| *due == tick) {
-                    world.adapter.act(&stage.bus, name, action)?;
+                    world.adapter.act(&runner.bus, name, action)?;
                 }
             }
-            crash = stage.step()?;
+            crash = runner.step()?;
         }
         let mut has_recurred = crash.as_ref().map(Signature::of) == expected_crash;
         if crash.is_none() {
-            let found = world.adapter.locate(&stage.bus, &self.script.name).map(Vec3::from);
+            let found = world.adapter.locate(&runner.bus, &self.script.name).map(Vec3::from);
             has_recurred &=
                 found.is_none_or(|feet| !feet.is_finite() || feet.distance(self.end.1) < ONE_SPOT / 2.0);
-            tag(stage, "finding", &self.description())?;
+            tag(runner, "finding", &self.description())?;
         }
-        stage.finish(recorder, crash.is_some())?;
+        runner.finish(recorder, crash.is_some())?;
         Ok(has_recurred)
     }
 
@@ -147,13 +111,13 @@ impl Incident {
     pub fn record(
         &self,
         world: &World<'_>,
-        stage: &mut Stage,
+        runner: &mut Runner,
         path: &Path,
         count: usize,
     ) -> Result<BotFinding> {
         let mut description = self.description();
-        if !self.replay(world, stage, std::slice::from_ref(&self.script), path)? {
-            let needs_company = self.company.len() > 1 && self.replay(world, stage, &self.company, path)?;
+        if !self.replay(world, runner, std::slice::from_ref(&self.script), path)? {
+            let needs_company = self.company.len() > 1 && self.replay(world, runner, &self.company, path)?;
             description += match needs_company {
                 true => "; it takes other bots in the same game, and batch = 1 keeps them apart",
                 false => "; it did not recur while being recorded, so run `check` on the recording",

@@ -9,8 +9,7 @@ use serde_json::{Value, json};
 use super::findings::BotFinding;
 use super::plan::Zone;
 use super::play::{Log, World};
-use super::regions::Class;
-use super::survey::{Edge, Node, Survey, tile_of};
+use super::survey::{Class, Edge, Node, Survey, tile_of};
 use crate::error::Result;
 
 const MAX_STOREYS: usize = 8;

@@ -6,14 +6,17 @@
 mod adapter;
 mod behaviour;
 mod bot;
-mod errands;
 mod explorer;
 mod findings;
+mod incident;
 mod map;
+mod numbers;
 mod openings;
 mod plan;
 mod play;
+mod probes;
 mod regions;
+mod registry;
 mod report;
 mod stock;
 mod survey;
@@ -23,19 +26,20 @@ mod width;
 use std::path::Path;
 
 pub use adapter::{Body, BotAction, BotAdapter, RayHit};
-pub use behaviour::{Behaviour, Bots, Turn};
+pub use behaviour::{Behaviour, Turn};
 use bot::Bot;
+pub use findings::BotFinding;
 use glam::Vec3;
 pub use plan::Plan;
 use plan::Wave;
 use play::{Log, World};
-use regions::Class;
+pub use registry::Bots;
 pub use report::BotReport;
-use survey::Survey;
+use survey::{Class, Survey};
 use sweep::Rays;
 
-use crate::error::{CaseError, Result};
-use crate::stage::{Stage, Stages};
+use crate::error::{PlaytestError, Result};
+use crate::runner::{Runner, RunnerPool};
 
 /// Without a `spacing`, bots start this far apart, or further so that a wave has about this many.
 const SPACING: f32 = 3.0;
@@ -55,7 +59,9 @@ fn start_node(survey: &Survey, plan: &Plan) -> Result<usize> {
     regions.sort_by_key(|(region, _)| *region);
     let Some(largest) = regions.chunk_by(|a, b| a.0 == b.0).max_by_key(|nodes| nodes.len()) else {
         let remedy = "check the plan's boxes, and that the level is in metres with Y up";
-        return Err(CaseError::Game(format!("the playable area has no floor with room for a bot; {remedy}")));
+        return Err(PlaytestError::Game(format!(
+            "the playable area has no floor with room for a bot; {remedy}"
+        )));
     };
     let middle = largest.iter().map(|(_, at)| *at).sum::<Vec3>() / largest.len() as f32;
     let node = match plan.start {
@@ -65,7 +71,9 @@ fn start_node(survey: &Survey, plan: &Plan) -> Result<usize> {
         None => survey.nearest(middle, |node| node.is_clear && node.region == largest[0].0),
     };
     node.ok_or_else(|| {
-        CaseError::Game(format!("the plan's `start` has no floor within {START_SLACK} m; move it onto one"))
+        PlaytestError::Game(format!(
+            "the plan's `start` has no floor within {START_SLACK} m; move it onto one"
+        ))
     })
 }
 
@@ -97,27 +105,27 @@ fn tasks<'a>(world: &World<'a>, start: usize) -> Vec<Task<'a>> {
     tasks
 }
 
-fn perform(world: &World<'_>, stage: &mut Stage, task: &Task<'_>, start: usize) -> Result<Log> {
+fn perform(world: &World<'_>, runner: &mut Runner, task: &Task<'_>, start: usize) -> Result<Log> {
     match task {
         Task::Batch(Wave { brain: Some(brain), seconds, .. }, bots) => {
-            Ok(world.play_batch(stage, bots, &**brain, *seconds)?.1)
+            Ok(world.play_batch(runner, bots, &**brain, *seconds)?.1)
         }
-        Task::Batch(wave, bots) => explorer::explore(world, stage, &bots[0], wave.seconds),
-        Task::Goal(index) => errands::seek(world, stage, start, &world.plan.goals[*index], index + 1),
+        Task::Batch(wave, bots) => explorer::explore(world, runner, &bots[0], wave.seconds),
+        Task::Goal(index) => probes::seek(world, runner, start, &world.plan.goals[*index], index + 1),
     }
 }
 
 /// Runs one shard of a plan, counted from 1, and writes its report.
 pub fn playtest(
-    stages: &Stages<'_>,
+    pool: &RunnerPool<'_>,
     bots: &Bots,
     plan: &Plan,
     shard: (usize, usize),
     out: &Path,
     keeps_play: bool,
 ) -> Result<BotReport> {
-    let (adapter, stage) = (&*bots.adapter, stages.stage()?);
-    let mut survey = sweep::sweep(stages, adapter, &stage.bus, plan)?;
+    let (adapter, runner) = (&*bots.adapter, pool.runner()?);
+    let mut survey = sweep::sweep(pool, adapter, &runner.bus, plan)?;
     regions::classify(&mut survey, plan.start.map(|start| start.0));
     let (world, start) =
         (&World { adapter, plan, survey: &survey, play_folder: None }, start_node(&survey, plan)?);
@@ -129,22 +137,24 @@ pub fn playtest(
         .map(|(_, task)| task)
         .collect();
     if tasks.is_empty() {
-        return Err(CaseError::Game(format!("shard {}/{} has no bots; use fewer shards", shard.0, shard.1)));
+        return Err(PlaytestError::Game(format!(
+            "shard {}/{} has no bots; use fewer shards",
+            shard.0, shard.1
+        )));
     }
     let folder = report::prepare(out)?;
 
     // Every shard probes every opening, to know which falls are another shard's finding.
-    let openings = openings::find(&survey, &Rays { adapter, state: &stage.bus }, &plan.exits);
-    let probes = stages
-        .map(openings.len(), |stage, index| errands::probe(world, stage, &openings[index], index + 1))?;
+    let openings = openings::find(&survey, &Rays { adapter, state: &runner.bus }, &plan.exits);
+    let probes =
+        pool.map(openings.len(), |runner, index| probes::probe(world, runner, &openings[index], index + 1))?;
     let (mut log, mut confirmed) = (Log::default(), Vec::new());
     for (index, (incident, probe_log)) in probes.into_iter().enumerate() {
         confirmed.extend(incident.map(|incident| (index, incident)));
         log.append(if is_ours(index) { probe_log } else { Log::default() });
     }
     let recorded = &World { play_folder: keeps_play.then_some(&folder), ..*world };
-    stages
-        .map(tasks.len(), |stage, index| perform(recorded, stage, &tasks[index], start))?
+    pool.map(tasks.len(), |runner, index| perform(recorded, runner, &tasks[index], start))?
         .into_iter()
         .for_each(|done| log.append(done));
 
@@ -153,14 +163,14 @@ pub fn playtest(
     let mut spots: Vec<_> = at_openings.filter(|(index, _)| is_ours(*index)).map(|(_, spot)| spot).collect();
     spots.extend(findings::merge(incidents));
     spots.sort_by_key(|(incident, _)| (incident.rank_and_kind(), survey::tile_of(incident.position)));
-    let findings = stages.map(spots.len(), |stage, index| {
+    let findings = pool.map(spots.len(), |runner, index| {
         let (incident, count) = &spots[index];
         incident.record(
             world,
-            stage,
+            runner,
             &folder.join(format!("{:03}-{}.aarec", index + 1, incident.rank_and_kind().1)),
             *count,
         )
     })?;
-    report::write_report(out, world, &log, findings, shard, &stage.bus)
+    report::write_report(out, world, &log, findings, shard, &runner.bus)
 }

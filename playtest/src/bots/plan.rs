@@ -4,53 +4,19 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 
 use afteraction_core::text::suggest;
+use afteraction_exchange::{ExchangeError, line_at, parse_toml};
 use glam::Vec3;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::behaviour::{Bots, BrainMaker};
-use crate::error::{CaseError, Result, line_at, parse_toml};
+use super::behaviour::BrainMaker;
+use super::numbers::{Point, Positive};
+use super::registry::Bots;
+use crate::error::Result;
 
 const MAX_COUNT: usize = 100_000;
 const EXPLORE: &str = "explore";
 const DEFAULT_BEHAVIOURS: [&str; 3] = ["stand", "spiral", "jump"];
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(try_from = "f32")]
-pub(super) struct Finite(pub f32);
-
-impl TryFrom<f32> for Finite {
-    type Error = &'static str;
-
-    fn try_from(number: f32) -> std::result::Result<Self, Self::Error> {
-        (number.abs() <= 1e6).then_some(Self(number)).ok_or("give a number between -1000000 and 1000000")
-    }
-}
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(try_from = "f32")]
-pub(super) struct Positive(pub f32);
-
-impl TryFrom<f32> for Positive {
-    type Error = &'static str;
-
-    fn try_from(number: f32) -> std::result::Result<Self, Self::Error> {
-        (0.001..=1e6).contains(&number).then_some(Self(number)).ok_or("give a number from 0.001 to 1000000")
-    }
-}
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(try_from = "Vec<Finite>")]
-pub(super) struct Point(pub Vec3);
-
-impl TryFrom<Vec<Finite>> for Point {
-    type Error = &'static str;
-
-    fn try_from(numbers: Vec<Finite>) -> std::result::Result<Self, Self::Error> {
-        let [x, y, z] = numbers[..] else { return Err("write a point as [x, y, z], with y up") };
-        Ok(Self(Vec3::new(x.0, y.0, z.0)))
-    }
-}
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "Corners")]
@@ -169,7 +135,7 @@ impl Plan {
         }
         for table in tables {
             let line = line_at(text, table.span().start);
-            let invalid = |problem| CaseError::Invalid {
+            let invalid = |problem| ExchangeError::Invalid {
                 path: path.to_owned(),
                 problem: format!("line {line}: {problem}"),
             };

@@ -7,17 +7,17 @@ use std::sync::Arc;
 use afteraction_core::time::headless_rate;
 use afteraction_format::Crash;
 use afteraction_recorder::Recorder;
+use afteraction_store::file_name;
 use glam::Vec3;
 
 use super::adapter::{BotAction, BotAdapter};
 use super::behaviour::{Brain, Turn};
 use super::bot::{Bot, Ending, Script};
-use super::findings::{Incident, Trouble};
+use super::incident::{Incident, Trouble};
 use super::plan::Plan;
 use super::survey::{Survey, Tile, tile_of};
-use crate::error::{CaseError, Result};
-use crate::results::file_name;
-use crate::stage::Stage;
+use crate::error::{PlaytestError, Result};
+use crate::runner::Runner;
 
 /// How long past its time a bot is watched while it falls or struggles.
 const OVERTIME_S: f32 = 10.0;
@@ -66,11 +66,11 @@ impl<'a> Player<'a> {
         Self { path: vec![bot.position], bot, brain, ticks: 0 }
     }
 
-    fn take_turn(&mut self, world: &World<'_>, stage: &Stage, dt: f32, is_time_up: bool) -> Result<()> {
+    fn take_turn(&mut self, world: &World<'_>, runner: &Runner, dt: f32, is_time_up: bool) -> Result<()> {
         let (Self { bot, ticks, brain, .. }, mut actions) = (&mut *self, Vec::new());
         let struggle = bot.is_struggling().then(|| bot.struggle());
         let turn = &mut Turn {
-            state: &stage.bus,
+            state: &runner.bus,
             name: &bot.script.name,
             position: bot.position,
             start: bot.script.start,
@@ -85,17 +85,17 @@ impl<'a> Player<'a> {
             None => brain(turn),
         }
         *ticks += 1;
-        actions.into_iter().try_for_each(|action| self.send(world, stage, action))
+        actions.into_iter().try_for_each(|action| self.send(world, runner, action))
     }
 
-    fn send(&mut self, world: &World<'_>, stage: &Stage, action: BotAction) -> Result<()> {
+    fn send(&mut self, world: &World<'_>, runner: &Runner, action: BotAction) -> Result<()> {
         match action {
             BotAction::Walk(walk) if walk == self.bot.walk => return Ok(()),
             BotAction::Walk(walk) => self.bot.walk = walk,
             _ => {}
         }
-        self.bot.script.actions.push((stage.bus.tick(), action));
-        Ok(world.adapter.act(&stage.bus, &self.bot.script.name, action)?)
+        self.bot.script.actions.push((runner.bus.tick(), action));
+        Ok(world.adapter.act(&runner.bus, &self.bot.script.name, action)?)
     }
 }
 
@@ -105,37 +105,41 @@ impl World<'_> {
     }
 
     /// Starts the game afresh, with these bots about to appear.
-    pub fn spawn<'s>(&self, stage: &mut Stage, mut scripts: impl Iterator<Item = &'s Script>) -> Result<()> {
-        stage.reset()?;
+    pub fn spawn<'s>(
+        &self,
+        runner: &mut Runner,
+        mut scripts: impl Iterator<Item = &'s Script>,
+    ) -> Result<()> {
+        runner.reset()?;
         scripts
-            .try_for_each(|script| Ok(self.adapter.spawn(&stage.bus, &script.name, script.start.into())?))
+            .try_for_each(|script| Ok(self.adapter.spawn(&runner.bus, &script.name, script.start.into())?))
     }
 
     /// Runs until each bot has ended or had its time. Returns how the game died, if it did.
     pub fn run(
         &self,
-        stage: &mut Stage,
+        runner: &mut Runner,
         players: &mut [Player<'_>],
         seconds: f32,
         log: &mut Log,
     ) -> Result<Option<Crash>> {
-        let (length, per) = headless_rate(stage.bus.step_length());
+        let (length, per) = headless_rate(runner.bus.step_length());
         let (dt, mut active): (_, Vec<_>) = (length as f32 / per as f32, players.iter_mut().collect());
         let (mut crash, has_company) = (None, active.len() > 1);
         while !active.is_empty() && crash.is_none() {
             for player in active.iter_mut().filter(|player| player.bot.has_appeared) {
-                player.take_turn(self, stage, dt, player.ticks as f32 * dt >= seconds)?;
+                player.take_turn(self, runner, dt, player.ticks as f32 * dt >= seconds)?;
             }
-            crash = stage.step()?;
+            crash = runner.step()?;
             log.bot_seconds += f64::from(dt) * active.len() as f64;
             for player in std::mem::take(&mut active).into_iter().filter(|_| crash.is_none()) {
-                self.watch(stage, player, dt, log)?;
+                self.watch(runner, player, dt, log)?;
                 let Player { bot, ticks, .. } = &*player;
                 let overtime = if bot.is_over_surface && !bot.is_struggling() { 0.0 } else { OVERTIME_S };
                 if bot.ending.is_none() && (*ticks as f32 * dt) < seconds + overtime {
                     active.push(player);
                 } else if has_company {
-                    player.send(self, stage, BotAction::Walk([0.0; 2]))?;
+                    player.send(self, runner, BotAction::Walk([0.0; 2]))?;
                 }
             }
         }
@@ -148,18 +152,18 @@ impl World<'_> {
 
     fn watch(
         &self,
-        stage: &Stage,
+        runner: &Runner,
         Player { bot, path, .. }: &mut Player<'_>,
         dt: f32,
         log: &mut Log,
     ) -> Result<()> {
-        let (tick, name) = (stage.bus.tick(), &bot.script.name);
-        let found = self.adapter.locate(&stage.bus, name).map(Vec3::from);
+        let (tick, name) = (runner.bus.tick(), &bot.script.name);
+        let found = self.adapter.locate(&runner.bus, name).map(Vec3::from);
         if found.is_none() && !bot.has_appeared && tick as f32 * dt > SPAWN_WITHIN_S {
             let problem = format!(
                 "{name:?} has not appeared after {SPAWN_WITHIN_S} s; check the adapter's `spawn` and `locate`"
             );
-            return Err(CaseError::Game(problem));
+            return Err(PlaytestError::Game(problem));
         }
         let tile = bot.has_appeared.then(|| tile_of(bot.surface.0));
         bot.ending = bot.watch(found, (tick, dt), self.survey, &self.plan.exits).map(|ending| (ending, tick));
@@ -173,22 +177,22 @@ impl World<'_> {
     /// Plays a batch from the start. If the game dies, each bot plays alone, to find whose doing it was.
     pub fn play_batch<'b>(
         &self,
-        stage: &mut Stage,
+        runner: &mut Runner,
         bots: &[Bot],
         brain: &dyn Fn() -> Brain<'b>,
         seconds: f32,
     ) -> Result<(Vec<Bot>, Log)> {
         let mut players: Vec<_> = bots.iter().map(|bot| Player::new(bot.clone(), brain())).collect();
         let mut log = Log { bots: bots.len() as u64, ..Log::default() };
-        self.spawn(stage, bots.iter().map(|bot| &bot.script))?;
+        self.spawn(runner, bots.iter().map(|bot| &bot.script))?;
         let file = self
             .play_folder
             .map(|folder| folder.join(format!("play-{}.aarec", file_name(&bots[0].script.name))));
         let recorder = file
-            .map(|file| Recorder::to_file(file).overwrite(true).threadless().attach(&mut stage.bus))
+            .map(|file| Recorder::to_file(file).overwrite(true).threadless().attach(&mut runner.bus))
             .transpose()?;
-        let crash = self.run(stage, &mut players, seconds, &mut log)?;
-        recorder.map_or(Ok(()), |recorder| stage.finish(recorder, crash.is_some()))?;
+        let crash = self.run(runner, &mut players, seconds, &mut log)?;
+        recorder.map_or(Ok(()), |recorder| runner.finish(recorder, crash.is_some()))?;
         let played: Vec<Bot> = players.into_iter().map(|player| player.bot).collect();
         let company: Arc<[Script]> = played.iter().map(|bot| bot.script.clone()).collect();
         match crash {
@@ -199,7 +203,7 @@ impl World<'_> {
             Some(crash) => {
                 log = Log::default();
                 for bot in bots.chunks(1) {
-                    log.append(self.play_batch(stage, bot, brain, seconds)?.1);
+                    log.append(self.play_batch(runner, bot, brain, seconds)?.1);
                 }
                 if log.incidents.iter().all(|incident| !matches!(incident.trouble, Trouble::Crash(_))) {
                     log.incidents.extend(incident(&played[0], Some(crash), &company));

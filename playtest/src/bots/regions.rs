@@ -6,28 +6,10 @@
 use glam::Vec3;
 use petgraph::unionfind::UnionFind;
 
-use super::survey::{Edge, Survey};
+use super::survey::{Class, Edge, Survey};
 
 /// In body radii, the side of the least square that is worth playing in.
 const LEAST_SIDE: f32 = 6.0;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Class {
-    /// Bots start here.
-    Playable,
-    /// A ledge, pit or roof within the level. Bots may come here, but do not start here.
-    Harmless,
-    /// A ledge over nothing or the back of a ceiling, of which it is unclear whether it is outside.
-    Brink,
-    /// A roof from which one falls off the level. Whoever stands here has left it.
-    Outside,
-}
-
-impl Class {
-    pub fn is_inside(self) -> bool {
-        matches!(self, Self::Playable | Self::Harmless)
-    }
-}
 
 /// Counts of a region's nodes and of the edges that leave it.
 #[derive(Clone, Default)]

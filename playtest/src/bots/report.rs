@@ -2,19 +2,21 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use afteraction_cases::{claim_folder, json_text, render_page};
+use afteraction_core::Bus;
+use afteraction_core::access::InspectBus;
 use afteraction_core::text::{inert_cell, printable, shell_word};
-use afteraction_core::{Bus, driver};
+use afteraction_store::{ReplayError, write_report_file};
 use serde::Serialize;
 use serde_json::json;
 
 use super::findings::{BotFinding, rounded};
 use super::map;
 use super::play::{Log, World};
-use super::regions::Class;
-use crate::error::{CaseError, Result, json_text, write};
-use crate::folder::claim;
-use crate::page::render;
+use super::survey::Class;
+use crate::error::Result;
 
 const FOLDER: &str = "findings";
 const FILES: [&str; 4] = ["index.html", "findings.json", "findings.csv", "paths.csv"];
@@ -38,17 +40,19 @@ pub struct BotReport {
 
 /// Returns the folder for recordings.
 pub(super) fn prepare(out: &Path) -> Result<PathBuf> {
-    claim(out, FOLDER, &FILES)
+    Ok(claim_folder(out, FOLDER, &FILES)?)
 }
 
 fn write_csv<Row: Serialize>(path: &Path, header: &[&str], rows: impl Iterator<Item = Row>) -> Result<()> {
-    let save = || -> csv::Result<()> {
-        let mut writer = csv::WriterBuilder::new().has_headers(false).from_path(path)?;
+    let encode = || -> csv::Result<Vec<u8>> {
+        let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
         writer.write_record(header)?;
         rows.into_iter().try_for_each(|row| writer.serialize(row))?;
-        Ok(writer.flush()?)
+        Ok(writer.into_inner().map_err(|error| error.into_error())?)
     };
-    save().map_err(|error| CaseError::File { path: path.to_owned(), cause: error.into() })
+    let unwritable =
+        |error: csv::Error| ReplayError::Write { path: path.to_owned(), cause: Arc::new(error.into()) };
+    Ok(write_report_file(path, encode().map_err(unwritable)?)?)
 }
 
 fn write_tables(out: &Path, findings: &[BotFinding], log: &Log) -> Result<()> {
@@ -114,7 +118,7 @@ pub(super) fn write_report(
         map::picture(survey, log, storey)?.save(out.join(FOLDER).join(format!("map-{}.png", storey + 1)))?;
         maps.push(map::overlay(world, log, &report.findings, storey, storeys));
     }
-    let game = driver::recipe(bus).0.name();
+    let game = bus.game().name();
     let command =
         |finding: &BotFinding| format!("{} view {}", shell_word(game), shell_word(&finding.recording));
     let places =
@@ -124,9 +128,9 @@ pub(super) fn write_report(
         .iter()
         .map(|finding| json!({ "finding": finding, "command": command(finding), "places": places(finding) }));
     let page = json!({ "game": game, "count": report.findings.len(), "summary": report.summary(), "rows": rows.collect::<Vec<_>>(), "maps": maps });
-    render(&out.join("index.html"), include_str!("report.html"), page)?;
+    render_page(&out.join("index.html"), include_str!("report.html"), page)?;
     write_tables(out, &report.findings, log)?;
-    write(&out.join("findings.json"), json_text(&report))?;
+    write_report_file(&out.join("findings.json"), json_text(&report))?;
     Ok(report)
 }
 

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::adapter::BotAction;
 use super::behaviour::{Behaviour, Brain, Turn};
-use super::plan::{Finite, Positive};
+use super::numbers::{Finite, Positive};
 
 const STEER_EVERY_S: f32 = 0.1;
 

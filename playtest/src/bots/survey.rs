@@ -7,7 +7,6 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::adapter::Body;
 use super::plan::Zone;
-use super::regions::Class;
 
 pub(super) const DIRECTIONS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 
@@ -181,5 +180,23 @@ impl Survey {
         };
         let estimate = |&node: &usize| column(node).manhattan_distance(column(to));
         Some(pathfinding::directed::astar::astar(&from, steps, estimate, |&node| node == to)?.0)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Class {
+    /// Bots start here.
+    Playable,
+    /// A ledge, pit or roof within the level. Bots may come here, but do not start here.
+    Harmless,
+    /// A ledge over nothing or the back of a ceiling, of which it is unclear whether it is outside.
+    Brink,
+    /// A roof from which one falls off the level. Whoever stands here has left it.
+    Outside,
+}
+
+impl Class {
+    pub fn is_inside(self) -> bool {
+        matches!(self, Self::Playable | Self::Harmless)
     }
 }

@@ -7,10 +7,9 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::adapter::{BotAdapter, RayHit};
 use super::plan::{Plan, Zone};
-use super::regions::Class;
-use super::survey::{DIRECTIONS, Edge, Grid, Node, Survey};
-use crate::error::{CaseError, Result};
-use crate::stage::Stages;
+use super::survey::{Class, DIRECTIONS, Edge, Grid, Node, Survey};
+use crate::error::{PlaytestError, Result};
+use crate::runner::RunnerPool;
 
 const MAX_COLUMNS: f32 = 16e6;
 const MAX_SURFACES: usize = 256;
@@ -163,7 +162,7 @@ impl Sweep<'_> {
 fn empty_survey(adapter: &dyn BotAdapter, state: &State, plan: &Plan) -> Result<(Survey, Zone)> {
     let (body, [min, max]) = (adapter.body(state), adapter.bounds(state).map(Vec3::from));
     if !body.is_sound() || !(max - min).is_finite() || min.cmpgt(max).any() {
-        return Err(CaseError::Game(format!(
+        return Err(PlaytestError::Game(format!(
             "the bots' adapter gives {body:?} in a level from {min} to {max}; correct it"
         )));
     }
@@ -176,7 +175,7 @@ fn empty_survey(adapter: &dyn BotAdapter, state: &State, plan: &Plan) -> Result<
     if size.element_product() > MAX_COLUMNS {
         let (metres, least) =
             ((high - low).round(), ((high - low).element_product() / MAX_COLUMNS).sqrt() * 1.1);
-        return Err(CaseError::Game(format!(
+        return Err(PlaytestError::Game(format!(
             "an area of {} by {} m has over 16 million cells; give the plan smaller boxes, or cell = {least:.2}",
             metres.x, metres.y
         )));
@@ -193,15 +192,15 @@ fn empty_survey(adapter: &dyn BotAdapter, state: &State, plan: &Plan) -> Result<
 
 /// Its nodes are yet to be classed.
 pub(super) fn sweep(
-    stages: &Stages<'_>,
+    pool: &RunnerPool<'_>,
     adapter: &dyn BotAdapter,
     state: &State,
     plan: &Plan,
 ) -> Result<Survey> {
     let (mut survey, level) = empty_survey(adapter, state, plan)?;
     let (size, top, seam) = (survey.grid.size, level.max.y, plan.seam.map_or(0.05, |seam| seam.0));
-    let rows = stages.map(size.y as usize, |stage, row| {
-        let sweep = Sweep { survey: &survey, rays: Rays { adapter, state: &stage.bus }, top, seam };
+    let rows = pool.map(size.y as usize, |runner, row| {
+        let sweep = Sweep { survey: &survey, rays: Rays { adapter, state: &runner.bus }, top, seam };
         let columns: Vec<_> = (0..size.x).map(|x| sweep.floors(IVec2::new(x, row as i32))).collect();
         Ok((columns.iter().map(|nodes| nodes.len() as u32).collect::<Vec<_>>(), columns.concat()))
     })?;
@@ -214,8 +213,8 @@ pub(super) fn sweep(
         survey.nodes.extend(nodes);
     }
     let chunks: Vec<_> = survey.nodes.chunks(256).collect();
-    let joined = stages.map(chunks.len(), |stage, chunk| {
-        let sweep = Sweep { survey: &survey, rays: Rays { adapter, state: &stage.bus }, top, seam };
+    let joined = pool.map(chunks.len(), |runner, chunk| {
+        let sweep = Sweep { survey: &survey, rays: Rays { adapter, state: &runner.bus }, top, seam };
         let join =
             |node: &Node| (sweep.is_clear(node.at), DIRECTIONS.map(|direction| sweep.edge(node, direction)));
         Ok(chunks[chunk].iter().map(join).collect::<Vec<_>>())

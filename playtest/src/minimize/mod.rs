@@ -9,12 +9,12 @@ use std::time::Instant;
 
 use afteraction_recorder::RecorderBuilder;
 use afteraction_replayer::Replay;
-use afteraction_store::{Recording, crash_text};
-use rerun::{Rerun, Step};
+use afteraction_store::crash_text;
+use rerun::{Attempts, Step};
 use serde::Serialize;
 pub(crate) use shrink::shrink;
 
-use crate::error::{CaseError, Result};
+use crate::error::{PlaytestError, Result};
 use crate::signature::Signature;
 
 /// How far a failure could be shrunk.
@@ -37,7 +37,7 @@ pub struct Minimized {
 }
 
 struct Search {
-    rerun: Rerun,
+    rerun: Attempts,
     signature: Signature,
     deadline: Option<Instant>,
     is_complete: bool,
@@ -92,17 +92,15 @@ impl Search {
     }
 }
 
-/// Writes the result with `output`. At the deadline, the best so far is the result.
-pub fn minimize(
-    replay: &Replay,
-    recording: &Recording,
-    output: RecorderBuilder,
-    deadline: Option<Instant>,
-) -> Result<Minimized> {
-    let mut rerun = Rerun::new(afteraction_replayer::first_bus(replay)?, recording)?;
+/// Shrinks a recording that crashes to the fewest inputs and ticks that crash in the same way.
+///
+/// It writes the result with `output`. At the deadline, the best so far is the result.
+pub fn minimize(replay: &Replay, output: RecorderBuilder, deadline: Option<Instant>) -> Result<Minimized> {
+    let recording = replay.recording();
+    let mut rerun = Attempts::new(afteraction_replayer::first_bus(replay)?, recording)?;
     let whole = rerun.best.clone();
     let Some(crash) = rerun.attempt(&whole, |_| true)? else {
-        return Err(CaseError::Game(match recording.crash() {
+        return Err(PlaytestError::Game(match recording.crash() {
             Some(crash) => format!(
                 "the recorded crash does not recur in this build, so there is nothing to shrink: {}",
                 crash_text(crash)
@@ -122,13 +120,13 @@ pub fn minimize(
     }
 
     let Search { mut rerun, signature, is_complete, .. } = search;
-    rerun.stage.reset()?;
+    rerun.runner.reset()?;
     let output = output.parent(recording.id(), recording.start());
-    let (recorder, best) = (output.attach(&mut rerun.stage.bus)?, rerun.best.clone());
+    let (recorder, best) = (output.attach(&mut rerun.runner.bus)?, rerun.best.clone());
     let death = rerun.run(&best, |_, _| Ok(()))?;
-    rerun.stage.finish(recorder, death.is_some())?;
+    rerun.runner.finish(recorder, death.is_some())?;
     let Some((crash, _)) = death.filter(|(crash, _)| Signature::of(crash) == signature) else {
-        return Err(CaseError::Game(
+        return Err(PlaytestError::Game(
             "the shrunk run failed once and then not again; find out why with `check`".to_owned(),
         ));
     };
@@ -139,7 +137,7 @@ pub fn minimize(
         ticks: (best.len() - inputs) as u64,
         inputs_before: inputs_of(&whole).len(),
         ticks_before: recording.end() - recording.start(),
-        ticks_run: rerun.stage.ticks_run,
+        ticks_run: rerun.runner.ticks_run,
         complete: is_complete,
     })
 }

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use afteraction_core::driver::{self, Input, Named};
+use afteraction_core::access::{Inspect, Rerun};
+use afteraction_core::events::{Input, Named};
 use afteraction_core::value::{Columns, Strictness};
 use afteraction_core::{ActorId, Bus, Snapshot};
 use afteraction_format::Crash;
 use afteraction_store::{Recording, TickCursor};
 
 use crate::error::Result;
-use crate::stage::{Stage, crash_of};
+use crate::runner::{Runner, crash_of};
 
 const MAX_SNAPSHOTS: usize = 64;
 const MIN_STEPS_PER_SNAPSHOT: usize = 32;
@@ -30,8 +31,8 @@ struct StoredInput {
     value: Columns,
 }
 
-pub(super) struct Rerun {
-    pub stage: Stage,
+pub(super) struct Attempts {
+    pub runner: Runner,
     inputs: Vec<StoredInput>,
     /// Each tick's length and externals.
     ticks: Vec<(u64, Vec<Named>)>,
@@ -43,7 +44,7 @@ pub(super) struct Rerun {
 /// A run that died, and how many steps it took.
 pub(super) type Death = (Crash, usize);
 
-impl Rerun {
+impl Attempts {
     pub fn new(bus: Bus, recording: &Recording) -> Result<Self> {
         let (mut cursor, mut inputs, mut ticks, mut best) =
             (TickCursor::new(recording), Vec::new(), Vec::new(), Vec::new());
@@ -52,7 +53,7 @@ impl Rerun {
                 let (block, slot) = (cursor.current(), cursor.current().slot(index));
                 let Some(peer) = block.peer(slot) else { continue };
                 let (kind, actor) =
-                    (driver::catalog(&bus).input_named(block.type_name(slot.stream))?, block.actor(slot));
+                    (bus.catalog().input_named(block.type_name(slot.stream))?, block.actor(slot));
                 let actor_name = actor.and_then(|actor| block.name_of(actor)).map(ToString::to_string);
                 best.push(Step::Input(inputs.len()));
                 inputs.push(StoredInput {
@@ -69,7 +70,7 @@ impl Rerun {
                 cursor.current().externals(tick).cloned().collect(),
             ));
         }
-        Ok(Self { stage: Stage::new(bus)?, inputs, ticks, best, snapshots: BTreeMap::new() })
+        Ok(Self { runner: Runner::new(bus)?, inputs, ticks, best, snapshots: BTreeMap::new() })
     }
 
     /// Runs steps from where the bus is. `after_tick` is told how many of them are done.
@@ -78,26 +79,21 @@ impl Rerun {
         steps: &[Step],
         mut after_tick: impl FnMut(&Bus, usize) -> Result<()>,
     ) -> Result<Option<Death>> {
-        let (bus, mut due) = (&mut self.stage.bus, Vec::new());
+        let (bus, mut due) = (&mut self.runner.bus, Vec::new());
         for (&step, done) in steps.iter().zip(1..) {
             match step {
                 Step::Input(index) => {
                     let StoredInput { kind, actor, actor_name, peer, value } = &mut self.inputs[index];
-                    let message = driver::catalog(bus).messages[usize::from(*kind)].decode(
-                        value,
-                        0,
-                        Strictness::Stored,
-                    )?;
+                    let message =
+                        bus.catalog().messages[usize::from(*kind)].decode(value, 0, Strictness::Stored)?;
                     let actor = actor_name.as_ref().and_then(|name| bus.find(name)).or(*actor);
                     due.push(Input { kind: *kind, actor, peer: *peer, message });
                 }
                 Step::Tick(index) => {
                     let ((dt_ns, externals), inputs) = (self.ticks[index].clone(), std::mem::take(&mut due));
-                    self.stage.ticks_run += 1;
+                    self.runner.ticks_run += 1;
                     match crash_of(|| {
-                        afteraction_replayer::guarded(bus, |bus| {
-                            driver::replay_tick(bus, dt_ns, inputs, externals)
-                        })
+                        afteraction_replayer::guarded(bus, |bus| bus.replay_tick(dt_ns, inputs, externals))
                     })? {
                         Some(crash) => return Ok(Some((crash, done))),
                         None => after_tick(bus, done)?,
@@ -112,11 +108,11 @@ impl Rerun {
     pub fn attempt(&mut self, steps: &[Step], is_wanted: impl Fn(&Crash) -> bool) -> Result<Option<Crash>> {
         let shared = steps.iter().zip(&self.best).take_while(|(a, b)| a == b).count();
         let skipped = match self.snapshots.range(..=shared).next_back() {
-            Some((&done, snapshot)) => self.stage.restore(snapshot).map(|()| done)?,
-            None => self.stage.reset().map(|()| 0)?,
+            Some((&done, snapshot)) => self.runner.restore(snapshot).map(|()| done)?,
+            None => self.runner.reset().map(|()| 0)?,
         };
         let (every, saves) =
-            ((steps.len() / MAX_SNAPSHOTS).max(MIN_STEPS_PER_SNAPSHOT), self.stage.can_restore());
+            ((steps.len() / MAX_SNAPSHOTS).max(MIN_STEPS_PER_SNAPSHOT), self.runner.can_restore());
         let mut taken: Vec<(usize, Snapshot)> = Vec::new();
         let death = self.run(&steps[skipped..], |bus, done| {
             if saves && skipped + done >= taken.last().map_or(skipped, |(at, _)| *at) + every {

@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use afteraction_core::{Observed, Observer, Sender};
+use afteraction_store::write_report_file;
 use serde_json::json;
 
 use super::model::{Expected, Model};
 use super::trial::{Trial, action_text};
-use crate::error::{CaseError, Result, write};
+use crate::error::{PlaytestError, Result};
 
 /// The inputs so far, as the lines of a script.
 #[derive(Default)]
@@ -26,7 +27,7 @@ impl Observer for InputLog {
 }
 
 fn assertion(tick: u64, Expected { path, value, tolerance }: Expected) -> Result<String> {
-    let value = value.map_err(CaseError::Game)?;
+    let value = value.map_err(PlaytestError::Game)?;
     // TOML has no null, and no integer over 63 bits.
     let equals = match toml::Value::try_from(&value) {
         Ok(value) => format!("equals = {value}"),
@@ -46,24 +47,24 @@ pub(super) fn write_case<M: Model>(
     actions: &[&M::Action],
     folder: &Path,
 ) -> Result<()> {
-    trial.stage.reset()?;
-    match trial.stage.bus.observer_mut::<InputLog>() {
+    trial.runner.reset()?;
+    match trial.runner.bus.observer_mut::<InputLog>() {
         Some(log) => log.0.clear(),
-        None => trial.stage.bus.observe(InputLog::default()),
+        None => trial.runner.bus.observe(InputLog::default()),
     }
     let (mut state, mut assertions) = (trial.model.start(), String::new());
     for action in actions {
         if let Some((_, crash)) = trial.perform(action)? {
-            return Err(CaseError::Game(format!(
+            return Err(PlaytestError::Game(format!(
                 "no cases can be written while the game crashes in one: {crash}"
             )));
         }
         trial.model.apply(&mut state, action);
         for expected in trial.model.expect(&state) {
-            assertions += &assertion(trial.stage.bus.tick(), expected)?;
+            assertions += &assertion(trial.runner.bus.tick(), expected)?;
         }
     }
-    let bus = &trial.stage.bus;
+    let bus = &trial.runner.bus;
     let script: String =
         bus.observer::<InputLog>().iter().flat_map(|log| &log.0).map(|line| format!("{line}\n")).collect();
     let description =
@@ -75,7 +76,7 @@ pub(super) fn write_case<M: Model>(
     );
     if !script.is_empty() {
         case += "inputs = \"inputs.jsonl\"\n";
-        write(&folder.join("inputs.jsonl"), script)?;
+        write_report_file(&folder.join("inputs.jsonl"), script)?;
     }
-    write(&folder.join("case.toml"), case + &assertions)
+    Ok(write_report_file(&folder.join("case.toml"), case + &assertions)?)
 }

@@ -6,7 +6,7 @@ use afteraction_core::Rng;
 use afteraction_core::value::hash;
 
 use super::model::Model;
-use crate::error::{CaseError, Result};
+use crate::error::{PlaytestError, Result};
 
 const MAX_TRANSITIONS: usize = 1_000_000;
 /// A longer test would find no more, and take longer to read.
@@ -53,7 +53,7 @@ impl Graph {
                     count += 1;
                 }
                 if count > MAX_TRANSITIONS {
-                    return Err(CaseError::Game(format!(
+                    return Err(PlaytestError::Game(format!(
                         "the model has over a million transitions; give --depth {reached}"
                     )));
                 }

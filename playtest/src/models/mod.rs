@@ -9,21 +9,21 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::path::Path;
 
+use afteraction_cases::claim_folder;
 use afteraction_core::Rng;
+use afteraction_core::access::Rerun;
 use afteraction_core::text::printable;
 use afteraction_recorder::{Recorder, RecorderBuilder};
 use afteraction_replayer::Replay;
-use afteraction_store::Recording;
+use afteraction_store::file_name;
 use graph::{Graph, Test};
 pub use model::{Expected, Model};
 use serde::Serialize;
 use trial::{Failure, Trial, action_text, recorded_actions};
 
-use crate::error::{CaseError, Result};
-use crate::folder::claim;
+use crate::error::{PlaytestError, Result};
 use crate::minimize::Minimized;
-use crate::results::file_name;
-use crate::stage::{Stage, Stages};
+use crate::runner::{Runner, RunnerPool};
 
 const MAX_SHRUNK: usize = 10;
 
@@ -73,15 +73,10 @@ pub trait AnyModel: Send + Sync {
     fn name(&self) -> &str;
 
     /// Generates tests and runs them.
-    fn test(&self, stages: &Stages<'_>, run: &ModelRun<'_>) -> Result<ModelReport>;
+    fn test(&self, pool: &RunnerPool<'_>, run: &ModelRun<'_>) -> Result<ModelReport>;
 
     /// Shrinks a recording of its actions. There is nothing if the recording is not one, or they pass.
-    fn minimize(
-        &self,
-        replay: &Replay,
-        recording: &Recording,
-        output: &dyn Fn() -> RecorderBuilder,
-    ) -> Result<Option<Minimized>>;
+    fn minimize(&self, replay: &Replay, output: &dyn Fn() -> RecorderBuilder) -> Result<Option<Minimized>>;
 }
 
 fn picked<'a, A>(actions: &'a [A], test: &Test) -> Vec<&'a A> {
@@ -98,26 +93,36 @@ fn coverage(graph: &Graph, tests: &[Test], failures: &[Option<Failure>]) -> (usi
     (taken.iter().flat_map(|&(from, _, to)| [from, to]).collect::<BTreeSet<_>>().len(), taken.len())
 }
 
-impl<M: Model> AnyModel for (String, M) {
+/// A model with the name that its reports and recordings carry.
+pub struct NamedModel<M> {
+    /// The name.
+    pub name: String,
+    /// The model.
+    pub model: M,
+}
+
+impl<M: Model> AnyModel for NamedModel<M> {
     fn name(&self) -> &str {
-        &self.0
+        &self.name
     }
 
-    fn test(&self, stages: &Stages<'_>, run: &ModelRun<'_>) -> Result<ModelReport> {
-        let ((name, model), actions) = (self, self.1.actions());
+    fn test(&self, pool: &RunnerPool<'_>, run: &ModelRun<'_>) -> Result<ModelReport> {
+        let Self { name, model } = self;
+        let actions = model.actions();
         let depth = run.depth.unwrap_or(model.depth());
-        let (graph, rng) = (Graph::explore(model, &actions, depth)?, &mut Rng::new(run.seed, name));
+        let graph = Graph::explore(model, &actions, depth)?;
+        let rng = &mut Rng::new(run.seed, name);
         let tests = match run.walks {
             Some((count, steps)) => (0..count).map(|_| graph::walk(model, &actions, steps, rng)).collect(),
             None => graph.suite(),
         };
         if graph.transitions() == 0 || model.expect(&model.start()).is_empty() {
-            return Err(CaseError::Game(format!(
+            return Err(PlaytestError::Game(format!(
                 "the model {name:?} would test nothing; allow an action, and expect something, at its start"
             )));
         }
-        let failures = stages.map(tests.len(), |stage, index| {
-            Trial { name, model, stage }.run(&picked(&actions, &tests[index]))
+        let failures = pool.map(tests.len(), |runner, index| {
+            Trial { name, model, runner }.run(&picked(&actions, &tests[index]))
         })?;
 
         let mut distinct: Vec<(&Test, &Failure)> = Vec::new();
@@ -135,10 +140,10 @@ impl<M: Model> AnyModel for (String, M) {
         // Recordings of failures that have since been fixed go too.
         let is_needed = !distinct.is_empty() || run.out.join(file_name(name)).exists();
         let folder =
-            is_needed.then(|| claim(run.out, &file_name(name), &[])).transpose()?.unwrap_or_default();
-        let shrunk = stages.map(distinct.len(), |stage, index| {
+            is_needed.then(|| claim_folder(run.out, &file_name(name), &[])).transpose()?.unwrap_or_default();
+        let shrunk = pool.map(distinct.len(), |runner, index| {
             let ((test, failure), path) = (distinct[index], folder.join(format!("{}.aarec", index + 1)));
-            let (shortest, failure) = Trial { name, model, stage }.record_shortest(
+            let (shortest, failure) = Trial { name, model, runner }.record_shortest(
                 &picked(&actions, test),
                 failure,
                 Recorder::to_file(&path),
@@ -151,10 +156,15 @@ impl<M: Model> AnyModel for (String, M) {
             })
         })?;
         if let Some(cases) = run.cases {
-            let (folder, digits) = (claim(cases, &file_name(name), &[])?, tests.len().to_string().len());
-            stages.map(tests.len(), |stage, index| {
+            let (folder, digits) =
+                (claim_folder(cases, &file_name(name), &[])?, tests.len().to_string().len());
+            pool.map(tests.len(), |runner, index| {
                 let case = folder.join(format!("{:0digits$}", index + 1));
-                export::write_case(&mut Trial { name, model, stage }, &picked(&actions, &tests[index]), &case)
+                export::write_case(
+                    &mut Trial { name, model, runner },
+                    &picked(&actions, &tests[index]),
+                    &case,
+                )
             })?;
         }
         let (states_covered, transitions_covered) = coverage(&graph, &tests, &failures);
@@ -172,28 +182,25 @@ impl<M: Model> AnyModel for (String, M) {
         })
     }
 
-    fn minimize(
-        &self,
-        replay: &Replay,
-        recording: &Recording,
-        output: &dyn Fn() -> RecorderBuilder,
-    ) -> Result<Option<Minimized>> {
-        let ((name, model), texts) = (self, recorded_actions(&self.0, recording));
+    fn minimize(&self, replay: &Replay, output: &dyn Fn() -> RecorderBuilder) -> Result<Option<Minimized>> {
+        let Self { name, model } = self;
+        let recording = replay.recording();
+        let texts = recorded_actions(name, recording);
         if texts.is_empty() {
             return Ok(None);
         }
         let read = |text: &str| {
             serde_json::from_str(text).map_err(|error| {
-                CaseError::Game(format!(
+                PlaytestError::Game(format!(
                     "{text} is no longer an action of {name:?}: {error}; run `model` again"
                 ))
             })
         };
         let actions: Vec<M::Action> = texts.into_iter().map(read).collect::<Result<_>>()?;
-        let (stage, actions) =
-            (&mut Stage::new(afteraction_replayer::first_bus(replay)?)?, Vec::from_iter(&actions));
-        afteraction_core::driver::set_mode(&mut stage.bus, afteraction_core::Mode::Live);
-        let mut trial = Trial { name, model, stage };
+        let actions = Vec::from_iter(&actions);
+        let runner = &mut Runner::new(afteraction_replayer::first_bus(replay)?)?;
+        runner.bus.set_mode(afteraction_core::Mode::Live);
+        let mut trial = Trial { name, model, runner };
         let Some(failure) = trial.run(&actions)? else { return Ok(None) };
         let (shortest, failure) =
             trial.record_shortest(&actions, &failure, output().parent(recording.id(), recording.start()))?;
@@ -203,7 +210,7 @@ impl<M: Model> AnyModel for (String, M) {
             ticks: shortest.iter().map(|action| u64::from(model.ticks(action).max(1))).sum(),
             inputs_before: actions.len(),
             ticks_before: recording.end() - recording.start(),
-            ticks_run: trial.stage.ticks_run,
+            ticks_run: trial.runner.ticks_run,
             complete: true,
         }))
     }

@@ -1,10 +1,9 @@
 //! What a user writes: how a feature should behave.
 
+use afteraction_capture::differences;
 use afteraction_core::{Bus, BusError, Value};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-
-use crate::captures::differences;
 
 /// A small description of how a feature should behave, from which tests are generated.
 pub trait Model: Send + Sync + 'static {

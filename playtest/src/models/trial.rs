@@ -1,14 +1,14 @@
 //! Takes some actions in the model and in the game, and compares the two after each.
 
-use afteraction_core::driver;
+use afteraction_core::access::Inspect;
 use afteraction_recorder::{Recorder, RecorderBuilder};
 use afteraction_store::{Recording, crash_text};
 
 use super::model::Model;
-use crate::error::{CaseError, Result};
+use crate::error::{PlaytestError, Result};
 use crate::minimize::shrink;
+use crate::runner::Runner;
 use crate::signature::Signature;
-use crate::stage::Stage;
 
 /// What makes two failures the same one.
 #[derive(Clone, PartialEq, Eq)]
@@ -28,7 +28,7 @@ pub(super) struct Failure {
 pub(super) struct Trial<'a, M> {
     pub name: &'a str,
     pub model: &'a M,
-    pub stage: &'a mut Stage,
+    pub runner: &'a mut Runner,
 }
 
 /// A recording keeps each action as a tag, with its JSON as the description.
@@ -46,14 +46,14 @@ pub(super) fn recorded_actions<'r>(model: &str, recording: &'r Recording) -> Vec
 
 pub(super) fn action_text(action: &impl serde::Serialize) -> Result<String> {
     serde_json::to_string(action)
-        .map_err(|error| CaseError::Game(format!("a model's action must have a JSON form: {error}")))
+        .map_err(|error| PlaytestError::Game(format!("a model's action must have a JSON form: {error}")))
 }
 
 impl<M: Model> Trial<'_, M> {
     fn mismatch(&self, state: &M::State) -> Result<Option<(Way, String)>> {
         let expectations = self.model.expect(state);
         let is_wanted = |part: &str| expectations.iter().any(|expected| expected.path.starts_with(part));
-        let game = driver::named_state(&driver::partial_snapshot(&self.stage.bus, is_wanted)?, is_wanted)?;
+        let game = self.runner.bus.partial_snapshot(is_wanted)?.to_value(is_wanted)?;
         Ok(expectations
             .into_iter()
             .find_map(|expected| expected.complaint(&game).map(|text| (Way::Mismatch(expected.path), text))))
@@ -61,9 +61,9 @@ impl<M: Model> Trial<'_, M> {
 
     /// Takes one action in the game alone, and returns how the game died, if it did.
     pub fn perform(&mut self, action: &M::Action) -> Result<Option<(Way, String)>> {
-        self.model.perform(&self.stage.bus, action)?;
+        self.model.perform(&self.runner.bus, action)?;
         for _ in 0..self.model.ticks(action).max(1) {
-            if let Some(crash) = self.stage.step()? {
+            if let Some(crash) = self.runner.step()? {
                 return Ok(Some((Way::Crash(Signature::of(&crash)), crash_text(&crash))));
             }
         }
@@ -79,7 +79,7 @@ impl<M: Model> Trial<'_, M> {
         {
             taken += 1;
             if let Some(recorder) = recorder {
-                recorder.tag(&self.stage.bus, &tag_name(self.name, taken), &action_text(action)?)?;
+                recorder.tag(&self.runner.bus, &tag_name(self.name, taken), &action_text(action)?)?;
             }
             self.model.apply(&mut state, action);
             problem = self.perform(action)?.map_or_else(|| self.mismatch(&state), |death| Ok(Some(death)))?;
@@ -88,7 +88,7 @@ impl<M: Model> Trial<'_, M> {
     }
 
     pub fn run(&mut self, actions: &[&M::Action]) -> Result<Option<Failure>> {
-        self.stage.reset()?;
+        self.runner.reset()?;
         self.compare(actions, None)
     }
 
@@ -103,8 +103,8 @@ impl<M: Model> Trial<'_, M> {
             Ok(self.run(kept)?.filter(|again| again.way == failure.way).map(|again| again.taken))
         };
         let shortest = shrink(actions[..failure.taken].to_vec(), fails)?;
-        self.stage.reset()?;
-        let recorder = output.attach(&mut self.stage.bus)?;
+        self.runner.reset()?;
+        let recorder = output.attach(&mut self.runner.bus)?;
         let again = self.compare(&shortest, Some(&recorder))?;
         let has_crashed = again.as_ref().is_some_and(|again| matches!(again.way, Way::Crash(_)));
         let text = again
@@ -112,9 +112,9 @@ impl<M: Model> Trial<'_, M> {
                 again.text
             });
         if !has_crashed {
-            recorder.tag(&self.stage.bus, "mismatch", &text)?;
+            recorder.tag(&self.runner.bus, "mismatch", &text)?;
         }
-        self.stage.finish(recorder, has_crashed)?;
+        self.runner.finish(recorder, has_crashed)?;
         Ok((shortest, text))
     }
 }

@@ -3,7 +3,8 @@
 use std::fmt;
 
 use afteraction_core::FieldDifference;
-use afteraction_core::text::{printable, side};
+use afteraction_core::text::printable;
+use afteraction_core::value::side_text;
 
 /// What [`Replay::check`](crate::Replay::check) found. It displays as a report.
 #[derive(Clone, Debug, Default)]
@@ -125,8 +126,8 @@ impl fmt::Display for Finding {
                 "{}{}: {} or {}",
                 if field.is_empty() { "" } else { "." },
                 printable(field),
-                side(a.as_ref()),
-                side(b.as_ref())
+                side_text(a.as_ref()),
+                side_text(b.as_ref())
             )?;
         }
         let (cause, remedy) = (self.diagnosis.cause(), self.diagnosis.remedy());

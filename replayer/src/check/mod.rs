@@ -5,37 +5,19 @@ mod reruns;
 mod restores;
 mod sample;
 
-use afteraction_core::driver;
+use afteraction_core::access::Inspect;
 use afteraction_recorder::RecorderBuilder;
-use afteraction_store::{self as store, Recording, ReplayError};
+use afteraction_store::{Blocks, Recording, ReplayError};
 pub use findings::{Checkup, Diagnosis, Finding};
 use sample::Sample;
 
-use crate::Result;
-use crate::engine::Engine;
-use crate::{Replay, Verdict};
+use crate::{Replay, Result, Verdict};
 
 /// Runs the same replay in a process of its own, up to a tick, and returns what that recorded.
-pub type FreshProcess<'f> = dyn FnMut(u64) -> Result<Recording> + 'f;
-
-/// Returns false if the game crashed on the way.
-fn run_until(engine: &mut Engine, tick: u64) -> Result<bool> {
-    match (engine.bus.tick()..tick).try_for_each(|_| engine.run_tick()) {
-        Err(ReplayError::Crashed(_)) => Ok(false),
-        ran => ran.map(|()| true),
-    }
-}
-
-/// The fresh process's side: records every message and hash up to a tick, and the state there.
-pub fn record_witness(replay: &Replay, until: u64, output: RecorderBuilder) -> Result<()> {
-    let mut engine = replay.simulation()?;
-    let recorder = output.keyframe_every(0).attach(&mut engine.bus)?;
-    run_until(&mut engine, until)?;
-    Ok(recorder.finish(&engine.bus).map(drop)?)
-}
+type FreshProcess<'f> = dyn FnMut(u64) -> Result<Recording> + 'f;
 
 /// Without a fresh process, the recording stands in for one.
-pub fn check(replay: &Replay, mut fresh_process: Option<&mut FreshProcess<'_>>) -> Result<Checkup> {
+fn check(replay: &Replay, mut fresh_process: Option<&mut FreshProcess<'_>>) -> Result<Checkup> {
     let recording = replay.recording();
     if recording.start() == recording.end() {
         return Err(ReplayError::Unsupported("the recording has no ticks to check; record at least one"));
@@ -60,7 +42,7 @@ pub fn check(replay: &Replay, mut fresh_process: Option<&mut FreshProcess<'_>>) 
         let mut elsewhere = || {
             let rerun = fresh_process.as_mut().map(|fresh| fresh(seen.tick + 1)).transpose()?;
             rerun
-                .map_or(Ok(None), |rerun| store::keyframe_at(&rerun, seen.tick + 1))?
+                .map_or(Ok(None), |rerun| rerun.keyframe_at(seen.tick + 1))?
                 .map(Sample::of_keyframe)
                 .transpose()
         };
@@ -82,7 +64,7 @@ pub fn check(replay: &Replay, mut fresh_process: Option<&mut FreshProcess<'_>>) 
     }
 
     checkup.notes.append(&mut suspects);
-    if let Some(part) = driver::unsaved_part(&replay.simulation()?.bus) {
+    if let Some(part) = replay.simulation()?.bus.unsaved_part() {
         checkup.notes.push(format!("restoring was not checked, since {part:?} has no saved form"));
     } else if seen.as_ref().is_none_or(|seen| seen.tick > recording.start()) {
         let is_known = |found: &Finding| {
@@ -97,4 +79,32 @@ pub fn check(replay: &Replay, mut fresh_process: Option<&mut FreshProcess<'_>>) 
     }
     checkup.findings.sort_by_key(|finding| finding.tick);
     Ok(checkup)
+}
+
+impl Replay {
+    /// Hunts for non-determinism, and names its likely cause.
+    ///
+    /// It holds the recording against two runs in this process, and a straight run against buses
+    /// restored from snapshots. It sleeps for a second or two, to let any clock move. The `check`
+    /// command adds a fresh process, as [`check_with_process`](Self::check_with_process) does.
+    pub fn check(&self) -> Result<Checkup> {
+        check(self, None)
+    }
+
+    /// Like [`check`](Self::check), with a fresh process too. `run_elsewhere` has another process of this program
+    /// call [`record_until`](Self::record_until) for a tick, and returns what that recorded.
+    pub fn check_with_process(
+        &self,
+        mut run_elsewhere: impl FnMut(u64) -> Result<Recording>,
+    ) -> Result<Checkup> {
+        check(self, Some(&mut run_elsewhere))
+    }
+
+    /// Records every message and hash up to a tick, and the state there.
+    pub fn record_until(&self, tick: u64, output: RecorderBuilder) -> Result<()> {
+        let mut engine = self.simulation()?;
+        let recorder = output.keyframe_every(0).attach(&mut engine.bus)?;
+        engine.run_until(tick)?;
+        Ok(recorder.finish(&engine.bus).map(drop)?)
+    }
 }

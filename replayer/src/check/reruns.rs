@@ -6,9 +6,8 @@ use afteraction_core::text::join;
 use afteraction_core::value::Hazard;
 
 use super::sample::{Sample, Spot};
-use super::{Diagnosis, Finding, run_until};
-use crate::Result;
-use crate::{Divergence, EvidenceKind, Replay};
+use super::{Diagnosis, Finding};
+use crate::{Divergence, EvidenceKind, Replay, Result};
 
 /// Long enough for a clock that counts whole seconds to move.
 pub(super) const PAUSE: Duration = Duration::from_millis(1050);
@@ -17,9 +16,9 @@ const QUICK_RUNS: usize = 6;
 
 fn sample(replay: &Replay, tick: u64, pause: Duration) -> Result<Sample> {
     let mut engine = replay.simulation()?;
-    if run_until(&mut engine, tick)? {
+    if engine.run_until(tick)? {
         std::thread::sleep(pause);
-        run_until(&mut engine, tick + 1)?;
+        engine.run_until(tick + 1)?;
     }
     Sample::after_tick(&engine.bus)
 }

@@ -1,16 +1,17 @@
 //! Runs restored buses beside a straight one, and finds the part whose saving loses something.
 
-use afteraction_core::driver::{self, BUS_PART};
+use afteraction_core::access::{Inspect, InspectBus, Rerun};
+use afteraction_core::registry::BUS_PART;
+use afteraction_core::saved::SavedPart;
 use afteraction_core::text::join;
 use afteraction_core::value::Hazard;
 use afteraction_core::{Bus, BusError};
 use afteraction_store::ReplayError;
 
 use super::sample::Sample;
-use super::{Diagnosis, Finding, run_until};
-use crate::Replay;
-use crate::Result;
+use super::{Diagnosis, Finding};
 use crate::engine::Engine;
+use crate::{Replay, Result};
 
 /// How long each restored bus runs before it is restored again. Short lives try many moments, and
 /// long ones let a late effect show. Primes keep them out of step with the game's own periods.
@@ -18,12 +19,12 @@ const LIVES: [u64; 3] = [7, 61, 601];
 
 /// The state's hash, and those of the last tick's messages. The order of a hash table is in neither.
 fn digest(bus: &Bus) -> Result<(u64, Vec<Option<u64>>)> {
-    let log = driver::log(bus);
+    let log = bus.last_log();
     let messages = log
         .entries
         .iter()
         .map(|entry| log.queues[usize::from(entry.kind)].order_free_hash(entry.row as usize).ok());
-    Ok((if driver::is_poisoned(bus) { 0 } else { driver::order_free_hash(bus)? }, messages.collect()))
+    Ok((if bus.is_poisoned() { 0 } else { bus.hash_without_order()? }, messages.collect()))
 }
 
 /// The first finding before `end`.
@@ -41,12 +42,12 @@ pub(super) fn hunt(replay: &Replay, end: u64) -> Result<Option<Finding>> {
                 return Ok(Some(finding));
             }
         }
-        if !run_until(&mut straight, tick + 1)? {
+        if !straight.run_until(tick + 1)? {
             break;
         }
         let expected = digest(&straight.bus)?;
         for (_, restored_at, shadow) in &mut shadows {
-            run_until(shadow, tick + 1)?;
+            shadow.run_until(tick + 1)?;
             if digest(&shadow.bus)? != expected {
                 return explain(replay, *restored_at, &straight.bus, &shadow.bus).map(Some);
             }
@@ -57,14 +58,14 @@ pub(super) fn hunt(replay: &Replay, end: u64) -> Result<Option<Finding>> {
 
 /// A finding if the state is not the same straight after the restore.
 fn restore(shadow: &mut Engine, straight: &Bus) -> Result<Option<Finding>> {
-    if driver::is_poisoned(straight) {
+    if straight.is_poisoned() {
         return Ok(None);
     }
-    let (keyframe, tick) = (driver::keyframe(straight)?, straight.tick());
+    let (keyframe, tick) = (straight.keyframe()?, straight.tick());
     match shadow.restore(&keyframe) {
         Err(ReplayError::Bus(BusError::Unreadable { cause, .. })) => {
-            let is_unreadable = |saved: &&driver::SavedPart| {
-                let part = driver::catalog(straight).parts.iter().find(|part| part.name == saved.name);
+            let is_unreadable = |saved: &&SavedPart| {
+                let part = straight.catalog().parts.iter().find(|part| part.name == saved.name);
                 part.and_then(|part| part.reload)
                     .is_some_and(|reload| reload(&mut saved.columns.clone(), 0).is_err())
             };
@@ -81,7 +82,7 @@ fn restore(shadow: &mut Engine, straight: &Bus) -> Result<Option<Finding>> {
         }
         restored => restored?,
     }
-    if driver::order_free_hash(&shadow.bus)? == driver::order_free_hash(straight)? {
+    if shadow.bus.hash_without_order()? == straight.hash_without_order()? {
         return Ok(None);
     }
     let (before, after) = (Sample::of_keyframe(keyframe)?, Sample::of_state(&shadow.bus)?);
@@ -106,14 +107,14 @@ fn restore(shadow: &mut Engine, straight: &Bus) -> Result<Option<Finding>> {
 fn explain(replay: &Replay, restored_at: u64, straight: &Bus, shadow: &Bus) -> Result<Finding> {
     let (sample, expected) = (Sample::after_tick(straight)?, digest(straight)?);
     let spot = sample.first_spot(&Sample::after_tick(shadow)?);
-    let mut suspects: Vec<&str> = driver::catalog(straight).parts.iter().map(|part| &*part.name).collect();
+    let mut suspects: Vec<&str> = straight.catalog().parts.iter().map(|part| &*part.name).collect();
     suspects.sort_by_key(|&name| spot.as_ref().is_none_or(|spot| spot.name != name));
     let mut culprit = None;
     for name in suspects {
         let mut trial = replay.simulation()?;
-        run_until(&mut trial, restored_at)?;
-        driver::reload_in_place(&mut trial.bus, name)?;
-        run_until(&mut trial, straight.tick())?;
+        trial.run_until(restored_at)?;
+        trial.bus.reload_in_place(name)?;
+        trial.run_until(straight.tick())?;
         if digest(&trial.bus)? != expected {
             culprit = Some(name.to_owned());
             break;

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use afteraction_core::driver::{self, BUS_PART, Keyframe};
+use afteraction_core::access::{Inspect, InspectBus};
+use afteraction_core::registry::BUS_PART;
+use afteraction_core::saved::Keyframe;
 use afteraction_core::value::{Hazard, first_difference, hash, whole_difference};
 use afteraction_core::{Bus, BusError, FieldDifference, Value, ValueError};
 
@@ -47,15 +49,15 @@ impl Sample {
     }
 
     pub fn of_state(bus: &Bus) -> Result<Self> {
-        if driver::is_poisoned(bus) { Ok(Self::default()) } else { Self::of_keyframe(driver::keyframe(bus)?) }
+        if bus.is_poisoned() { Ok(Self::default()) } else { Self::of_keyframe(bus.keyframe()?) }
     }
 
     pub fn after_tick(bus: &Bus) -> Result<Self> {
-        let (mut sample, log) = (Self::of_state(bus)?, driver::log(bus));
+        let (mut sample, log) = (Self::of_state(bus)?, bus.last_log());
         for entry in &log.entries {
             let list = sample
                 .messages
-                .entry(driver::catalog(bus).name_of(entry.kind).to_string())
+                .entry(bus.catalog().name_of(entry.kind).to_string())
                 .or_insert(Value::Seq(Vec::new()));
             if let Value::Seq(list) = list {
                 list.push(log.value(entry).map_err(unreadable)?);

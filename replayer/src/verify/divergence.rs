@@ -4,7 +4,8 @@ use std::fmt;
 
 use afteraction_compare::{Cause, Difference, DifferenceKind, cause_text};
 use afteraction_core::FieldDifference;
-use afteraction_core::text::{join, printable, side};
+use afteraction_core::text::{join, printable};
+use afteraction_core::value::side_text;
 
 const LISTED: usize = 8;
 
@@ -108,7 +109,7 @@ impl Evidence {
 fn values_text(difference: &FieldDifference) -> String {
     match (&difference.a, &difference.b) {
         (None, None) => "differs, but only its digest was recorded".to_owned(),
-        (a, b) => format!("recorded {}, replayed {}", side(a.as_ref()), side(b.as_ref())),
+        (a, b) => format!("recorded {}, replayed {}", side_text(a.as_ref()), side_text(b.as_ref())),
     }
 }
 

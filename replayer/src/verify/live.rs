@@ -5,10 +5,12 @@ use std::ops::Range;
 
 use afteraction_compare::{FieldSum, PartValue, Run, Source, renamed_type};
 use afteraction_core::BusError;
-use afteraction_core::driver::{self, Digest, Directory, Tracker};
+use afteraction_core::access::{Inspect, InspectBus};
+use afteraction_core::registry::Directory;
+use afteraction_core::saved::{Digest, Tracker};
 use afteraction_core::value::{Columns, FactFinder, Path, TypeFacts};
 use afteraction_format::{Header, Span, Subject, TickBlock, TickBlockBuilder, TickInfo};
-use afteraction_store::{self as store, Recording};
+use afteraction_store::{Blocks, Recording};
 
 use crate::Result;
 use crate::engine::Engine;
@@ -33,8 +35,8 @@ pub(super) struct LiveRun {
 
 impl LiveRun {
     pub fn new(engine: Engine) -> Self {
-        let catalog = driver::catalog(&engine.bus);
-        let mut header = store::header(&engine.recording).clone();
+        let catalog = engine.bus.catalog();
+        let mut header = engine.recording.header().clone();
         header.types = catalog.messages.iter().map(|message| message.name.to_string()).collect();
         header.parts = catalog.parts.iter().map(|part| part.name.to_string()).collect();
         for name in header.omissions.types.iter_mut().chain(&mut header.omissions.actors) {
@@ -82,7 +84,7 @@ impl Run for LiveRun {
     }
 
     fn block(&mut self, tick: u64) -> Result<TickBlock> {
-        let (log, catalog) = (driver::log(&self.engine.bus), driver::catalog(&self.engine.bus));
+        let (log, catalog) = (self.engine.bus.last_log(), self.engine.bus.catalog());
         let mut block = TickBlockBuilder::new(Span::at(tick, 0));
         block
             .begin_tick(TickInfo { dt_ns: log.dt_ns, first_seq: log.first_seq, ..TickInfo::default() }, None);
@@ -109,7 +111,7 @@ impl Run for LiveRun {
         if packed.state_tick.replace(state_tick) != Some(state_tick) {
             packed.columns.clear();
             packed.columns.read_as(Vec::new());
-            driver::push_part(bus, &driver::catalog(bus).parts[part], &mut packed.columns)?;
+            bus.append_part(&bus.catalog().parts[part], &mut packed.columns)?;
         }
         let is_awake = packed.columns.rows() > 0;
         Ok(Some(PartValue { value: is_awake.then_some((&mut packed.columns, 0)), source: Source::EveryTick }))
@@ -135,7 +137,7 @@ impl Run for LiveRun {
     }
 
     fn facts(&mut self, subject: Subject, values: &Columns) -> TypeFacts {
-        let catalog = driver::catalog(&self.engine.bus);
+        let catalog = self.engine.bus.catalog();
         let finder = self.finders.entry(subject).or_default();
         let reload = match subject {
             Subject::Message(kind) => Some(catalog.messages[kind].reload),

@@ -1,6 +1,6 @@
 //! Tells quickly whether a replayed tick has sent exactly what was stored, as nearly all do.
 
-use afteraction_core::driver;
+use afteraction_core::access::{Inspect, InspectBus};
 use afteraction_core::value::Columns;
 
 use super::live::LiveRun;
@@ -10,7 +10,7 @@ use crate::engine::Engine;
 /// Whether the last tick has the stored length, and messages of the same types, actors and hashes.
 pub(super) fn are_identical(live: &mut LiveRun) -> Result<bool> {
     let Engine { bus, cursor, .. } = &mut live.engine;
-    let (log, catalog) = (driver::log(bus), driver::catalog(bus));
+    let (log, catalog) = (bus.last_log(), bus.catalog());
     let block = cursor.block(log.tick)?;
     if block.info(log.tick).dt_ns != log.dt_ns {
         return Ok(false);

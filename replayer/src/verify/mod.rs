@@ -10,9 +10,9 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use afteraction_compare::{Comparer, Run, Runs, ShortfallKind, StoredRun, lines_up, shortfall};
-use afteraction_core::driver;
+use afteraction_core::access::{Inspect, InspectBus};
 use afteraction_format::{Crash, TickInfo};
-use afteraction_store::{self as store, Recording, ReplayError, ticks_text};
+use afteraction_store::{Blocks, Recording, ReplayError, ticks_text};
 pub use divergence::{Divergence, Evidence, EvidenceKind};
 use live::LiveRun;
 pub use verdict::Verdict;
@@ -75,7 +75,7 @@ impl Verification {
     fn check_all(&mut self, progress: &mut dyn FnMut(u64)) -> Result<()> {
         let first = self.tick();
         self.comparing(|comparer, runs| comparer.compare_keyframes(runs, first))?;
-        while self.tick() < self.recording.end() && !driver::is_poisoned(&self.live.engine.bus) {
+        while self.tick() < self.recording.end() && !self.live.engine.bus.is_poisoned() {
             let has_differed = self.comparer.has_difference();
             if has_differed && !self.comparer.is_waiting() {
                 break;
@@ -112,9 +112,7 @@ impl Verification {
             outcome if info.died => return outcome,
             outcome => outcome?,
         }
-        if let Some((name, recorded)) =
-            driver::unmatched_external(&self.live.engine.bus).filter(|_| !is_cut_short)
-        {
+        if let Some((name, recorded)) = self.live.engine.bus.unmatched_external().filter(|_| !is_cut_short) {
             self.comparer.miss_external(tick, name, recorded);
         }
         self.check_messages(tick, info)?;
@@ -122,13 +120,13 @@ impl Verification {
     }
 
     fn check_messages(&mut self, tick: u64, info: TickInfo) -> Result<()> {
-        self.live.directory.enter(driver::log(&self.live.engine.bus));
+        self.live.directory.enter(self.live.engine.bus.last_log());
         if info.lacks_derived {
             self.ticks_without_messages += 1;
         } else if !messages::are_identical(&mut self.live)? {
             self.comparing(|comparer, runs| comparer.compare_messages(runs, tick, [true; 2]))?;
         }
-        self.live.directory.leave(driver::log(&self.live.engine.bus), |_, _| {});
+        self.live.directory.leave(self.live.engine.bus.last_log(), |_, _| {});
         Ok(())
     }
 
@@ -149,8 +147,8 @@ impl Verification {
     fn resume_from(&mut self, tick: u64) -> Result<bool> {
         self.comparing(|comparer, runs| comparer.settle(runs, u64::MAX))?;
         let keyframe = match self.keyframes.range(tick..).next() {
-            Some(&next) if driver::unsaved_part(&self.live.engine.bus).is_none() => {
-                store::keyframe_at(&self.recording, next)?
+            Some(&next) if self.live.engine.bus.unsaved_part().is_none() => {
+                self.recording.keyframe_at(next)?
             }
             _ => None,
         };
@@ -170,7 +168,7 @@ impl Verification {
         let uncompared: BTreeSet<String> = reshaped.map(|change| change.type_name.clone()).collect();
         let mut verdict = Verdict {
             ticks_checked: self.ticks_checked,
-            suspects: first.iter().flat_map(|_| driver::suspects(&self.live.engine.bus)).collect(),
+            suspects: first.iter().flat_map(|_| self.live.engine.bus.suspects()).collect(),
             first,
             uncompared: uncompared.into_iter().collect(),
             recorded_crash: self.recording.crash().cloned(),

@@ -1,6 +1,7 @@
 //! A late start, other ids or another order in a list leave one change as one.
 
-use afteraction::{ActorId, DiffReport, Recording, Tick};
+use afteraction::compare::DiffReport;
+use afteraction::{ActorId, Recording, Tick};
 use serde::{Deserialize, Serialize};
 
 use super::diff;

@@ -1,6 +1,7 @@
 //! What a file has lost, or never held, is no pass.
 
-use afteraction::{Bus, Control, Outcome, Recorder, Recording, Replay, ShortfallKind, Tick};
+use afteraction::compare::{Outcome, ShortfallKind};
+use afteraction::{Bus, Control, Recorder, Recording, Replay, Tick};
 
 use super::{diff, verify};
 use crate::arena;

@@ -8,7 +8,9 @@ mod refactors;
 mod seeks;
 mod town;
 
-use afteraction::{Diff, DiffReport, Game, Recording, Replay, Rules, Verdict};
+use afteraction::compare::{DiffReport, Rules};
+use afteraction::replay::Verdict;
+use afteraction::{Diff, Game, Recording, Replay};
 
 fn diff(a: &Recording, b: &Recording, rules: &str) -> DiffReport {
     Diff::new(a, b).rules(Rules::from_toml(rules).unwrap()).run().unwrap()

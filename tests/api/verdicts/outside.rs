@@ -1,6 +1,7 @@
 //! Crashes, externals and peers count as differences.
 
-use afteraction::{DifferenceKind, Recorder, Recording, Tick};
+use afteraction::compare::DifferenceKind;
+use afteraction::{Recorder, Recording, Tick};
 
 use super::{diff, verify};
 use crate::support::{Memory, assert_says, game, record, steps};

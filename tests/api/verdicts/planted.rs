@@ -1,6 +1,6 @@
 //! One change at a random tick and field, under random refactors and rules.
 
-use afteraction::Outcome;
+use afteraction::compare::Outcome;
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use afteraction::{Game, Outcome, Recorder, Replay, ShortfallKind, Tick, Value};
+use afteraction::compare::{Outcome, ShortfallKind};
+use afteraction::{Game, Recorder, Replay, Tick, Value};
 use serde::{Deserialize, Serialize};
 
 use super::town::{Edit, Fault, Refactor, Spot, first_version, record, town};

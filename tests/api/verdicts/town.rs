@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::marker::PhantomData;
 
-use afteraction::{Data, Game, Recording, Tick};
+use afteraction::bus::Data;
+use afteraction::{Game, Recording, Tick};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::support::{game, record_with, steps};
@@ -221,7 +222,7 @@ pub fn first_version() -> Game {
 }
 
 pub fn record(game: &Game, keeps_state: bool) -> Recording {
-    let configure = |recorder: afteraction::RecorderBuilder| {
+    let configure = |recorder: afteraction::record::RecorderBuilder| {
         recorder.keyframe_every(KEYFRAME_EVERY).keep_state(keeps_state)
     };
     record_with(game, configure, |bus| steps(bus, TICKS)).open()

@@ -7,7 +7,8 @@ use bevy_input::touch::TouchPhase;
 use bevy_math::Vec2;
 use bevy_window::{CursorMoved, WindowEvent, WindowFocused};
 
-use super::{Input, OtherEvent, WindowState, gamepads, primary_window, write};
+use super::kinds::WindowState;
+use super::{Input, OtherEvent, gamepads, primary_window, write};
 use crate::log::remap;
 
 /// The devices as the inputs so far have left them.

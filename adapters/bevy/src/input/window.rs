@@ -6,18 +6,9 @@ use bevy_math::Vec2;
 use bevy_window::{Window, WindowEvent};
 use serde::{Deserialize, Serialize};
 
+use super::kinds::WindowState;
 use super::{ButtonInput, Cursor, Focus, Input, KeyInput, Motion, OtherEvent, Wheel, primary_window};
 use crate::log::remap;
-
-/// What the backend writes into the primary `Window`, in physical pixels.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(crate) struct WindowState {
-    width: u32,
-    height: u32,
-    scale_factor: f32,
-    focused: bool,
-    cursor: Option<Vec2>,
-}
 
 impl WindowState {
     pub fn of(window: &Window) -> Self {

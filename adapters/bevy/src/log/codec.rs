@@ -5,7 +5,8 @@
 use std::cell::{Cell, RefCell};
 use std::marker::PhantomData;
 
-use afteraction::{Value, ValueError};
+use afteraction::Value;
+use afteraction::bus::ValueError;
 use bevy_ecs::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};

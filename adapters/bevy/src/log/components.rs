@@ -2,7 +2,9 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use afteraction::{ActorId, Builder, Ctx, Despawned, ValueError};
+use afteraction::adapter::EngineHooks;
+use afteraction::bus::ValueError;
+use afteraction::{ActorId, Builder, Ctx, Despawned};
 use bevy_ecs::change_detection::Tick;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
@@ -11,22 +13,13 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
+use super::Unlogged;
+use super::actor_map::ActorMap;
+use super::change_log::ChangeLog;
+use super::channel::{Channel, Removed};
 use super::codec::{Codec, Latest, Logged};
+use super::column::Column;
 use super::digest::mix;
-use super::roster::Roster;
-use super::scribe::Scribe;
-use super::{Channel, Removed, Unlogged};
-
-#[derive(Serialize, Deserialize)]
-#[serde(transparent, bound = "")]
-pub(super) struct Column<C: Codec>(pub IndexMap<ActorId, Latest<C>, FxBuildHasher>);
-
-impl<C: Codec> Column<C> {
-    /// A sum, since a playback keeps the rows in another order.
-    fn hash(&self) -> u64 {
-        self.0.iter().map(|(actor, latest)| mix(latest.hash, actor.to_bits())).fold(0, u64::wrapping_add)
-    }
-}
 
 type Logging = (Allow<Disabled>, Without<Unlogged>);
 
@@ -38,7 +31,7 @@ pub(super) struct ComponentLog<C: Codec<Live: Component>> {
     query: QueryState<Ref<'static, C::Live>, Logging>,
     last_written: Tick,
     #[cfg(feature = "render")]
-    shown: super::puppets::Shown,
+    shown: super::stand_ins::Shown,
 }
 
 impl<C: Codec<Live: Component>> ComponentLog<C> {
@@ -87,7 +80,7 @@ impl<C: Codec<Live: Component>> Channel for ComponentLog<C> {
         &mut self,
         name: &str,
         world: &mut World,
-        roster: &mut Roster,
+        actor_map: &mut ActorMap,
         ctx: &mut Ctx<'_>,
     ) -> Result<(), ValueError> {
         let now = world.increment_change_tick();
@@ -97,11 +90,11 @@ impl<C: Codec<Live: Component>> Channel for ComponentLog<C> {
         let query = self.query.query(world);
         let mut outcome = Ok(());
         ctx.with(|Column::<C>(rows), ctx| {
-            let (mut scribe, mut index) = (Scribe { world, roster, ctx }, 0);
+            let (mut change_log, mut index) = (ChangeLog { world, actor_map, ctx }, 0);
             while let Some((&actor, latest)) = rows.get_index_mut(index) {
                 let Ok(live) = query.get(self.entities[index]) else {
-                    if scribe.ctx.is_alive(actor) {
-                        scribe.ctx.send_about(actor, Removed { part: name.to_owned() });
+                    if change_log.ctx.is_alive(actor) {
+                        change_log.ctx.send_about(actor, Removed { part: name.to_owned() });
                     }
                     rows.swap_remove_index(index);
                     self.entities.swap_remove(index);
@@ -111,7 +104,7 @@ impl<C: Codec<Live: Component>> Channel for ComponentLog<C> {
                 if live.last_changed().is_newer_than(since, now) {
                     let known = Some(latest.hash);
                     if let Err(error) =
-                        scribe.send_change(&*live, known, Some(actor), |changed| *latest = changed)
+                        change_log.send_change(&*live, known, Some(actor), |changed| *latest = changed)
                     {
                         outcome = Err(error);
                     }
@@ -120,13 +113,13 @@ impl<C: Codec<Live: Component>> Channel for ComponentLog<C> {
             for (entity, live) in
                 added.into_iter().filter_map(|entity| Some((entity, query.get(entity).ok()?)))
             {
-                let actor = scribe.roster.actor(entity, world, scribe.ctx);
+                let actor = change_log.actor_map.actor(entity, world, change_log.ctx);
                 let Some(actor) = actor.filter(|actor| !rows.contains_key(actor)) else { continue };
                 let add_row = |latest| {
                     rows.insert(actor, latest);
                     self.entities.push(entity);
                 };
-                if let Err(error) = scribe.send_change(&*live, None, Some(actor), add_row) {
+                if let Err(error) = change_log.send_change(&*live, None, Some(actor), add_row) {
                     outcome = Err(error);
                 }
             }
@@ -138,11 +131,11 @@ impl<C: Codec<Live: Component>> Channel for ComponentLog<C> {
     fn show(
         &mut self,
         world: &mut World,
-        cast: &mut super::puppets::Cast,
+        stand_ins: &mut super::stand_ins::StandIns,
         state: &afteraction::State,
     ) -> Result<(), ValueError> {
         self.take_added();
         self.shown.extend(self.entities.drain(..).map(|entity| (entity, None)));
-        cast.dress(world, state.get::<Column<C>>(), &mut self.shown)
+        stand_ins.apply(world, state.get::<Column<C>>(), &mut self.shown)
     }
 }

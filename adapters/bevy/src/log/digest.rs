@@ -4,7 +4,7 @@
 //! of a NaN, and it never changes, since recordings store it. It takes one multiplication for each number, which
 //! is several times quicker.
 
-use afteraction::ValueError;
+use afteraction::bus::ValueError;
 use serde::ser::{self, Serialize, Serializer};
 
 #[inline]

@@ -1,13 +1,14 @@
 //! The log of one message type.
 
-use afteraction::{Builder, Ctx, ValueError};
+use afteraction::bus::ValueError;
+use afteraction::{Builder, Ctx};
 use bevy_ecs::message::MessageCursor;
 use bevy_ecs::prelude::*;
 
-use super::Channel;
+use super::actor_map::ActorMap;
+use super::change_log::ChangeLog;
+use super::channel::Channel;
 use super::codec::{Codec, Logged};
-use super::roster::Roster;
-use super::scribe::Scribe;
 
 pub(super) struct MessageLog<C: Codec<Live: Message>>(MessageCursor<C::Live>);
 
@@ -26,13 +27,15 @@ impl<C: Codec<Live: Message>> Channel for MessageLog<C> {
         &mut self,
         _: &str,
         world: &mut World,
-        roster: &mut Roster,
+        actor_map: &mut ActorMap,
         ctx: &mut Ctx<'_>,
     ) -> Result<(), ValueError> {
         let messages = world.get_resource::<Messages<C::Live>>().map(|all| self.0.read(all));
-        let mut scribe = Scribe { world, roster, ctx };
-        let sent =
-            messages.into_iter().flatten().map(|message| scribe.send_change::<C>(message, None, None, drop));
+        let mut change_log = ChangeLog { world, actor_map, ctx };
+        let sent = messages
+            .into_iter()
+            .flatten()
+            .map(|message| change_log.send_change::<C>(message, None, None, drop));
         // One that fails must not keep the rest out.
         sent.reduce(Result::and).unwrap_or(Ok(()))
     }

@@ -3,31 +3,34 @@
 //! Invariant: what is sent, and in which order, depends neither on `Entity` values nor on tables. Both differ
 //! between an app with a window and one without.
 
+mod actor_map;
+mod change_log;
+mod channel;
 mod codec;
+mod column;
 mod components;
 mod digest;
 mod messages;
-#[cfg(feature = "render")]
-mod puppets;
 mod reflected;
 mod remap;
 mod resources;
-mod roster;
-mod scribe;
+#[cfg(feature = "render")]
+mod stand_ins;
 
-use afteraction::{Builder, Ctx, ValueError};
+use actor_map::{ActorMap, EntityActor};
+use afteraction::bus::ValueError;
+use afteraction::{Builder, Ctx};
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_reflect::{FromReflect, GetTypeRegistration, TypePath};
+pub use channel::Unlogged;
+use channel::{Channel, Entry, Logs, Removed};
 use codec::BySerde;
 use components::ComponentLog;
 use messages::MessageLog;
-#[cfg(feature = "render")]
-pub(crate) use puppets::show;
 use reflected::ByReflect;
 pub(crate) use remap::remap;
 use resources::ResourceLog;
-use roster::{EntityActor, Roster};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -70,62 +73,9 @@ mod sealed {
     impl Sealed for bevy_app::App {}
 }
 
-/// Keeps an entity's components out of the log. It is for what a replay will not repeat, such as a frame counter on the screen.
-#[derive(Component, Clone, Copy, Debug, Default)]
-pub struct Unlogged;
-
-/// A logged component was taken from the entity that this is about, or a logged resource from the world.
-#[derive(Serialize, Deserialize)]
-struct Removed {
-    part: String,
-}
-
-/// The log of one type.
-trait Channel: Send + Sync {
-    fn register(&self, name: &str, builder: &mut Builder);
-    fn write(
-        &mut self,
-        name: &str,
-        world: &mut World,
-        roster: &mut Roster,
-        ctx: &mut Ctx<'_>,
-    ) -> Result<(), ValueError>;
-    /// Makes the world look as the state does.
-    #[cfg(feature = "render")]
-    fn show(
-        &mut self,
-        _: &mut World,
-        _: &mut puppets::Cast,
-        _: &afteraction::State,
-    ) -> Result<(), ValueError> {
-        Ok(())
-    }
-}
-
-struct Entry {
-    name: String,
-    channel: Box<dyn Channel>,
-    has_failed: bool,
-}
-
-impl Entry {
-    /// Once, since it would fail in every frame.
-    fn report(&mut self, result: Result<(), ValueError>) {
-        if let Some(error) = result.err().filter(|_| !std::mem::replace(&mut self.has_failed, true)) {
-            tracing::error!("a value of {:?} is left out: {error}", self.name);
-        }
-    }
-}
-
-#[derive(Resource, Default)]
-struct Logbook {
-    entries: Vec<Entry>,
-    roster: Roster,
-}
-
 fn add<'a, C: Channel + 'static>(app: &'a mut App, name: &str, new: fn(&mut World) -> C) -> &'a mut App {
     let entry = Entry { name: name.to_owned(), channel: Box::new(new(app.world_mut())), has_failed: false };
-    app.world_mut().get_resource_or_init::<Logbook>().entries.push(entry);
+    app.world_mut().get_resource_or_init::<Logs>().entries.push(entry);
     app
 }
 
@@ -172,18 +122,33 @@ impl LogApp for App {
 
 pub(crate) fn register(world: &World, builder: &mut Builder) {
     builder.message::<Removed>("removed").actor::<EntityActor>("entity");
-    for entry in world.get_resource::<Logbook>().into_iter().flat_map(|logbook| &logbook.entries) {
+    for entry in world.get_resource::<Logs>().into_iter().flat_map(|logs| &logs.entries) {
         entry.channel.register(&entry.name, builder);
     }
 }
 
 pub(crate) fn write_frame(world: &mut World, ctx: &mut Ctx<'_>) {
-    world.try_resource_scope(|world, mut logbook: Mut<'_, Logbook>| {
-        let Logbook { entries, roster } = &mut *logbook;
-        roster.begin_frame(world, ctx);
+    world.try_resource_scope(|world, mut logs: Mut<'_, Logs>| {
+        let Logs { entries, actor_map } = &mut *logs;
+        actor_map.begin_frame(world, ctx);
         for entry in entries {
-            let written = entry.channel.write(&entry.name, world, roster, ctx);
+            let written = entry.channel.write(&entry.name, world, actor_map, ctx);
             entry.report(written);
         }
+    });
+}
+
+/// `state` is that of a playback.
+#[cfg(feature = "render")]
+pub(crate) fn show(world: &mut World, state: &afteraction::State) {
+    world.try_resource_scope(|world, mut logs: Mut<'_, Logs>| {
+        let known = world.remove_resource::<stand_ins::StandIns>();
+        let mut stand_ins = known.unwrap_or_else(|| stand_ins::StandIns::new(&logs.actor_map));
+        for entry in &mut logs.entries {
+            let shown = entry.channel.show(world, &mut stand_ins, state);
+            entry.report(shown);
+        }
+        stand_ins.clear_the_rest(world);
+        world.insert_resource(stand_ins);
     });
 }

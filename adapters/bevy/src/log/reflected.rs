@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::marker::PhantomData;
 use std::sync::{LazyLock, PoisonError, RwLock, RwLockReadGuard};
 
+use afteraction::adapter::DecodeWith;
 use bevy_asset::uuid::Uuid;
 use bevy_asset::{AssetPath, ReflectHandle, UntypedHandle};
 use bevy_ecs::prelude::*;
@@ -186,7 +187,7 @@ impl<T: FromReflect + TypePath> Codec for ByReflect<T> {
         value: &afteraction::Value,
         world: &World,
         present: Option<&T>,
-    ) -> Result<T, afteraction::ValueError> {
+    ) -> Result<T, afteraction::bus::ValueError> {
         let present = present.map(|present| View::new(present, &[]));
         afteraction::fingerprint(&present)?;
         let mut unnamed = present.map(|view| view.1.unnamed.take()).unwrap_or_default();

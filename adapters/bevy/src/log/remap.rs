@@ -4,7 +4,8 @@
 
 use std::any::type_name;
 
-use afteraction::{ActorId, Value, ValueError};
+use afteraction::bus::ValueError;
+use afteraction::{ActorId, Value};
 use bevy_ecs::entity::Entity;
 use serde::ser::{self, Serialize, Serializer};
 

@@ -2,14 +2,16 @@
 
 use std::marker::PhantomData;
 
-use afteraction::{Builder, Ctx, ValueError};
+use afteraction::adapter::EngineHooks;
+use afteraction::bus::ValueError;
+use afteraction::{Builder, Ctx};
 use bevy_ecs::change_detection::Tick;
 use bevy_ecs::prelude::*;
 
+use super::actor_map::ActorMap;
+use super::change_log::ChangeLog;
+use super::channel::{Channel, Removed};
 use super::codec::{Codec, Latest, Logged};
-use super::roster::Roster;
-use super::scribe::Scribe;
-use super::{Channel, Removed};
 
 pub(super) struct ResourceLog<C> {
     last_written: Tick,
@@ -46,7 +48,7 @@ impl<C: Codec<Live: Resource>> Channel for ResourceLog<C> {
         &mut self,
         name: &str,
         world: &mut World,
-        roster: &mut Roster,
+        actor_map: &mut ActorMap,
         ctx: &mut Ctx<'_>,
     ) -> Result<(), ValueError> {
         let now = world.increment_change_tick();
@@ -55,7 +57,7 @@ impl<C: Codec<Live: Resource>> Channel for ResourceLog<C> {
             let known = latest.as_ref().map(|latest| latest.hash);
             match world.get_resource_ref::<C::Live>() {
                 Some(live) if known.is_none() || live.last_changed().is_newer_than(since, now) => {
-                    Scribe { world, roster, ctx }
+                    ChangeLog { world, actor_map, ctx }
                         .send_change(&*live, known, None, |changed| *latest = Some(changed))?;
                 }
                 None if latest.take().is_some() => ctx.send(Removed { part: name.to_owned() }),
@@ -70,12 +72,12 @@ impl<C: Codec<Live: Resource>> Channel for ResourceLog<C> {
     fn show(
         &mut self,
         world: &mut World,
-        cast: &mut super::puppets::Cast,
+        stand_ins: &mut super::stand_ins::StandIns,
         state: &afteraction::State,
     ) -> Result<(), ValueError> {
         let latest = state.get::<Option<Latest<C>>>().as_ref();
         if let Some(latest) = latest.filter(|latest| self.shown.replace(latest.hash) != Some(latest.hash)) {
-            let value = cast.with_entities(world, &latest.value)?;
+            let value = stand_ins.with_entities(world, &latest.value)?;
             world.insert_resource(C::revive(&value, world, world.get_resource())?);
         }
         Ok(())

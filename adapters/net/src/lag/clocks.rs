@@ -4,13 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::pairing::Pairs;
 
-const WINDOW_MS: i64 = 5000;
 /// Times are rounded to whole milliseconds.
 const ROUNDING_MS: f64 = 2.0;
-
-pub(super) fn window_of(client_ms: i64) -> i64 {
-    client_ms / WINDOW_MS
-}
 
 /// For each window of the client's time that has messages, the client's time less the server's.
 pub(super) struct Clocks(BTreeMap<i64, Option<f64>>);

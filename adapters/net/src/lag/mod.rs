@@ -8,18 +8,17 @@ mod views;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use afteraction_core::{Game, Sender, State};
-use afteraction_store::{self as store, Recording};
+use afteraction_core::{Game, Sender};
+use afteraction_store::{Blocks, Recording};
 use clocks::Clocks;
 use pairing::{Direction, Flow};
 pub use report::{Delays, LagReport, LostMessage, ViewDeviation};
+use views::Positions;
 
 use crate::Joined;
 use crate::error::{Result, refuse};
 use crate::messages::{JOINED, REVIEW, SERVER, STAMP, Stamp};
 use crate::remote::{REMOTES, Remotes};
-
-type Positions = fn(&State) -> Vec<(String, [f32; 3])>;
 
 /// A comparison of a server's recording with one of its clients'.
 #[derive(Clone, Debug)]
@@ -126,7 +125,7 @@ impl Lag {
     /// Reads both to their ends.
     pub fn run(&self) -> Result<LagReport> {
         let [on_server, on_client] = [&self.server, &self.client].map(|recording| {
-            let types = store::header(recording).types.iter().map(String::as_str);
+            let types = recording.header().types.iter().map(String::as_str);
             types.filter(|name| !name.starts_with("aa.")).collect::<BTreeSet<_>>()
         });
         if !on_server.contains(JOINED) || on_server.contains(REVIEW) || !on_client.contains(REVIEW) {

@@ -8,7 +8,6 @@ use afteraction_core::{Sender, Value};
 use afteraction_store::{RecordedMessage, RecordedMessages, Recording};
 
 use super::LostMessage;
-use super::clocks::window_of;
 use crate::error::Result;
 use crate::messages::{JOINED, LEFT, SERVER, STAMP, Stamp};
 
@@ -180,4 +179,10 @@ impl Direction<'_> {
         }
         Ok(pairs)
     }
+}
+
+pub(super) const WINDOW_MS: i64 = 5000;
+
+pub(super) fn window_of(client_ms: i64) -> i64 {
+    client_ms / WINDOW_MS
 }

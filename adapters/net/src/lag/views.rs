@@ -7,8 +7,9 @@ use afteraction_core::{Game, State};
 use afteraction_replayer::Replay;
 use afteraction_store::Recording;
 
-use super::clocks::{Clocks, window_of};
-use super::{Positions, ViewDeviation};
+use super::ViewDeviation;
+use super::clocks::Clocks;
+use super::pairing::window_of;
 use crate::error::Result;
 
 /// `ticks` are the client's.
@@ -52,3 +53,5 @@ pub(super) fn errors(
     errors.sort_by(|a, b| b.max.total_cmp(&a.max));
     Ok(errors)
 }
+
+pub(super) type Positions = fn(&State) -> Vec<(String, [f32; 3])>;

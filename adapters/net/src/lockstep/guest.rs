@@ -1,13 +1,14 @@
 //! A lockstep peer that runs the host's turns.
 
 use afteraction_core::Bus;
-use afteraction_core::driver::{self, Input};
+use afteraction_core::access::Feed;
+use afteraction_core::events::Input;
 use afteraction_core::text::printable;
 use afteraction_core::value::Strictness;
 
-use super::{Common, NOTICE, Notice};
+use super::common::{Common, NOTICE, Notice};
 use crate::Refused;
-use crate::door::welcome;
+use crate::admission::welcome;
 use crate::error::{NetError, Result};
 use crate::inbox::{Opened, open};
 use crate::link::{Link, only};
@@ -52,7 +53,7 @@ impl Guest {
                     for Opened { name, entry, message } in open(packet, bus, |name| common.is_input(name)) {
                         match message {
                             Ok((kind, message)) => {
-                                driver::enqueue(bus, Input { kind, actor: None, peer: entry.peer, message })?
+                                bus.enqueue(Input { kind, actor: None, peer: entry.peer, message })?
                             }
                             Err(reason) => link.end(&format!("{name:?} cannot be run: {reason}")),
                         }

@@ -2,14 +2,15 @@
 
 use std::time::{Duration, Instant};
 
-use afteraction_core::driver::{self, Input};
+use afteraction_core::access::Feed;
+use afteraction_core::events::Input;
 use afteraction_core::text::printable;
 use afteraction_core::{Bus, time};
 use afteraction_format::Packet;
 
-use super::{Common, NOTICE, Notice};
+use super::common::{Common, NOTICE, Notice};
+use crate::admission::Admission;
 use crate::desync::REMEMBERED;
-use crate::door::Door;
 use crate::error::{NetError, Result};
 use crate::handshake::Role;
 use crate::inbox::{Load, Opened, open};
@@ -35,7 +36,7 @@ struct Seat {
 }
 
 pub(super) struct Host {
-    door: Door,
+    admission: Admission,
     seats: Vec<Seat>,
     has_begun: bool,
     turn: Packet,
@@ -63,7 +64,7 @@ fn take_inputs(
             (Ok((kind, message)), Some((_, route))) => {
                 turn.push((&name, "", peer), |values| (route.repack)(&*message, values))
                     .map_err(|error| NetError::Refused(format!("{name:?} cannot be relayed: {error}")))?;
-                driver::enqueue(bus, Input { kind, actor: None, peer, message })?;
+                bus.enqueue(Input { kind, actor: None, peer, message })?;
             }
             (message, _) => {
                 refusals.extend(message.err().map(|reason| Refused { message: brief(&name), reason }))
@@ -74,28 +75,34 @@ fn take_inputs(
 }
 
 impl Host {
-    pub fn new(door: Door) -> Self {
-        Self { door, seats: Vec::new(), has_begun: false, turn: Packet::default(), backlog: Duration::ZERO }
+    pub fn new(admission: Admission) -> Self {
+        Self {
+            admission,
+            seats: Vec::new(),
+            has_begun: false,
+            turn: Packet::default(),
+            backlog: Duration::ZERO,
+        }
     }
 
     fn admit(&mut self) {
-        let mut free = self.seats.len()..if self.has_begun { 0 } else { self.door.endpoint.max_peers };
-        let entrants = self.door.admit(|role| match role {
+        let mut free = self.seats.len()..if self.has_begun { 0 } else { self.admission.endpoint.max_peers };
+        let candidates = self.admission.admit(|role| match role {
             Role::Lockstep => free.next().map(drop).ok_or("the game is full or has begun"),
             _ => Err("this is a lockstep game; join it as one"),
         });
-        let seat = |it: crate::door::Entrant| Seat {
+        let seat = |it: crate::admission::Candidate| Seat {
             link: it.link,
             peer: it.peer,
             agreed: None,
             load: Load::default(),
             kept_up: Instant::now(),
         };
-        self.seats.extend(entrants.into_iter().map(seat));
+        self.seats.extend(candidates.into_iter().map(seat));
     }
 
     fn receive(&mut self, common: &mut Common, bus: &Bus) -> Result<()> {
-        let (had_desync, guests) = (common.desync.is_some(), self.door.endpoint.max_peers);
+        let (had_desync, guests) = (common.desync.is_some(), self.admission.endpoint.max_peers);
         for Seat { link, peer, agreed, load, .. } in &mut self.seats {
             // States must get through while the host waits, so what is read is counted by the call.
             let mut read = Load::default();
@@ -148,7 +155,7 @@ impl Host {
         }
         for Seat { link, peer, .. } in self.seats.extract_if(.., |seat| seat.link.ending().is_some()) {
             tracing::warn!("peer {peer} has left: {}", printable(link.ending().unwrap_or_default()));
-            self.door.see_out(link);
+            self.admission.see_out(link);
         }
         Ok(())
     }
@@ -156,8 +163,8 @@ impl Host {
     pub fn advance(&mut self, common: &mut Common, bus: &mut Bus, elapsed: Duration) -> Result<u32> {
         self.admit();
         self.receive(common, bus)?;
-        self.has_begun |=
-            self.seats.iter().filter(|seat| seat.agreed.is_some()).count() == self.door.endpoint.max_peers;
+        self.has_begun |= self.seats.iter().filter(|seat| seat.agreed.is_some()).count()
+            == self.admission.endpoint.max_peers;
         let ((seconds, per), mut ticks) = (time::headless_rate(bus.step_length()), 0);
         let length = Duration::from_secs(seconds.into()) / per;
         self.backlog = if self.has_begun {

@@ -1,45 +1,22 @@
 //! Peers that all run the whole game on the same inputs. The host puts those in order, a turn for each tick.
 
+mod common;
 mod guest;
 mod host;
 
 use std::path::Path;
 use std::time::Duration;
 
-use afteraction_core::{Bus, Data, driver};
-use afteraction_format::Packet;
+use afteraction_core::access::Inspect;
+use afteraction_core::{Bus, Data};
+use common::{Common, NOTICE};
 use guest::Guest;
 use host::Host;
-use serde::{Deserialize, Serialize};
 
-use crate::door::Door;
+use crate::admission::Admission;
 use crate::error::{NetError, Result, refuse};
 use crate::link::Link;
-use crate::{Desync, DesyncWatch, Endpoint, Listener, Protocol, SERVER};
-
-const NOTICE: &str = "net.lockstep";
-
-/// What peers say beside turns and inputs.
-#[derive(PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Notice {
-    /// From a guest, once: what its bus was started as.
-    Ready { seed: u64, tick: u64, hash: u64 },
-    /// Either way, after every tick.
-    State { tick: u64, hash: u64 },
-    /// From the host: a guest differs from it here.
-    Desync { tick: u64 },
-}
-
-/// What both roles have.
-struct Common {
-    protocol: Protocol,
-    watch: DesyncWatch,
-    start: Notice,
-    /// This peer's inputs that have not gone out yet.
-    inputs: Packet,
-    desync: Option<Desync>,
-}
+use crate::{Desync, Endpoint, Listener, Protocol, SERVER};
 
 enum Role {
     Host(Host),
@@ -56,37 +33,6 @@ pub struct Lockstep {
     role: Role,
 }
 
-impl Common {
-    fn new(protocol: Protocol, bus: &mut Bus, dump: &Path) -> Result<Self> {
-        if bus.step_length() == afteraction_core::Step::Variable {
-            return refuse("lockstep needs a fixed step; give the game a tick rate");
-        }
-        let mut inputs = protocol.routes.iter().filter(|route| route.is_to_server);
-        let is_input = |name| driver::catalog(bus).input_named(name).is_ok();
-        if let Some(route) =
-            inputs.find(|route| (route.name_on)(bus) != Some(&route.name) || !is_input(&route.name))
-        {
-            return refuse(format!("the game lacks {:?}; register the same type with `input`", route.name));
-        }
-        let mut watch = DesyncWatch::attach(bus, dump)?;
-        let start = Notice::Ready { seed: bus.seed(), tick: bus.tick(), hash: watch.note(bus)? };
-        Ok(Self { protocol, watch, start, inputs: Packet::default(), desync: None })
-    }
-
-    fn is_input(&self, name: &str) -> std::result::Result<(), &'static str> {
-        self.protocol
-            .route(name)
-            .filter(|(_, route)| route.is_to_server)
-            .map(drop)
-            .ok_or(crate::inbox::NOT_ALLOWED)
-    }
-
-    fn step(&mut self, bus: &mut Bus) -> Result<Notice> {
-        bus.step()?;
-        Ok(Notice::State { tick: bus.tick(), hash: self.watch.note(bus)? })
-    }
-}
-
 impl Lockstep {
     pub(crate) fn host(
         endpoint: Endpoint,
@@ -94,8 +40,8 @@ impl Lockstep {
         bus: &mut Bus,
         dump: &Path,
     ) -> Result<Self> {
-        let (protocol, door) = (endpoint.protocol.clone(), Door::new(endpoint, listener)?);
-        Ok(Self { common: Common::new(protocol, bus, dump)?, role: Role::Host(Host::new(door)) })
+        let (protocol, admission) = (endpoint.protocol.clone(), Admission::new(endpoint, listener)?);
+        Ok(Self { common: Common::new(protocol, bus, dump)?, role: Role::Host(Host::new(admission)) })
     }
 
     pub(crate) fn guest(mut link: Link, protocol: Protocol, bus: &mut Bus, dump: &Path) -> Result<Self> {
@@ -114,8 +60,7 @@ impl Lockstep {
 
     /// Sends an input, which reaches every peer's bus in the same tick. Give none to the bus directly.
     pub fn input<M: Data>(&mut self, bus: &Bus, input: M) -> Result<()> {
-        let Some(name) = driver::message_name::<M>(bus).filter(|name| self.common.is_input(name).is_ok())
-        else {
+        let Some(name) = bus.message_name::<M>().filter(|name| self.common.is_input(name).is_ok()) else {
             return refuse(format!(
                 "`{}` is not in the protocol; add it with `to_server`",
                 std::any::type_name::<M>()

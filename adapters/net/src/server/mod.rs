@@ -8,20 +8,21 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 
+use afteraction_core::access::Inspect;
 use afteraction_core::text::printable;
-use afteraction_core::{ActorId, Bus, Mode, Observed, driver};
+use afteraction_core::{ActorId, Bus, Mode, Observed};
 use clients::{Clients, Peer};
 use recordings::Recordings;
 use review::Reviewer;
 
+use crate::admission::{Admission, Candidate};
 use crate::control::{REPLY, REQUEST, Reply};
-use crate::door::{Door, Entrant};
 use crate::error::{Result, refuse};
 use crate::handshake::Role;
-use crate::inbox::{Inbox, Load, post};
+use crate::inbox::{Inbox, Load};
 use crate::link::{Link, only};
 use crate::messages::{JOINED, REVIEW};
-use crate::remote::{Remotes, take_over};
+use crate::remote::{Remotes, post, take_over};
 use crate::{Endpoint, Joined, Left, Listener, Request, ServerStatus};
 
 const MAX_CONTROLLERS: usize = 8;
@@ -46,7 +47,7 @@ fn agent(bus: &Bus, peer: u32) -> Option<ActorId> {
 
 /// A server. Dropping it disconnects every peer.
 pub struct Server {
-    door: Door,
+    admission: Admission,
     /// Shared with the observers that forward each tick.
     clients: Rc<RefCell<Clients>>,
     controllers: Vec<Link>,
@@ -60,15 +61,15 @@ pub struct Server {
 
 impl Server {
     pub(crate) fn new(endpoint: Endpoint, listener: Box<dyn Listener>, bus: &mut Bus) -> Result<Self> {
-        let has = |name| driver::catalog(bus).kind_named(name).is_some();
+        let has = |name| bus.catalog().kind_named(name).is_some();
         if !has(JOINED) || has(REVIEW) {
             return refuse("this bus is no server; call `Protocol::register_server` while building its game");
         }
         let clients =
             Rc::new(RefCell::new(Clients { protocol: endpoint.protocol.clone(), peers: Default::default() }));
         let recordings = Recordings { folder: endpoint.recordings.clone(), current: None };
-        let (mut door, shared) = (Door::new(endpoint, listener)?, Rc::downgrade(&clients));
-        door.last_peer = take_over(bus)?;
+        let (mut admission, shared) = (Admission::new(endpoint, listener)?, Rc::downgrade(&clients));
+        admission.last_peer = take_over(bus)?;
         bus.observe(move |tick: &mut Observed<'_>| {
             if let Some(clients) = shared.upgrade().filter(|_| tick.mode() == Mode::Live) {
                 clients.borrow_mut().forward(tick);
@@ -76,7 +77,7 @@ impl Server {
         });
         let (controllers, reviewer, intake, next_reader, bytes_to_former_clients) = Default::default();
         Ok(Self {
-            door,
+            admission,
             clients,
             controllers,
             recordings,
@@ -108,7 +109,7 @@ impl Server {
     fn admit(&mut self, bus: &Bus) -> Result<()> {
         let peers = &mut self.clients.borrow_mut().peers;
         let seats = self
-            .door
+            .admission
             .endpoint
             .max_peers
             .saturating_sub(peers.len())
@@ -121,7 +122,7 @@ impl Server {
             }
             Role::Lockstep => Err("this is no lockstep game; join it as a client"),
         };
-        for Entrant { link, role, peer, version, connection, knows } in self.door.admit(has_room) {
+        for Candidate { link, role, peer, version, connection, knows } in self.admission.admit(has_room) {
             if role == Role::Controller {
                 self.controllers.push(link);
                 continue;
@@ -152,7 +153,7 @@ impl Server {
             let left = Left { reason: link.ending().unwrap_or_default().to_owned() };
             tracing::info!("peer {id} has left: {}", printable(&left.reason));
             self.bytes_to_former_clients += link.bytes_sent;
-            self.door.see_out(link);
+            self.admission.see_out(link);
             if is_new { self.intake.leavers.push((id, left)) } else { post(bus, id, agent(bus, id), left)? }
         }
         Ok(())
@@ -169,7 +170,7 @@ impl Server {
                 link.send_one(REPLY, &reply);
             }
             link.flush();
-            if link.ending().is_some() { self.door.see_out(link) } else { self.controllers.push(link) }
+            if link.ending().is_some() { self.admission.see_out(link) } else { self.controllers.push(link) }
         }
     }
 

@@ -8,7 +8,8 @@ use std::fmt::Display;
 use std::rc::Rc;
 use std::time::Duration;
 
-use afteraction_core::{Bus, Observed, State, Value, driver};
+use afteraction_core::access::{Inspect, InspectBus};
+use afteraction_core::{Bus, Observed, State, Value};
 use afteraction_format::Packet;
 use afteraction_replayer::{Player, Replay};
 use afteraction_store::{Position, Recording};
@@ -99,8 +100,8 @@ impl Reviewer {
         live: &Bus,
         clients: &Rc<RefCell<Clients>>,
     ) -> Result<Self> {
-        let mut player = Replay::new(driver::recipe(live).0, recording).player()?;
-        if driver::catalog(player.bus()).kind_named(REVIEW).is_some() {
+        let mut player = Replay::new(live.game(), recording).player()?;
+        if player.bus().catalog().kind_named(REVIEW).is_some() {
             return refuse(format!("{name:?} is a client's recording; review one of the server"));
         }
         let clients = clients.clone();

@@ -70,7 +70,7 @@ fn a_remote_actor_gets_its_messages_in_order_even_in_the_tick_that_shows_it() {
 }
 
 /// A client that sends `M` under a name, and knows nothing else.
-fn stranger<M: afteraction::Data>(world: &mut World, version: u32, name: &'static str, message: M) {
+fn stranger<M: afteraction::bus::Data>(world: &mut World, version: u32, name: &'static str, message: M) {
     let protocol = move || Protocol::new("test", version).to_server::<M>(name);
     let game = Game::new("stranger", "1", move |_: &(), game| {
         protocol().register_client(game);

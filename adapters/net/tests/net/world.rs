@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use afteraction::{Builder, Bus, Ctx, Data, Game, Tick};
+use afteraction::bus::Data;
+use afteraction::{Builder, Bus, Ctx, Game, Tick};
 use afteraction_net::{
     Client, Connection, Endpoint, Joined, Left, NetCtx, Protocol, Refused, Review, Server,
 };

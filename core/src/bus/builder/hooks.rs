@@ -4,7 +4,8 @@ use std::any::TypeId;
 
 use super::Builder;
 use crate::bus::cell::{cast, cast_mut};
-use crate::bus::{Ctx, Follower, State};
+use crate::bus::logic::Follower;
+use crate::bus::{Ctx, State};
 use crate::value::Hashing;
 use crate::{ActorId, BusError, Data};
 
@@ -55,24 +56,31 @@ impl Builder {
         self
     }
 
+    /// Adds lines to the report of a replay that diverged: what the game or its engine knows could cause it.
+    pub fn on_divergence(&mut self, suspects: impl Fn(&State) -> Vec<String> + 'static) -> &mut Self {
+        self.suspects.push(Box::new(suspects));
+        self
+    }
+}
+
+/// What an adapter for an engine adds to a [`Builder`].
+pub trait EngineHooks {
     /// Hashes a registered shared value or component with `hash`, for one that is large and keeps track
     /// of its own changes. Equal values must hash alike in every run, also after being saved and loaded.
     ///
     /// Such a hash cannot follow a rule or a change of type. If the value is also kept up by
-    /// [`on_playback`](Self::on_playback), a comparison then relies on those messages.
-    pub fn hash_with<T: 'static>(&mut self, hash: fn(&T) -> u64) -> &mut Self {
+    /// [`on_playback`](Builder::on_playback), a comparison then relies on those messages.
+    fn hash_with<T: 'static>(&mut self, hash: fn(&T) -> u64) -> &mut Self;
+}
+
+impl EngineHooks for Builder {
+    fn hash_with<T: 'static>(&mut self, hash: fn(&T) -> u64) -> &mut Self {
         if let Some(slot) = self.slot_of::<T>() {
             self.cells[slot].hash = Box::new(move |value| Ok(hash(cast(value))));
             let name = &self.catalog.cell_names[slot];
             let part = self.catalog.parts.iter_mut().find(|part| part.name == *name);
             part.into_iter().for_each(|part| part.hashing = Hashing::Own);
         }
-        self
-    }
-
-    /// Adds lines to the report of a replay that diverged: what the game or its engine knows could cause it.
-    pub fn on_divergence(&mut self, suspects: impl Fn(&State) -> Vec<String> + 'static) -> &mut Self {
-        self.suspects.push(Box::new(suspects));
         self
     }
 }

@@ -1,33 +1,32 @@
 //! Registers a game's types and handlers, and checks them.
 
+mod handlers;
 mod hooks;
 
 use std::any::{Any, TypeId};
 use std::collections::BTreeSet;
 use std::fmt::Display;
-use std::marker::PhantomData;
 use std::rc::Rc;
 use std::sync::Arc;
 
+pub use handlers::{ActorBuilder, ComponentBuilder};
+pub use hooks::EngineHooks;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::actor_table::Table;
 use super::actors::Actors;
 use super::assets::{Asset, AssetInfo, Assets, Loader};
-use super::catalog::{BUS_PART, Catalog, MessageType, Part, PartKind, reload};
+use super::catalog::{BUS_PART, Catalog, MessageType, Part, PartKind, check_name};
 use super::cell::Cell;
-use super::handler_builders::{ActorBuilder, ComponentBuilder};
 use super::inputs::Sampler;
+use super::logic::{Follower, Invariant, Logic, Suspects};
 use super::outbox::Outbox;
 use super::route::{Handlers, Route};
 use super::state::Running;
-use super::{
-    AssetLoaded, Ctx, Despawned, Follower, Invariant, Logic, Rejected, Spawned, State, Suspects, Tick, Timer,
-};
-use crate::limits::{MAX_MESSAGES_PER_TICK, MAX_NAME_BYTES, MAX_TYPES};
-use crate::value::{Hashing, Reload};
-use crate::{BusError, Data, Polled, Saved, Step, value};
+use super::{AssetLoaded, Ctx, Despawned, Rejected, Spawned, State, Tick, Timer};
+use crate::limits::{MAX_MESSAGES_PER_TICK, MAX_TYPES};
+use crate::value::{self, Hashing, Reload};
+use crate::{BusError, Data, Polled, Saved, Step};
 
 type OnStart = Box<dyn FnOnce(&mut Ctx<'_>)>;
 
@@ -55,17 +54,6 @@ pub struct Builder {
     followed: BTreeSet<usize>,
     suspects: Vec<Suspects>,
     error: Option<BusError>,
-}
-
-/// Checks a name that a game chose.
-pub fn check_name(name: &str) -> Result<(), BusError> {
-    let problem = match name {
-        "" => "is empty",
-        _ if name.starts_with("aa.") => "starts with `aa.`, which is reserved",
-        _ if name.len() > MAX_NAME_BYTES => "is longer than 1024 bytes",
-        _ => return Ok(()),
-    };
-    Err(BusError::BadName { name: name.chars().take(64).collect(), problem })
 }
 
 impl Builder {
@@ -196,46 +184,10 @@ impl Builder {
         slot
     }
 
-    /// Registers a piece of game logic, whose struct is its state.
-    pub fn component<C: Saved>(&mut self, name: &str, component: C) -> ComponentBuilder<'_, C> {
-        let slot = self.add_cell::<C>(name, PartKind::Component, Cell::saved(Some(component), true));
-        ComponentBuilder { builder: self, slot, component: PhantomData }
-    }
-
-    /// Registers a component that does nothing until [`Ctx::add_component`] wakes it.
-    pub fn dormant_component<C: Saved>(&mut self, name: &str) -> ComponentBuilder<'_, C> {
-        let slot = self.add_cell::<C>(name, PartKind::Component, Cell::saved(None::<C>, true));
-        ComponentBuilder { builder: self, slot, component: PhantomData }
-    }
-
-    /// Registers a component without serde. Only what `project` returns is hashed and shown.
-    ///
-    /// Its game cannot be restored from a keyframe, so a seek starts again from tick 0.
-    pub fn unsaved_component<C: 'static, P: Serialize + 'static>(
-        &mut self,
-        name: &str,
-        component: C,
-        project: fn(&C) -> P,
-    ) -> ComponentBuilder<'_, C> {
-        let slot = self.add_cell::<C>(name, PartKind::Projection, Cell::projected(component, project));
-        ComponentBuilder { builder: self, slot, component: PhantomData }
-    }
-
     /// Registers a saved value that any handler reads and writes.
     pub fn shared<T: Saved>(&mut self, name: &str, value: T) -> &mut Self {
         self.add_cell::<T>(name, PartKind::Shared, Cell::saved(Some(value), false));
         self
-    }
-
-    /// Registers a type of actor.
-    pub fn actor<A: Saved>(&mut self, name: &str) -> ActorBuilder<'_, A> {
-        let table = self.actors.tables.len() as u16;
-        let is_first = self.actors.table_of.insert(TypeId::of::<A>(), table).is_none();
-        self.check_first_use::<A>(is_first);
-        self.add_part(name, PartKind::Actors, table.into(), Some(reload::<Table<A>>));
-        self.actors.tables.push(Box::new(Table::<A>::default()));
-        self.actors.table_names.push(name.into());
-        ActorBuilder { builder: self, table, actor: PhantomData }
     }
 
     /// Adds read-only data that is never saved. Its hash is, so a replay against other data says so.

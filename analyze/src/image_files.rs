@@ -1,0 +1,126 @@
+//! Compares images that are in files, one pair or two folders of them.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use afteraction_capture::{Image, ImageError};
+use afteraction_store::{Destination, ReplayError, create_folder_of};
+use walkdir::WalkDir;
+
+use crate::{ImageComparison, ImageVerdict};
+
+const ENDINGS: [&str; 4] = ["png", "jpg", "jpeg", "bmp"];
+
+/// Two images, or two folders of them, and the pictures to write of how they differ.
+#[derive(Clone, Debug, Default)]
+pub struct ImageFiles {
+    /// As they should be.
+    pub reference: PathBuf,
+    /// As they are.
+    pub actual: PathBuf,
+    /// For the changed pixels over the faded reference; with folders, a folder of those that fail.
+    pub difference: Option<PathBuf>,
+    /// The same for the FLIP error of each pixel.
+    pub heat_map: Option<PathBuf>,
+    /// Whether those may replace other files.
+    pub overwrite: bool,
+}
+
+/// How a pair of files came out.
+#[derive(Debug)]
+pub enum ImagePair {
+    /// They were compared.
+    Compared(Box<ImageVerdict>),
+    /// They fail without that, for this reason.
+    Unlike(String),
+}
+
+/// Image files could not be compared.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant and fields")]
+pub enum ImageFilesError {
+    #[error("cannot read {path:?}: {cause}; check the path and its permissions")]
+    Folder { path: PathBuf, cause: io::Error },
+    #[error("neither folder has a PNG, JPEG or BMP; check the paths")]
+    NoImages,
+    #[error(transparent)]
+    Image(#[from] ImageError),
+    #[error(transparent)]
+    Output(#[from] ReplayError),
+}
+
+type Result<T> = std::result::Result<T, ImageFilesError>;
+
+/// The images in or below a folder, by their paths within it.
+fn images_in(root: &Path) -> Result<BTreeSet<PathBuf>> {
+    let mut found = BTreeSet::new();
+    for entry in WalkDir::new(root) {
+        let entry =
+            entry.map_err(|error| ImageFilesError::Folder { path: root.to_owned(), cause: error.into() })?;
+        let ending = entry.path().extension().unwrap_or_default();
+        if !entry.file_type().is_dir() && ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known)) {
+            found.extend(entry.path().strip_prefix(root).map(Path::to_owned));
+        }
+    }
+    Ok(found)
+}
+
+impl ImageFiles {
+    /// Compares two images.
+    pub fn compare(&self, comparison: &ImageComparison) -> Result<ImagePair> {
+        self.compare_pair(comparison, None)
+    }
+
+    /// Compares two folders, and visits each pair by its path within them.
+    pub fn compare_folders(
+        &self,
+        comparison: &ImageComparison,
+        mut visit: impl FnMut(&Path, ImagePair),
+    ) -> Result<()> {
+        let references = images_in(&self.reference)?;
+        let actuals = images_in(&self.actual)?;
+        if references.is_empty() && actuals.is_empty() {
+            return Err(ImageFilesError::NoImages);
+        }
+        for path in references.union(&actuals) {
+            let pair = match (references.contains(path), actuals.contains(path)) {
+                (true, true) => self.compare_pair(comparison, Some(path))?,
+                (true, false) => ImagePair::Unlike("there is no actual image".to_owned()),
+                (false, _) => ImagePair::Unlike("there is no reference".to_owned()),
+            };
+            visit(path, pair);
+        }
+        Ok(())
+    }
+
+    /// `within` is the pair's path in the two folders, if those were given.
+    fn compare_pair(&self, comparison: &ImageComparison, within: Option<&Path>) -> Result<ImagePair> {
+        let inside = |root: &PathBuf| within.map_or(root.clone(), |path| root.join(path));
+        let inputs = [&self.reference, &self.actual].map(inside);
+        let (reference, actual) = rayon::join(|| Image::open(&inputs[0]), || Image::open(&inputs[1]));
+        let (reference, actual) = (reference?, actual?);
+        let verdict = match comparison.run(&reference, &actual) {
+            Err(error @ ImageError::UnequalSizes { .. }) => return Ok(ImagePair::Unlike(error.to_string())),
+            verdict => verdict?,
+        };
+        let save = |mut path: PathBuf, picture: Image| {
+            if within.is_some() {
+                create_folder_of(&path)?;
+                path.set_extension("png");
+            }
+            let destination = Destination::new(path).overwrite(self.overwrite);
+            destination.apart_from(&inputs[0]).apart_from(&inputs[1]).write(picture.to_png())
+        };
+        if within.is_none() || !verdict.passed {
+            if let Some(path) = &self.difference {
+                save(inside(path), verdict.difference_image(&reference, &actual))?;
+            }
+            if let Some(path) = &self.heat_map {
+                save(inside(path), verdict.heat_map())?;
+            }
+        }
+        Ok(ImagePair::Compared(Box::new(verdict)))
+    }
+}

@@ -1,0 +1,27 @@
+//! Reads and writes the files of results and references.
+
+use std::path::Path;
+
+use afteraction_store::write_report_file;
+
+use crate::error::{CaseError, Result, at};
+
+pub(crate) fn read_json<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T> {
+    let text = std::fs::read_to_string(path).map_err(at(path))?;
+    let invalid =
+        |error| CaseError::Invalid { path: path.to_owned(), problem: format!("{error}; make it again") };
+    serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(invalid)
+}
+
+/// JSON as reports and references hold it.
+pub fn json_text(value: &impl serde::Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("these types have only text keys") + "\n"
+}
+
+pub(crate) fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    Ok(write_report_file(path, bytes)?)
+}
+
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+    std::fs::read(path).map_err(at(path))
+}

@@ -1,0 +1,99 @@
+//! Runs cases side by side, each in a process of its own, so that a crash or a hang fails only one.
+
+use std::path::Path;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use afteraction_core::text::printable;
+use afteraction_store::{Destination, create_folder_of};
+use wait_timeout::ChildExt;
+
+use crate::case::Case;
+use crate::error::{CaseError, Result, at};
+use crate::files::read_json;
+use crate::results::{CASE_RESULT_FILE, CaseResult, case_folder};
+
+const LOG_LINES: usize = 8;
+
+/// None if the time ran out.
+fn wait(child: &mut Child, limit: Duration) -> std::io::Result<Option<ExitStatus>> {
+    let status = child.wait_timeout(limit)?;
+    if status.is_none() {
+        child.kill()?;
+        child.wait()?;
+    }
+    Ok(status)
+}
+
+/// The start of what a crashed process printed, from its panic on, or else the end.
+fn last_words(log: &Path) -> String {
+    let bytes = std::fs::read(log).unwrap_or_default();
+    let text = String::from_utf8_lossy(&bytes[bytes.len().saturating_sub(1 << 16)..]);
+    let lines: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).map(printable).collect();
+    let start = lines
+        .iter()
+        .position(|line| line.contains("panicked at"))
+        .unwrap_or(lines.len().saturating_sub(LOG_LINES));
+    lines[start..].iter().take(LOG_LINES).cloned().collect::<Vec<_>>().join("\n")
+}
+
+fn run_case(case: &Case, out: &Path, mut command: Command) -> Result<CaseResult> {
+    let started = Instant::now();
+    let folder = case_folder(out, &case.name);
+    let log = folder.join("output.txt");
+    create_folder_of(&log)?;
+    let file = Destination::new(&log).overwrite(true).create_in_place()?;
+    let run = || {
+        let mut child = command.stdin(Stdio::null()).stdout(file.try_clone()?).stderr(file).spawn()?;
+        wait(&mut child, Duration::from_secs(case.timeout_s.into()))
+    };
+    let failed = |failure: String| CaseResult { failures: vec![failure], ..CaseResult::default() };
+    let result = match run().map_err(at(&log))? {
+        None => failed(format!(
+            "it was stopped after {} s; look for a hang, or raise `timeout_s`",
+            case.timeout_s
+        )),
+        Some(status) if status.success() && folder.join(CASE_RESULT_FILE).exists() => {
+            read_json(&folder.join(CASE_RESULT_FILE))?
+        }
+        Some(status) if status.code() == Some(2) => {
+            let words = last_words(&log);
+            let problem = words.rsplit_once("error: ").map_or(&*words, |(_, problem)| problem).to_owned();
+            return Err(CaseError::Unrunnable { name: case.name.clone(), problem });
+        }
+        Some(status) => failed(format!("the game ended early, with {status}\n{}", last_words(&log))),
+    };
+    Ok(CaseResult {
+        name: case.name.clone(),
+        description: case.description.clone(),
+        seconds: started.elapsed().as_secs_f64(),
+        ..result
+    })
+}
+
+/// `command_for` gives the process that runs a case into its folder of results.
+pub(crate) fn run_cases(
+    cases: &[Case],
+    out: &Path,
+    jobs: usize,
+    command_for: &(dyn Fn(&Case) -> Command + Sync),
+    progress: &(dyn Fn(usize) + Sync),
+) -> Result<Vec<CaseResult>> {
+    let (next, finished) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
+    progress(0);
+    let work = || {
+        while let Some(case) = cases.get(next.fetch_add(1, Ordering::Relaxed)) {
+            let result = run_case(case, out, command_for(case))
+                .inspect_err(|_| next.store(cases.len(), Ordering::Relaxed));
+            let mut finished = finished.lock().expect("no worker panics");
+            finished.push((case.name.clone(), result));
+            progress(finished.len());
+        }
+    };
+    std::thread::scope(|scope| (0..jobs.clamp(1, cases.len().max(1))).for_each(|_| _ = scope.spawn(work)));
+    let mut finished = finished.into_inner().expect("no worker panics");
+    finished.sort_by(|a, b| a.0.cmp(&b.0));
+    finished.into_iter().map(|(_, result)| result).collect()
+}

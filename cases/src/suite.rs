@@ -1,0 +1,123 @@
+//! Runs a folder of cases, each in a process of its own.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+
+use afteraction_capture::{CaptureJob, JobError};
+use afteraction_core::TunedGame;
+
+use crate::case::Case;
+use crate::discovery::find;
+use crate::error::{CaseError, Result};
+use crate::references::Accept;
+use crate::report::{prepare_folder, write_report};
+use crate::results::{CaseResult, case_folder};
+use crate::runner::run_cases;
+
+/// These tell a process which case it is to run, and where the results go.
+const CASE_NAME: &str = "AFTERACTION_CASE";
+const CASE_RESULTS: &str = "AFTERACTION_CASE_RESULTS";
+
+/// The cases in a folder.
+///
+/// A crash or hang must fail only its own case, so each runs in a process that `program` starts. That process
+/// finds its [`assignment`](Self::assignment), and does the job that it gives.
+#[derive(Clone, Debug)]
+pub struct Suite {
+    /// The folder of cases, or one case.
+    pub folder: PathBuf,
+    /// Only cases whose names contain this.
+    pub filter: Option<String>,
+    /// Every Nth case from the Ith, as `(I, N)`. Shards count from 1.
+    pub shard: (usize, usize),
+    /// How many cases run at once.
+    pub jobs: usize,
+}
+
+/// The one case that this process was started for.
+#[derive(Debug)]
+pub struct Assignment {
+    case: Case,
+    out: PathBuf,
+}
+
+impl Assignment {
+    /// Records the case, and returns the job that captures and checks it. `exit` is told how that job ended.
+    pub fn job(
+        self,
+        game: &TunedGame,
+        accept: Accept,
+        exit: impl FnOnce(std::result::Result<(), JobError>) -> ExitCode + 'static,
+    ) -> Result<CaptureJob> {
+        self.case.job(game, self.out, accept, Box::new(exit))
+    }
+}
+
+impl Suite {
+    /// All the cases in a folder, one at a time.
+    pub fn new(folder: impl AsRef<Path>) -> Self {
+        Self { folder: folder.as_ref().to_owned(), filter: None, shard: (1, 1), jobs: 1 }
+    }
+
+    fn load(&self, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<Case>> {
+        let wanted = find(&self.folder)?.into_iter().filter(|(name, _)| is_wanted(name));
+        wanted.map(|(name, folder)| Case::load(&folder, name)).collect()
+    }
+
+    fn invalid(&self, problem: String) -> CaseError {
+        CaseError::Invalid { path: self.folder.clone(), problem }
+    }
+
+    /// Its cases, by name. It is an error to have none.
+    pub fn cases(&self) -> Result<Vec<Case>> {
+        let cases = self.load(|name| self.filter.as_ref().is_none_or(|text| name.contains(text)))?;
+        if cases.is_empty() {
+            let problem =
+                "no case there matches; each is a folder with a case.toml, and `test --list` names them";
+            return Err(self.invalid(problem.to_owned()));
+        }
+        let (index, count) = self.shard;
+        let in_shard = cases
+            .into_iter()
+            .zip(0..)
+            .filter(|(_, place)| Some(place % count.max(1)) == index.checked_sub(1));
+        let cases: Vec<Case> = in_shard.map(|(case, _)| case).collect();
+        if cases.is_empty() {
+            return Err(self.invalid(format!("shard {index}/{count} has no cases; use fewer shards")));
+        }
+        Ok(cases)
+    }
+
+    /// Runs them, and writes the report into `out`. With `force`, that folder may hold other files too.
+    ///
+    /// `progress` is told how many are done, and how many there are.
+    pub fn run(
+        &self,
+        out: &Path,
+        force: bool,
+        program: impl Fn() -> Command + Sync,
+        progress: impl Fn(usize, usize) + Sync,
+    ) -> Result<Vec<CaseResult>> {
+        let cases = self.cases()?;
+        prepare_folder(out, force)?;
+        let command_for = |case: &Case| {
+            let mut command = program();
+            command.env(CASE_NAME, &case.name).env(CASE_RESULTS, case_folder(out, &case.name));
+            command
+        };
+        let mut results =
+            run_cases(&cases, out, self.jobs, &command_for, &|done| progress(done, cases.len()))?;
+        write_report(out, self.shard, &mut results)?;
+        Ok(results)
+    }
+
+    /// The case that this process is to run, if [`run`](Self::run) has started it.
+    pub fn assignment(&self) -> Result<Option<Assignment>> {
+        let (Ok(name), Some(out)) = (std::env::var(CASE_NAME), std::env::var_os(CASE_RESULTS)) else {
+            return Ok(None);
+        };
+        let case = self.load(|known| known == name)?.pop();
+        let case = case.ok_or_else(|| self.invalid(format!("the case {name:?} has gone")))?;
+        Ok(Some(Assignment { case, out: out.into() }))
+    }
+}

@@ -1,0 +1,24 @@
+//! The code of a game, apart from its state.
+
+use super::State;
+use super::inputs::Sampler;
+use super::log::{Entry, TickLog};
+use super::route::Route;
+
+/// The code of a game, which a tick never changes.
+pub(super) struct Logic {
+    pub routes: Vec<Box<dyn Route>>,
+    pub samplers: Vec<Sampler>,
+    pub invariants: Vec<Invariant>,
+    /// Each with the index of the message type that it follows.
+    pub followers: Vec<(u16, Follower)>,
+    pub suspects: Vec<Suspects>,
+}
+
+/// Brings the state up to date with a message that is played back.
+pub(super) type Follower = Box<dyn Fn(&mut State, &TickLog, &Entry)>;
+
+pub(super) type Suspects = Box<dyn Fn(&State) -> Vec<String>>;
+
+/// A name, and a check that gives the evidence against it.
+pub(super) type Invariant = (String, Box<dyn Fn(&State) -> Result<(), String>>);

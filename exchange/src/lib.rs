@@ -1,0 +1,19 @@
+//! Other formats, in and out: logs, input scripts, exports, and the text files that people write. Not for
+//! direct use: depend on `afteraction`.
+//!
+//! Invariant: a line that cannot be read is an error with its number, and is never passed over.
+
+mod error;
+mod export;
+mod import;
+pub mod json;
+mod script;
+mod selection;
+mod text_file;
+
+pub use error::ExchangeError;
+pub use export::export;
+pub use import::{Import, Imported};
+pub use script::{Recorded, ScriptedRun};
+pub use selection::{Record, Selection};
+pub use text_file::{line_at, parse_toml, read_rules, read_text};

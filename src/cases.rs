@@ -1,0 +1,6 @@
+//! The regression suite, and the job by which a game draws for it.
+
+pub use afteraction_capture::{Capture, CaptureJob, JobError, ShotRequest};
+pub use afteraction_cases::{
+    Accept, Assignment, Case, CaseError, CaseResult, Suite, merge_results, run_cases_as_tests,
+};

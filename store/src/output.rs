@@ -1,0 +1,249 @@
+//! The one writer of outputs. It refuses an output that is an input, locks, writes beside the target, and renames.
+//!
+//! Only what must be readable while it grows, such as a live recording, is written in place.
+
+use std::fs::{File, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use same_file::Handle;
+use tempfile::NamedTempFile;
+
+use crate::error::{ReplayError, Result};
+use crate::unfinished::Unfinished;
+
+/// Long enough for other edits of a file to finish, and short enough to refuse a live recording promptly.
+const LOCK_PATIENCE: Duration = Duration::from_secs(2);
+
+/// Where an output goes, and what it may replace.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Destination {
+    path: PathBuf,
+    overwrite: bool,
+    inputs: Vec<PathBuf>,
+}
+
+pub(crate) fn write_error(path: &Path) -> impl FnOnce(io::Error) -> ReplayError {
+    move |cause| match cause.kind() {
+        io::ErrorKind::AlreadyExists => ReplayError::Exists { path: path.to_owned() },
+        _ => ReplayError::Write { path: path.to_owned(), cause: Arc::new(cause) },
+    }
+}
+
+impl Destination {
+    /// A file that must not exist yet.
+    pub fn new(path: impl AsRef<Path>) -> Self {
+        Self { path: path.as_ref().to_owned(), overwrite: false, inputs: Vec::new() }
+    }
+
+    /// Replaces a file of the same name, which is otherwise an error.
+    pub fn overwrite(self, overwrite: bool) -> Self {
+        Self { overwrite, ..self }
+    }
+
+    /// Names a file that is being read, which is never replaced, by whatever spelling or link.
+    pub fn apart_from(mut self, input: impl AsRef<Path>) -> Self {
+        self.inputs.push(input.as_ref().to_owned());
+        self
+    }
+
+    /// Its path, as it was given.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Fails as creating it would, before any long work is done for it.
+    pub fn check(&self) -> Result<()> {
+        let is_input = |input: &PathBuf| same_file::is_same_file(input, &self.path).unwrap_or(false);
+        let is_file = self.path.is_file();
+        if is_file && self.inputs.iter().any(is_input) {
+            return Err(ReplayError::OutputIsInput { path: self.path.clone() });
+        }
+        if !self.overwrite && self.path.exists() {
+            return Err(ReplayError::Exists { path: self.path.clone() });
+        }
+        Ok(())
+    }
+
+    /// Writes a whole file.
+    pub fn write(&self, bytes: impl AsRef<[u8]>) -> Result<()> {
+        let mut file = self.create()?;
+        file.write_all(bytes.as_ref()).map_err(write_error(&self.path))?;
+        file.keep()
+    }
+
+    /// Begins a file beside where it will be. No other writer touches the old one until it is kept or dropped.
+    pub fn create(&self) -> Result<NewFile> {
+        self.check()?;
+        if self.path.exists() && !self.path.is_file() {
+            return Err(write_error(&self.path)(io::Error::other("it is not a regular file")));
+        }
+        // Following a link first replaces the file, not the link.
+        let path = self.path.canonicalize().unwrap_or_else(|_| self.path.clone());
+        let replaced = path.exists().then(|| lock_at(&path, || File::open(&path))).transpose()?;
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path));
+        // The library's own message names the temporary file, which would only confuse.
+        let file = file.map_err(|error| write_error(&path)(error.kind().into()))?;
+        if let Some(replaced) = &replaced {
+            let permissions = replaced.metadata().map_err(write_error(&path))?.permissions();
+            file.as_file().set_permissions(permissions).map_err(write_error(&path))?;
+        }
+        let unfinished = Unfinished::mark(file.path());
+        Ok(NewFile { file, path, overwrite: self.overwrite, _replaced: replaced, _unfinished: unfinished })
+    }
+
+    /// Opens a file that grows under its own name, and keeps other writers out until it is closed.
+    pub fn create_in_place(&self) -> Result<File> {
+        self.check()?;
+        let mut options = File::options();
+        options.write(true).create(true).create_new(!self.overwrite);
+        // It is emptied only once it is known to be nobody else's.
+        let file = lock_at(&self.path, || options.open(&self.path))?;
+        if is_regular(&file) {
+            file.set_len(0).map_err(write_error(&self.path))?;
+        }
+        Ok(file)
+    }
+}
+
+fn is_regular(file: &File) -> bool {
+    file.metadata().is_ok_and(|metadata| metadata.is_file())
+}
+
+/// Opens and locks whichever file has a name. A writer that held the lock may have put another in its place.
+fn lock_at(path: &Path, open: impl Fn() -> io::Result<File>) -> Result<File> {
+    let deadline = Instant::now() + LOCK_PATIENCE;
+    let mut file = open().map_err(write_error(path))?;
+    // A lock on Windows keeps out readers too, and a live recording must stay readable.
+    if cfg!(windows) || !is_regular(&file) {
+        return Ok(file);
+    }
+    while Instant::now() < deadline {
+        match file.try_lock() {
+            Ok(()) if is_still_at(&file, path) => return Ok(file),
+            Ok(()) => file = open().map_err(write_error(path))?,
+            Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(2)),
+            Err(TryLockError::Error(cause)) => {
+                tracing::debug!("{path:?} is written without a lock, which its file system refuses: {cause}");
+                return Ok(file);
+            }
+        }
+    }
+    Err(ReplayError::Busy { path: path.to_owned() })
+}
+
+fn is_still_at(file: &File, path: &Path) -> bool {
+    let open = file.try_clone().and_then(Handle::from_file);
+    matches!((open, Handle::from_path(path)), (Ok(open), Ok(named)) if open == named)
+}
+
+/// A file that appears under its name only when it is whole.
+pub struct NewFile {
+    file: NamedTempFile,
+    path: PathBuf,
+    overwrite: bool,
+    /// Holds the lock.
+    _replaced: Option<File>,
+    _unfinished: Unfinished,
+}
+
+impl NewFile {
+    /// Another handle that writes to it, for a writer that must own one.
+    pub fn handle(&self) -> Result<File> {
+        self.file.as_file().try_clone().map_err(write_error(&self.path))
+    }
+
+    /// Gives it its name, once it is on the disk.
+    pub fn keep(self) -> Result<()> {
+        self.file.as_file().sync_data().map_err(write_error(&self.path))?;
+        self.rename()
+    }
+
+    fn rename(self) -> Result<()> {
+        let temporary = self.file.into_temp_path();
+        // On Windows, only the standard library's rename replaces a file that a viewer has open.
+        let renamed = match self.overwrite {
+            true => std::fs::rename(&temporary, &self.path),
+            false => temporary.persist_noclobber(&self.path).map_err(|error| error.error),
+        };
+        renamed.map_err(write_error(&self.path))
+    }
+}
+
+impl Write for NewFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file.as_file().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// Makes the folder that a file is to be in.
+pub fn create_folder_of(path: &Path) -> Result<()> {
+    let Some(folder) = path.parent() else { return Ok(()) };
+    let unwritable = |cause| ReplayError::Write { path: folder.to_owned(), cause: Arc::new(cause) };
+    std::fs::create_dir_all(folder).map_err(unwritable)
+}
+
+/// Writes one of a report's many files, with its folder. The next run makes it again, so it does not wait for the disk.
+pub fn write_report_file(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    create_folder_of(path)?;
+    let mut file = Destination::new(path).overwrite(true).create()?;
+    file.write_all(bytes.as_ref()).map_err(write_error(path))?;
+    file.rename()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn folder_with_old_file() -> (tempfile::TempDir, PathBuf) {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("out");
+        std::fs::write(&path, "old").unwrap();
+        (folder, path)
+    }
+
+    #[test]
+    fn a_file_that_is_not_kept_leaves_the_old_one_and_nothing_else() {
+        let (folder, path) = folder_with_old_file();
+        Destination::new(&path).overwrite(true).create().unwrap().write_all(b"half").unwrap();
+        assert_eq!(std::fs::read(&path).unwrap(), b"old");
+        assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_file_is_replaced_only_when_that_is_asked_for() {
+        let (_folder, path) = folder_with_old_file();
+        assert!(matches!(Destination::new(&path).write("new"), Err(ReplayError::Exists { .. })));
+        Destination::new(&path).overwrite(true).write("new").unwrap();
+        assert_eq!(std::fs::read(&path).unwrap(), b"new");
+    }
+
+    #[test]
+    fn an_input_is_not_replaced_under_another_name() {
+        let (folder, path) = folder_with_old_file();
+        let link = folder.path().join("link");
+        std::fs::hard_link(&path, &link).unwrap();
+        let destination = Destination::new(link).overwrite(true).apart_from(&path);
+        assert!(matches!(destination.create_in_place(), Err(ReplayError::OutputIsInput { .. })));
+        assert_eq!(std::fs::read(&path).unwrap(), b"old");
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_file_that_is_growing_refuses_a_second_writer() {
+        let (_folder, path) = folder_with_old_file();
+        let destination = Destination::new(&path).overwrite(true);
+        let mut live = destination.create_in_place().unwrap();
+        live.write_all(b"live").unwrap();
+        assert!(matches!(destination.create_in_place(), Err(ReplayError::Busy { .. })));
+        assert_eq!(std::fs::read(&path).unwrap(), b"live");
+    }
+}

@@ -1,0 +1,139 @@
+//! Accepts connections, and hands each request to a thread that may block.
+
+mod assets;
+mod guard;
+mod reply;
+mod routes;
+
+use std::convert::Infallible;
+use std::io;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Duration;
+
+use afteraction_capture::CaptureJob;
+use afteraction_replayer::Replay;
+use guard::Guard;
+use http_body_util::{BodyExt, Limited};
+use hyper::body::Incoming;
+use hyper::server::conn::http1;
+use hyper::{Request, StatusCode};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use reply::Reply;
+
+use crate::frames::Frames;
+use crate::{Viewer, ViewerError};
+
+const MAX_BODY_BYTES: usize = 1 << 16;
+/// Each may hold a decoded block, so this bounds memory.
+const MAX_WORKING_REQUESTS: usize = 8;
+
+/// Listens for a browser.
+pub struct Server {
+    listener: TcpListener,
+    address: SocketAddr,
+    guard: Guard,
+}
+
+impl Server {
+    /// Takes a port, or any free one for 0. Beyond loopback, reading needs the token in the address too.
+    pub fn bind(host: IpAddr, port: u16) -> Result<Self, ViewerError> {
+        let bind = || {
+            let listener = TcpListener::bind((host, port))?;
+            listener.set_nonblocking(true)?;
+            Ok(Self { address: listener.local_addr()?, listener, guard: Guard::new(host)? })
+        };
+        bind().map_err(|cause: io::Error| match cause.kind() {
+            io::ErrorKind::AddrInUse => ViewerError::PortInUse { port },
+            _ => ViewerError::Bind { host, port, cause },
+        })
+    }
+
+    /// The address to open.
+    ///
+    /// The token is in the fragment, which a browser sends to no server and puts in no referrer.
+    pub fn url(&self) -> String {
+        let ip =
+            if self.address.ip().is_unspecified() { Ipv4Addr::LOCALHOST.into() } else { self.address.ip() };
+        format!("http://{}/#token={}", SocketAddr::new(ip, self.address.port()), self.guard.token())
+    }
+
+    /// Serves on another thread, and returns the job by which the game's renderer draws the frames that the page wants.
+    ///
+    /// If the game cannot draw, the viewer goes on without frames. `exit` is called only if the server stops.
+    /// Without a game that can replay the recording, this serves on the present thread, as [`serve`](Self::serve) does.
+    pub fn serve_with_frames(
+        self,
+        mut viewer: Viewer,
+        exit: impl FnOnce(ViewerError) -> ExitCode + 'static,
+    ) -> Result<CaptureJob, ViewerError> {
+        let Some(game) = &viewer.game else { return Err(self.serve(viewer)) };
+        let player = match Replay::tuned(game, &viewer.sources[0].recording()).player() {
+            Ok(player) => player,
+            Err(error) => {
+                tracing::warn!("showing only what the file holds, since {error}");
+                viewer.frames = Frames::unavailable(error.to_string());
+                return Err(self.serve(viewer));
+            }
+        };
+        let requests = viewer.frames.connect();
+        let serving = std::thread::spawn(move || self.serve(viewer));
+        let crashed = |_| ViewerError::Stopped(io::Error::other("it has crashed"));
+        Ok(requests.into_job(player, move || exit(serving.join().unwrap_or_else(crashed))))
+    }
+
+    /// Serves on the present thread, and returns only if it cannot go on.
+    pub fn serve(self, viewer: Viewer) -> ViewerError {
+        let mut runtime = tokio::runtime::Builder::new_current_thread();
+        let runtime = runtime.enable_all().max_blocking_threads(MAX_WORKING_REQUESTS).build();
+        let served = runtime.and_then(|runtime| runtime.block_on(self.accept_forever(viewer)));
+        let Err(error) = served;
+        ViewerError::Stopped(error)
+    }
+
+    async fn accept_forever(self, viewer: Viewer) -> io::Result<Infallible> {
+        let (listener, shared) =
+            (tokio::net::TcpListener::from_std(self.listener)?, Arc::new((self.guard, viewer)));
+        loop {
+            // Running out of file descriptors passes, as idle connections time out.
+            let Ok((stream, _)) = listener.accept().await else {
+                tokio::time::sleep(Duration::from_millis(100)).await;
+                continue;
+            };
+            let (_, shared) = (stream.set_nodelay(true), shared.clone());
+            let service = hyper::service::service_fn(move |request| {
+                let shared = shared.clone();
+                async { Ok::<_, Infallible>(answer(shared, request).await.into_response()) }
+            });
+            tokio::spawn(
+                http1::Builder::new()
+                    .timer(TokioTimer::new())
+                    .serve_connection(TokioIo::new(stream), service),
+            );
+        }
+    }
+}
+
+async fn answer(shared: Arc<(Guard, Viewer)>, request: Request<Incoming>) -> Reply {
+    let (head, body) = request.into_parts();
+    if let Err(problem) = shared.0.check(&head) {
+        return Reply::error(StatusCode::FORBIDDEN, problem);
+    }
+    if let Some(asset) = assets::find(head.uri.path()).filter(|_| head.method.is_safe()) {
+        return asset;
+    }
+    let Ok(body) = Limited::new(body, MAX_BODY_BYTES).collect().await else {
+        return Reply::error(StatusCode::PAYLOAD_TOO_LARGE, "the request is over 64 KiB; shorten its text");
+    };
+    let work = tokio::task::spawn_blocking(move || routes::answer(&shared.1, &head, &body.to_bytes()));
+    work.await.unwrap_or_else(|_| {
+        Reply::error(StatusCode::INTERNAL_SERVER_ERROR, "the viewer has a bug; see its terminal")
+    })
+}
+
+impl std::fmt::Debug for Server {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Server").field("address", &self.address).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,145 @@
+//! Reads a whole recording in the background, and keeps its overview current.
+
+use std::sync::Arc;
+
+use afteraction_core::events::Named;
+use afteraction_format::{BlockEntry, BlockKind, TickBlock};
+use afteraction_store::{Blocks, Recording, ReplayError, TickCursor};
+use anyhow::Result;
+
+use crate::fields::{self, Field, Origin};
+use crate::frames;
+use crate::overview::{BlockCounts, Count, Screenshot, offer};
+use crate::pacing::{POLL_EVERY, lock};
+use crate::source::{Source, is_in_tail};
+
+/// A block keeps counts for fewer, longer stretches rather than more than this many.
+const MAX_COUNTS_PER_BLOCK: usize = 512;
+
+const MAX_SCREENSHOTS: usize = 20_000;
+
+/// Fields and actors are looked for in each type's first block, and then in every so many.
+const SAMPLE_EVERY: usize = 64;
+
+const SAMPLED_KEYFRAMES: usize = 8;
+
+fn count(block: &TickBlock, type_ids: &[u16], stretch: u64) -> Vec<Count> {
+    let (ticks, mut counts, mut by_stream) = (block.span().range(), Vec::new(), vec![0; type_ids.len()]);
+    for start in ticks.clone().step_by(stretch as usize) {
+        let messages = block.messages(start).start..block.messages((start + stretch).min(ticks.end) - 1).end;
+        messages.for_each(|index| by_stream[usize::from(block.slot(index).stream)] += 1);
+        let offset = (start - ticks.start) as u16;
+        let present = by_stream.iter_mut().zip(type_ids).filter(|(messages, _)| **messages > 0);
+        counts.extend(present.map(|(messages, &type_id)| Count {
+            offset,
+            type_id,
+            messages: std::mem::take(messages),
+        }));
+    }
+    counts
+}
+
+fn add_ticks(
+    source: &Source,
+    cursor: &mut TickCursor,
+    entry: &BlockEntry,
+) -> std::result::Result<(), ReplayError> {
+    let (block, mut overview) = (cursor.current(), lock(&source.overview));
+    let (known_types, is_sampled) =
+        (overview.type_ids.len(), overview.blocks.len().is_multiple_of(SAMPLE_EVERY));
+    let type_ids: Vec<u16> = block.type_names().map(|name| overview.type_id(name)).collect();
+    drop(overview);
+    let ticks = entry.span.range();
+    let stretch =
+        (entry.span.ticks as usize * type_ids.len()).div_ceil(2 * MAX_COUNTS_PER_BLOCK).max(1) as u64;
+    let mut counts = count(block, &type_ids, stretch);
+    counts.shrink_to_fit();
+    let actors: Vec<String> = block.names().iter().map(|(_, name)| name.to_string()).collect();
+
+    let (mut positions, names): (Vec<Field>, Vec<_>) = (Vec::new(), block.type_names().cloned().collect());
+    for ((name, type_id), stream) in names.iter().zip(type_ids).zip(0..) {
+        if is_sampled || usize::from(type_id) >= known_types {
+            let paths =
+                cursor.values(stream)?.value(0).map(|value| fields::positions(&value)).unwrap_or_default();
+            positions.extend(paths.into_iter().map(|path| Field {
+                origin: Origin::Message,
+                name: name.to_string(),
+                path,
+            }));
+        }
+    }
+    let mut overview = lock(&source.overview);
+    overview.blocks.retain(|block| !block.is_in_tail || block.ticks.end <= ticks.start && is_in_tail(entry));
+    overview.blocks.push(BlockCounts { ticks, stretch, counts, is_in_tail: is_in_tail(entry) });
+    offer(&mut overview.positions, positions);
+    offer(&mut overview.actors, actors);
+    Ok(())
+}
+
+fn add_notes(source: &Source, recording: &Recording, entry: &BlockEntry) -> Result<()> {
+    let notes = source.tolerate(entry, recording.notes_in(entry))?.unwrap_or_default();
+    let mut overview = lock(&source.overview);
+    for (tick, Named { name, value }) in notes {
+        if frames::png_in(&value).is_none() {
+            let field = |path| Field { origin: Origin::Note, name: name.clone(), path };
+            offer(&mut overview.notes, fields::numbers(&value).into_iter().map(field));
+        } else if overview.screenshots.len() < MAX_SCREENSHOTS {
+            overview.screenshots.push(Screenshot { tick: tick.saturating_add(1), name });
+        }
+    }
+    Ok(())
+}
+
+fn add_keyframe(source: &Source, recording: &Recording, entry: &BlockEntry) -> Result<()> {
+    let seen = lock(&source.overview).keyframes;
+    lock(&source.overview).keyframes += 1;
+    if seen >= SAMPLED_KEYFRAMES && !seen.is_power_of_two() {
+        return source.tolerate(entry, recording.block(entry)).map(drop);
+    }
+    if let Some(snapshot) = source.tolerate(entry, recording.snapshot(entry.span.first_tick))?.flatten() {
+        lock(&source.overview).add_state(&snapshot);
+    }
+    Ok(())
+}
+
+/// Reads the blocks from `done` on. Those of the crash tail never count as done.
+fn catch_up(source: &Source, done: &mut usize) -> Result<()> {
+    let recording = source.recording();
+    let (entries, mut cursor) = (recording.entries(), TickCursor::new(&recording));
+    for (index, entry) in entries.iter().enumerate().skip(*done) {
+        match entry.kind {
+            BlockKind::TICKS => {
+                source.scan(&mut cursor, entry, |cursor| add_ticks(source, cursor, entry))?;
+            }
+            BlockKind::NOTES => add_notes(source, &recording, entry)?,
+            BlockKind::KEYFRAME => add_keyframe(source, &recording, entry)?,
+            _ => {}
+        }
+        *done += usize::from(!is_in_tail(entry));
+        let mut overview = lock(&source.overview);
+        overview.progress = overview.progress.max(index as f64 / entries.len() as f64);
+        overview.version += 1;
+    }
+    Ok(())
+}
+
+/// Builds a source's overview on a thread of its own, and extends it whenever the file grows.
+pub(crate) fn keep_current(source: Arc<Source>) {
+    std::thread::spawn(move || {
+        let mut done = 0;
+        loop {
+            if let Err(error) = catch_up(&source, &mut done) {
+                *lock(&source.problem) = Some(error.to_string());
+            }
+            let mut overview = lock(&source.overview);
+            (overview.progress, overview.version) = (1.0, overview.version + 1);
+            drop(overview);
+            loop {
+                std::thread::sleep(POLL_EVERY);
+                if source.refresh() {
+                    break;
+                }
+            }
+        }
+    });
+}

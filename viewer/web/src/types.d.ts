@@ -1,0 +1,135 @@
+// What the server answers, as the modules of viewer/src/answers define it.
+
+/** A tick, and a place among its messages. */
+type Place = [tick: number, offset: number];
+type Point = [tick: number, value: number];
+type Field = { origin: "message" | "state" | "note"; name: string; path: string };
+type Plot = { field: Field; actor: string };
+type Bins = { start: number; step: number; count: number };
+type Filter = { types: string[]; actor: string; conditions: string; all: boolean };
+type Unfolding = { shown: Record<string, number>; find: string };
+type Shot = { tick: number; name: string };
+
+type Side = {
+  name: string;
+  game: string;
+  start: number;
+  end: number;
+  /** Ticks from here on hold only inputs so far. */
+  settled: number;
+  complete: boolean;
+  simulated: boolean;
+  has_keyframes: boolean;
+  clock: Point[];
+  tags: { tick: number; name: string; note: string }[];
+  crash: { tick: number; text: string } | null;
+  gaps: { start: number; end: number; text: string }[];
+  problem: string | null;
+  progress: number;
+  types: [name: string, messages: number][];
+  actors: string[];
+  positions: Field[];
+  notes: Field[];
+  screenshots: Shot[];
+};
+
+/** How many ticks later B is, and each actor of A with its label in B where that is another. */
+type Lining = { shift: number; pairs: [a: string, b: string][] };
+
+type DiffReport = {
+  outcome: "same" | "different" | "incomplete";
+  incomplete: { reason: string; remedy: string; commands: string[] }[];
+  notes: string[];
+  changes: [what: string, a: string, b: string][];
+  summary: { kind: string; what: string; count: number; first: number }[];
+  warnings: string[];
+};
+
+type Status = {
+  version: number;
+  sides: Side[];
+  frame_problem: string | null;
+  comparison: {
+    progress: number;
+    problem: string | null;
+    first: number | null;
+    /** Null while it is being worked out. */
+    lining: Lining | null;
+    report: DiffReport | null;
+  } | null;
+};
+
+type Row = {
+  place: Place;
+  seq: string;
+  type: string;
+  actor: string | null;
+  sender: string;
+  input: boolean;
+  text: string;
+};
+
+type TreeNode = {
+  depth: number;
+  key: string;
+  path: string;
+  text: string;
+  is_number: boolean;
+  children: number;
+  shown: number;
+  before: string | null;
+  other: string | null;
+};
+
+type Trail = { actor: string; is_named: boolean; group: string; points: number[][] };
+
+type Difference = {
+  kind: string;
+  type: string;
+  actor: string | null;
+  fields: [path: string, a: string, b: string, isNumber: boolean][];
+  /** What the files leave open about it. */
+  remark: string | null;
+};
+
+type Answers = {
+  status: Status | null;
+  position: number;
+  timeline: { sides: { lanes: number[][]; keyframes: number[] }[]; differences: number[] };
+  messages: { rows: Row[]; next: Place | null };
+  message: { message: Row; fields: TreeNode[]; causes: Row[]; effects: Row[]; effect_count: number };
+  state: {
+    tick: number | null;
+    before: number | null;
+    is_simulated: boolean;
+    problem: string | null;
+    diverged: string[];
+    nodes: TreeNode[];
+  };
+  series: { points: Point[]; not_finite: number[]; next: number | null };
+  map: { tick: number; trails: Trail[]; is_partial: boolean };
+  differences: Difference[];
+  "next-difference": number | null;
+  tag: null;
+  clip: { path: string; start: number; end: number };
+};
+
+/** What the user is looking at. */
+type View = {
+  status: Status;
+  /** 0 for A, 1 for B. */
+  side: number;
+  tick: number;
+  /** The ticks on the timeline, or null for all. */
+  range: [number, number] | null;
+  /** That of the timeline's tracks, in CSS pixels. */
+  width: number;
+  filter: Filter;
+  selected: Place | null;
+  plots: Plot[];
+  position: Field | null;
+  playing: boolean;
+  speed: number;
+  following: boolean;
+  isDark: boolean;
+};
