@@ -11,7 +11,7 @@ use crate::messages::Messages;
 use crate::state::States;
 use crate::tallies::Tallies;
 use crate::terms::Terms;
-use crate::types::{TypeKey, Types};
+use crate::types::{TypeKey, Types, check_renames};
 use crate::{DiffReport, Difference, DifferenceKind, Result, Rules, Run, Runs, Subject, coverage, outside};
 
 /// See the module's documentation.
@@ -29,6 +29,7 @@ pub(crate) fn view<'v>(runs: &'v Runs<'_>) -> [&'v dyn Run; 2] {
 impl Comparer {
     /// For a file and a game that replays it. Their types are read only once something is not identical.
     pub fn of_replay(runs: &Runs<'_>, rules: &Rules, ticks: Range<u64>) -> Result<Self> {
+        check_renames(view(runs), rules)?;
         let mut types = Types::of_headers(view(runs), rules);
         if *rules != Rules::new() {
             types.survey(view(runs))?;
@@ -159,10 +160,14 @@ impl Comparer {
         report.ticks_compared = ticks_compared;
         report.type_changes = self.terms.types.changes();
         report.warnings.extend(self.terms.types.unmatched_rules());
-        coverage::describe(view(runs), &self.terms, self.states.ticks_seen, report);
+        coverage::describe(view(runs), &self.terms, self.states.ticks_seen, report)?;
         report.incomplete.extend(self.terms.types.shortfalls());
         report.incomplete.extend(self.states.shortfalls(view(runs)));
-        Ok(self.findings.finish())
+        let (mut report, mut firsts) = self.findings.finish();
+        for first in firsts.iter_mut().chain(&mut report.first) {
+            first.since = coverage::earliest_tick(view(runs), &self.terms, first);
+        }
+        Ok((report, firsts))
     }
 
     /// Takes note of ticks that two files hold byte for byte alike.

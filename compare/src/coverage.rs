@@ -5,7 +5,10 @@ use afteraction_core::text::shell_word;
 use afteraction_store::Blocks;
 
 use crate::terms::Terms;
-use crate::{DiffReport, Run, ShortfallKind, lost_data, shortfall};
+use crate::{DiffReport, Difference, Run, ShortfallKind, lost_data, shortfall};
+
+/// A file may claim any number of ticks between two states.
+const MAX_LOOK_BACK: usize = 1 << 20;
 
 /// What the text of a report calls a side.
 pub(crate) fn label(runs: [&dyn Run; 2], side: usize) -> &'static str {
@@ -29,7 +32,12 @@ pub(crate) fn replay_command(run: &dyn Run, is_whole: bool) -> Option<String> {
     ))
 }
 
-pub(crate) fn describe(runs: [&dyn Run; 2], terms: &Terms, seen: TicksSeen, report: &mut DiffReport) {
+pub(crate) fn describe(
+    runs: [&dyn Run; 2],
+    terms: &Terms,
+    seen: TicksSeen,
+    report: &mut DiffReport,
+) -> crate::Result<()> {
     for (side, run) in runs.iter().enumerate() {
         for mut lost in run.recording().into_iter().flat_map(|file| lost_data(file, label(runs, side))) {
             lost.ticks = lost
@@ -50,6 +58,10 @@ pub(crate) fn describe(runs: [&dyn Run; 2], terms: &Terms, seen: TicksSeen, repo
     } else if terms.types.is_all_left_out() {
         let (reason, remedy) = ("the rules leave out everything that the game sends or holds", "ignore less");
         report.incomplete.push(shortfall(ShortfallKind::NothingToCompare, reason, remedy));
+    } else if terms.types.is_state_left_out() && !has_derived_messages(runs, terms)? {
+        let reason =
+            "anything but the inputs, since the rules leave out the state, and no other messages are there";
+        report.incomplete.push(shortfall(ShortfallKind::NothingToCompare, reason, "ignore less"));
     }
     describe_omissions(runs, terms, report);
     if terms.rules.leaves_out_state {
@@ -57,6 +69,45 @@ pub(crate) fn describe(runs: [&dyn Run; 2], terms: &Terms, seen: TicksSeen, repo
     } else if report.ticks_compared > 0 {
         describe_state(runs, terms, seen, report);
     }
+    Ok(())
+}
+
+/// Whether the game's own doing is in the messages that are compared. Equal inputs say nothing of it.
+fn has_derived_messages(runs: [&dyn Run; 2], terms: &Terms) -> crate::Result<bool> {
+    if runs.iter().any(|run| run.header().omissions.inputs_only) {
+        return Ok(false);
+    }
+    for recording in runs.iter().filter_map(|run| run.recording()) {
+        let mut messages = recording.messages(..);
+        while let Some(message) = messages.next_message()? {
+            let name = terms.rules.type_name(message.type_name());
+            if !message.is_input() && !name.starts_with("aa.") && !terms.rules.ignores(name) {
+                return Ok(true);
+            }
+        }
+    }
+    Ok(false)
+}
+
+/// Where the state was not compared after every tick, the first in which a difference in it may have begun.
+pub(crate) fn earliest_tick(runs: [&dyn Run; 2], terms: &Terms, difference: &Difference) -> Option<u64> {
+    let intervals = runs.map(|run| u64::from(run.header().hash_every));
+    let state_tick = difference.state_tick.filter(|_| intervals != [1, 1])?;
+    let recording = runs[0].recording()?;
+    let was_compared = |&tick: &u64| {
+        let own_ticks = [tick, terms.own_tick(1, tick)];
+        let is_hashed =
+            own_ticks.iter().zip(intervals).all(|(tick, every)| every > 0 && tick.is_multiple_of(every));
+        let is_saved = |(run, tick): (&&dyn Run, u64)| {
+            run.recording().is_none_or(|file| {
+                file.keyframe_entries().binary_search_by_key(&tick, |entry| entry.span.first_tick).is_ok()
+            })
+        };
+        is_hashed || runs.iter().zip(own_ticks).all(is_saved)
+    };
+    let mut earlier = (recording.start()..state_tick).rev().take(MAX_LOOK_BACK);
+    let since = earlier.find(was_compared).unwrap_or(recording.start());
+    (since + 1 < state_tick).then_some(since)
 }
 
 /// What one recording leaves out and another does not, in words.
@@ -122,7 +173,12 @@ fn describe_state(runs: [&dyn Run; 2], terms: &Terms, seen: TicksSeen, report: &
         return;
     }
     let reason = "the state between keyframes, since it was not hashed";
-    let remedy = "replay into a hashed recording with the build that made it, or leave the state out with --messages-only";
+    let remedy = match runs.iter().any(|run| run.header().omissions.inputs_only) {
+        true => "replay into a whole recording with the build that made it",
+        false => {
+            "replay into a hashed recording with the build that made it, or leave the state out with --messages-only"
+        }
+    };
     let mut unhashed = shortfall(ShortfallKind::NotRecorded, reason, remedy);
     unhashed.commands.extend(
         runs.into_iter()

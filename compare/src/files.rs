@@ -13,7 +13,7 @@ use crate::comparer::view;
 use crate::lining::{ActorPairs, best_shift};
 use crate::overlap::Overlap;
 use crate::terms::Terms;
-use crate::types::Types;
+use crate::types::{Types, check_renames};
 use crate::{
     Comparer, DiffReport, Difference, DifferenceKind, Event, Result, Rules, Runs, Shift, ShortfallKind,
     StoredRun, context, coverage, outside, shortfall,
@@ -47,6 +47,7 @@ impl FileComparison {
         let [mut run_a, mut run_b] = recordings.each_ref().map(StoredRun::new);
         let runs: &mut Runs<'_> = &mut [&mut run_a, &mut run_b];
 
+        check_renames(view(runs), rules)?;
         let mut blocks = UnequalBlocks::of(a, b)?;
         let mut terms = Terms::new(rules, Types::of_headers(view(runs), rules));
         if !blocks.unequal.is_empty() || *rules != Rules::new() {
@@ -57,7 +58,7 @@ impl FileComparison {
         if terms.shift != 0 || terms.actors.is_in_use() {
             blocks = UnequalBlocks::all(a, b, &terms, &overlap);
         }
-        overlap.describe(&mut report);
+        overlap.describe(&mut report, rules.shift == Shift::Auto);
         Ok(Self {
             recordings,
             terms: Arc::new(terms),
@@ -222,6 +223,14 @@ fn line_up(runs: &mut Runs<'_>, terms: &mut Terms, report: &mut DiffReport) -> R
         report.actor_pairs = terms.actors.pairs.clone();
         let references = terms.actors.references.iter();
         report.notes.extend(references.map(|path| format!("{path} is taken to name an actor")));
+        report.incomplete.extend(terms.actors.doubtful.iter().map(|path| {
+            let reason = format!("whether {path} names other actors, since its values could be ids or not");
+            shortfall(
+                ShortfallKind::Unpaired,
+                reason,
+                format!("if it holds no ids, check it without --match-actors, and then --ignore {path}"),
+            )
+        }));
     }
     Ok(())
 }

@@ -127,6 +127,7 @@ impl Findings {
         Difference {
             kind,
             tick,
+            since: None,
             until: None,
             state_tick: None,
             time: self.files.iter().find_map(time_in).unwrap_or_default(),

@@ -125,7 +125,7 @@ pub fn lost_data(recording: &Recording, label: &str) -> Vec<Shortfall> {
     }
     if recording.has_lost_end() {
         let end = recording.end();
-        let remedy = "if its process died, put the .tail file beside it; `recover` makes a closed copy of what there is";
+        let remedy = "if its process died, put the .tail file beside it; `clip` makes a recording of just the ticks that are there";
         shortfalls.push(lost(format!("its end, and stops at tick {end}"), remedy).during(end..end));
     }
     shortfalls

@@ -104,7 +104,7 @@ impl Overlap {
     }
 
     /// Says what lies outside the compared ticks.
-    pub fn describe(&self, report: &mut DiffReport) {
+    pub fn describe(&self, report: &mut DiffReport, is_shift_guessed: bool) {
         if self.shift != 0 {
             let (ticks, direction) =
                 (self.shift.unsigned_abs(), if self.shift > 0 { "later" } else { "earlier" });
@@ -116,10 +116,21 @@ impl Overlap {
         for (side, ticks) in self.ticks.iter().enumerate() {
             let lead =
                 self.compared.start.min(ticks.end).saturating_sub(ticks.start) + [0, self.before_zero][side];
-            if lead > 0 {
-                report
-                    .notes
-                    .push(format!("the shift leaves out the first {lead} of {}'s ticks", LABELS[side]));
+            let is_late = self.shift != 0 && (self.shift > 0) == (side == 1);
+            let head = format!("the first {lead} of {}'s ticks", LABELS[side]);
+            if lead > 0 && !is_late {
+                let reason = format!("{head}, since {} begins after them", LABELS[1 - side]);
+                report.incomplete.push(shortfall(
+                    ShortfallKind::NotRecorded,
+                    reason,
+                    format!("`clip` {}", LABELS[side]),
+                ));
+            } else if lead > self.ticks_compared() && is_shift_guessed {
+                let reason = format!("{head}, which are more than the shift leaves to compare");
+                let remedy = format!("if that is meant, give --shift {}", self.shift);
+                report.incomplete.push(shortfall(ShortfallKind::NotRecorded, reason, remedy));
+            } else if lead > 0 {
+                report.notes.push(format!("the shift leaves out {head}"));
             }
             let rest = self.compared.end.max(ticks.start)..ticks.end;
             // A lost end has been said already.

@@ -140,6 +140,8 @@ pub struct Difference {
     pub kind: DifferenceKind,
     /// The tick of the message, hash or keyframe.
     pub tick: u64,
+    /// Set if the state was not compared in the ticks before: it may have differed from this one on.
+    pub since: Option<u64>,
     /// Set if the files cannot tell in which tick it began: that is then from `tick` up to this one.
     pub until: Option<u64>,
     /// For the state, how many ticks had run, which is what a seek takes to show it.

@@ -71,6 +71,9 @@ impl fmt::Display for Difference {
                 (a, b) => format!("  {name}: {} -> {}", side_text(a.as_ref()), side_text(b.as_ref())),
             }
         })?;
+        if let Some(since) = self.since {
+            writeln!(f, "    it may have begun as early as tick {since}, when the state was last compared")?;
+        }
         if !self.candidates.is_empty() {
             writeln!(f, "    in at least one of: {}", printable(&self.candidates.join(", ")))?;
         }
@@ -130,7 +133,12 @@ impl DiffReport {
         let [a, b] = &self.ticks;
         let Some(first) = &self.first else {
             if !self.incomplete.is_empty() {
-                return write!(f, "incomplete: nothing differs in what could be compared");
+                let what = if self.type_changes.is_empty() {
+                    "incomplete: nothing"
+                } else {
+                    "apart from the types, nothing"
+                };
+                return write!(f, "{what} differs in what could be compared");
             }
             let what =
                 if self.type_changes.is_empty() { "no differences" } else { "no differences of behaviour" };

@@ -63,6 +63,9 @@ impl Number {
             {
                 0.0
             }
+            (Self::Integer(integer), _) | (_, Self::Integer(integer)) if a == b => {
+                integer.abs_diff(a as i128) as f64
+            }
             _ if a == b || (a.is_nan() && b.is_nan()) => 0.0,
             _ => (a - b).abs(),
         };
@@ -154,5 +157,25 @@ pub(crate) fn loosen(value: &mut Value) {
         Value::Seq(items) | Value::Tuple(items) => items.iter_mut().for_each(loosen),
         Value::Struct(fields) => fields.iter_mut().for_each(|(_, value)| loosen(value)),
         _ => {}
+    }
+}
+
+/// Visits each value that has no others in it, with its dotted path, in which `*` is any item.
+pub(crate) fn for_each_leaf(path: &mut String, value: &mut Value, visit: &mut impl FnMut(&str, &mut Value)) {
+    let mut descend = |step: &str, child: &mut Value| {
+        let length = path.len();
+        path.extend([".", step]);
+        for_each_leaf(path, child, visit);
+        path.truncate(length);
+    };
+    match value {
+        Value::Variant(name, Some(payload)) => descend(name, payload),
+        Value::Struct(fields) if !fields.is_empty() => {
+            fields.iter_mut().for_each(|(name, field)| descend(name, field))
+        }
+        Value::Seq(items) | Value::Tuple(items) => items.iter_mut().for_each(|item| descend("*", item)),
+        Value::Map(entries) => entries.iter_mut().for_each(|(_, item)| descend("*", item)),
+        Value::Some(inner) => for_each_leaf(path, inner, visit),
+        leaf => visit(path, leaf),
     }
 }

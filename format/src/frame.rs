@@ -50,6 +50,7 @@ impl BlockKind {
     pub const DIGESTS: Self = Self(*b"flds");
     pub const VALUES: Self = Self(*b"stat");
     pub const CRASH: Self = Self(*b"crsh");
+    pub const LOST_END: Self = Self(*b"lost");
     pub const INDEX: Self = Self(*b"indx");
 
     /// Refuses a required kind that this build does not know.

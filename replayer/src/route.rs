@@ -160,13 +160,13 @@ impl Route {
         Ok(is_of_use)
     }
 
-    /// After lost ticks, the first keyframe is all that there is to start from.
+    /// After lost ticks, the first keyframe is all that there is to start from, and of no use to another game.
     fn start_over(&mut self, engine: &mut Engine, after_gaps: Option<u64>, target: u64) -> Result<()> {
         self.park(engine)?;
         let first = after_gaps
             .and_then(|floor| engine.recording.keyframes().find(|tick| (floor..=target).contains(tick)));
         match first
-            .filter(|_| self.can_restore())
+            .filter(|_| self.can_restore() && self.uses_keyframes)
             .map(|tick| engine.recording.keyframe_at(tick))
             .transpose()?
             .flatten()

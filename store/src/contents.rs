@@ -62,6 +62,7 @@ impl Contents {
             has_lost_end: !is_closed,
             losses,
         };
+        contents.has_lost_end |= contents.entries.iter().any(|entry| entry.kind == BlockKind::LOST_END);
         contents.check_order()?;
         contents.read_marks()?;
         if !is_closed && !tail.is_empty() {

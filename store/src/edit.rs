@@ -146,6 +146,7 @@ impl Recording {
             let overlaps = span.first_tick < kept.end && kept.start < span.end_tick();
             match entry.kind {
                 BlockKind::CRASH if end < self.end() => {}
+                BlockKind::LOST_END => {}
                 _ if is_inside => clip.append(&contents.block(entry)?)?,
                 BlockKind::TICKS if overlaps => {
                     let part = contents.decode(entry, |block| {

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use afteraction_format::BlockEntry;
+use afteraction_format::{BlockEntry, BlockKind};
 
 use crate::contents::Contents;
 use crate::edit::NewRecording;
@@ -42,6 +42,9 @@ impl Recording {
         let mut copy =
             NewRecording::create(&Destination::new(&path).overwrite(overwrite), contents.header.clone())?;
         contents.body().try_for_each(|entry| copy.append(&contents.block(entry)?))?;
+        if contents.has_lost_end && contents.body().all(|entry| entry.kind != BlockKind::LOST_END) {
+            copy.pack(|packer| packer.pack_bytes(BlockKind::LOST_END, contents.end(), &[]))?;
+        }
         drop(contents);
         copy.finish()?;
         Ok(Recovery { recording: Self::open(path)?, losses })

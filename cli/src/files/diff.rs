@@ -80,6 +80,7 @@ struct Field<'r> {
 #[derive(Serialize)]
 struct Explained<'r> {
     tick: u64,
+    since: Option<u64>,
     until: Option<u64>,
     state_tick: Option<u64>,
     #[serde(rename = "type")]
@@ -108,6 +109,7 @@ impl<'r> Explained<'r> {
         };
         Self {
             tick: difference.tick,
+            since: difference.since,
             until: difference.until,
             state_tick: difference.state_tick,
             candidates: &difference.candidates,

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use afteraction_core::text::printable;
-use afteraction_store::{self as store, Position, Recording};
+use afteraction_store::{self as store, Blocks, Position, Recording};
 use serde_json::json;
 
 use crate::output::{Outcome, Output, Result, counted};
@@ -82,8 +82,11 @@ impl Recover {
             text += &format!("\nlost {what}{}: {}", store::ticks_text(&loss.ticks), printable(&loss.cause));
             lost.push(json!({ "what": loss.what, "start": loss.ticks.start, "end": loss.ticks.end, "cause": loss.cause }));
         }
+        if saved.has_lost_end() {
+            text += "\nlost its end: the run may have gone on";
+        }
         output
-            .print(text, json!({ "start": saved.start(), "ticks": ticks, "lost": lost }))
+            .print(text, json!({ "start": saved.start(), "ticks": ticks, "lost": lost, "lost_end": saved.has_lost_end() }))
             .map(|()| Outcome::Same)
     }
 }

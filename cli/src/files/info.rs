@@ -7,7 +7,7 @@ use afteraction_compare::step_text;
 use afteraction_core::Value;
 use afteraction_core::text::{clock, printable};
 use afteraction_core::value::ValueTools;
-use afteraction_store::{Recording, crash_text, intact, ticks_text};
+use afteraction_store::{Blocks, Recording, crash_text, intact, ticks_text};
 use serde::Serialize;
 use serde_json::json;
 
@@ -51,6 +51,7 @@ impl Info {
             "keyframes": recording.keyframes().collect::<Vec<_>>(),
             "tags": recording.tags(),
             "complete": recording.is_complete(),
+            "lost_end": recording.has_lost_end(),
             "gaps": recording.gaps().collect::<Vec<_>>(),
             "crash": recording.crash(),
         });
@@ -88,6 +89,8 @@ fn text(recording: &Recording, info: &RecordingInfo) -> String {
     );
     if !recording.is_complete() {
         line("unclosed", "its process died or is still running".to_owned());
+    } else if recording.has_lost_end() {
+        line("lost", "its end".to_owned());
     }
     for loss in recording.gaps().map(|gap| ticks_text(&gap)).chain(info.lost.iter().cloned()) {
         line("lost", loss);

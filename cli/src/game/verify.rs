@@ -48,6 +48,7 @@ fn evidence_json(evidence: &Evidence) -> Json {
 fn first_json(first: &Divergence) -> Json {
     json!({
         "tick": first.tick,
+        "since": first.since,
         "until": first.until,
         "part": first.part,
         "field": first.field,

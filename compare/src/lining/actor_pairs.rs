@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashMap};
 use afteraction_core::Value;
 use afteraction_core::value::ValueTools;
 
-use super::leaves::for_each_leaf;
+use crate::values::for_each_leaf;
 
 /// Which of B's actors are which of A's. Actors go by their labels: a stable name, or else the id.
 #[derive(Clone, Default)]
@@ -17,6 +17,8 @@ pub(crate) struct ActorPairs {
     pub pairs: Vec<[String; 2]>,
     /// The fields in which an imported log names actors.
     pub references: BTreeSet<String>,
+    /// Those that hold nothing but labels of actors, and yet agree better as they are.
+    pub doubtful: Vec<String>,
 }
 
 impl ActorPairs {

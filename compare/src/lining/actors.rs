@@ -1,6 +1,7 @@
 //! Pairs the actors of two runs by what their first messages hold, whatever their ids.
 //!
-//! A wrong pairing cannot hide anything: it is one to one, and all that the pairs do is then compared.
+//! The pairing is one to one, and all that the pairs do is then compared. Only in a log must it be guessed
+//! which fields name actors.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -11,15 +12,19 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::actor_pairs::ActorPairs;
-use super::leaves::{feature, for_each_leaf, for_each_message};
+use super::leaves::{feature, for_each_message};
 use crate::terms::Terms;
 use crate::types::Typing;
+use crate::values::for_each_leaf;
 use crate::{Result, Run, Runs};
 
 const MESSAGES_PER_ACTOR: usize = 64;
 const FEATURES_PER_ACTOR: usize = 512;
 /// A value that more pairs of actors than this share tells nothing of any of them.
 const MAX_PAIRS_PER_FEATURE: usize = 256;
+
+/// How many more values must agree before a field of a log is taken to name actors.
+const EVIDENCE_FOR_REFERENCE: usize = 3;
 
 /// One actor's first messages.
 #[derive(Default)]
@@ -170,8 +175,14 @@ impl ActorPairs {
             });
             leaves.filter(|(a, b)| *a == found.common_label(usize::from(is_followed), b)).count()
         };
-        let references =
-            possible.into_iter().filter(|path| agreement(path, true) > agreement(path, false)).collect();
-        Ok(Self { references, ..found })
+        let (references, others): (BTreeSet<_>, BTreeSet<_>) = possible
+            .into_iter()
+            .partition(|path| agreement(path, true) >= agreement(path, false) + EVIDENCE_FOR_REFERENCE);
+        let names_a_moved_actor = |path: &String| {
+            let mut leaves = b.iter().flat_map(|actor| &actor.leaves).filter(|leaf| leaf.1 == *path);
+            leaves.any(|leaf| found.common.contains_key(&*leaf.2.as_key()))
+        };
+        let doubtful = others.into_iter().filter(names_a_moved_actor).collect();
+        Ok(Self { references, doubtful, ..found })
     }
 }

@@ -35,10 +35,16 @@ pub(crate) fn key_lists(rules: &Rules, path: &str, value: &mut Value) {
 fn keyed(items: Vec<Value>, field: &str) -> Value {
     let mut uses: HashMap<String, usize> = HashMap::new();
     let entries = items.into_iter().map(|item| {
-        let key = item.get(field).map_or("none".to_owned(), |key| key.as_key().into_owned());
+        let key = item.get(field).map_or("none".to_owned(), key_text);
         let count = uses.entry(key.clone()).or_default();
         *count += 1;
         (Value::Str(if *count == 1 { key } else { format!("{key}#{count}") }), item)
     });
     Value::Map(entries.collect())
+}
+
+/// `7.0` is the key `7`.
+fn key_text(key: &Value) -> String {
+    let whole = key.as_f64().filter(|number| key.as_integer().is_none() && number.fract() == 0.0);
+    whole.map_or_else(|| key.as_key().into_owned(), |number| format!("{number:.0}"))
 }

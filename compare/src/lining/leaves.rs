@@ -55,26 +55,6 @@ pub(crate) fn for_each_message(
     Ok(())
 }
 
-/// Visits each value that has no others in it, with its dotted path, in which `*` is any item.
-pub(super) fn for_each_leaf(path: &mut String, value: &mut Value, visit: &mut impl FnMut(&str, &mut Value)) {
-    let mut descend = |step: &str, child: &mut Value| {
-        let length = path.len();
-        path.extend([".", step]);
-        for_each_leaf(path, child, visit);
-        path.truncate(length);
-    };
-    match value {
-        Value::Variant(name, Some(payload)) => descend(name, payload),
-        Value::Struct(fields) if !fields.is_empty() => {
-            fields.iter_mut().for_each(|(name, field)| descend(name, field))
-        }
-        Value::Seq(items) | Value::Tuple(items) => items.iter_mut().for_each(|item| descend("*", item)),
-        Value::Map(entries) => entries.iter_mut().for_each(|(_, item)| descend("*", item)),
-        Value::Some(inner) => for_each_leaf(path, inner, visit),
-        leaf => visit(path, leaf),
-    }
-}
-
 /// A number that stands for one value at one path.
 pub(super) fn feature(path: &str, leaf: &Value) -> u64 {
     xxh3_64_with_seed(path.as_bytes(), hash(leaf).unwrap_or(0))

@@ -7,8 +7,9 @@ use afteraction_store::{self as store, Blocks};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::leaves::{feature, for_each_leaf, for_each_message};
+use super::leaves::{feature, for_each_message};
 use crate::terms::Terms;
+use crate::values::for_each_leaf;
 use crate::{Result, Run, Runs};
 
 const MAX_FEATURES: usize = 1 << 18;

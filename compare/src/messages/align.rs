@@ -10,12 +10,18 @@ use rustc_hash::FxHashMap;
 
 /// Up to this many cells, the fewest edits are found exactly.
 const EXACT_CELLS: usize = 4096;
+/// Up to this many, messages in any order are paired within their tolerances.
+const UNORDERED_CELLS: usize = 1 << 18;
 /// How far a long stretch is searched for the end of an insertion.
 const LOOKAHEAD: usize = 32;
 
 /// The two lists, by index.
 pub(crate) trait Lists {
     fn matches(&self, a: usize, b: usize) -> bool;
+    /// Whether their order means nothing, while values that are not identical may match.
+    fn needs_search(&self) -> bool {
+        false
+    }
     /// Equal for identical values.
     fn hash_a(&self, a: usize) -> u64;
     fn hash_b(&self, b: usize) -> u64;
@@ -26,13 +32,22 @@ pub(crate) type Pairs = Vec<(usize, usize)>;
 /// Pairs of indices. What is in no pair was removed or added.
 pub(crate) fn align(lists: &impl Lists, length_a: usize, length_b: usize) -> Pairs {
     let mut pairs = Pairs::new();
-    let (a, b) = trim(lists, 0..length_a, 0..length_b, &mut pairs);
+    let (mut a, mut b) = trim(lists, 0..length_a, 0..length_b, &mut pairs);
+    if lists.needs_search() && length_a * length_b <= UNORDERED_CELLS && !a.is_empty() && !b.is_empty() {
+        // A match at either end may have taken the only partner of another.
+        pairs.clear();
+        (a, b) = (0..length_a, 0..length_b);
+    }
     if a.is_empty() || b.is_empty() {
         return pairs;
     }
     let is_small = a.len() * b.len() <= EXACT_CELLS;
-    let identical =
-        if is_small { matching(lists, a.clone(), b.clone()) } else { identical(lists, a.clone(), b.clone()) };
+    let is_searched = is_small || lists.needs_search() && a.len() * b.len() <= UNORDERED_CELLS;
+    let identical = if is_searched {
+        matching(lists, a.clone(), b.clone())
+    } else {
+        identical(lists, a.clone(), b.clone())
+    };
     let mut best =
         if is_small { exact(lists, a.clone(), b.clone()) } else { greedy(lists, a.clone(), b.clone()) };
     if !identical.is_empty() {
@@ -70,8 +85,33 @@ fn trim(
 
 /// Like [`identical`], but within the rules, which takes a comparison of each with each.
 fn matching(lists: &impl Lists, a: Range<usize>, b: Range<usize>) -> Pairs {
-    let mut free: Vec<usize> = b.collect();
-    a.filter_map(|a| Some((a, free.remove(free.iter().position(|&b| lists.matches(a, b))?)))).collect()
+    let candidates: Vec<Vec<usize>> =
+        a.clone().map(|x| (0..b.len()).filter(|&y| lists.matches(x, b.start + y)).collect()).collect();
+    let mut partners = vec![None; b.len()];
+    for x in 0..a.len() {
+        find_partner(x, &candidates, &mut partners, &mut vec![false; b.len()]);
+    }
+    let paired = partners.iter().zip(b).filter_map(|(x, y)| Some((a.start + (*x)?, y)));
+    let mut pairs: Pairs = paired.collect();
+    pairs.sort_unstable();
+    pairs
+}
+
+/// Finds a partner for one of A, if need be by moving others to further ones of theirs.
+fn find_partner(
+    x: usize,
+    candidates: &[Vec<usize>],
+    partners: &mut [Option<usize>],
+    is_tried: &mut [bool],
+) -> bool {
+    let free = candidates[x].iter().find(|&&y| partners[y].is_none());
+    let freed = |&&y: &&usize| {
+        !std::mem::replace(&mut is_tried[y], true)
+            && partners[y].is_some_and(|other| find_partner(other, candidates, partners, is_tried))
+    };
+    let Some(&y) = free.or_else(|| candidates[x].iter().find(freed)) else { return false };
+    partners[y] = Some(x);
+    true
 }
 
 fn identical(lists: &impl Lists, a: Range<usize>, b: Range<usize>) -> Pairs {

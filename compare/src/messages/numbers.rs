@@ -13,8 +13,10 @@ pub(super) fn fixed_numbers(pair: &TypePair, side: usize, columns: &Columns) -> 
     columns.walk(|visit| {
         let shape = &columns.shapes()[visit.shape as usize];
         let is_number = matches!(shape.kind, U8 | U16 | U32 | U64 | I8 | I16 | I32 | I64 | F32 | F64);
-        fixed_shapes +=
-            usize::from(shape.others.is_empty() && (is_number || matches!(shape.kind, Field | Tuple | End)));
+        // An empty struct has no number whose path would show that it is there.
+        let is_empty = || columns.shapes().get(shape.child as usize).is_some_and(|child| child.kind == End);
+        let is_fixed = is_number || shape.kind == End || matches!(shape.kind, Field | Tuple) && !is_empty();
+        fixed_shapes += usize::from(shape.others.is_empty() && is_fixed);
         let path = is_number.then(|| pair.halves[side].names.common(visit.position));
         numbers
             .extend(path.filter(|path| !pair.is_one_sided(path)).map(|path| (path_text(&path), visit.shape)));

@@ -32,6 +32,10 @@ impl Lists for Group<'_> {
             && !are_other_peers(self.terms, self.rules.type_name, [peer_a, peer_b])
     }
 
+    fn needs_search(&self) -> bool {
+        self.terms.rules.ignores_order && self.terms.rules.reach_into(self.rules.type_name)
+    }
+
     fn hash_a(&self, a: usize) -> u64 {
         self.hash(0, a)
     }

@@ -21,7 +21,7 @@ pub(crate) struct Messages {
     pub is_present: [bool; 2],
     pub types: TypeTable,
     /// For two streams, how to compare their messages straight from the columns, if that can be done.
-    pub plans: FxHashMap<[u16; 2], Option<Vec<NumberPair>>>,
+    pub(super) plans: FxHashMap<[u16; 2], Option<Vec<NumberPair>>>,
     /// What either side left out when it was recorded.
     pub omitted: Omissions,
     /// Whether the bus's own messages are in the counts.

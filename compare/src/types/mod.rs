@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use afteraction_core::text::join;
 use afteraction_core::value::{Columns, TypeFacts};
+use afteraction_store::ReplayError;
 pub use names::renamed_fields;
 pub(crate) use names::{field_text, full_text};
 pub(crate) use pair::{TypePair, Typing, is_integer};
@@ -39,6 +40,19 @@ fn typing(runs: [&dyn Run; 2]) -> Typing {
         [false, false] => Typing::Inferred,
         _ => Typing::Mixed,
     }
+}
+
+/// Two parts under one name would each be held against the other's counterpart.
+pub(crate) fn check_renames(runs: [&dyn Run; 2], rules: &Rules) -> Result<()> {
+    for parts in runs.map(|run| &run.header().parts) {
+        let names: BTreeSet<&str> = parts.iter().map(|part| rules.type_name(part)).collect();
+        if names.len() < parts.len() {
+            return Err(ReplayError::Unsupported(
+                "a rename gives a part the name of another; remove that rule",
+            ));
+        }
+    }
+    Ok(())
 }
 
 impl Types {
@@ -126,6 +140,12 @@ impl Types {
     pub fn is_all_left_out(&self) -> bool {
         let is_own = |key: &TypeKey| !key.name.starts_with("aa.");
         self.pairs.keys().any(is_own) && !self.compared().any(|(key, _)| is_own(key))
+    }
+
+    /// Whether the game has state, and the rules leave all of it out.
+    pub fn is_state_left_out(&self) -> bool {
+        let is_own_part = |key: &TypeKey| key.is_part && !key.name.starts_with("aa.");
+        self.pairs.keys().any(is_own_part) && !self.compared().any(|(key, _)| is_own_part(key))
     }
 
     pub fn changes(&self) -> Vec<TypeChange> {

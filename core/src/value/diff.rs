@@ -170,8 +170,10 @@ impl Walk<'_, '_> {
                 .enumerate()
                 .try_for_each(|(i, key)| self.under(key, Some(value_a(i)), Some(value_b(i))));
         }
-        let is_missed = |value: &Value| missing == Missing::Differs || *value != Value::None;
         let mut places: HashMap<&String, usize> = keys_b.iter().zip(0..).collect();
+        // `{"Dead": null}` and `{"Alive": null}` are two variants of an enum.
+        let are_variants = keys_a.len() == 1 && keys_b.len() == 1;
+        let is_missed = |value: &Value| missing == Missing::Differs || are_variants || *value != Value::None;
         let mut is_paired = vec![false; keys_b.len()];
         for (index, key) in keys_a.iter().enumerate() {
             let other = places.remove(key).inspect(|&other| is_paired[other] = true).map(&value_b);
@@ -188,10 +190,13 @@ fn same_scalar(a: &Value, b: &Value) -> bool {
     if let (Some(a), Some(b)) = (a.as_integer(), b.as_integer()) {
         return a == b;
     }
+    // Past 2^53, several integers round to one float.
+    let is_rounded =
+        [a, b].into_iter().filter_map(Value::as_integer).any(|integer| integer as f64 as i128 != integer);
     match (a, b) {
         (Value::U128(a), Value::U128(b)) => a == b,
         _ if let (Some(a), Some(b)) = (a.as_f64(), b.as_f64()) => {
-            a.to_bits() == b.to_bits() || a.is_nan() && b.is_nan()
+            (a.to_bits() == b.to_bits() || a.is_nan() && b.is_nan()) && !is_rounded
         }
         _ if let (Some(a), Some(b)) = (a.as_str(), b.as_str()) => a == b,
         _ => a == b,

@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::hash::Hasher;
 use super::serialize::feed;
 use super::sink::{List, Name, Place, Sink, is_hash_table};
-use super::{Columns, Kind, Path, PathStep, ValueError};
+use super::{Columns, Kind, Kinds, Path, PathStep, ValueError};
 
 /// A type with more fields than this is not split.
 pub const MAX_HASHED_FIELDS: usize = 4096;
@@ -26,41 +26,31 @@ const INSIDE: u32 = 1 << 31;
 /// Takes the leaves of a map's key or a set's item, whose hash is needed as a whole.
 const SCRATCH: u32 = 0;
 const ROOT: u32 = 1;
-
-/// The kinds of value that a field has held, as a bit for each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Kinds(pub u32);
-
-impl Kinds {
-    /// Stands for keys, items of a set or deep values, which are hashed with the field around them.
-    pub const INNER: Kind = Kind::Unused;
-
-    /// Whether it has a kind.
-    pub fn has(self, kind: Kind) -> bool {
-        self.0 >> kind as u32 & 1 == 1
-    }
-
-    /// Adds a kind.
-    #[inline(always)]
-    pub fn add(&mut self, kind: Kind) {
-        self.0 |= 1 << kind as u32;
-    }
-
-    /// The kinds that it has.
-    pub fn iter(self) -> impl Iterator<Item = Kind> {
-        (0..32).filter_map(Kind::from_id).filter(move |&kind| self.has(kind))
-    }
-}
+/// In place of the position of a tuple's first item, where each has to be looked up.
+const SCATTERED: u32 = u32::MAX;
 
 #[derive(Clone, Default)]
 struct Field {
     path: Path,
-    name_address: usize,
+    /// The address and length of its name, if that is static text.
+    static_name: (usize, usize),
     /// The position of its values.
     position: u32,
     children: Vec<u32>,
+    /// The fields that came first in it and next after it the last time. Checking a guess is much quicker than a search.
+    first_field: u32,
+    next_field: u32,
+    /// For a tuple whose items' positions follow each other, the first of those and their number.
+    items: (u32, usize),
     kinds: Kinds,
     sum: u64,
+}
+
+impl Field {
+    #[inline(always)]
+    fn is_known_as(&self, name: Name<'_>) -> bool {
+        name.address != 0 && self.static_name == (name.address, name.text.len())
+    }
 }
 
 /// Hashes values of one type field by field, and learns its fields on the way.
@@ -158,42 +148,58 @@ impl FieldHasher {
         field.sum = field.sum.wrapping_add(hash);
     }
 
-    /// The position of a named child. `hint` is where among its siblings it is likely to be.
-    #[inline]
-    fn named_child(&mut self, parent: u32, kind: Kind, name: Name<'_>, hint: usize) -> u32 {
-        let children = &self.fields[(parent & INDEX_MASK) as usize].children;
-        let is_wanted = |child: &&Field| {
-            let known = match (child.path.last(), kind) {
-                (Some(PathStep::Field(known)), Kind::Field) => known,
-                (Some(PathStep::Variant(known)), Kind::Variant) => known,
-                _ => return false,
-            };
-            let is_same_text = name.address != 0 && child.name_address == name.address;
-            known.len() == name.text.len() && (is_same_text || **known == *name.text)
-        };
-        let candidates = children.get(hint).into_iter().chain(children);
-        match candidates.map(|&child| &self.fields[child as usize]).find(is_wanted) {
-            Some(child) => child.position,
-            None => {
-                let step = if kind == Kind::Field { PathStep::Field } else { PathStep::Variant };
-                self.add_child(parent, step(Arc::from(name.text)), name.address)
+    /// The position of a field or variant.
+    fn named_child(&mut self, parent: u32, kind: Kind, name: Name<'_>) -> u32 {
+        let is_wanted = |child: &&Field| match (child.path.last(), kind) {
+            (Some(PathStep::Field(known)), Kind::Field) | (Some(PathStep::Variant(known)), Kind::Variant) => {
+                child.is_known_as(name) || **known == *name.text
             }
+            _ => false,
+        };
+        if let Some(child) = self.children_of(parent).find(is_wanted) {
+            return child.position;
         }
+        let step = if kind == Kind::Field { PathStep::Field } else { PathStep::Variant };
+        self.add_child(parent, step(Arc::from(name.text)), (name.address, name.text.len()))
     }
 
-    #[inline]
-    fn nameless_child(&mut self, parent: u32, step: PathStep, hint: usize) -> u32 {
-        let children = &self.fields[(parent & INDEX_MASK) as usize].children;
-        let mut candidates =
-            children.get(hint).into_iter().chain(children).map(|&id| &self.fields[id as usize]);
-        match candidates.find(|child| child.path.last() == Some(&step)) {
-            Some(child) => child.position,
-            None => self.add_child(parent, step, 0),
+    fn nameless_child(&mut self, parent: u32, step: PathStep) -> u32 {
+        let known = self.children_of(parent).find(|child| child.path.last() == Some(&step));
+        known.map(|child| child.position).unwrap_or_else(|| self.add_child(parent, step, (0, 0)))
+    }
+
+    fn children_of(&self, parent: u32) -> impl Iterator<Item = &Field> {
+        self.fields[(parent & INDEX_MASK) as usize].children.iter().map(|&id| &self.fields[id as usize])
+    }
+
+    /// Finds the field that was not the guessed one, and makes it the guess.
+    #[cold]
+    fn find_field(&mut self, record: &OpenStruct, name: Name<'_>) -> u32 {
+        let position = self.named_child(record.position, Kind::Field, name);
+        if !self.is_overfull {
+            let id = position & INDEX_MASK;
+            self.field(id).static_name = (name.address, name.text.len());
+            match record.last_field {
+                SCRATCH => self.field(record.position).first_field = id,
+                last => self.field(last).next_field = id,
+            }
         }
+        position
+    }
+
+    /// The position of a tuple's first item, if those of the others follow it.
+    #[cold]
+    fn find_items(&mut self, tuple: u32, arity: usize) -> u32 {
+        let item = |index: usize| self.nameless_child(tuple, PathStep::Index(index as u8));
+        let positions: Vec<u32> = (0..arity).map(item).collect();
+        let are_in_a_row = positions.windows(2).all(|pair| pair[0] + 1 == pair[1]);
+        let first = positions.first().copied().filter(|_| are_in_a_row).unwrap_or(SCATTERED);
+        self.field(tuple).items = (first, arity);
+        first
     }
 
     #[cold]
-    fn add_child(&mut self, parent: u32, step: PathStep, name_address: usize) -> u32 {
+    fn add_child(&mut self, parent: u32, step: PathStep, static_name: (usize, usize)) -> u32 {
         if self.fields.len() > MAX_HASHED_FIELDS {
             self.is_overfull = true;
             return parent | INSIDE;
@@ -206,7 +212,7 @@ impl FieldHasher {
             parent.path.len() + 1 >= MAX_FIELD_DEPTH || step.name().is_some() && parent.path.contains(&step);
         let position = if is_last { id | INSIDE } else { id };
         let path = [&parent.path[..], &[step]].concat();
-        self.fields.push(Field { path, name_address, position, ..Field::default() });
+        self.fields.push(Field { path, static_name, position, ..Field::default() });
         position
     }
 
@@ -232,7 +238,8 @@ impl FieldHasher {
 pub(super) struct OpenStruct {
     position: u32,
     context: u64,
-    fields: usize,
+    last_field: u32,
+    guess: u32,
 }
 
 fn without_options(position: u32) -> u32 {
@@ -242,7 +249,7 @@ fn without_options(position: u32) -> u32 {
 impl Sink for FieldHasher {
     type Record = OpenStruct;
 
-    #[inline]
+    #[inline(always)]
     fn scalar(&mut self, position: u32, kind: Kind, bits: u64) {
         self.note(position, kind);
         match kind {
@@ -259,14 +266,14 @@ impl Sink for FieldHasher {
         self.add(position, |hasher| hasher.text(0, kind, bytes));
     }
 
-    #[inline]
+    #[inline(always)]
     fn named(&mut self, Place { node: position, .. }: Place, kind: Kind, name: Name<'_>) -> u32 {
         self.note(position, kind);
         if kind == Kind::Some {
             return position + ONE_OPTION;
         }
         let payload = if position & INSIDE == 0 {
-            self.named_child(position, Kind::Variant, name, 0)
+            self.named_child(position, Kind::Variant, name)
         } else {
             self.context = self.in_context(|hasher| hasher.mix_bytes(Kind::Variant, name.text.as_bytes()));
             without_options(position)
@@ -276,8 +283,8 @@ impl Sink for FieldHasher {
     }
 
     /// The list's `shape` is its position, and its `first_child` that of its items. A set is a map of keys alone.
-    #[inline]
-    fn open_list(&mut self, place: Place, kind: Kind, _: usize) -> List {
+    #[inline(always)]
+    fn open_list(&mut self, place: Place, kind: Kind, arity: usize) -> List {
         self.note(place.node, kind);
         let position = without_options(place.node);
         let is_table = kind != Kind::Tuple && is_hash_table(place.rust_type);
@@ -285,15 +292,17 @@ impl Sink for FieldHasher {
         let is_set = is_table && kind == Kind::Seq;
         let first_child = match kind {
             _ if is_set => SCRATCH,
-            Kind::Seq | Kind::Map if position & INSIDE == 0 => {
-                self.nameless_child(position, PathStep::Item, 0)
-            }
+            Kind::Seq | Kind::Map if position & INSIDE == 0 => self.nameless_child(position, PathStep::Item),
+            Kind::Tuple if position & INSIDE == 0 => match self.field(position).items {
+                (first, known) if known == arity && first != SCRATCH => first,
+                _ => self.find_items(position, arity),
+            },
             _ => position,
         };
         List { kind, shape: position, first_child, length_offset: 0, context: self.context }
     }
 
-    #[inline]
+    #[inline(always)]
     fn open_item(&mut self, list: &List, item: usize) -> u32 {
         let is_set = list.first_child == SCRATCH;
         match list.kind {
@@ -310,7 +319,10 @@ impl Sink for FieldHasher {
             }
             Kind::Tuple if list.shape & INSIDE == 0 => {
                 self.context = list.context;
-                self.nameless_child(list.shape, PathStep::Index(item as u8), item)
+                match list.first_child {
+                    SCATTERED => self.nameless_child(list.shape, PathStep::Index(item as u8)),
+                    first => first + item as u32,
+                }
             }
             _ => {
                 self.context = list.context;
@@ -320,7 +332,7 @@ impl Sink for FieldHasher {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn close_list(&mut self, list: List, length: usize) {
         if list.first_child == SCRATCH && length > 0 {
             self.end_key(&list);
@@ -331,23 +343,34 @@ impl Sink for FieldHasher {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn open_record(&mut self, place: Place) -> OpenStruct {
         self.note(place.node, Kind::Field);
-        OpenStruct { position: without_options(place.node), context: self.context, fields: 0 }
+        let guess = self.field(place.node).first_field;
+        OpenStruct {
+            position: without_options(place.node),
+            context: self.context,
+            last_field: SCRATCH,
+            guess,
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     fn open_field(&mut self, record: &mut OpenStruct, name: Name<'_>) -> u32 {
         self.context = record.context;
-        record.fields += 1;
         if record.position & INSIDE == 0 {
-            return self.named_child(record.position, Kind::Field, name, record.fields - 1);
+            let guessed = self.field(record.guess);
+            let position =
+                if guessed.is_known_as(name) { guessed.position } else { self.find_field(record, name) };
+            record.last_field = position & INDEX_MASK;
+            record.guess = if self.is_overfull { SCRATCH } else { self.field(position).next_field };
+            return position;
         }
         self.context = self.in_context(|hasher| hasher.mix_bytes(Kind::Field, name.text.as_bytes()));
         record.position
     }
 
+    #[inline(always)]
     fn close_field(&mut self, _: &mut OpenStruct) {}
 
     /// The field is learnt all the same, so that nobody takes it for a new one.
@@ -356,6 +379,7 @@ impl Sink for FieldHasher {
         self.note(position, Kind::Absent);
     }
 
+    #[inline(always)]
     fn close_record(&mut self, _: OpenStruct) {}
 }
 

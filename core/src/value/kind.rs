@@ -94,3 +94,28 @@ impl Kind {
         ((bits << unused) as i64) >> unused
     }
 }
+
+/// The kinds of value that a field has held, as a bit for each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Kinds(pub u32);
+
+impl Kinds {
+    /// Stands for keys, items of a set or deep values, which are hashed with the field around them.
+    pub const INNER: Kind = Kind::Unused;
+
+    /// Whether it has a kind.
+    pub fn has(self, kind: Kind) -> bool {
+        self.0 >> kind as u32 & 1 == 1
+    }
+
+    /// Adds a kind.
+    #[inline(always)]
+    pub fn add(&mut self, kind: Kind) {
+        self.0 |= 1 << kind as u32;
+    }
+
+    /// The kinds that it has.
+    pub fn iter(self) -> impl Iterator<Item = Kind> {
+        (0..32).filter_map(Kind::from_id).filter(move |&kind| self.has(kind))
+    }
+}

@@ -32,10 +32,10 @@ pub use diff::{
 };
 pub use error::ValueError;
 pub use facts::{FactFinder, Hashing, Reload, TypeFacts};
-pub use field_hash::{FieldHasher, Kinds, MAX_HASHED_FIELDS};
+pub use field_hash::{FieldHasher, MAX_HASHED_FIELDS};
 pub(crate) use hash::hash_of_actors;
 pub use hash::{chain_hashes, hash};
-pub use kind::Kind;
+pub use kind::{Kind, Kinds};
 pub use path::{MAX_PATH_STEPS, Path, PathStep, Visit, path_text};
 pub use tools::{ValueTools, side_text};
 pub use tree::Value;

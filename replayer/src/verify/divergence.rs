@@ -15,6 +15,8 @@ const LISTED: usize = 8;
 pub struct Divergence {
     /// The tick.
     pub tick: u64,
+    /// Set if the state was not compared in the ticks before: it may have differed from this one on.
+    pub since: Option<u64>,
     /// Set if the recording cannot tell in which tick it began: that is then from `tick` up to this one.
     pub until: Option<u64>,
     /// What to look at first: a part of the state if one differs, or else a message type or external.
@@ -69,6 +71,7 @@ impl Divergence {
             firsts.retain(|first| first.until.is_none());
         }
         let tick = firsts.iter().map(|first| first.tick).min()?;
+        let since = firsts.iter().filter_map(|first| first.since).min();
         let causes = firsts.iter_mut().flat_map(|first| std::mem::take(&mut first.causes)).collect();
         let evidence: Vec<Evidence> = firsts.into_iter().map(Evidence::of).collect();
         let blamed =
@@ -80,6 +83,7 @@ impl Divergence {
             .filter(|field| !field.is_empty());
         Some(Self {
             tick,
+            since,
             until: (latest > tick).then_some(latest),
             part: blamed.name.clone(),
             field,

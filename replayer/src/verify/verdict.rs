@@ -83,6 +83,10 @@ impl fmt::Display for Verdict {
             Some(first) => {
                 write!(f, "first diverged in tick {}", first.tick)?;
                 first.until.iter().try_for_each(|until| write!(f, " or a later one, up to tick {until}"))?;
+                first
+                    .since
+                    .iter()
+                    .try_for_each(|since| write!(f, " or an earlier one, from tick {since}"))?;
                 write!(f, " ({} ticks checked)", self.ticks_checked)?;
                 first.write_details(f)?;
             }
