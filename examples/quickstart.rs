@@ -1,6 +1,6 @@
 //! Record a run, prove that it replays, and seek in it.
 
-use afteraction::{Game, Recorder, Recording, Replay, Tick};
+use afteraction::prelude::*;
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]

@@ -62,3 +62,32 @@ pub use recording::Tag;
 pub use recording::{Recording, ReplayError};
 #[cfg(feature = "replay")]
 pub use replay::{Player, Replay, Scrub, Session};
+
+/// Has the code in the manual compiled.
+#[cfg(all(doctest, feature = "cli"))]
+mod manual {
+    #[doc = include_str!("../docs/tutorial.md")]
+    mod tutorial {}
+    #[doc = include_str!("../docs/crash.md")]
+    mod crash {}
+    #[doc = include_str!("../docs/library.md")]
+    mod library {}
+    #[doc = include_str!("../docs/bus.md")]
+    mod bus {}
+    #[doc = include_str!("../docs/recording.md")]
+    mod recording {}
+    #[doc = include_str!("../docs/replaying.md")]
+    mod replaying {}
+    #[doc = include_str!("../docs/comparing.md")]
+    mod comparing {}
+    #[doc = include_str!("../docs/commands.md")]
+    mod commands {}
+    #[doc = include_str!("../docs/testing.md")]
+    mod testing {}
+    #[doc = include_str!("../docs/animation.md")]
+    mod animation {}
+    #[doc = include_str!("../docs/coverage.md")]
+    mod coverage {}
+    #[doc = include_str!("../docs/bots.md")]
+    mod bots {}
+}

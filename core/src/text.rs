@@ -84,3 +84,34 @@ pub fn describe(error: &dyn std::error::Error) -> String {
     }
     text
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shell_takes_any_text_as_one_word() {
+        for text in ["", "plain.aarec", "Müller's Läufe", "$(rm x); `y` \"z\" *"] {
+            assert_eq!(shlex::split(&shell_word(text)).unwrap(), [text]);
+        }
+        assert_eq!(shell_word("runs/a-1_b.aarec"), "runs/a-1_b.aarec");
+        assert!(!shell_word("a\0\x1b[2J").contains(is_active));
+    }
+
+    #[test]
+    fn a_time_is_written_as_a_position_is_typed() {
+        let texts = [0, 250, 90_250, 3_601_000].map(|ms| clock(std::time::Duration::from_millis(ms)));
+        assert_eq!(texts, ["0s", "0.25s", "1m30.25s", "1h1s"]);
+    }
+
+    #[test]
+    fn a_near_miss_gets_one_name_and_a_far_one_all() {
+        assert_eq!(suggest("Damge", ["damage", "speed"]), "did you mean \"damage\"?");
+        assert_eq!(suggest("x", ["speed", "damage"]), "choose from \"damage\", \"speed\"");
+    }
+
+    #[test]
+    fn no_cell_starts_a_formula() {
+        assert_eq!(["=1", " @x", "a=b"].map(|text| inert_cell(text.to_owned())), ["'=1", "' @x", "a=b"]);
+    }
+}

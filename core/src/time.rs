@@ -40,3 +40,19 @@ pub fn nanos(duration: Duration) -> u64 {
 pub fn headless_rate(step: Step) -> (u32, u32) {
     if let Step::Fixed { seconds, ticks } = step { (seconds, ticks) } else { (1, 60) }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tick_contains_its_own_start_and_not_the_nanosecond_before() {
+        for (seconds, ticks) in [(1, 60), (1001, 30_000), (3, 1)] {
+            for tick in [1, 2, 59, 61, 216_001] {
+                let start = start_of_tick_ns(seconds, ticks, tick);
+                assert_eq!(tick_containing(seconds, ticks, Duration::from_nanos(start)), tick);
+                assert_eq!(tick_containing(seconds, ticks, Duration::from_nanos(start - 1)), tick - 1);
+            }
+        }
+    }
+}

@@ -136,3 +136,20 @@ pub fn line(document: &impl Serialize) -> serde_json::Result<String> {
         .map(|c| if is_active(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() })
         .collect())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bare_nan_is_read_and_one_within_text_is_left_alone() {
+        let texts = ["NaN", "-inf", "a \" NaN"].map(|text| Value::Str(text.to_owned()));
+        assert_eq!(parse(r#"[NaN, -Infinity, "a \" NaN"]"#).unwrap(), Value::Seq(texts.to_vec()));
+    }
+
+    #[test]
+    fn a_tick_may_be_spelt_as_a_float_or_as_text_but_must_be_whole() {
+        let ticks = ["3", "3.0", "\" 3\"", "3.5", "-1"].map(|text| tick(&parse(text).unwrap()).ok());
+        assert_eq!(ticks, [Some(3), Some(3), Some(3), None, None]);
+    }
+}

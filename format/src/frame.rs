@@ -274,3 +274,22 @@ impl Unpacker {
         Ok(raw)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_flipped_bit_of_a_block_is_noticed() {
+        let block = Packer::default().pack_bytes(BlockKind::NOTES, Span::at(7, 9), b"some payload").unwrap();
+        assert_eq!(
+            Unpacker::default().payload(&Block::parse(block.bytes.clone()).unwrap()).unwrap(),
+            b"some payload"
+        );
+        for bit in 0..8 * block.bytes.len() {
+            let mut bytes = block.bytes.clone();
+            bytes[bit / 8] ^= 1 << (bit % 8);
+            assert!(Block::parse(bytes).is_err(), "bit {bit}");
+        }
+    }
+}

@@ -82,3 +82,21 @@ impl Grouping {
         index.checked_sub(1).map_or(0, |before| self.ends[before] as usize)..self.ends[index] as usize
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Lanes;
+
+    #[test]
+    fn grouping_keeps_the_order_within_a_lane_and_skips_empty_lanes() {
+        let lanes = Lanes::new(vec![3, 1, 3, 1, 3], 5).unwrap();
+        assert_eq!(lanes.grouping().order, [1, 3, 0, 2, 4]);
+        assert_eq!(lanes.grouping().ends, [2, 5]);
+    }
+
+    #[test]
+    fn the_items_of_a_list_get_a_lane_for_each_actor_and_index() {
+        let lists = Lanes::new(vec![0, 1, 0], 2).unwrap();
+        assert_eq!(lists.of_items(&[2, 1, 1], 4).unwrap().ids, [0, 1, 2, 0]);
+    }
+}

@@ -129,3 +129,60 @@ pub(crate) fn read_bytes(
         _ => Vec::new(),
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use afteraction_core::Rng;
+
+    use super::*;
+
+    fn written<W: Word>(values: &[W], lanes: Option<&Lanes>) -> Vec<u8> {
+        let mut out = Payload::default();
+        write(&mut out, values, lanes).unwrap();
+        out.bytes
+    }
+
+    fn comes_back<W: Word + std::fmt::Debug>(numbers: &[u64], lanes: Option<&Lanes>) {
+        let values: Vec<W> = numbers.iter().map(|&number| W::truncate(number)).collect();
+        let bytes = written(&values, lanes);
+        let input = &mut Reader(&bytes);
+        assert_eq!(read::<W>(input, &mut Budget::default(), values.len(), lanes).unwrap(), values);
+        assert!(input.0.is_empty());
+    }
+
+    #[test]
+    fn any_column_of_any_width_comes_back_bit_for_bit() {
+        let mut rng = Rng::new(0, "columns");
+        for _ in 0..300 {
+            let (length, lane_count) = (rng.below(200), 1 + rng.below(6));
+            let (degree, noise) = (rng.below(4) as u32, 1 << rng.below(64));
+            let ids: Vec<u32> = (0..length).map(|index| (index % lane_count) as u32).collect();
+            let curve = |index: u64| {
+                (index % lane_count)
+                    .wrapping_mul(0x9e37_79b9_7f4a_7c15)
+                    .wrapping_add((index / lane_count).pow(degree))
+            };
+            let numbers: Vec<u64> =
+                (0..length).map(|index| curve(index).wrapping_add(rng.below(noise))).collect();
+            for lanes in [None, Lanes::new(ids, lane_count as usize).as_deref()] {
+                comes_back::<u8>(&numbers, lanes);
+                comes_back::<u16>(&numbers, lanes);
+                comes_back::<u32>(&numbers, lanes);
+                comes_back::<u64>(&numbers, lanes);
+            }
+        }
+    }
+
+    #[test]
+    fn a_constant_takes_two_bytes_however_long_it_is() {
+        assert_eq!(written(&[9u64; 5000], None), [CONSTANT, 9]);
+    }
+
+    #[test]
+    fn a_column_that_is_cut_short_or_of_an_unknown_encoding_is_an_error() {
+        let bytes = written(&[1u16, 900, 3, 70], None);
+        let read_from = |bytes| read::<u16>(&mut Reader(bytes), &mut Budget::default(), 4, None);
+        assert!((0..bytes.len()).all(|length| read_from(&bytes[..length]).is_err()));
+        assert!(matches!(read_from(&[200]), Err(FormatError::Unsupported { .. })));
+    }
+}

@@ -130,3 +130,38 @@ fn entropy<W: Word>(values: &[W]) -> f32 {
     (0..W::BYTES).filter(|&plane| used.byte(plane) != 0).map(plane_bits).sum::<f32>()
         / values.len().max(1) as f32
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lanes::Lanes;
+
+    #[test]
+    fn accumulating_undoes_differences_of_every_order_and_length() {
+        let values = [7u32, 0, u32::MAX, 12, 1 << 31, 5];
+        for (order, length) in
+            (0..=MAX_ORDER).flat_map(|order| (0..=values.len()).map(move |length| (order, length)))
+        {
+            let mut lane = values[..length].to_vec();
+            difference(&mut lane, order);
+            accumulate(&mut lane, order);
+            assert_eq!(lane, values[..length], "order {order}");
+        }
+    }
+
+    #[test]
+    fn squares_have_no_third_differences() {
+        let mut squares = [1u32, 4, 9, 16, 25, 36];
+        difference(&mut squares, 3);
+        assert_eq!(squares, [1, 3, 2, 0, 0, 0]);
+    }
+
+    #[test]
+    fn counters_that_take_turns_are_predicted_each_by_itself() {
+        let starts = [0x1234_5678u32, 0x9abc_def0, 0x0fed_cba9, 0x7531_8642, 0x4a3b_2c1d];
+        let values: Vec<u32> = (0..1000).map(|index| starts[index % 5] + 3 * (index / 5) as u32).collect();
+        let lanes = Lanes::new((0..1000).map(|index| index % 5).collect(), 5).unwrap();
+        let chosen = choose(&values, Some(lanes.grouping()));
+        assert!(chosen.is_grouped && chosen.order > 0);
+    }
+}

@@ -191,3 +191,24 @@ impl<'a> Reader<'a> {
         decoded.map(|(record, _)| record).map_err(|_| FormatError::Malformed("a record cannot be decoded"))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_varint_comes_back_at_each_change_of_its_length() {
+        for number in (0..64).flat_map(|bits| [(1u64 << bits) - 1, 1 << bits]).chain([u64::MAX]) {
+            let mut out = Payload::default();
+            out.varint(number);
+            assert_eq!(Reader(&out.bytes).varint().unwrap(), number);
+            assert!(Reader(&out.bytes[..out.bytes.len() - 1]).varint().is_err());
+        }
+    }
+
+    #[test]
+    fn an_endless_varint_and_a_count_past_its_limit_are_refused() {
+        assert!(Reader(&[0xff; 11]).varint().is_err());
+        assert!(matches!(Reader(&[5]).count(4, "things"), Err(FormatError::PastLimit { limit: 4, .. })));
+    }
+}

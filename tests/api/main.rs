@@ -11,10 +11,15 @@ mod diff;
 mod engines;
 mod evolution;
 mod images;
+mod library;
 mod limits;
+mod manual;
 mod minimize;
 mod poses;
 mod recorder;
+#[path = "../released/mod.rs"]
+#[rustfmt::skip]
+mod released;
 mod replay;
 mod rigs;
 mod support;

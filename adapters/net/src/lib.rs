@@ -35,3 +35,12 @@ pub use protocol::Protocol;
 pub use remote::{NetCtx, NetState};
 pub use server::Server;
 pub use transport::{Connection, Listener, Tcp};
+
+/// Has the code in the manual compiled.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../../docs/desyncs.md")]
+    mod desyncs {}
+    #[doc = include_str!("../../../docs/remote-control.md")]
+    mod remote_control {}
+}

@@ -36,3 +36,22 @@ fn is_on_slope(image: &Image, other: &Image, index: usize) -> bool {
 pub(super) fn is_antialiased(reference: &Image, actual: &Image, index: usize) -> bool {
     is_on_slope(reference, actual, index) || is_on_slope(actual, reference, index)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Black on the left and white on the right, with one column between them.
+    fn edge(between: u8) -> Image {
+        let grey = |x: u32| [0, between, 255][(x.cmp(&3) as i8 + 1) as usize];
+        Image::from_fn(7, 7, |x, _| [grey(x), grey(x), grey(x), 255]).unwrap()
+    }
+
+    #[test]
+    fn another_grey_on_an_edge_is_smoothing_and_a_speck_is_not() {
+        assert!(is_antialiased(&edge(100), &edge(160), 3 * 7 + 3));
+        let flat =
+            |speck| Image::from_fn(7, 7, |x, y| if (x, y) == (3, 3) { [speck; 4] } else { [0; 4] }).unwrap();
+        assert!(!is_antialiased(&flat(0), &flat(200), 3 * 7 + 3));
+    }
+}

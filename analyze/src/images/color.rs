@@ -78,3 +78,20 @@ pub(super) fn power(base: f32, exponent: f32) -> f32 {
     let result = f32::from_bits(fraction.to_bits().wrapping_add(rounded.to_bits() << 23));
     if base > 1e-30 { result } else { 0.0 }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::power;
+
+    #[test]
+    fn the_quick_power_agrees_with_the_exact_one() {
+        for base in [1e-3, 0.1, 0.707, 1.0, 42.5, 300.0] {
+            for exponent in [0.1, 0.5, 0.7, 1.0] {
+                assert!(
+                    (power(base, exponent) / f32::powf(base, exponent) - 1.0).abs() < 1e-5,
+                    "{base}^{exponent}"
+                );
+            }
+        }
+    }
+}

@@ -117,3 +117,22 @@ impl Placed {
         if lengths.is_empty() { 1.0 } else { lengths.iter().sum::<f32>() / lengths.len() as f32 }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_turn_is_measured_in_degrees_whichever_sign_its_quaternion_has() {
+        let turned = |rotation: Quat| {
+            JointDeviation::between(
+                &Joint::default(),
+                &Joint { rotation: rotation.to_array(), ..Joint::default() },
+            )
+        };
+        let quarter = Quat::from_rotation_y(std::f32::consts::FRAC_PI_2);
+        assert!((turned(quarter).degrees - 90.0).abs() < 1e-3);
+        assert!((turned(-quarter).degrees - 90.0).abs() < 1e-3);
+        assert_eq!(turned(-Quat::IDENTITY).degrees, 0.0);
+    }
+}

@@ -105,3 +105,23 @@ pub(super) fn limits(tolerances: &BTreeMap<String, JointTolerance>, name: &str) 
         },
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_star_is_a_wildcard() {
+        assert!(fits("hand_*", "hand_l") && fits("*a*a", "banana") && fits("*", ""));
+        assert!(!fits("hand_?", "hand_l") && !fits("a*a", "a") && !fits("hand", "hand_l"));
+    }
+
+    #[test]
+    fn the_pattern_that_spells_out_most_wins_and_the_rest_comes_from_others() {
+        let loose = JointTolerance::new().degrees(5.0).distance(2.0);
+        let tolerances =
+            [("*".to_owned(), loose), ("hand_*".to_owned(), JointTolerance::new().degrees(1.0))].into();
+        let local = limits(&tolerances, "hand_l").local;
+        assert_eq!([local.degrees, local.distance, local.scale], [1.0, 2.0, DEFAULT.scale]);
+    }
+}

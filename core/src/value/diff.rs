@@ -230,3 +230,24 @@ pub fn field_names(value: &Value) -> BTreeSet<String> {
     collect(value, "", &mut names);
     names
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn differing(a: impl serde::Serialize, b: impl serde::Serialize) -> Option<String> {
+        first_difference(&Value::of(&a).unwrap(), &Value::of(&b).unwrap()).map(|difference| difference.field)
+    }
+
+    #[test]
+    fn numbers_compare_by_value_as_the_hash_does() {
+        assert_eq!(differing((1u8, f32::NAN, 0.5f32), (1i64, f64::NAN, 0.5f64)), None);
+        assert_eq!(differing((1, 0.0), (1, -0.0)).as_deref(), Some("1"));
+        assert!(differing((1u64 << 53) + 1, (1u64 << 53) as f64).is_some());
+    }
+
+    #[test]
+    fn a_longer_list_differs_at_its_first_further_item() {
+        assert_eq!(differing(vec![vec![1]], vec![vec![1, 2]]).as_deref(), Some("0.1"));
+    }
+}

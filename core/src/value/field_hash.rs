@@ -392,3 +392,49 @@ impl Columns {
         Ok(hasher.total())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use super::*;
+    use crate::value::path_text;
+
+    /// Each field's share of the last of some values, by its path.
+    fn shares<T: Serialize>(values: &[T]) -> HashMap<String, u32> {
+        let mut hasher = FieldHasher::default();
+        values.iter().for_each(|value| hasher.hash(value).unwrap());
+        let paths = hasher.fields().unwrap().into_iter().map(|(path, _)| path_text(&path));
+        paths.zip(hasher.shares()).filter(|&(_, share)| share != 0).collect()
+    }
+
+    #[test]
+    fn a_share_survives_a_rename_a_neighbour_and_an_option() {
+        #[derive(Serialize)]
+        struct Before {
+            hp: u8,
+        }
+        #[derive(Serialize)]
+        struct After {
+            mana: u8,
+            health: Option<u32>,
+        }
+        let after = |health| shares(&[After { mana: 1, health: Some(health) }])["health"];
+        assert_eq!(shares(&[Before { hp: 7 }])["hp"], after(7));
+        assert_ne!(after(7), after(8));
+    }
+
+    #[test]
+    fn shares_do_not_depend_on_the_values_that_were_hashed_before() {
+        #[derive(Clone, Copy, Serialize)]
+        #[serde(untagged)]
+        enum Shape {
+            Box { width: u8, at: (u8, u8) },
+            Ball { radius: u8, at: (u8, u8, u8), width: u8 },
+        }
+        let [square, ball] =
+            [Shape::Box { width: 1, at: (2, 3) }, Shape::Ball { radius: 4, at: (5, 6, 7), width: 8 }];
+        assert_eq!(shares(&[square, ball, square, ball]), shares(&[ball]));
+        assert_eq!(shares(&[ball, square]), shares(&[square]));
+    }
+}

@@ -4,6 +4,7 @@
 
 #[path = "../../../tests/desktop.rs"]
 mod desktop;
+mod porting;
 #[path = "../../../tests/shell.rs"]
 mod shell;
 

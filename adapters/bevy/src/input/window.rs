@@ -4,7 +4,6 @@ use bevy_ecs::message::MessageCursor;
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use bevy_window::{Window, WindowEvent};
-use serde::{Deserialize, Serialize};
 
 use super::kinds::WindowState;
 use super::{ButtonInput, Cursor, Focus, Input, KeyInput, Motion, OtherEvent, Wheel, primary_window};

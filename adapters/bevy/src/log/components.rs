@@ -10,8 +10,6 @@ use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::Allow;
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
-use serde::{Deserialize, Serialize};
 
 use super::Unlogged;
 use super::actor_map::ActorMap;
@@ -19,7 +17,6 @@ use super::change_log::ChangeLog;
 use super::channel::{Channel, Removed};
 use super::codec::{Codec, Latest, Logged};
 use super::column::Column;
-use super::digest::mix;
 
 type Logging = (Allow<Disabled>, Without<Unlogged>);
 

@@ -17,8 +17,7 @@ mod resources;
 #[cfg(feature = "render")]
 mod stand_ins;
 
-use actor_map::{ActorMap, EntityActor};
-use afteraction::bus::ValueError;
+use actor_map::EntityActor;
 use afteraction::{Builder, Ctx};
 use bevy_app::App;
 use bevy_ecs::prelude::*;
@@ -31,8 +30,8 @@ use messages::MessageLog;
 use reflected::ByReflect;
 pub(crate) use remap::remap;
 use resources::ResourceLog;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
 /// Chooses what a recording holds of a Bevy app. A replay is verified against exactly this.
 ///

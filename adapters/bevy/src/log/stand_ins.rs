@@ -4,7 +4,7 @@
 //! despawned, so that it keeps whatever draws it and is not logged.
 
 use afteraction::bus::ValueError;
-use afteraction::{ActorId, State, Value};
+use afteraction::{ActorId, Value};
 use bevy_camera::visibility::Visibility;
 use bevy_ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy_ecs::prelude::*;

@@ -7,19 +7,13 @@ mod pictures;
 mod replay_window;
 
 use afteraction::Session;
-use bevy_app::{App, PluginGroupBuilder};
-use bevy_camera::Camera;
 use bevy_ecs::prelude::*;
-use bevy_render::pipelined_rendering::PipelinedRenderingPlugin;
-use bevy_render::settings::WgpuSettings;
-use bevy_render::{RenderApp, RenderPlugin};
-use bevy_winit::WinitPlugin;
 pub(crate) use cameras::without_cameras;
 pub(crate) use pictures::take_pictures;
 pub(crate) use replay_window::show_replay;
 
 use crate::engine::Engine;
-use crate::plugin::{AfteractionPlugin, Purpose, without};
+use crate::plugin::AfteractionPlugin;
 
 const NO_RENDERER: &str = "the game's app has no renderer to draw with; give it Bevy's `RenderPlugin`";
 
