@@ -41,6 +41,8 @@ pub use cases::{Capture, CaptureJob, ShotRequest};
 pub use cli::{Launch, Launcher, exit, finish_play, launch};
 #[cfg(feature = "analyze")]
 pub use compare::Diff;
+#[cfg(feature = "replay")]
+pub use compare::Rules;
 pub use coverage::{Combination, Feature};
 #[cfg(feature = "analyze")]
 pub use images::ImageComparison;

@@ -102,7 +102,7 @@ fn bad_input_exits_with_2_and_gives_the_cause_and_the_remedy() {
     shell.refuses("record -o new.aarec", &["--ticks"]);
     shell.refuses("record -o no/folder.aarec --ticks 1", &["folder exists"]);
     shell.text(0, "record -o zero.aarec --ticks 0");
-    shell.refuses("verify zero.aarec", &["no ticks to check"]);
+    assert!(shell.text(3, "verify zero.aarec").contains("no ticks to check"));
     for command in ["record --ticks 1", "replay saved", "clip saved", "recover saved"] {
         shell.refuses(&format!("{command} -o a.aarec"), &["exists", "--force"]);
     }
