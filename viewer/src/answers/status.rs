@@ -110,6 +110,7 @@ pub(crate) struct PositionQuery {
 
 /// The tick that `120`, `1m30s` or `tag:boss` names, exactly as on the command line, in either recording.
 pub(crate) fn find_position(viewer: &Viewer, PositionQuery { side, text }: PositionQuery) -> Result<u64> {
+    viewer.source(side)?;
     let position: Position = text.parse()?;
     if let Position::Tick(tick) = position
         && viewer.shift_of(side) != 0

@@ -36,7 +36,9 @@ test("a mark becomes a tag of the file, and a clip that verifies", async (t) => 
 
 test("a damaged block is a gap with its reason, and the rest shows", async (t) => {
   const bytes = readFileSync(join(folder, "battle.aarec"));
-  bytes[bytes.indexOf("\xA5aaZTICK", bytes.length / 2, "latin1") + 100] ^= 1;
+  let block = -1;
+  for (let second = 0; second < 15; second++) block = bytes.indexOf("\xA5aaZTICK", block + 1, "latin1");
+  bytes[block + 100] ^= 1;
   writeFileSync(join(folder, "damaged.aarec"), bytes);
   for (const program of ["afteraction", "tank"]) {
     const page = await view(t, program, "damaged.aarec");
