@@ -38,6 +38,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         let _ = (unpacker.tag(&block), unpacker.crash(&block), unpacker.notes(&block));
         let _ = unpacker.coverage(&block);
         let _ = (unpacker.order_free(&block), unpacker.part_values(&block));
-        let _ = unpacker.digests(&block).map(|digests| digests.coarsened(digests.window_ticks.saturating_mul(2)));
+        let _ =
+            unpacker.digests(&block).map(|digests| digests.coarsened(digests.window_ticks.saturating_mul(2)));
     });
 });
