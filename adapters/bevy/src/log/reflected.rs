@@ -4,7 +4,6 @@ use std::cell::RefCell;
 use std::marker::PhantomData;
 use std::sync::{LazyLock, PoisonError, RwLock, RwLockReadGuard};
 
-use afteraction::adapter::DecodeWith;
 use bevy_asset::uuid::Uuid;
 use bevy_asset::{AssetPath, ReflectHandle, UntypedHandle};
 use bevy_ecs::prelude::*;
@@ -205,6 +204,6 @@ impl<T: FromReflect + TypePath> Codec for ByReflect<T> {
             };
             found.unwrap_or(UntypedHandle::Uuid { type_id, uuid: bevy_asset::AssetId::<()>::DEFAULT_UUID })
         };
-        value.decode_with(Reading(handle, PhantomData))
+        afteraction::adapter::DecodeWith::decode_with(value, Reading(handle, PhantomData))
     }
 }
