@@ -1,5 +1,6 @@
 //! Other formats: importing logs, running input scripts, and exporting messages.
 
 pub use afteraction_exchange::{
-    ExchangeError, Import, Imported, Record, Recorded, ScriptedRun, Selection, export, read_rules,
+    ExchangeError, Import, Imported, LoadedRun, Record, Recorded, ScriptedRun, Selection, TextEncoding,
+    export, read_rules,
 };

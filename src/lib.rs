@@ -78,6 +78,8 @@ mod manual {
     mod bus {}
     #[doc = include_str!("../docs/recording.md")]
     mod recording {}
+    #[doc = include_str!("../docs/sharing.md")]
+    mod sharing {}
     #[doc = include_str!("../docs/replaying.md")]
     mod replaying {}
     #[doc = include_str!("../docs/comparing.md")]

@@ -1,5 +1,5 @@
-//! Recording a bus: to a file, to any writer, or into a ring in memory.
+//! Recording a bus: to a file, to any writer, or into a ring buffer.
 
 pub use afteraction_format::RecordingId;
-pub use afteraction_recorder::{Extent, Recorder, RecorderBuilder, RecorderStatus};
+pub use afteraction_recorder::{Extent, Recorder, RecorderBuilder, RecorderStatus, close_all_recordings};
 pub use afteraction_store::RecordError;

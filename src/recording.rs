@@ -5,5 +5,5 @@ pub use afteraction_analyze::{RecordingInfo, TypeTotals};
 pub use afteraction_format::{Crash, FormatError, Tag};
 pub use afteraction_store::{
     Destination, Loss, NewFile, Note, Position, RangedSource, RecordedMessage, RecordedMessages, Recording,
-    Recovery, ReplayError,
+    Recovery, ReplayError, Replayability, Shared,
 };

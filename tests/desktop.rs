@@ -84,13 +84,32 @@ impl Window<'_> {
         wait_for(part, || title().filter(|title| title.contains(part)));
     }
 
+    fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.game.0.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+
     /// Makes one frame long.
     pub fn stall(&self, length: Duration) {
-        let signal =
-            |name| Command::new("sh").args(["-c", &format!("kill -{name} {}", self.game.0.id())]).status();
-        assert!(signal("STOP").unwrap().success());
+        self.signal("STOP");
         std::thread::sleep(length);
-        assert!(signal("CONT").unwrap().success());
+        self.signal("CONT");
+    }
+
+    /// Sends SIGTERM once the recording has some ticks. It must then be closed, and verify.
+    pub fn terminate_while_recording(mut self, shell: &Shell, file: &str) {
+        let info = || {
+            serde_json::from_slice::<Value>(
+                &shell.command(&format!("info {file} --json")).output().ok()?.stdout,
+            )
+            .ok()
+        };
+        wait_for("some ticks", || info().filter(|info| info["ticks"].as_u64() > Some(5)));
+        self.signal("TERM");
+        wait_for("the game to end", || self.game.0.try_wait().unwrap());
+        assert_eq!(info().unwrap()["complete"], true);
+        assert!(!shell.path(&format!("{file}.tail")).exists());
+        assert!(shell.command(&format!("verify {file}")).env_remove("DISPLAY").status().unwrap().success());
     }
 
     /// What the window shows, as an XWD file holds it.

@@ -9,6 +9,7 @@ mod image_files;
 mod images;
 mod info;
 mod poses;
+mod private_paths;
 
 pub use coverage::{Coverage, SeenCombination};
 pub use coverage_files::{CoverageError, CoverageFiles};
@@ -20,3 +21,5 @@ pub use poses::{
     Column, JointDeviation, JointDifference, JointTolerance, PoseDiff, PoseDiffError, PoseMoment, PoseReport,
     columns, heat_maps, overlay, portraits,
 };
+
+pub use private_paths::hide_paths;

@@ -22,6 +22,7 @@ const TIMELINE_PIXELS: u64 = 1200;
 struct Server {
     process: Child,
     origin: String,
+    token: String,
     client: ureq::Agent,
 }
 
@@ -41,16 +42,21 @@ impl Server {
             .stdout(Stdio::piped());
         let client =
             ureq::Agent::config_builder().proxy(None).max_idle_connections_per_host(6).build().into();
-        let mut server = Self { process: command.spawn()?, origin: String::new(), client };
-        BufReader::new(server.process.stdout.as_mut().context("no pipe")?).read_line(&mut server.origin)?;
-        server.origin.truncate(server.origin.find("/#").context("the viewer printed no address")?);
+        let mut server =
+            Self { process: command.spawn()?, origin: String::new(), token: String::new(), client };
+        let mut url = String::new();
+        BufReader::new(server.process.stdout.as_mut().context("no pipe")?).read_line(&mut url)?;
+        let (origin, token) = url.trim().split_once("/#token=").context("the viewer printed no address")?;
+        (server.origin, server.token) = (origin.to_owned(), token.to_owned());
         Ok(server)
     }
 
     fn get(&self, route: &str, question: &Value) -> Result<Value> {
         let request =
             self.client.get(format!("{}/api/{route}", self.origin)).query("q", question.to_string());
-        Ok(serde_json::from_slice(&request.call()?.body_mut().read_to_vec()?)?)
+        Ok(serde_json::from_slice(
+            &request.header("x-afteraction-token", &self.token).call()?.body_mut().read_to_vec()?,
+        )?)
     }
 
     /// The list on both sides of the cursor, the state and the whole map, at once as a browser asks for them.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use afteraction_analyze::{ImageComparison, JointTolerance, Region};
 use afteraction_capture::RigSpec;
-use afteraction_exchange::{parse_toml, read_text};
+use afteraction_exchange::{TextEncoding, parse_toml, read_text};
 use afteraction_store::{Position, file_name};
 use serde::{Deserialize, Deserializer};
 
@@ -27,6 +27,9 @@ pub struct Case {
     #[serde(default)]
     pub description: String,
     pub(crate) inputs: Option<PathBuf>,
+    /// Of the script and the rules, and of this file if it is not UTF-8.
+    #[serde(default)]
+    pub(crate) encoding: TextEncoding,
     pub(crate) recording: Option<PathBuf>,
     pub(crate) ticks: Option<At>,
     pub(crate) seed: Option<u64>,
@@ -182,10 +185,22 @@ impl CaptureSpec {
     }
 }
 
+/// The key is plain ASCII, so it can be read whatever the rest of the file is in. Any fault shows when that is read.
+fn declared_encoding(path: &Path) -> TextEncoding {
+    #[derive(Deserialize)]
+    struct Declaration {
+        encoding: TextEncoding,
+    }
+    let bytes = std::fs::read(path).unwrap_or_default();
+    let is_utf8 = str::from_utf8(&bytes).is_ok();
+    let declared = toml::from_str::<Declaration>(&String::from_utf8_lossy(&bytes)).ok().filter(|_| !is_utf8);
+    declared.map(|declaration| declaration.encoding).unwrap_or_default()
+}
+
 impl Case {
     pub(crate) fn load(folder: &Path, name: String) -> Result<Self> {
         let path = folder.join(CASE_FILE);
-        let text = read_text(&path)?;
+        let text = read_text(&path, declared_encoding(&path))?;
         let invalid = |problem: String| CaseError::Invalid { path: path.clone(), problem };
         let case: Self = parse_toml(&text, &path)?;
         case.check().map_err(invalid)?;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use afteraction_store::write_report_file;
+use afteraction_store::{Destination, create_folder_of, write_report_file};
 
 use crate::error::{CaseError, Result, at};
 
@@ -18,8 +18,24 @@ pub fn json_text(value: &impl serde::Serialize) -> String {
     serde_json::to_string_pretty(value).expect("these types have only text keys") + "\n"
 }
 
+/// The same without absolute paths, for a report.
+pub fn report_json(value: &impl serde::Serialize) -> String {
+    let mut data = serde_json::json!(value);
+    afteraction_analyze::hide_paths(&mut data);
+    json_text(&data)
+}
+
 pub(crate) fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     Ok(write_report_file(path, bytes)?)
+}
+
+/// A recording stays its owner's alone.
+pub(crate) fn copy(from: &Path, to: &Path) -> Result<()> {
+    if to.extension().is_none_or(|ending| ending != "aarec") {
+        return write(to, read(from)?);
+    }
+    create_folder_of(to)?;
+    Ok(Destination::new(to).overwrite(true).private().write(read(from)?)?)
 }
 
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {

@@ -22,7 +22,7 @@ mod suite;
 
 pub use case::Case;
 pub use error::CaseError;
-pub use files::json_text;
+pub use files::{json_text, report_json};
 pub use folder::claim_folder;
 pub use harness::run_cases_as_tests;
 pub use page::render_page;

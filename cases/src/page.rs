@@ -27,6 +27,7 @@ fn make_printable(value: &mut serde_json::Value) {
 
 /// Writes a page of a report.
 pub fn render_page(path: &Path, template: &str, mut data: serde_json::Value) -> Result<()> {
+    afteraction_analyze::hide_paths(&mut data);
     make_printable(&mut data);
     let mut templates = minijinja::Environment::new();
     templates.add_filter("short", |value: minijinja::Value| match f64::try_from(value.clone()) {

@@ -34,6 +34,7 @@ impl Case {
         let Some(file) = &self.recording else {
             let run = ScriptedRun {
                 inputs: self.inputs.as_ref().map(|inputs| self.folder.join(inputs)),
+                encoding: self.encoding,
                 length: self.ticks.clone().map(|at| at.0),
                 realtime: false,
             };
@@ -66,7 +67,7 @@ impl Case {
         let actual = out.join(ACTUAL_RECORDING);
         self.record(&self.tuned(game)?, &actual)?;
         let rules = match &self.rules {
-            Some(file) => read_rules(&self.folder.join(file))?,
+            Some(file) => read_rules(&self.folder.join(file), self.encoding)?,
             None => Rules::new(),
         };
         let recording = Recording::open(actual)?;

@@ -100,7 +100,9 @@ impl References {
         let mut changes = Vec::new();
         for (reference, actual) in &self.replacements {
             create_folder_of(reference)?;
-            Destination::new(reference).overwrite(true).write(read(actual)?)?;
+            let destination = Destination::new(reference).overwrite(true);
+            let is_recording = reference.extension().is_some_and(|ending| ending == "aarec");
+            if is_recording { destination.private() } else { destination }.write(read(actual)?)?;
             changes.push(format!("wrote {}", self.label(reference)));
         }
         for stale in self.stale(renderer).iter().filter(|_| self.accept == Accept::Everything) {

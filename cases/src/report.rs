@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use afteraction_compare::Outcome;
 use afteraction_core::text::shell_word;
-use afteraction_store::file_name;
+use afteraction_store::{file_name, path_in_report};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::error::{CaseError, Result, at};
-use crate::files::{json_text, read, read_json, write};
+use crate::files::{copy, json_text, read_json, report_json, write};
 use crate::folder::{MARKER_FILE, renew};
 use crate::page::render_page;
 use crate::results::{ACTUAL_RECORDING, CaseResult, case_folder, count_cases};
@@ -68,7 +68,8 @@ pub(crate) fn write_report(out: &Path, shard: (usize, usize), cases: &mut [CaseR
 
     let mut page = json!(results);
     for (index, case) in cases.iter().enumerate() {
-        let recording = shell_word(&case_folder(out, &case.name).join(ACTUAL_RECORDING).to_string_lossy());
+        let recording =
+            shell_word(&path_in_report(&case_folder(out, &case.name).join(ACTUAL_RECORDING), out));
         let command = case
             .failing_tick
             .map(|tick| format!("{} --play {recording} --at {tick}", shell_word(&case.game)));
@@ -79,7 +80,7 @@ pub(crate) fn write_report(out: &Path, shard: (usize, usize), cases: &mut [CaseR
     }
     render_page(&out.join("index.html"), include_str!("report.html"), page.clone())?;
     render_page(&out.join("junit.xml"), include_str!("junit.xml"), page)?;
-    write(&out.join(RESULTS_FILE), json_text(&results))?;
+    write(&out.join(RESULTS_FILE), report_json(&results))?;
     write(&out.join(HISTORY_FILE), json_text(&history))
 }
 
@@ -120,7 +121,7 @@ pub fn merge_results(shards: &[PathBuf], out: &Path, force: bool) -> Result<Vec<
             .flatten()
             .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file()))
         {
-            write(&to.join(entry.file_name()), read(&entry.path())?)?;
+            copy(&entry.path(), &to.join(entry.file_name()))?;
         }
     }
     let mut cases: Vec<CaseResult> = all.into_iter().map(|(_, case)| case).collect();

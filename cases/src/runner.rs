@@ -6,13 +6,14 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
+use afteraction_core::paths::without_absolute_paths;
 use afteraction_core::text::printable;
-use afteraction_store::{Destination, create_folder_of};
+use afteraction_store::{Destination, create_folder_of, report_base};
 use wait_timeout::ChildExt;
 
 use crate::case::Case;
 use crate::error::{CaseError, Result, at};
-use crate::files::read_json;
+use crate::files::{read, read_json, report_json, write};
 use crate::results::{CASE_RESULT_FILE, CaseResult, case_folder};
 
 const LOG_LINES: usize = 8;
@@ -39,31 +40,48 @@ fn last_words(log: &Path) -> String {
     lines[start..].iter().take(LOG_LINES).cloned().collect::<Vec<_>>().join("\n")
 }
 
+/// The log is a part of the report. A process that the game has left behind may hold its lock, so it is removed first.
+fn hide_paths_in_log(log: &Path) -> Result<()> {
+    let bytes = read(log)?;
+    let text = String::from_utf8_lossy(&bytes);
+    let hidden = without_absolute_paths(&text, report_base().as_deref());
+    if hidden != text {
+        std::fs::remove_file(log).map_err(at(log))?;
+        write(log, hidden.as_bytes())?;
+    }
+    Ok(())
+}
+
 fn run_case(case: &Case, out: &Path, mut command: Command) -> Result<CaseResult> {
     let started = Instant::now();
     let folder = case_folder(out, &case.name);
     let log = folder.join("output.txt");
     create_folder_of(&log)?;
     let file = Destination::new(&log).overwrite(true).create_in_place()?;
-    let run = || {
-        let mut child = command.stdin(Stdio::null()).stdout(file.try_clone()?).stderr(file).spawn()?;
+    let mut run = || {
+        let mut child = command.stdin(Stdio::null()).stdout(file.handle()?).stderr(file.handle()?).spawn()?;
         wait(&mut child, Duration::from_secs(case.timeout_s.into()))
     };
     let failed = |failure: String| CaseResult { failures: vec![failure], ..CaseResult::default() };
-    let result = match run().map_err(at(&log))? {
+    let ended = run().map_err(at(&log))?;
+    drop(file);
+    let words = last_words(&log);
+    hide_paths_in_log(&log)?;
+    let result = match ended {
         None => failed(format!(
             "it was stopped after {} s; look for a hang, or raise `timeout_s`",
             case.timeout_s
         )),
         Some(status) if status.success() && folder.join(CASE_RESULT_FILE).exists() => {
-            read_json(&folder.join(CASE_RESULT_FILE))?
+            let result: CaseResult = read_json(&folder.join(CASE_RESULT_FILE))?;
+            write(&folder.join(CASE_RESULT_FILE), report_json(&result))?;
+            result
         }
         Some(status) if status.code() == Some(2) => {
-            let words = last_words(&log);
             let problem = words.rsplit_once("error: ").map_or(&*words, |(_, problem)| problem).to_owned();
             return Err(CaseError::Unrunnable { name: case.name.clone(), problem });
         }
-        Some(status) => failed(format!("the game ended early, with {status}\n{}", last_words(&log))),
+        Some(status) => failed(format!("the game ended early, with {status}\n{words}")),
     };
     Ok(CaseResult {
         name: case.name.clone(),

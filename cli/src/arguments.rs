@@ -18,8 +18,8 @@ pub(crate) fn parse<T: FromArgMatches>(
             if wants_json && error.use_stderr() {
                 let text = error.render().to_string();
                 let problem = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or(&text);
-                let _ =
-                    Output { json: true, force: false }.print("", serde_json::json!({ "error": problem }));
+                let _ = Output { json: true, ..Output::default() }
+                    .print("", serde_json::json!({ "error": problem }));
             }
             let _ = error.print();
             ExitCode::from(if error.use_stderr() { 2 } else { 0 })
@@ -29,5 +29,5 @@ pub(crate) fn parse<T: FromArgMatches>(
 
 pub(crate) fn begin_command() {
     let _ = tracing::subscriber::set_global_default(warnings_to_stderr());
-    interrupt::install();
+    interrupt::install_for_command();
 }

@@ -27,6 +27,7 @@ const EXAMPLES: &[&str] = &[
     "report shard-1 shard-2 -o report",
     "tag run.aarec --tick 2m05s boss-fight",
     "clip run.aarec --from tag:boss-fight --to 3m -o boss.aarec",
+    "share crash.aarec -o for-the-forum.aarec",
     "recover damaged.aarec -o saved.aarec",
     "completions bash",
     "record --ticks 600 -o run.aarec",

@@ -135,7 +135,7 @@ impl Launcher {
             Ok(arguments) => arguments,
             Err(code) => return Launch::Finished(code),
         };
-        let build = Build::new(&self.game, &set, tested.as_deref());
+        let build = Build::new(&self.game, &set, tested.as_deref(), output);
         let Some(command) = command else {
             // The game is about to set up logging of its own.
             let session =
@@ -153,10 +153,14 @@ impl Launcher {
             _ if tested.is_some() && !matches!(command, Command::Game(GameCommand::Record(_))) => {
                 anyhow::bail!("--tested has an effect only in play and `record`; remove it")
             }
+            Command::Game(GameCommand::Test(_) | GameCommand::Accept(_)) if output.encoding != Default::default() => {
+                anyhow::bail!("--encoding has no effect on cases; put `encoding = \"NAME\"` in each case.toml that needs it")
+            }
             Command::Game(command) => command.run(self.bots.as_ref(), &self.models, &build, output),
             Command::File(FileCommand::View(view)) => {
                 view.run_with_game(&build.game, output).map(|job| Ran::Job(job.into()))
             }
+            Command::File(FileCommand::Share(share)) => share.run(Some(&build.game), output).map(Ran::Done),
             Command::File(command) => command.run(program, output).map(Ran::Done),
         });
         match ran {

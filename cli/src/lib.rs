@@ -13,6 +13,7 @@ mod launcher;
 mod output;
 mod progress;
 mod rule_flags;
+mod signals;
 mod standalone;
 mod verdicts;
 

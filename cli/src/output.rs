@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use afteraction_analyze::ImageFilesError;
 use afteraction_cases::CaseError;
 use afteraction_core::text::describe;
-use afteraction_exchange::ExchangeError;
+use afteraction_exchange::{ExchangeError, TextEncoding};
 use afteraction_store::{Destination, RecordError, ReplayError};
 use anyhow::Context;
 use serde::Serialize;
@@ -54,6 +54,9 @@ pub(crate) struct Output {
     /// Replace an output file that exists
     #[arg(long, global = true)]
     pub force: bool,
+    /// The encoding of a script, log or other text file that is not UTF-8, such as windows-1252
+    #[arg(long, global = true, value_name = "NAME", default_value = "utf-8", hide_default_value = true)]
+    pub encoding: TextEncoding,
 }
 
 /// A reader that has had enough, such as `head`, is no error.
@@ -91,7 +94,7 @@ impl Output {
     pub fn exit_code(self, result: Result) -> ExitCode {
         progress::clear();
         let error = match result {
-            Ok(Outcome::Interrupted) => return ExitCode::from(interrupt::EXIT_CODE),
+            Ok(Outcome::Interrupted) => return ExitCode::from(interrupt::exit_code()),
             Ok(Outcome::Same) => return ExitCode::SUCCESS,
             Ok(Outcome::Different) => return ExitCode::from(1),
             Ok(Outcome::Incomplete) => return ExitCode::from(3),

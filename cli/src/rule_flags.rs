@@ -1,12 +1,40 @@
 //! The flags that say what counts as a difference.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use afteraction_compare::{Rules, Shift};
 use afteraction_exchange::read_rules;
 use anyhow::Context;
 
-use crate::output::Result;
+use crate::output::{Output, Result};
+
+/// The rules that bear on what a game is given, and not only on what is compared.
+#[derive(clap::Args)]
+pub(crate) struct RenameFlags {
+    /// Read a type, part or field under a new name, such as hit.dmg=hit.damage; may be repeated
+    #[arg(long, value_name = "OLD=NEW")]
+    rename: Vec<String>,
+    /// A TOML file of rules, which flags add to
+    #[arg(long, value_name = "FILE")]
+    rules: Option<PathBuf>,
+}
+
+impl RenameFlags {
+    pub fn file(&self) -> Option<&Path> {
+        self.rules.as_deref()
+    }
+
+    pub fn rules(&self, output: Output) -> Result<Rules> {
+        let mut rules = self.file().map_or(Ok(Rules::new()), |file| read_rules(file, output.encoding))?;
+        for rule in &self.rename {
+            let (from, to) = rule
+                .split_once('=')
+                .with_context(|| format!("{rule:?} is not a rename; write it like hit.dmg=hit.damage"))?;
+            rules = rules.rename(from.trim(), to.trim())?;
+        }
+        Ok(rules)
+    }
+}
 
 #[derive(clap::Args)]
 pub(crate) struct RuleFlags {
@@ -25,23 +53,19 @@ pub(crate) struct RuleFlags {
     /// Let the messages of a tick come in any order
     #[arg(long)]
     ignore_order: bool,
-    /// Read a type, part or field under a new name, such as hit.dmg=hit.damage; may be repeated
-    #[arg(long, value_name = "OLD=NEW")]
-    rename: Vec<String>,
+    #[command(flatten)]
+    renames: RenameFlags,
     /// Pair the items of a list by one of their fields, such as world.units=id; may be repeated
     #[arg(long, value_name = "LIST=FIELD")]
     key: Vec<String>,
     /// Leave out the state, and compare messages alone
     #[arg(long)]
     messages_only: bool,
-    /// A TOML file of rules, which flags add to
-    #[arg(long, value_name = "FILE")]
-    rules: Option<PathBuf>,
 }
 
 impl RuleFlags {
-    pub fn rules(&self) -> Result<Rules> {
-        let mut rules = self.rules.as_deref().map_or(Ok(Rules::new()), read_rules)?;
+    pub fn rules(&self, output: Output) -> Result<Rules> {
+        let mut rules = self.renames.rules(output)?;
         let (abs, rel) = afteraction_compare::general_tolerance(&rules);
         rules = rules.tolerance(self.abs.unwrap_or(abs), self.rel.unwrap_or(rel))?;
         for rule in &self.tolerance {
@@ -53,13 +77,6 @@ impl RuleFlags {
                 .with_context(|| format!("{rule:?} is not a tolerance; write it like hit.damage=0.5"))?;
             rules = rules.tolerance_for(path.trim(), abs, rel)?;
         }
-        for rule in &self.rename {
-            let (from, to) = rule
-                .split_once('=')
-                .with_context(|| format!("{rule:?} is not a rename; write it like hit.dmg=hit.damage"))?;
-            rules = rules.rename(from.trim(), to.trim())?;
-        }
-        rules = self.ignore.iter().fold(rules, |rules, path| rules.ignore(path));
         for rule in &self.key {
             let (list, field) = rule
                 .rsplit_once('=')
@@ -85,8 +102,12 @@ pub(crate) struct PairFlags {
 }
 
 impl PairFlags {
-    pub fn rules(&self) -> Result<Rules> {
-        let rules = self.shift.into_iter().fold(self.rules.rules()?, Rules::shift);
+    pub fn file(&self) -> Option<&Path> {
+        self.rules.renames.file()
+    }
+
+    pub fn rules(&self, output: Output) -> Result<Rules> {
+        let rules = self.shift.into_iter().fold(self.rules.rules(output)?, Rules::shift);
         Ok(if self.match_actors { rules.match_actors() } else { rules })
     }
 }

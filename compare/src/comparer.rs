@@ -12,7 +12,9 @@ use crate::state::States;
 use crate::tallies::Tallies;
 use crate::terms::Terms;
 use crate::types::{TypeKey, Types, check_renames};
-use crate::{DiffReport, Difference, DifferenceKind, Result, Rules, Run, Runs, Subject, coverage, outside};
+use crate::{
+    DiffReport, Difference, DifferenceKind, Result, Rules, Run, Runs, Subject, coverage, outside, withheld,
+};
 
 /// See the module's documentation.
 pub struct Comparer {
@@ -30,11 +32,15 @@ impl Comparer {
     /// For a file and a game that replays it. Their types are read only once something is not identical.
     pub fn of_replay(runs: &Runs<'_>, rules: &Rules, ticks: Range<u64>) -> Result<Self> {
         check_renames(view(runs), rules)?;
+        let (rules, incomplete) =
+            withheld::leave_out(rules, view(runs).map(Run::header), ["the recording", "the game"]);
+        let rules = &rules;
         let mut types = Types::of_headers(view(runs), rules);
         if *rules != Rules::new() {
             types.survey(view(runs))?;
         }
-        let report = DiffReport { ticks: [ticks.clone(), ticks.clone()], ..DiffReport::default() };
+        let report =
+            DiffReport { ticks: [ticks.clone(), ticks.clone()], incomplete, ..DiffReport::default() };
         Ok(Self::new(runs, Arc::new(Terms::new(rules, types)), report, ticks))
     }
 

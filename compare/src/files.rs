@@ -16,7 +16,7 @@ use crate::terms::Terms;
 use crate::types::{Types, check_renames};
 use crate::{
     Comparer, DiffReport, Difference, DifferenceKind, Event, Result, Rules, Runs, Shift, ShortfallKind,
-    StoredRun, context, coverage, outside, shortfall,
+    StoredRun, context, coverage, outside, shortfall, withheld,
 };
 
 /// Two recordings, with all that must be known of them as wholes before any tick can be compared.
@@ -43,7 +43,10 @@ impl FileComparison {
         let recordings = [store::intact(a)?, store::intact(b)?];
         let [a, b] = &recordings;
         let ticks = [a.start()..a.end(), b.start()..b.end()];
-        let mut report = DiffReport { context: context::changes(a, b)?, ticks, ..DiffReport::default() };
+        let (rules, incomplete) = withheld::leave_out(rules, [a.header(), b.header()], ["A", "B"]);
+        let rules = &rules;
+        let mut report =
+            DiffReport { context: context::changes(a, b)?, ticks, incomplete, ..DiffReport::default() };
         let [mut run_a, mut run_b] = recordings.each_ref().map(StoredRun::new);
         let runs: &mut Runs<'_> = &mut [&mut run_a, &mut run_b];
 

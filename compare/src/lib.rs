@@ -26,6 +26,7 @@ mod terms;
 mod text;
 mod types;
 mod values;
+mod withheld;
 
 use afteraction_format::Subject;
 pub use comparer::Comparer;

@@ -51,6 +51,8 @@ pub enum ShortfallKind {
     Unpaired,
     /// The hashes differ, which a rule or a change of type may explain, and the values are not stored.
     NoValues,
+    /// One side is a copy made for others, which has left it out.
+    Withheld,
     /// There is nothing that both sides have and that no rule leaves out.
     NothingToCompare,
 }

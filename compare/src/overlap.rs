@@ -37,9 +37,7 @@ impl Overlap {
             .collect();
         gaps.sort_by_key(|gap| gap.start);
         let has_lost_end = recordings.each_ref().map(Blocks::has_lost_end);
-        let is_open_ended = [0, 1].map(|side| {
-            has_lost_end[side] || !recordings[side].is_complete() && recordings[side].crash().is_none()
-        });
+        let is_open_ended = [0, 1].map(|side| has_lost_end[side] || recordings[side].was_killed());
 
         let [a, b] = &ticks;
         let is_from_shift = |one: u64, other: u64| one.abs_diff(other) <= shift.unsigned_abs();

@@ -9,6 +9,7 @@ mod combination;
 mod error;
 mod game;
 pub mod limits;
+pub mod paths;
 mod polled;
 mod rng;
 mod setup;

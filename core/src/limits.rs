@@ -16,5 +16,7 @@ pub const MAX_SHAPES: usize = 65_535;
 pub const MAX_MESSAGES_PER_TICK: usize = 1_000_000;
 /// Registered message types, and registered parts of the state.
 pub const MAX_TYPES: usize = 4096;
+/// Bytes of the names and descriptions of one recording's tags, with 64 more for each tag.
+pub const MAX_TAG_BYTES: usize = 256 << 20;
 /// Bytes in the name of a type, part, actor or tag.
 pub const MAX_NAME_BYTES: usize = 1024;

@@ -48,6 +48,12 @@ pub fn join(prefix: &str, step: &str) -> String {
     if prefix.is_empty() || step.is_empty() { format!("{prefix}{step}") } else { format!("{prefix}.{step}") }
 }
 
+/// What follows `prefix` in a dotted path, if the path is that or lies below it.
+pub fn below<'p>(path: &'p str, prefix: &str) -> Option<&'p str> {
+    let rest = path.strip_prefix(prefix)?;
+    if rest.is_empty() { Some(rest) } else { rest.strip_prefix('.') }
+}
+
 /// A time as a position is typed: `1m30.25s`, to the millisecond.
 pub fn clock(time: std::time::Duration) -> String {
     let (hours, minutes, seconds) = (time.as_secs() / 3600, time.as_secs() / 60 % 60, time.as_secs() % 60);

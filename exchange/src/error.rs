@@ -16,6 +16,15 @@ pub enum ExchangeError {
     /// `problem` begins with the line, where one is at fault.
     #[error("{path:?}: {}", printable(.problem))]
     Invalid { path: PathBuf, problem: String },
+    #[error(
+        "{path:?}: line {line} is not {encoding} text; save it as UTF-8, or name its encoding with --encoding, \
+         or with `encoding` in a case, as in --encoding windows-1252"
+    )]
+    Undecodable { path: PathBuf, line: usize, encoding: &'static str },
+    #[error(
+        "{name:?} is no encoding; give a name such as windows-1252, windows-1251, shift_jis, gbk or utf-16le"
+    )]
+    UnknownEncoding { name: String },
     #[error("the recording has no message type {name:?}; {remedy}")]
     UnknownType { name: String, remedy: String },
     #[error("{0}")]

@@ -9,6 +9,8 @@ use anyhow::{Context, anyhow};
 use serde::Serialize;
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 
+use crate::numbers::Spelling;
+
 /// Reads a document, also one with a bare `NaN` or `Infinity`.
 pub fn parse(text: &str) -> serde_json::Result<Value> {
     let strictly = |text: &str| serde_json::from_str::<Json>(text).map(|json| json.0);
@@ -40,7 +42,9 @@ pub(crate) fn parse_line(text: &str) -> anyhow::Result<Value> {
 
 /// The tick of a line in a script or log.
 pub(crate) fn tick(value: &Value) -> anyhow::Result<u64> {
-    whole_number(value).filter(|&tick| tick < 1 << 62).with_context(|| {
+    let spelled = value.as_str().map(|text| Spelling::of_whole_numbers().plain(text.trim())).transpose()?;
+    let plain = spelled.flatten().map(Value::Str);
+    whole_number(plain.as_ref().unwrap_or(value)).filter(|&tick| tick < 1 << 62).with_context(|| {
         format!("the tick {} is not a whole number from 0 up; write it like 120", value.brief())
     })
 }

@@ -110,7 +110,9 @@ impl Selection {
             }
         }
         if let Some(actor) = self.actor.as_ref().filter(|_| !found_any) {
-            tracing::warn!("none of these messages is about an actor {actor:?}; check its name");
+            tracing::warn!(
+                "none of these messages is about an actor {actor:?}; check its name, and the ticks and types that were chosen"
+            );
         }
         Ok(())
     }

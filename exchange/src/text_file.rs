@@ -1,12 +1,14 @@
-//! Reads text in the encodings that editors and spreadsheets save.
+//! Reads the text files that people save. An encoding is never guessed, since a wrong guess garbles text without an error.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
+use std::str::FromStr;
 
 use afteraction_compare::Rules;
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::ExchangeError;
@@ -14,14 +16,51 @@ use crate::ExchangeError;
 /// The size of a script or rules file, which is read whole.
 const MAX_WHOLE_BYTES: u64 = 256 << 20;
 
-fn wide_encoding(start: &[u8]) -> Option<&'static Encoding> {
-    match start {
-        _ if let Some((encoding, _)) = Encoding::for_bom(start) => {
-            Some(encoding).filter(|&encoding| encoding != UTF_8)
-        }
-        [0, 1..=127, ..] => Some(UTF_16BE),
-        [1..=127, 0, ..] => Some(UTF_16LE),
-        _ => None,
+/// The encoding of a text file that has no byte order mark: UTF-8 by default. It parses from a name such as `windows-1252`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
+pub struct TextEncoding(&'static Encoding);
+
+impl Default for TextEncoding {
+    fn default() -> Self {
+        Self(UTF_8)
+    }
+}
+
+impl FromStr for TextEncoding {
+    type Err = ExchangeError;
+
+    fn from_str(name: &str) -> Result<Self, ExchangeError> {
+        let known = Encoding::for_label_no_replacement(name.as_bytes());
+        known.map(Self).ok_or_else(|| ExchangeError::UnknownEncoding { name: name.to_owned() })
+    }
+}
+
+impl TryFrom<String> for TextEncoding {
+    type Error = ExchangeError;
+
+    fn try_from(name: String) -> Result<Self, ExchangeError> {
+        name.parse()
+    }
+}
+
+impl TextEncoding {
+    /// A line from [`open`] as text. The decoder there leaves a replacement character for what it cannot read.
+    pub(crate) fn check_line<'b>(
+        self,
+        bytes: &'b [u8],
+        path: &Path,
+        line: usize,
+    ) -> Result<&'b str, ExchangeError> {
+        let is_garbled = |text: &&str| {
+            text.contains('\0') || self.0 != UTF_8 && text.contains(char::REPLACEMENT_CHARACTER)
+        };
+        let text = str::from_utf8(bytes).ok().filter(|text| !is_garbled(text));
+        text.ok_or_else(|| ExchangeError::Undecodable {
+            path: path.to_owned(),
+            line,
+            encoding: self.0.name(),
+        })
     }
 }
 
@@ -29,33 +68,40 @@ pub(crate) fn cannot_read(path: &Path) -> impl FnOnce(io::Error) -> ExchangeErro
     move |cause| ExchangeError::Read { path: path.to_owned(), cause }
 }
 
-/// A file, or stdin for `-`, with UTF-16 turned into UTF-8 and without a byte order mark.
-pub(crate) fn open(path: &Path) -> Result<impl BufRead + use<>, ExchangeError> {
-    let file: Box<dyn Read> = if path == "-" {
-        Box::new(io::stdin())
+fn open_bytes(path: &Path) -> Result<Box<dyn Read>, ExchangeError> {
+    if path == "-" {
+        Ok(Box::new(io::stdin()))
     } else {
-        Box::new(File::open(path).map_err(cannot_read(path))?)
-    };
-    let mut file = BufReader::new(file);
-    let encoding = wide_encoding(file.fill_buf().map_err(cannot_read(path))?);
-    Ok(BufReader::new(
-        DecodeReaderBytesBuilder::new().encoding(encoding).utf8_passthru(true).strip_bom(true).build(file),
-    ))
+        Ok(Box::new(File::open(path).map_err(cannot_read(path))?))
+    }
 }
 
-/// Bytes that are not UTF-8 are taken for Windows-1252, as Excel saves it.
-pub(crate) fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
-    std::str::from_utf8(bytes).map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0, Into::into)
+/// A file, or stdin for `-`, as a stream of UTF-8 without a byte order mark.
+pub(crate) fn open(path: &Path, encoding: TextEncoding) -> Result<impl BufRead + use<>, ExchangeError> {
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    decoder.encoding(Some(encoding.0).filter(|&encoding| encoding != UTF_8));
+    decoder.bom_override(true).strip_bom(true).utf8_passthru(true);
+    Ok(BufReader::new(decoder.build(open_bytes(path)?)))
 }
 
 /// The whole text of a file that a person has saved, with every line ending as `\n`.
-pub fn read_text(path: &Path) -> Result<String, ExchangeError> {
+pub fn read_text(path: &Path, encoding: TextEncoding) -> Result<String, ExchangeError> {
     let mut bytes = Vec::new();
-    open(path)?.take(MAX_WHOLE_BYTES + 1).read_to_end(&mut bytes).map_err(cannot_read(path))?;
+    open_bytes(path)?.take(MAX_WHOLE_BYTES + 1).read_to_end(&mut bytes).map_err(cannot_read(path))?;
     if bytes.len() as u64 > MAX_WHOLE_BYTES {
         return Err(invalid(path, "it is larger than 256 MiB; split it".to_owned()));
     }
-    Ok(decode(&bytes).replace("\r\n", "\n").replace('\r', "\n"))
+    let (text, used, has_errors) = encoding.0.decode(&bytes);
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    // UTF-16 without a byte order mark is valid UTF-8, with a nul after each letter.
+    match text.find(|c| c == '\0' || has_errors && c == char::REPLACEMENT_CHARACTER) {
+        Some(at) => Err(ExchangeError::Undecodable {
+            path: path.to_owned(),
+            line: line_at(&text, at),
+            encoding: used.name(),
+        }),
+        None => Ok(text),
+    }
 }
 
 fn invalid(path: &Path, problem: String) -> ExchangeError {
@@ -63,8 +109,8 @@ fn invalid(path: &Path, problem: String) -> ExchangeError {
 }
 
 /// The rules of comparison in a file.
-pub fn read_rules(path: &Path) -> Result<Rules, ExchangeError> {
-    Rules::from_toml(&read_text(path)?).map_err(|error| invalid(path, error.to_string()))
+pub fn read_rules(path: &Path, encoding: TextEncoding) -> Result<Rules, ExchangeError> {
+    Rules::from_toml(&read_text(path, encoding)?).map_err(|error| invalid(path, error.to_string()))
 }
 
 /// The line that a byte is in, counted from 1.

@@ -50,6 +50,9 @@ impl BlockKind {
     pub const DIGESTS: Self = Self(*b"flds");
     pub const VALUES: Self = Self(*b"stat");
     pub const CRASH: Self = Self(*b"crsh");
+    pub const RESTORE: Self = Self(*b"load");
+    pub const LATER_PART: Self = Self(*b"part");
+    pub const KILLED: Self = Self(*b"kill");
     pub const LOST_END: Self = Self(*b"lost");
     pub const INDEX: Self = Self(*b"indx");
 

@@ -2,7 +2,7 @@
 
 use afteraction_core::limits::MAX_TYPES;
 use afteraction_core::registry::AssetInfo;
-use afteraction_core::saved::{Keyframe, Pending, SavedPart};
+use afteraction_core::saved::{Keyframe, Moment, Pending, SavedPart};
 use afteraction_core::{ActorId, PartKind};
 
 use crate::error::{FormatError, Result, within};
@@ -26,7 +26,16 @@ const PART_KINDS: [PartKind; 6] = [
 impl Packer {
     /// A keyframe block.
     pub fn pack_keyframe(&mut self, keyframe: &Keyframe) -> Result<Block> {
-        self.pack(BlockKind::KEYFRAME, Span::at(keyframe.tick, keyframe.elapsed_ns), |out| {
+        self.pack_state(BlockKind::KEYFRAME, keyframe)
+    }
+
+    /// The block of a state that the game has loaded.
+    pub fn pack_restore(&mut self, keyframe: &Keyframe) -> Result<Block> {
+        self.pack_state(BlockKind::RESTORE, keyframe)
+    }
+
+    fn pack_state(&mut self, kind: BlockKind, keyframe: &Keyframe) -> Result<Block> {
+        self.pack(kind, Span::at(keyframe.tick, keyframe.elapsed_ns), |out| {
             out.varint(keyframe.next_seq);
             out.count(within(keyframe.assets.len(), MAX_ASSETS, "assets")?);
             for asset in &keyframe.assets {
@@ -46,13 +55,18 @@ impl Packer {
             labelled::write(
                 out,
                 pending.map(|p| (p.actor.map_or(0, ActorId::to_bits), &*p.type_name, &p.value)),
-            )
+            )?;
+            if let Some(own) = keyframe.own_clock {
+                out.varint(own.tick);
+                out.varint(own.elapsed_ns);
+            }
+            Ok(())
         })
     }
 }
 
 impl Unpacker {
-    /// Reads a keyframe block.
+    /// Reads the block of a keyframe or of a loaded state.
     pub fn keyframe(&mut self, block: &Block) -> Result<Keyframe> {
         let payload = self.payload(block)?;
         let (input, budget) = (&mut Reader(&payload), &mut Budget::default());
@@ -76,6 +90,10 @@ impl Unpacker {
             value,
         })?;
         let Span { first_tick: tick, start_ns: elapsed_ns, .. } = block.frame.span;
-        Ok(Keyframe { tick, elapsed_ns, next_seq, assets, parts, pending })
+        let own_clock = match input.0 {
+            [] => None,
+            _ => Some(Moment { tick: input.varint()?, elapsed_ns: input.varint()? }),
+        };
+        Ok(Keyframe { tick, elapsed_ns, own_clock, next_seq, assets, parts, pending })
     }
 }

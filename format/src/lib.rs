@@ -29,6 +29,6 @@ pub use frame::{
 };
 pub use index::{BlockEntry, FileWriter, TRAILER_BYTES, index_offset};
 pub use packet::{Packet, PacketEntry};
-pub use records::{Crash, Header, RecordingId, Tag, crash, recording_id, tag};
-pub use tail::{TailEncoder, TailInput, TailTick, last_tick_in_tail, read_tail};
+pub use records::{Crash, Header, Privacy, RecordingId, Tag, crash, recording_id, tag, tag_bytes};
+pub use tail::{TailEncoder, TailEnvelope, TailMessages, TailTick, last_tick_in_tail, read_tail};
 pub use ticks::{SenderCode, Slot, TickBlock, TickBlockBuilder, TickInfo};

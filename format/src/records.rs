@@ -64,6 +64,17 @@ pub struct Header {
     pub types: Vec<String>,
     /// The setup.
     pub setup: Value,
+    /// What it holds that is not for others, or has been rid of.
+    pub privacy: Privacy,
+}
+
+/// What a game has marked as private.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Privacy {
+    /// The paths that a copy for others leaves out.
+    pub marked: Vec<String>,
+    /// In such a copy, the paths at which something was left out.
+    pub withheld: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -117,7 +128,8 @@ impl Header {
             parts,
             types,
         })?;
-        out.section(|out| values::write_value(out, &self.setup))
+        out.section(|out| values::write_value(out, &self.setup))?;
+        if self.privacy == Privacy::default() { Ok(()) } else { out.record(&self.privacy) }
     }
 
     pub(crate) fn read(input: &mut Reader<'_>) -> Result<Self> {
@@ -152,6 +164,7 @@ impl Header {
             parts: record.parts,
             types: record.types,
             setup: values::read_value(&mut input.section()?, &mut Budget::default())?,
+            privacy: if input.0.is_empty() { Privacy::default() } else { input.record()? },
         })
     }
 }
@@ -168,6 +181,11 @@ pub struct Tag {
     pub description: String,
     /// Whether a handler made it. A replay into a new recording leaves such tags to the game.
     pub is_derived: bool,
+}
+
+/// What a tag counts against [`MAX_TAG_BYTES`](afteraction_core::limits::MAX_TAG_BYTES).
+pub fn tag_bytes(tag: &Tag) -> usize {
+    tag.name.len() + tag.description.len() + 64
 }
 
 /// Makes a tag.

@@ -8,7 +8,7 @@ use afteraction_core::{BusError, State};
 use afteraction_format::{FieldDigests, Held, PartDigests, PartValues, Span};
 
 use crate::options::RecorderBuilder;
-use crate::protocol::{TickRecord, ToWorker};
+use crate::protocol::{Hashes, ToWorker};
 
 /// The shortest window of a digest. The worker joins windows where they would take too much of the file.
 const WINDOW_TICKS: u64 = 10;
@@ -57,21 +57,21 @@ impl Detail {
         }
     }
 
-    /// Takes in the state after a tick, and puts its hashes in the record. Returns the blocks that are full.
+    /// Takes in the state after a tick, and fills in its hashes. Returns the blocks that are full.
     pub fn after_tick(
         &mut self,
         state: &State,
         dt_ns: u64,
-        record: &mut TickRecord,
+        hashes: &mut Hashes,
     ) -> Result<Vec<ToWorker>, BusError> {
         let parts = &state.catalog().parts;
-        let is_hashed = state.tick().is_multiple_of(self.hash_every);
+        let is_hashed = state.recorded_tick().is_multiple_of(self.hash_every);
         if is_hashed {
             self.tracker.observe(state)?;
-            record.hashes.extend((0..parts.len()).map(|part| self.tracker.hash(part)));
+            hashes.of_parts.extend((0..parts.len()).map(|part| self.tracker.hash(part)));
             let order_free =
                 (0..parts.len()).filter_map(|part| Some((part, self.tracker.order_free_hash(part)?)));
-            record.order_free.extend(order_free);
+            hashes.order_free.extend(order_free);
         }
         let mut full = Vec::new();
         for values in &mut self.values {
@@ -92,9 +92,9 @@ impl Detail {
             extend(&mut values.span, dt_ns);
         }
         extend(&mut self.span, dt_ns);
-        if state.tick().is_multiple_of(BLOCK_TICKS) {
+        if state.recorded_tick().is_multiple_of(BLOCK_TICKS) {
             full.extend(self.flush());
-        } else if state.tick().is_multiple_of(WINDOW_TICKS) {
+        } else if state.recorded_tick().is_multiple_of(WINDOW_TICKS) {
             self.close_window();
         }
         Ok(full)

@@ -11,7 +11,7 @@ use afteraction_format::{
 use afteraction_store::RecordError;
 
 use crate::error::{Result, unstorable};
-use crate::protocol::TickRecord;
+use crate::protocol::Hashes;
 
 /// Of a tick that died in a message storm, this many messages show the cycle well enough.
 const MESSAGES_OF_A_DEAD_TICK: usize = 100_000;
@@ -50,7 +50,12 @@ impl Encoder {
         self.block.is_full() || self.extras.notes.len().max(self.extras.covered.len()) >= 10_000
     }
 
-    pub fn add(&mut self, TickRecord { log, hashes, order_free }: &mut TickRecord, died: bool) -> Result<()> {
+    pub fn add(
+        &mut self,
+        log: &TickLog,
+        Hashes { of_parts: hashes, order_free }: &Hashes,
+        died: bool,
+    ) -> Result<()> {
         let info = TickInfo { dt_ns: log.dt_ns, first_seq: log.first_seq, lacks_derived: false, died };
         self.block.begin_tick(info, Some(&hashes[..]).filter(|hashes| !hashes.is_empty()));
         order_free.iter().for_each(|&(part, hash)| self.extras.order_free.push(part, log.tick, hash));
@@ -86,9 +91,9 @@ impl Encoder {
         }
         (0..self.types.len()).try_for_each(|kind| self.pack(log, kind))?;
         self.directory.leave(log, |actor, name| self.block.name_actor(actor, name));
-        log.externals.drain(..).for_each(|external| self.block.push_external(external));
-        self.extras.notes.extend(log.notes.drain(..).map(|note| (log.tick, note)));
-        self.extras.covered.append(&mut log.covered);
+        log.externals.iter().cloned().for_each(|external| self.block.push_external(external));
+        self.extras.notes.extend(log.notes.iter().map(|note| (log.tick, note.clone())));
+        self.extras.covered.extend_from_slice(&log.covered);
         Ok(())
     }
 
@@ -102,10 +107,20 @@ impl Encoder {
         })
     }
 
-    /// Adds a tick that is still running, of which only the inputs are at hand.
-    pub fn add_dying(&mut self, tick: TailTick) -> Result<()> {
+    /// Adds a tick that is still running, of which only what the crash tail has is at hand.
+    pub fn add_unfinished(&mut self, tick: TailTick, died: bool) -> Result<()> {
         let number = tick.tick;
-        tick.append_to(&mut self.block, None, true).map_err(unstorable(number))
+        tick.append_to(&mut self.block, None, died).map_err(unstorable(number))
+    }
+
+    /// Follows other actors from now on. No block may be open.
+    pub fn replace_directory(&mut self, directory: Directory) {
+        self.directory = directory;
+    }
+
+    /// The moment after its last tick.
+    pub fn end(&self) -> Span {
+        self.block.span().end()
     }
 
     pub fn reuse(&mut self, written: TickBlock) {

@@ -9,15 +9,16 @@ use afteraction_core::text::suggest;
 use afteraction_core::{Bus, BusError, State};
 use afteraction_store::RecordError;
 
-use crate::controller::{BusTap, Controller};
+use crate::controller::Controller;
 use crate::error::Result;
-use crate::open_recording::GameIdentity;
+use crate::opening::GameIdentity;
 use crate::options::Target;
 use crate::panics::{self, install_panic_hook};
 use crate::status::lock;
-use crate::{Extent, RecorderBuilder, RecorderStatus};
+use crate::tap::BusTap;
+use crate::{Extent, RecorderBuilder, RecorderStatus, shutdown};
 
-/// A handle to the recording of a bus.
+/// A handle to a recording of a bus. A bus can have several, such as a file and a ring.
 ///
 /// Dropping the handle changes nothing: the recording goes on, and is closed when the bus is dropped.
 /// Call [`finish`](Self::finish) to learn whether all went well.
@@ -47,18 +48,18 @@ impl Recorder {
         RecorderBuilder::new(Target::Writer(Some(Box::new(writer))))
     }
 
-    /// Keeps at least the last so much time, or at most so many bytes, in memory.
+    /// Keeps at least the last so much time, or at most so many bytes.
     ///
     /// It is written to `path` on [`dump`](Self::dump) and on a panic. A dump replaces no file:
     /// `crash.aarec` is followed by `crash_0002.aarec`.
+    ///
+    /// Until it is closed, it also lies in the folder `crash.aarec.ring`, which outlives an abort or a kill. Readers
+    /// find that under `path`, and the next ring with this path makes a dump of it.
     pub fn ring(path: impl AsRef<Path>, keep: Extent) -> RecorderBuilder {
         RecorderBuilder::new(Target::Ring(path.as_ref().to_owned(), keep))
     }
 
     fn attach(options: RecorderBuilder, bus: &mut Bus) -> Result<Self, RecordError> {
-        if bus.is_tapped() {
-            return Err(RecordError::AlreadyAttached);
-        }
         check(&options, bus)?;
         let game = GameIdentity {
             name: bus.game().name().into(),
@@ -68,6 +69,7 @@ impl Recorder {
         let starts_idle = options.starts_idle;
         let seals = options.seals_on_any_panic;
         let recorder = Self(Arc::new(Mutex::new(Controller::new(options, game))));
+        lock(&recorder.0).save_leftovers();
         if !starts_idle {
             recorder.start(bus)?;
         }
@@ -75,6 +77,7 @@ impl Recorder {
         if seals {
             panics::seal_on_any_panic(recorder.0.clone());
         }
+        shutdown::register(&recorder.0);
         bus.attach_tap(Box::new(BusTap(recorder.0.clone())));
         Ok(recorder)
     }
@@ -100,7 +103,7 @@ impl Recorder {
         lock(&self.0).stop(Some(bus))
     }
 
-    /// Stops, and makes room for another recorder.
+    /// Stops for good.
     pub fn finish(self, bus: &Bus) -> Result<RecorderStatus, RecordError> {
         let mut controller = lock(&self.0);
         let stopped = controller.stop(Some(bus));
@@ -145,6 +148,9 @@ fn check(options: &RecorderBuilder, state: &State) -> Result<(), RecordError> {
         return Err(RecordError::Unsupported(
             "only a recording to a file can be split; use `Recorder::to_file`",
         ));
+    }
+    if options.is_in_memory && !matches!(options.target, Target::Ring(..)) {
+        return Err(RecordError::Unsupported("only a ring buffer can stay in memory; use `Recorder::ring`"));
     }
     let starts_midway = options.split.is_some() || matches!(options.target, Target::Ring(..));
     match state.unsaved_part() {

@@ -34,10 +34,9 @@ impl Link {
         match self {
             Self::Inline(worker) => _ = worker.run([request]),
             Self::Thread { batch, messages, queue, .. } => {
-                *messages += if let ToWorker::Tick { record, .. } = &request {
-                    record.log.entries.len()
-                } else {
-                    BATCH_MESSAGES
+                *messages += match &request {
+                    ToWorker::Tick { log, .. } => log.messages,
+                    _ => BATCH_MESSAGES,
                 };
                 batch.push(request);
                 if batch.len() < BATCH_REQUESTS && *messages < BATCH_MESSAGES {

@@ -3,43 +3,27 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread::JoinHandle;
-use std::time::SystemTime;
 
+use afteraction_core::State;
 use afteraction_core::access::Inspect;
-use afteraction_core::events::{Named, TickLog};
-use afteraction_core::registry::{Catalog, Directory};
-use afteraction_core::value::Columns;
-use afteraction_core::{State, Value, time};
-use afteraction_format::{
-    Crash, FileWriter, Header, Packer, RecordingId, Span, TailEncoder, TailInput, TailTick,
-};
+use afteraction_core::events::{LentLog, Named, TickLog};
+use afteraction_core::limits::MAX_TAG_BYTES;
+use afteraction_core::registry::{Catalog, Directory, Omissions};
+use afteraction_format::{BlockKind, Crash, Header, Packer, RecordingId, Span, Tag, tag_bytes};
 use afteraction_store::RecordError;
 use crossbeam_channel::Receiver;
 
 use crate::detail::Detail;
 use crate::encoder::Encoder;
-use crate::error::{Result, unstorable};
+use crate::error::Result;
 use crate::facts::Facts;
-use crate::files;
 use crate::link::Link;
-use crate::options::{RecorderBuilder, Target};
-use crate::output::{Output, Ring, SyncedFile};
-use crate::protocol::{FromWorker, TickRecord, ToWorker};
+use crate::opening::{self, GameIdentity, Opened};
+use crate::options::RecorderBuilder;
+use crate::protocol::{FromWorker, Hashes, ToWorker};
 use crate::status::SharedStatus;
-use crate::tail::TailFile;
+use crate::tail::Tail;
 use crate::worker::Worker;
-
-/// The architecture and operating system, as headers store them.
-pub fn platform() -> String {
-    format!("{}-{}", std::env::consts::ARCH, std::env::consts::OS)
-}
-
-/// What a header says of the game, which the state does not know.
-pub(crate) struct GameIdentity {
-    pub name: String,
-    pub version: String,
-    pub setup: Value,
-}
 
 /// What the worker has said of its file so far.
 #[derive(Clone, Copy, Default)]
@@ -54,71 +38,19 @@ pub(crate) struct Progress {
 pub(crate) struct OpenRecording {
     pub id: RecordingId,
     pub catalog: Arc<Catalog>,
+    omissions: Omissions,
     progress: Progress,
     pub start: Span,
-    pub last_keyframe: u64,
+    last_keyframe: u64,
     /// The number of the next tick to run.
     pub tick: u64,
+    pub is_in_tick: bool,
+    bytes_of_tags: usize,
     detail: Detail,
+    tail: Tail,
     link: Link,
     answers: Receiver<FromWorker>,
-    empties: Vec<TickRecord>,
-    dumped: Option<Result<PathBuf>>,
     shared_status: Arc<SharedStatus>,
-    tail: Option<(TailFile, TailEncoder)>,
-    /// The tick that is running or ran last, kept for the tail and for a panic that does not unwind.
-    latest: TailTick,
-    pub is_in_tick: bool,
-    keeps_inputs: bool,
-}
-
-fn header(options: &RecorderBuilder, game: &GameIdentity, state: &State) -> Header {
-    Header {
-        id: afteraction_store::new_id(),
-        parent: options.parent,
-        game: game.name.clone(),
-        version: game.version.clone(),
-        platform: platform(),
-        created_unix_s: SystemTime::UNIX_EPOCH.elapsed().map_or(0, |age| age.as_secs()),
-        seed: state.seed(),
-        step: state.step_length(),
-        start: Span::at(state.tick(), time::nanos(state.time())),
-        is_log_only: state.is_log_only(),
-        omissions: options.omissions.clone(),
-        hash_every: options.hash_every,
-        parts: state.catalog().parts.iter().map(|part| part.name.to_string()).collect(),
-        types: state.catalog().messages.iter().map(|message| message.name.to_string()).collect(),
-        setup: game.setup.clone(),
-    }
-}
-
-fn open(
-    options: &mut RecorderBuilder,
-    header: Header,
-    packer: &mut Packer,
-    shared_status: &SharedStatus,
-) -> Result<(Output, Option<PathBuf>)> {
-    match &mut options.target {
-        Target::File(path) => {
-            let earlier_files = shared_status.edit().files.len();
-            let (file, path) = match earlier_files {
-                0 => (files::create(path, options.overwrite)?, path.clone()),
-                _ => files::create_next(path, earlier_files + 1)?,
-            };
-            let tail_path = file.metadata()?.is_file().then(|| afteraction_store::tail_path(&path));
-            shared_status.edit().files.push(path);
-            Ok((
-                Output::File(FileWriter::new(SyncedFile::new(file, options.sync_every), header, packer)?),
-                tail_path,
-            ))
-        }
-        Target::Writer(writer) => {
-            let used =
-                RecordError::Unsupported("a writer holds one recording; attach a new recorder for the next");
-            Ok((Output::Writer(FileWriter::new(writer.take().ok_or(used)?, header, packer)?), None))
-        }
-        Target::Ring(path, keep) => Ok((Output::Ring(Ring::new(header, path.clone(), *keep)), None)),
-    }
 }
 
 impl OpenRecording {
@@ -129,13 +61,14 @@ impl OpenRecording {
         state: &State,
         shared_status: &Arc<SharedStatus>,
     ) -> Result<Self> {
-        let header = header(options, game, state);
+        let header = opening::header(options, game, state);
         let Header { id, start, .. } = header;
         let catalog = state.catalog().clone();
         let keyframe = state.keyframe()?;
         let mut packer = Packer::default();
-        let (output, tail_path) = open(options, header, &mut packer, shared_status)?;
-        let tail = tail_path.as_ref().map(|path| files::create(path, true)).transpose()?;
+        let Opened { output, tail, is_later_part } =
+            opening::open(options, header, &mut packer, shared_status)?;
+        let tail = Tail::new(id, state, &options.omissions, tail, options.seals_on_any_panic)?;
         let (answer_sender, answers) = crossbeam_channel::unbounded();
         let mut worker = Worker {
             encoder: Encoder::new(catalog.clone(), Directory::new(state, &options.omissions), start),
@@ -143,29 +76,29 @@ impl OpenRecording {
             undigested_bytes: 0,
             packer,
             output: Some(output),
-            tail_path,
             answers: answer_sender,
             bytes: 0,
             shared_status: shared_status.clone(),
         };
+        if is_later_part {
+            worker.mark(BlockKind::LATER_PART)?;
+        }
         worker.work(ToWorker::Keyframe(keyframe))?;
         Ok(Self {
             id,
             catalog,
+            omissions: options.omissions.clone(),
             progress: Progress::default(),
             start,
             last_keyframe: start.first_tick,
             tick: start.first_tick,
+            is_in_tick: false,
+            bytes_of_tags: 0,
             detail: Detail::new(options, state, start),
+            tail,
             link: if options.is_threadless { Link::Inline(Box::new(worker)) } else { Link::spawn(worker)? },
             answers,
-            empties: Vec::new(),
-            dumped: None,
             shared_status: shared_status.clone(),
-            keeps_inputs: tail.is_some() || options.seals_on_any_panic,
-            tail: tail.map(|file| (TailFile::new(file), TailEncoder::new(id))),
-            latest: TailTick::default(),
-            is_in_tick: false,
         })
     }
 
@@ -173,17 +106,18 @@ impl OpenRecording {
         self.link.send(request, &self.shared_status);
     }
 
-    fn hear(&mut self, answer: FromWorker) {
+    /// Takes note of progress, and gives back an answer that somebody waits for.
+    fn hear(&mut self, answer: FromWorker) -> Option<FromWorker> {
         match answer {
-            FromWorker::Emptied(record) => self.empties.push(record),
             FromWorker::Wrote { total_bytes, wants_keyframe } => {
                 self.progress.bytes = total_bytes;
                 self.progress.wants_keyframe = wants_keyframe;
             }
             FromWorker::Stored { until } => self.progress.written_until = until,
-            FromWorker::Dumped(dumped) => self.dumped = Some(dumped),
             FromWorker::Failed => self.progress.has_failed = true,
+            FromWorker::Dumped(_) | FromWorker::Restored => return Some(answer),
         }
+        None
     }
 
     /// Takes in the answers that have come.
@@ -194,68 +128,67 @@ impl OpenRecording {
         self.progress
     }
 
-    /// There is nothing if the worker has failed first.
-    pub fn wait_for_dump(&mut self) -> Option<Result<PathBuf>> {
-        while self.dumped.is_none() && !self.progress.has_failed {
+    /// Sends a request, and waits for its answer. There is none if the worker fails first.
+    fn ask(&mut self, request: ToWorker) -> Option<FromWorker> {
+        self.send(request);
+        while !self.progress.has_failed {
             let answer = self.answers.recv().ok()?;
-            self.hear(answer);
+            if let Some(awaited) = self.hear(answer) {
+                return Some(awaited);
+            }
         }
-        self.dumped.take()
+        None
+    }
+
+    pub fn dump(&mut self) -> Option<Result<PathBuf>> {
+        match self.ask(ToWorker::Dump { is_awaited: true })? {
+            FromWorker::Dumped(dumped) => Some(dumped),
+            _ => None,
+        }
+    }
+
+    /// Stores the state that the next tick starts from. It waits for that, since the crash tail is about to lean on it.
+    pub fn restore(&mut self, state: &State) -> Result<()> {
+        self.tail.follow(state, &self.omissions);
+        let directory = Box::new(Directory::new(state, &self.omissions));
+        self.ask(ToWorker::Restore(state.keyframe()?, directory));
+        Ok(())
+    }
+
+    pub fn tag(&mut self, tag: Tag) -> Result<()> {
+        let bytes = self.bytes_of_tags + tag_bytes(&tag);
+        if bytes > MAX_TAG_BYTES {
+            return Err(RecordError::TooManyTags);
+        }
+        self.bytes_of_tags = bytes;
+        self.send(ToWorker::Tag(tag));
+        Ok(())
     }
 
     pub fn tick_starting(&mut self, log: &TickLog) -> Result<()> {
         self.is_in_tick = true;
-        if !self.keeps_inputs {
-            return Ok(());
-        }
-        let latest = &mut self.latest;
-        (latest.tick, latest.dt_ns, latest.first_seq) = (log.tick, log.dt_ns, log.first_seq);
-        latest.inputs.clear();
-        latest.types.clear();
-        latest.externals.clear();
-        for (entry, offset) in log.entries.iter().zip(0..) {
-            let Some(peer) = entry.origin.peer() else { continue };
-            let (name, row) = (self.catalog.name_of(entry.kind), entry.row as usize);
-            let type_index = latest.types.iter().position(|(known, _)| known == name).unwrap_or_else(|| {
-                latest.types.push((name.clone(), Columns::default()));
-                latest.types.len() - 1
-            });
-            let packed =
-                log.queues[usize::from(entry.kind)].pack(row..row + 1, &mut latest.types[type_index].1);
-            packed.map_err(|cause| RecordError::Message { name: name.to_string(), tick: log.tick, cause })?;
-            latest.inputs.push(TailInput { type_index, offset, peer, actor: entry.actor() });
-        }
-        let Some((file, encoder)) = &mut self.tail else { return Ok(()) };
-        let record = encoder.tick(latest).map_err(unstorable(log.tick))?;
-        Ok(file.append(record, log.tick, self.progress.written_until)?)
+        self.tail.tick_starting(log, self.progress.written_until)
     }
 
     pub fn external(&mut self, external: &Named) -> Result<()> {
-        if !(self.is_in_tick && self.keeps_inputs) {
-            return Ok(());
-        }
-        let (tick, call) = (self.latest.tick, self.latest.externals.len());
-        self.latest.externals.push(external.clone());
-        let Some((file, encoder)) = &mut self.tail else { return Ok(()) };
-        let record = encoder.external(tick, call, external).map_err(unstorable(tick))?;
-        Ok(file.append(record, tick, self.progress.written_until)?)
+        self.tail.external(external, self.progress.written_until)
     }
 
-    /// Swaps the log for an empty one. `state` is the one after the tick, unless the tick died.
-    pub fn take_log(&mut self, log: &mut TickLog, state: Option<&State>) -> Result<()> {
-        let fresh = || TickRecord { log: log.fresh(), hashes: Vec::new(), order_free: Vec::new() };
-        let mut record = self.empties.pop().unwrap_or_else(fresh);
-        record.hashes.clear();
-        record.order_free.clear();
+    pub fn tick_ran(&mut self, log: &TickLog) -> Result<()> {
+        self.tail.tick_ran(log, self.progress.written_until)
+    }
+
+    /// `state` is the one after the tick, unless the tick died.
+    pub fn take_log(&mut self, log: &LentLog, state: Option<&State>) -> Result<()> {
+        let mut hashes = Hashes::default();
         let full_blocks = match state {
-            Some(state) => self.detail.after_tick(state, log.dt_ns, &mut record)?,
+            Some(state) => self.detail.after_tick(state, log.dt_ns, &mut hashes)?,
             None => Vec::new(),
         };
-        self.latest.hashes_before.clone_from(&record.hashes);
-        self.latest.order_free_before.clone_from(&record.order_free);
-        (self.tick, self.is_in_tick) = (log.tick + 1, false);
-        std::mem::swap(log, &mut record.log);
-        self.send(ToWorker::Tick { record, died: state.is_none() });
+        self.tail.remember(&hashes);
+        self.tick = log.tick + 1;
+        self.is_in_tick = false;
+        self.send(ToWorker::Tick { log: log.clone(), hashes, died: state.is_none() });
         full_blocks.into_iter().for_each(|request| self.send(request));
         Ok(())
     }
@@ -265,8 +198,8 @@ impl OpenRecording {
     }
 
     pub fn keyframe(&mut self, state: &State) -> Result<()> {
-        if self.last_keyframe != state.tick() {
-            self.last_keyframe = state.tick();
+        if self.last_keyframe != state.recorded_tick() {
+            self.last_keyframe = state.recorded_tick();
             self.progress.wants_keyframe = false;
             self.flush_detail();
             self.send(ToWorker::Keyframe(state.keyframe()?));
@@ -274,22 +207,21 @@ impl OpenRecording {
         Ok(())
     }
 
-    /// Stores a crash, after the inputs of a tick that is still running.
-    pub fn crash(&mut self, crash: Crash) {
-        if self.is_in_tick && self.keeps_inputs {
-            let dying = std::mem::take(&mut self.latest);
-            self.send(ToWorker::Dying(dying));
+    /// Stores how the run ends, with what is known of a tick that is still running. A ring is dumped.
+    pub fn end_run(&mut self, crash: Option<Crash>) {
+        if let Some(tick) = self.tail.take_running().filter(|_| self.is_in_tick) {
+            self.send(ToWorker::Unfinished { tick, died: crash.is_some() });
         }
         self.flush_detail();
-        self.send(ToWorker::Crash(crash));
+        crash.into_iter().for_each(|crash| self.send(ToWorker::Crash(crash)));
         self.send(ToWorker::Dump { is_awaited: false });
     }
 
-    /// Returns the thread that is finishing the file.
-    pub fn close(mut self) -> Option<JoinHandle<()>> {
-        self.tail = None;
+    /// Returns the thread that is finishing the file. `is_early` says that an error has ended the recording, and not the run.
+    pub fn close(mut self, is_early: bool) -> Option<JoinHandle<()>> {
+        self.tail.close();
         self.flush_detail();
-        self.send(ToWorker::Close);
+        self.send(ToWorker::Close { is_early });
         self.link.hang_up()
     }
 }

@@ -49,6 +49,8 @@ pub struct RecorderBuilder {
     pub(crate) is_threadless: bool,
     pub(crate) sync_every: Duration,
     pub(crate) seals_on_any_panic: bool,
+    pub(crate) is_in_memory: bool,
+    pub(crate) is_independent: bool,
     pub(crate) parent: Option<(RecordingId, u64)>,
 }
 
@@ -66,11 +68,13 @@ impl RecorderBuilder {
             is_threadless: false,
             sync_every: Duration::from_secs(5),
             seals_on_any_panic: cfg!(panic = "abort"),
+            is_in_memory: false,
+            is_independent: false,
             parent: None,
         }
     }
 
-    /// Replaces a file of the same name, which is otherwise an error.
+    /// Replaces a file of the same name, which is otherwise an error. The later parts of that run go with it.
     pub fn overwrite(self, overwrite: bool) -> Self {
         Self { overwrite, ..self }
     }
@@ -123,6 +127,16 @@ impl RecorderBuilder {
     /// `run.aarec` is followed by `run_0002.aarec`.
     pub fn split(self, extent: Extent) -> Self {
         Self { split: Some(extent), ..self }
+    }
+
+    /// Keeps a ring off the disk until it is dumped. An abort or a kill then loses it.
+    pub fn in_memory(self) -> Self {
+        Self { is_in_memory: true, ..self }
+    }
+
+    /// Lets no [`Control`](afteraction_core::Control) start, stop or dump it, for a recorder that is not the game's own.
+    pub fn independent(self) -> Self {
+        Self { is_independent: true, ..self }
     }
 
     /// Encodes and writes on the game's thread, for platforms without threads.

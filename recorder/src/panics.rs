@@ -1,9 +1,12 @@
 //! The panic hook, which learns where a panic happened and seals recordings that will not see it unwind.
 
 use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, Once, Weak};
 
 use afteraction_core::events::panic_message;
+use afteraction_core::paths::source_place;
 use afteraction_format::{Crash, crash};
 
 use crate::protocol::WORKER_THREAD_NAME;
@@ -15,10 +18,20 @@ pub(crate) struct Panic {
     pub location: Option<String>,
 }
 
+/// Of the panics on other threads, this many are kept for a game that may be handed one.
+const REMEMBERED: usize = 64;
+
 thread_local! {
-    static LAST_PANIC: RefCell<Option<Panic>> = const { RefCell::new(None) };
+    /// This thread's latest panic, or the one that it was handed, under the message with which it unwinds here.
+    static LAST_PANIC: RefCell<Option<(String, Panic)>> = const { RefCell::new(None) };
+    /// How many panics other threads had had when this one's tick began. None on a thread that runs no game.
+    static PANICS_BEFORE_TICK: Cell<Option<u64>> = const { Cell::new(None) };
     static IS_QUIET: Cell<bool> = const { Cell::new(false) };
 }
+
+static WORKER_PANIC_COUNT: AtomicU64 = AtomicU64::new(0);
+/// The latest panics of threads that run no game, each with its number.
+static WORKER_PANICS: Mutex<VecDeque<(u64, Panic)>> = Mutex::new(VecDeque::new());
 
 /// A recording that the hook closes.
 pub(crate) trait Seal: Send + Sync {
@@ -37,8 +50,9 @@ pub fn install_panic_hook() {
         let earlier = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |info| {
             let message = panic_message(info.payload()).to_owned();
-            let panic = Panic { message, location: info.location().map(ToString::to_string) };
-            let _ = LAST_PANIC.try_with(|last| last.replace(Some(panic.clone())));
+            let location = info.location().map(|location| source_place(&location.to_string()));
+            let panic = Panic { message, location };
+            remember(&panic);
             // A worker would wait for itself.
             if std::thread::current().name() != Some(WORKER_THREAD_NAME) {
                 let controllers: Vec<_> = lock(&TO_SEAL).iter().filter_map(Weak::upgrade).collect();
@@ -57,14 +71,71 @@ pub(crate) fn seal_on_any_panic(controller: Arc<dyn Seal>) {
     controllers.push(Arc::downgrade(&controller));
 }
 
-pub(crate) fn last_panic() -> Option<Panic> {
-    LAST_PANIC.try_with(|last| last.borrow().clone()).ok().flatten()
+fn remember(panic: &Panic) {
+    let _ = LAST_PANIC.try_with(|last| last.replace(Some((panic.message.clone(), panic.clone()))));
+    if PANICS_BEFORE_TICK.try_with(Cell::get) == Ok(None) {
+        let mut panics = lock(&WORKER_PANICS);
+        if panics.len() == REMEMBERED {
+            panics.pop_front();
+        }
+        panics.push_back((WORKER_PANIC_COUNT.fetch_add(1, Ordering::Relaxed), panic.clone()));
+    }
 }
 
-/// A panic caught in a tick, with its location if it was on this thread and the hook saw it.
+/// Call it as a tick begins, so that no panic which has been dealt with is taken for that tick's.
+pub fn forget_earlier_panics() {
+    LAST_PANIC.set(None);
+    PANICS_BEFORE_TICK.set(Some(WORKER_PANIC_COUNT.load(Ordering::Relaxed)));
+}
+
+/// Whether a message says only that another thread has panicked, as those of `scope` and of `join().unwrap()` do.
+fn is_hearsay(message: &str) -> bool {
+    message == "a scoped thread panicked" || message.ends_with("Any { .. }")
+}
+
+/// Takes a fitting panic of another thread: the first since the tick began, since later ones are often its effects, or else the latest.
+fn take_worker_panic(fits: impl Fn(&Panic) -> bool) -> Option<Panic> {
+    let before_tick = PANICS_BEFORE_TICK.try_with(Cell::get).ok().flatten().unwrap_or(u64::MAX);
+    let mut panics = lock(&WORKER_PANICS);
+    let first = panics.iter().position(|(number, panic)| *number >= before_tick && fits(panic));
+    let index = first.or_else(|| panics.iter().rposition(|(_, panic)| fits(panic)))?;
+    panics.remove(index).map(|(_, panic)| panic)
+}
+
+/// Where the panic that unwinds on this thread began. `message` is known if it has been caught.
+///
+/// A panic that another thread passes on does not go through the hook again, so only its message leads back to it.
+fn origin(message: Option<&str>) -> Option<Panic> {
+    let last = LAST_PANIC.try_with(|last| last.borrow().clone()).ok().flatten();
+    let own = last.filter(|(seen_as, _)| message.is_none_or(|message| message == seen_as));
+    let (seen_as, panic) = match own {
+        Some((seen_as, own)) if is_hearsay(&own.message) => {
+            (seen_as, take_worker_panic(|panic| !is_hearsay(&panic.message)).unwrap_or(own))
+        }
+        Some(own) => own,
+        None => {
+            let passed_on =
+                take_worker_panic(|panic| message.is_none_or(|message| message == panic.message))?;
+            (passed_on.message.clone(), passed_on)
+        }
+    };
+    // Each recorder of the bus asks, and so may a replay.
+    let _ = LAST_PANIC.try_with(|last| last.replace(Some((seen_as, panic.clone()))));
+    Some(panic)
+}
+
+/// The panic that is unwinding on this thread.
+pub(crate) fn unwinding_panic() -> Panic {
+    origin(None)
+        .unwrap_or_else(|| Panic { message: "a panic that the hook did not see".to_owned(), location: None })
+}
+
+/// A panic caught in a tick, with the message and location that it began with, on whichever thread.
 pub fn panic_crash(tick: u64, message: &str) -> Crash {
-    let location = last_panic().filter(|panic| panic.message == message).and_then(|panic| panic.location);
-    crash(tick, true, message, location)
+    match origin(Some(message)) {
+        Some(panic) => crash(tick, true, &panic.message, panic.location),
+        None => crash(tick, true, message, None),
+    }
 }
 
 /// Keeps panics on this thread off the terminal, for work that provokes and catches many.

@@ -5,7 +5,8 @@
 
 use std::path::PathBuf;
 
-use afteraction_core::events::TickLog;
+use afteraction_core::events::LentLog;
+use afteraction_core::registry::Directory;
 use afteraction_core::saved::Keyframe;
 use afteraction_format::{Crash, FieldDigests, PartValues, Tag, TailTick};
 
@@ -13,20 +14,23 @@ use crate::error::Result;
 
 pub(crate) const WORKER_THREAD_NAME: &str = "afteraction";
 
-/// A tick's log with its hashes. It goes to the worker full, and comes back to be used again.
-pub(crate) struct TickRecord {
-    pub log: TickLog,
-    pub hashes: Vec<u32>,
+/// The hashes of the state after a tick; none if it was not hashed.
+#[derive(Default)]
+pub(crate) struct Hashes {
+    pub of_parts: Vec<u32>,
     /// Hash 2 of each part that has one, by its index.
     pub order_free: Vec<(usize, u32)>,
 }
 
 pub(crate) enum ToWorker {
-    /// A tick has run, or has died halfway. It is answered by `Emptied`.
+    /// A tick has run, or has died halfway.
     Tick {
-        record: TickRecord,
+        log: LentLog,
+        hashes: Hashes,
         died: bool,
     },
+    /// The next tick starts from this state, which the game has loaded. It is answered by `Restored`.
+    Restore(Keyframe, Box<Directory>),
     /// The state between two ticks, which ends the open block.
     Keyframe(Keyframe),
     /// A full block of one part's values.
@@ -34,19 +38,25 @@ pub(crate) enum ToWorker {
     /// The digests of the ticks since the last such.
     Digests(FieldDigests),
     Tag(Tag),
-    /// The inputs of a tick that will never finish.
-    Dying(TailTick),
+    /// What is known of a tick that will never finish, because it has `died` or its process is told to end.
+    Unfinished {
+        tick: TailTick,
+        died: bool,
+    },
     Crash(Crash),
     /// Has a ring write itself to a file. If that is awaited, it is answered by `Dumped`.
     Dump {
         is_awaited: bool,
     },
-    /// The last request.
-    Close,
+    /// The last request. `is_early` says that the game goes on unrecorded, after an error.
+    Close {
+        is_early: bool,
+    },
 }
 
 pub(crate) enum FromWorker {
-    Emptied(TickRecord),
+    /// The loaded state is in the file, so the crash tail may have ticks that start from it.
+    Restored,
     /// A block has been written.
     Wrote {
         total_bytes: u64,

@@ -20,7 +20,7 @@ pub struct RecorderStatus {
     pub waits: u64,
     /// How long it waited in all.
     pub waited: Duration,
-    /// The files that it has begun or dumped.
+    /// The files that it has begun or dumped, and those that it has made of a killed run's ring.
     pub files: Vec<PathBuf>,
     /// Why the last recording ended early.
     pub error: Option<RecordError>,

@@ -1,7 +1,6 @@
 //! Encodes, compresses and writes one recording, normally on a thread of its own.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use afteraction_core::events::panic_message;
@@ -30,7 +29,6 @@ pub(crate) struct Worker {
     pub packer: Packer,
     /// Empty once it is closed or has failed.
     pub output: Option<Output>,
-    pub tail_path: Option<PathBuf>,
     pub answers: Sender<FromWorker>,
     /// What the shared status has counted of this output.
     pub bytes: u64,
@@ -61,13 +59,18 @@ impl Worker {
 
     pub fn work(&mut self, request: ToWorker) -> Result<()> {
         match request {
-            ToWorker::Tick { mut record, died } => {
-                self.encoder.add(&mut record, died)?;
-                record.log.clear();
-                self.answer(FromWorker::Emptied(record));
+            ToWorker::Tick { log, hashes, died } => {
+                log.read(|log| self.encoder.add(log, &hashes, died))?;
                 if self.encoder.is_full() { self.write_ticks() } else { Ok(()) }
             }
-            ToWorker::Dying(tick) => self.encoder.add_dying(tick),
+            ToWorker::Unfinished { tick, died } => self.encoder.add_unfinished(tick, died),
+            ToWorker::Restore(state, directory) => {
+                self.write_ticks()?;
+                self.encoder.replace_directory(*directory);
+                self.facts.learn_keyframe(&state);
+                let block = self.packer.pack_restore(&state).map_err(unstorable(state.tick))?;
+                self.write(block).map(|()| self.answer(FromWorker::Restored))
+            }
             ToWorker::Values(values) => {
                 self.facts.learn(Subject::Part(values.part), &values.columns);
                 let block = self.packer.pack_part_values(&values);
@@ -90,8 +93,21 @@ impl Worker {
                 self.write(block)
             }
             ToWorker::Dump { is_awaited } => self.write_ticks().map(|()| self.dump(is_awaited)),
-            ToWorker::Close => self.write_ticks().and_then(|()| self.close()),
+            ToWorker::Close { is_early } => {
+                self.write_ticks()?;
+                if is_early {
+                    self.mark(BlockKind::LOST_END)?;
+                }
+                self.close()
+            }
         }
+    }
+
+    /// Writes a block that says all by its kind.
+    pub fn mark(&mut self, kind: BlockKind) -> Result<()> {
+        let end = self.encoder.end();
+        let block = self.packer.pack_bytes(kind, end, &[]).map_err(unstorable(end.first_tick))?;
+        self.write(block)
     }
 
     fn write_ticks(&mut self) -> Result<()> {
@@ -155,8 +171,8 @@ impl Worker {
 
     /// A failed dump leaves the ring running.
     fn dump(&mut self, is_awaited: bool) {
-        let Some(Output::Ring(ring)) = &self.output else { return };
-        let dumped = ring.dump(&mut self.packer);
+        let Some(Output::Ring(ring)) = &mut self.output else { return };
+        let dumped = ring.dump();
         self.shared_status.edit().files.extend(dumped.clone());
         match dumped {
             _ if is_awaited => self.answer(FromWorker::Dumped(dumped)),
@@ -169,9 +185,6 @@ impl Worker {
         let Some(output) = self.output.take() else { return Ok(()) };
         let bytes = output.finish(&mut self.packer)?;
         self.count_bytes(bytes);
-        if let Some(Err(error)) = self.tail_path.as_ref().map(std::fs::remove_file) {
-            tracing::warn!("the crash tail is no longer needed, but could not be removed: {error}");
-        }
         Ok(())
     }
 }

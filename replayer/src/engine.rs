@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use afteraction_compare::{Rules, renamed_fields, renamed_type};
 use afteraction_core::access::{Inspect, Played, Rerun};
-use afteraction_core::events::{Input, Named};
+use afteraction_core::events::{Input, Named, RESTORE};
 use afteraction_core::saved::Keyframe;
 use afteraction_core::value::Strictness;
 use afteraction_core::{Bus, Mode, PartKind};
@@ -47,7 +47,7 @@ impl Engine {
         let mut tags = recording.tags().iter().filter(|tag| !tag.is_derived).peekable();
         let mut keyframes = recording.keyframes().filter(|_| repeats_keyframes).peekable();
         loop {
-            let tick = self.bus.tick();
+            let tick = self.bus.recorded_tick();
             progress(tick);
             while let Some(tag) = tags.next_if(|tag| tag.tick <= tick) {
                 recorder.tag(&self.bus, &tag.name, &tag.description)?;
@@ -64,17 +64,43 @@ impl Engine {
 
     /// Runs the bus's next tick. A game that dies in it is `Crashed`, and leaves the bus poisoned.
     pub fn run_tick(&mut self) -> Result<()> {
+        self.begin_tick()?;
+        self.run_begun_tick()
+    }
+
+    /// Loads the state that the next tick starts from, if the recorded game did. Returns whether it did.
+    pub fn begin_tick(&mut self) -> Result<bool> {
+        let tick = self.bus.recorded_tick();
+        if !self.cursor.block(tick)?.externals(tick).any(|external| external.name == RESTORE) {
+            return Ok(false);
+        }
+        let loaded = self.recording.restore_at(tick)?.ok_or(ReplayError::Gap { ticks: tick..tick + 1 })?;
+        let loaded = self.renamed(loaded);
+        match self.is_playback {
+            true => self.restore(&loaded)?,
+            false => self.bus.replay_restore(&loaded)?.ignored.into_iter().for_each(|what| self.ignore(what)),
+        }
+        if self.bus.mode() != Mode::Seeking {
+            self.bus.reset_observers();
+        }
+        Ok(true)
+    }
+
+    /// The rest of [`run_tick`](Self::run_tick).
+    pub fn run_begun_tick(&mut self) -> Result<()> {
         if self.is_playback { self.play() } else { self.simulate() }
     }
 
     fn simulate(&mut self) -> Result<()> {
-        let tick = self.bus.tick();
+        let tick = self.bus.recorded_tick();
         let block = self.cursor.block(tick)?;
         let renamed = |external: &Named| Named {
             name: renamed_type(&self.rules, &external.name).to_owned(),
             ..external.clone()
         };
-        let (dt_ns, externals) = (block.info(tick).dt_ns, block.externals(tick).map(renamed).collect());
+        let dt_ns = block.info(tick).dt_ns;
+        let externals =
+            block.externals(tick).filter(|external| external.name != RESTORE).map(renamed).collect();
         let mut inputs = Vec::new();
         for index in block.messages(tick) {
             let block = self.cursor.current();
@@ -96,7 +122,7 @@ impl Engine {
 
     /// What this build cannot read is left out, so that an old recording stays watchable.
     fn play(&mut self) -> Result<()> {
-        let (tick, catalog) = (self.bus.tick(), self.bus.catalog().clone());
+        let (tick, catalog) = (self.bus.recorded_tick(), self.bus.catalog().clone());
         let block = self.cursor.block(tick)?;
         let kinds: Vec<Option<u16>> = block.type_names().map(|name| catalog.kind_named(name)).collect();
         let (dt_ns, mut messages) = (block.info(tick).dt_ns, Vec::new());
@@ -128,7 +154,11 @@ impl Engine {
     }
 
     /// Restores one of the recording's keyframes, under the rules' names.
-    pub fn restore_stored(&mut self, mut keyframe: Keyframe) -> Result<()> {
+    pub fn restore_stored(&mut self, keyframe: Keyframe) -> Result<()> {
+        self.restore(&self.renamed(keyframe))
+    }
+
+    fn renamed(&self, mut keyframe: Keyframe) -> Keyframe {
         for part in &mut keyframe.parts {
             renamed_fields(&self.rules, &part.name, part.kind == PartKind::Actors, &mut part.columns);
             part.name = renamed_type(&self.rules, &part.name).into();
@@ -136,7 +166,7 @@ impl Engine {
         for pending in &mut keyframe.pending {
             pending.type_name = renamed_type(&self.rules, &pending.type_name).into();
         }
-        self.restore(&keyframe)
+        keyframe
     }
 
     /// Parts that the keyframe lacks start as the game builds them.
@@ -150,13 +180,19 @@ impl Engine {
         Ok(())
     }
 
+    fn starts_from_loaded_state(&self) -> bool {
+        matches!(self.recording.keyframe_at(0), Ok(Some(first)) if first.own_clock.is_some())
+    }
+
     /// Goes to the first state. From tick 0 that is a fresh build, so changed set-up code shows. A later start
     /// whose keyframe is lost gives way to the next keyframe.
     pub fn rewind(&mut self, is_fresh: bool) -> Result<()> {
         let start = self.recording.start();
         let first = match self.is_playback {
             true => Some(start),
-            false => self.recording.keyframes().next().filter(|_| start > 0),
+            false => {
+                self.recording.keyframes().next().filter(|_| start > 0 || self.starts_from_loaded_state())
+            }
         };
         if let Some(keyframe) = first.map(|tick| self.recording.keyframe_at(tick)).transpose()?.flatten() {
             return self.restore_stored(keyframe);
@@ -175,12 +211,10 @@ impl Engine {
             )),
         }
     }
-}
 
-impl Engine {
     /// Returns false if the game crashed on the way.
     pub fn run_until(&mut self, tick: u64) -> Result<bool> {
-        match (self.bus.tick()..tick).try_for_each(|_| self.run_tick()) {
+        match (self.bus.recorded_tick()..tick).try_for_each(|_| self.run_tick()) {
             Err(ReplayError::Crashed(_)) => Ok(false),
             ran => ran.map(|()| true),
         }

@@ -53,7 +53,7 @@ impl Expected {
     /// Takes note of the present state of a straight run.
     pub fn follow(&mut self, engine: &Engine) -> Result<()> {
         if let Self::Trail(trail) = self {
-            let index = trail_index(engine, engine.bus.tick());
+            let index = trail_index(engine, engine.bus.recorded_tick());
             trail.resize(trail.len().max(index + 1), None);
             trail[index] = Some(engine.bus.hash_without_order()? as u32);
         }
@@ -68,7 +68,7 @@ impl Expected {
                     .is_empty())
             }
             Self::Trail(trail) => {
-                let expected = trail.get(trail_index(engine, engine.bus.tick())).copied().flatten();
+                let expected = trail.get(trail_index(engine, engine.bus.recorded_tick())).copied().flatten();
                 Ok(expected == Some(engine.bus.hash_without_order()? as u32))
             }
         }
@@ -85,14 +85,15 @@ pub fn parts_unlike_recorded(
 ) -> Result<Vec<String>> {
     let is_stored =
         |tick: &u64| *tick >= recording.start() && !recording.gaps().any(|gap| gap.contains(tick));
-    let Some(tick) = state.tick().checked_sub(1).filter(is_stored) else { return Ok(Vec::new()) };
+    let Some(tick) = state.recorded_tick().checked_sub(1).filter(is_stored) else { return Ok(Vec::new()) };
     let hashes = ticks.block(tick)?.hashes(tick).unwrap_or_default();
     let mut unlike = Vec::new();
     for (index, (name, &hash)) in recording.header().parts.iter().zip(hashes).enumerate() {
         let Some(part) = state.catalog().parts.iter().find(|part| *part.name == **name) else {
             continue;
         };
-        if state.stored_hash(part)? != hash
+        if !recording.withheld_paths().contains(name)
+            && state.stored_hash(part)? != hash
             && detail.order_free_hash(index, tick)? != Some(state.part_hash_without_order(part)?)
         {
             unlike.push(name.clone());

@@ -49,7 +49,7 @@ pub struct Player {
 
 impl Player {
     pub(crate) fn new(engine: Engine, is_same_game: bool) -> Result<Self> {
-        let first = engine.recording.keyframe_at(engine.bus.tick()).ok().flatten();
+        let first = engine.recording.keyframe_at(engine.bus.recorded_tick()).ok().flatten();
         let has_same_assets = first.is_none_or(|first| first.assets.iter().eq(engine.bus.assets()));
         if !has_same_assets {
             tracing::warn!("the game's assets are not the recorded ones, so the replay may differ");
@@ -90,7 +90,7 @@ impl Player {
 
     /// How many ticks have run.
     pub fn tick(&self) -> u64 {
-        self.engine.bus.tick()
+        self.engine.bus.recorded_tick()
     }
 
     /// Whether no tick is left.

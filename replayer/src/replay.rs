@@ -1,6 +1,6 @@
 //! Pairs a game with a recording, to verify it, scrub it or record it anew.
 
-use afteraction_compare::Rules;
+use afteraction_compare::{Rules, renamed_type};
 use afteraction_core::access::Inspect;
 use afteraction_core::{BusError, Game, TunedGame, Value};
 use afteraction_recorder::{RecorderBuilder, RecorderStatus, install_panic_hook};
@@ -169,7 +169,8 @@ impl Replay {
         if !self.is_whole {
             let header = recording.header();
             let catalog = engine.bus.catalog();
-            let known_types = header.omissions.types.iter().filter(|name| catalog.kind_named(name).is_some());
+            let renamed = header.omissions.types.iter().map(|name| renamed_type(&self.rules, name));
+            let known_types = renamed.filter(|name| catalog.kind_named(name).is_some());
             output = known_types.fold(output, |output, name| output.ignore_type(name));
             output = header.omissions.actors.iter().fold(output, |output, name| output.ignore_actor(name));
             output = if header.omissions.inputs_only { output.inputs_only() } else { output };
@@ -184,7 +185,14 @@ impl Replay {
     }
 }
 
-/// The game at a replay's first tick, ready for recorded inputs.
+/// The game where the last unbroken stretch of a replay begins, ready for recorded inputs: at its last restore, or else its start.
 pub fn first_bus(replay: &Replay) -> Result<afteraction_core::Bus> {
-    Ok(replay.simulation()?.bus)
+    let mut engine = replay.simulation()?;
+    let recording = &replay.recording;
+    if let Some(loaded) =
+        recording.restores().last().map(|tick| recording.restore_at(tick)).transpose()?.flatten()
+    {
+        engine.restore_stored(loaded)?;
+    }
+    Ok(engine.bus)
 }

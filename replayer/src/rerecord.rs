@@ -20,7 +20,7 @@ impl Replay {
     ) -> Result<RecorderStatus> {
         let path = destination.path();
         if path.is_file() {
-            let file = destination.create()?;
+            let file = destination.clone().private().create()?;
             let ended = self
                 .record_with_progress(Recorder::to_writer(file.handle()?).keep_state(keeps_state), progress);
             if is_whole(&ended) {

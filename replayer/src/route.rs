@@ -46,7 +46,7 @@ impl Route {
             probe_until: expected
                 .as_ref()
                 .is_some_and(Expected::is_recorded)
-                .then(|| engine.bus.tick() + PROBE_TICKS),
+                .then(|| engine.bus.recorded_tick() + PROBE_TICKS),
             expected,
             uses_keyframes: engine.is_playback || can_restore && is_same_game,
             foreign_keyframes: BTreeSet::new(),
@@ -80,7 +80,7 @@ impl Route {
 
         let is_present_of_use =
             !engine.bus.is_poisoned() && self.restored_at.is_none_or(|tick| may_restore(&tick));
-        let present = Some(engine.bus.tick()).filter(|tick| is_present_of_use && leads_there(tick));
+        let present = Some(engine.bus.recorded_tick()).filter(|tick| is_present_of_use && leads_there(tick));
         let parked = self.parked.as_ref().map(Run::tick).filter(leads_there);
         let cached = [&self.near, &self.far].into_iter().filter_map(|cache| cache.at_or_before(latest));
         let cached = cached.map(|keyframe| keyframe.tick).filter(may_restore).max();
@@ -110,12 +110,12 @@ impl Route {
         let Some(until) = self.probe_until.take().map(|until| until.min(target).min(first_gap)) else {
             return Ok(true);
         };
-        if engine.bus.tick() >= until || engine.bus.is_poisoned() {
+        if engine.bus.recorded_tick() >= until || engine.bus.is_poisoned() {
             return Ok(true);
         }
         let mut observers = Vec::new();
         engine.bus.swap_observers(&mut observers);
-        let has_run = (engine.bus.tick()..until).all(|_| engine.run_tick().is_ok());
+        let has_run = (engine.bus.recorded_tick()..until).all(|_| engine.run_tick().is_ok());
         engine.bus.swap_observers(&mut observers);
         if has_run {
             self.is_right(engine)?;
@@ -187,7 +187,8 @@ impl Route {
     /// Sets a straight run aside before it is lost, if it has come further than any.
     fn park(&mut self, engine: &mut Engine) -> Result<()> {
         let is_needed = self.expected.as_ref().is_some_and(|expected| !expected.is_recorded());
-        let is_furthest = self.parked.as_ref().is_none_or(|parked| parked.tick() < engine.bus.tick());
+        let is_furthest =
+            self.parked.as_ref().is_none_or(|parked| parked.tick() < engine.bus.recorded_tick());
         if is_needed && is_furthest && self.restored_at.is_none() && !engine.bus.is_poisoned() {
             let mut run = self.parked.take().map_or_else(|| Run::fresh(&engine.bus), Ok)?;
             run.swap_with(&mut engine.bus);
@@ -210,7 +211,7 @@ impl Route {
 
     /// Runs a tick, and remembers the way. `is_near` says that a step backwards may soon follow.
     pub fn run_tick(&mut self, engine: &mut Engine, is_near: bool) -> Result<()> {
-        let tick = engine.bus.tick();
+        let tick = engine.bus.recorded_tick();
         if self.parked.as_ref().is_some_and(|parked| parked.tick() == tick) {
             self.unpark(engine);
         }

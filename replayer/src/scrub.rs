@@ -128,7 +128,7 @@ impl fmt::Display for Player {
             () if self.looping().is_some() => "LOOP",
             () => "PLAY",
         };
-        let (speed, seconds) = (self.speed(), self.bus().time().as_secs_f32());
+        let (speed, seconds) = (self.speed(), self.bus().recorded_time().as_secs_f32());
         write!(f, "{doing} x{speed}  {}/{}  {seconds:.1}s", self.tick(), self.recording().end())
     }
 }

@@ -36,6 +36,8 @@ pub trait Blocks {
     fn keyframe_in(&self, entry: &BlockEntry) -> Result<Keyframe>;
     /// The keyframe at exactly this tick.
     fn keyframe_at(&self, tick: u64) -> Result<Option<Keyframe>>;
+    /// The state that the game loaded just before this tick.
+    fn restore_at(&self, tick: u64) -> Result<Option<Keyframe>>;
     /// The notes in one block of them, each with its tick.
     fn notes_in(&self, entry: &BlockEntry) -> Result<Vec<(u64, Named)>>;
     /// The feature combinations in one block of them.
@@ -89,6 +91,10 @@ impl Blocks for Recording {
 
     fn keyframe_at(&self, tick: u64) -> Result<Option<Keyframe>> {
         self.0.keyframe_at(tick)
+    }
+
+    fn restore_at(&self, tick: u64) -> Result<Option<Keyframe>> {
+        self.0.restore_at(tick)
     }
 
     fn notes_in(&self, entry: &BlockEntry) -> Result<Vec<(u64, Named)>> {

@@ -3,9 +3,11 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use afteraction_core::limits::MAX_TAG_BYTES;
 use afteraction_core::saved::Keyframe;
 use afteraction_format::{
     Block, BlockEntry, BlockKind, Crash, FormatError, Header, Span, Tag, Unpacker, last_tick_in_tail,
+    tag_bytes,
 };
 
 use crate::error::{ReplayError, Result};
@@ -13,9 +15,6 @@ use crate::layout::Layout;
 use crate::loss::{Loss, kind_label, note_loss};
 use crate::source::Source;
 use crate::tail;
-
-/// Bytes of all tags' names and descriptions, which are held in memory.
-const MAX_TAG_BYTES: usize = 64 << 20;
 
 #[derive(Clone)]
 pub(crate) struct Contents {
@@ -25,6 +24,7 @@ pub(crate) struct Contents {
     pub entries: Vec<BlockEntry>,
     pub ticks: Vec<BlockEntry>,
     pub keyframes: Vec<BlockEntry>,
+    pub restores: Vec<BlockEntry>,
     tail: Vec<Block>,
     pub tags: Vec<Tag>,
     pub crash: Option<Crash>,
@@ -49,12 +49,15 @@ impl Contents {
         }
         let of_kind = |kind| entries.iter().filter(|entry| entry.kind == kind).copied().collect::<Vec<_>>();
         let (ticks, keyframes) = (of_kind(BlockKind::TICKS), of_kind(BlockKind::KEYFRAME));
+        let mut restores = of_kind(BlockKind::RESTORE);
+        restores.sort_by_key(|entry| entry.span.first_tick);
         let mut contents = Self {
             source: Arc::new(source),
             header,
             entries,
             ticks,
             keyframes,
+            restores,
             tail: Vec::new(),
             tags: Vec::new(),
             crash: None,
@@ -62,7 +65,7 @@ impl Contents {
             has_lost_end: !is_closed,
             losses,
         };
-        contents.has_lost_end |= contents.entries.iter().any(|entry| entry.kind == BlockKind::LOST_END);
+        contents.has_lost_end |= contents.has(BlockKind::LOST_END);
         contents.check_order()?;
         contents.read_marks()?;
         if !is_closed && !tail.is_empty() {
@@ -89,12 +92,18 @@ impl Contents {
     }
 
     fn read_marks(&mut self) -> Result<()> {
-        let (mut unpacker, mut tag_bytes) = (Unpacker::default(), 0);
+        let mut unpacker = Unpacker::default();
+        let mut bytes_of_tags = 0;
         let mut damaged = Vec::new();
+        let mut past_limit = Vec::new();
         for entry in &self.entries {
             let read = match entry.kind {
+                BlockKind::TAG if bytes_of_tags > MAX_TAG_BYTES => {
+                    past_limit.push(entry.span.first_tick);
+                    Ok(())
+                }
                 BlockKind::TAG => self.decode(entry, |block| unpacker.tag(block)).map(|tag| {
-                    tag_bytes += tag.name.len() + tag.description.len();
+                    bytes_of_tags += tag_bytes(&tag);
                     self.tags.push(tag);
                 }),
                 BlockKind::CRASH => {
@@ -103,11 +112,11 @@ impl Contents {
                 _ => Ok(()),
             };
             damaged.extend(read.err().map(|error| (*entry, error)));
-            if tag_bytes > MAX_TAG_BYTES {
-                return Err(self
-                    .source
-                    .unreadable(FormatError::PastLimit { what: "bytes of tags", limit: MAX_TAG_BYTES }));
-            }
+        }
+        // Tags are held in memory. Those past the limit cost themselves, and not the recording.
+        if let Some((&first, &last)) = past_limit.iter().min().zip(past_limit.iter().max()) {
+            let cause = FormatError::PastLimit { what: "bytes of tags", limit: MAX_TAG_BYTES }.to_string();
+            self.losses.push(Loss { what: "tags", ticks: first..last.saturating_add(1), cause });
         }
         self.tags.sort_by_key(|tag| tag.tick);
         self.leave_out(damaged)
@@ -120,7 +129,7 @@ impl Contents {
         for (entry, error) in damaged {
             note_loss(&mut self.losses, kind_label(entry.kind), error)?;
         }
-        for entries in [&mut self.entries, &mut self.ticks, &mut self.keyframes] {
+        for entries in [&mut self.entries, &mut self.ticks, &mut self.keyframes, &mut self.restores] {
             entries.retain(|entry| !offsets.contains(&entry.offset));
         }
         self.has_lost_end |= self.end() != end;
@@ -129,7 +138,9 @@ impl Contents {
 
     fn add_tail(&mut self, bytes: &[u8]) -> Result<()> {
         // Names are a courtesy here; a damaged keyframe is reported by whatever needs it.
-        let keyframe = self.keyframes.last().and_then(|entry| self.keyframe(entry).ok());
+        let latest = self.keyframes.last().into_iter().chain(self.restores.last());
+        let keyframe =
+            latest.max_by_key(|entry| entry.span.first_tick).and_then(|entry| self.keyframe(entry).ok());
         let names = keyframe.and_then(|keyframe| keyframe.actor_names().ok()).unwrap_or_default();
         let end = self.end();
         self.tail = tail::blocks(bytes, &self.header, end, &names).map_err(self.source.damaged(end))?;
@@ -141,6 +152,15 @@ impl Contents {
         let end = self.end().first_tick;
         self.has_lost_end = last_tick_in_tail(bytes, self.header.id).is_none_or(|last| last >= end);
         Ok(())
+    }
+
+    pub fn has(&self, kind: BlockKind) -> bool {
+        self.entries.iter().any(|entry| entry.kind == kind)
+    }
+
+    /// Whether its crash tail shows that its process died, or was still running, after its last tick.
+    pub fn was_killed(&self) -> bool {
+        self.has(BlockKind::KILLED) || !self.is_closed && !self.has_lost_end && self.crash.is_none()
     }
 
     pub fn end(&self) -> Span {
@@ -176,6 +196,11 @@ impl Contents {
     pub fn keyframe_at(&self, tick: u64) -> Result<Option<Keyframe>> {
         let entry = self.keyframe_entry(tick).filter(|entry| entry.span.first_tick == tick);
         entry.map(|entry| self.keyframe(entry)).transpose()
+    }
+
+    pub fn restore_at(&self, tick: u64) -> Result<Option<Keyframe>> {
+        let found = self.restores.binary_search_by_key(&tick, |entry| entry.span.first_tick);
+        found.ok().map(|index| self.keyframe(&self.restores[index])).transpose()
     }
 
     pub fn out_of_range(&self, tick: u64) -> ReplayError {

@@ -4,15 +4,17 @@ use std::io::{self, BufWriter};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use afteraction_core::limits::MAX_TAG_BYTES;
 use afteraction_core::registry::check_name;
 use afteraction_format::{
     Block, BlockEntry, BlockKind, FileWriter, FormatError, Header, Packer, TickBlockBuilder, Unpacker, tag,
+    tag_bytes,
 };
 
 use crate::contents::Contents;
 use crate::error::{ReplayError, Result};
 use crate::output::write_error;
-use crate::{Destination, NewFile, Position, Recording, new_id, open_quietly};
+use crate::{Destination, NewFile, Position, RecordError, Recording, new_id, open_quietly};
 
 /// A new recording made from blocks.
 pub struct NewRecording {
@@ -24,7 +26,7 @@ pub struct NewRecording {
 impl NewRecording {
     /// Begins it.
     pub fn create(destination: &Destination, header: Header) -> Result<Self> {
-        Self::begin(destination.create()?, destination.path(), header)
+        Self::begin(destination.clone().private().create()?, destination.path(), header)
     }
 
     fn begin(file: NewFile, path: &Path, header: Header) -> Result<Self> {
@@ -51,7 +53,8 @@ impl NewRecording {
         Ok((copy, old))
     }
 
-    pub(crate) fn append(&mut self, block: &Block) -> Result<()> {
+    /// Adds a block that is packed already.
+    pub fn append(&mut self, block: &Block) -> Result<()> {
         self.writer.append(block).map_err(write_error(&self.path))
     }
 
@@ -65,6 +68,15 @@ impl NewRecording {
         self.append(&block)
     }
 
+    /// Keeps what closing would hide of how a recording that is being copied has ended.
+    pub(crate) fn mark_ending(&mut self, old: &Contents) -> Result<()> {
+        let endings = [(BlockKind::LOST_END, old.has_lost_end), (BlockKind::KILLED, old.was_killed())];
+        for (kind, _) in endings.into_iter().filter(|&(kind, applies)| applies && !old.has(kind)) {
+            self.pack(|packer| packer.pack_bytes(kind, old.end(), &[]))?;
+        }
+        Ok(())
+    }
+
     /// Closes it and gives it its name.
     pub fn finish(mut self) -> Result<()> {
         let (file, _) = self.writer.finish(&mut self.packer).map_err(write_error(&self.path))?;
@@ -74,7 +86,7 @@ impl NewRecording {
 
 impl Contents {
     /// An edit would drop the damaged blocks, and with them the sign that anything was lost.
-    fn refuse_losses(&self) -> Result<()> {
+    pub fn refuse_losses(&self) -> Result<()> {
         let Some(loss) = self.losses.first() else { return Ok(()) };
         let cause = FormatError::Malformed("a block there cannot be read");
         Err(ReplayError::Damaged { path: self.source.path.clone(), ticks: loss.ticks.clone(), cause })
@@ -102,8 +114,12 @@ impl Recording {
         check_name(name)?;
         let (mut copy, recording) = NewRecording::replacing(path.as_ref())?;
         let tick = recording.tick_at(at)?;
+        let tag = tag(tick, name, description, false);
+        if recording.tags().iter().chain([&tag]).map(tag_bytes).sum::<usize>() > MAX_TAG_BYTES {
+            return Err(RecordError::TooManyTags.into());
+        }
         drop(recording);
-        copy.pack(|packer| packer.pack_tag(&tag(tick, name, description, false)))?;
+        copy.pack(|packer| packer.pack_tag(&tag))?;
         copy.finish().map(|()| tick)
     }
 
@@ -146,7 +162,8 @@ impl Recording {
             let overlaps = span.first_tick < kept.end && kept.start < span.end_tick();
             match entry.kind {
                 BlockKind::CRASH if end < self.end() => {}
-                BlockKind::LOST_END => {}
+                BlockKind::LOST_END | BlockKind::KILLED | BlockKind::LATER_PART => {}
+                BlockKind::RESTORE if span.first_tick >= end => {}
                 _ if is_inside => clip.append(&contents.block(entry)?)?,
                 BlockKind::TICKS if overlaps => {
                     let part = contents.decode(entry, |block| {

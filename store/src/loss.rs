@@ -25,7 +25,9 @@ impl fmt::Display for Loss {
         let (ticks, cause) = (ticks_text(&self.ticks), printable(&self.cause));
         match self.what {
             "ticks" => write!(f, "{ticks}: {cause}"),
-            what @ ("tag" | "keyframe" | "crash" | "block") => write!(f, "a {what} at {ticks}: {cause}"),
+            what @ ("tag" | "keyframe" | "restore" | "crash" | "block") => {
+                write!(f, "a {what} at {ticks}: {cause}")
+            }
             what => write!(f, "the {what} of {ticks}: {cause}"),
         }
     }
@@ -37,6 +39,7 @@ pub fn kind_label(kind: BlockKind) -> &'static str {
         BlockKind::HEADER => "header",
         BlockKind::TICKS => "ticks",
         BlockKind::KEYFRAME => "keyframe",
+        BlockKind::RESTORE => "restore",
         BlockKind::TAG => "tag",
         BlockKind::NOTES => "notes",
         BlockKind::COVERAGE => "coverage",

@@ -2,20 +2,24 @@
 //!
 //! Only what must be readable while it grows, such as a live recording, is written in place.
 
-use std::fs::{File, TryLockError};
+use std::fs::{File, OpenOptions, Permissions, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use same_file::Handle;
-use tempfile::NamedTempFile;
+use tempfile::TempPath;
 
+use crate::disk::{self, Change, OutputFile, folder_of};
 use crate::error::{ReplayError, Result};
+use crate::names::tail_path;
 use crate::unfinished::Unfinished;
 
 /// Long enough for other edits of a file to finish, and short enough to refuse a live recording promptly.
 const LOCK_PATIENCE: Duration = Duration::from_secs(2);
+#[cfg(unix)]
+const OWNER_ONLY: u32 = 0o600;
 
 /// Where an output goes, and what it may replace.
 #[derive(Clone, Debug)]
@@ -23,7 +27,16 @@ const LOCK_PATIENCE: Duration = Duration::from_secs(2);
 pub struct Destination {
     path: PathBuf,
     overwrite: bool,
+    readers: Readers,
     inputs: Vec<PathBuf>,
+}
+
+/// Who may read a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Readers {
+    /// Those who could read the file that it replaces, or else whoever the system lets.
+    AsBefore,
+    Owner,
 }
 
 pub(crate) fn write_error(path: &Path) -> impl FnOnce(io::Error) -> ReplayError {
@@ -36,7 +49,12 @@ pub(crate) fn write_error(path: &Path) -> impl FnOnce(io::Error) -> ReplayError 
 impl Destination {
     /// A file that must not exist yet.
     pub fn new(path: impl AsRef<Path>) -> Self {
-        Self { path: path.as_ref().to_owned(), overwrite: false, inputs: Vec::new() }
+        Self {
+            path: path.as_ref().to_owned(),
+            overwrite: false,
+            readers: Readers::AsBefore,
+            inputs: Vec::new(),
+        }
     }
 
     /// Replaces a file of the same name, which is otherwise an error.
@@ -44,10 +62,20 @@ impl Destination {
         Self { overwrite, ..self }
     }
 
-    /// Names a file that is being read, which is never replaced, by whatever spelling or link.
+    /// Lets only its owner read it, as befits a recording.
+    pub fn private(self) -> Self {
+        Self { readers: Readers::Owner, ..self }
+    }
+
+    /// Names a file that is being read, which is never replaced, by whatever spelling or link. Nor is its crash tail.
     pub fn apart_from(mut self, input: impl AsRef<Path>) -> Self {
-        self.inputs.push(input.as_ref().to_owned());
+        self.inputs.extend([input.as_ref().to_owned(), tail_path(input.as_ref())]);
         self
+    }
+
+    /// Another file, on the same terms.
+    pub(crate) fn beside(&self, path: &Path) -> Self {
+        Self { path: path.to_owned(), ..self.clone() }
     }
 
     /// Its path, as it was given.
@@ -57,7 +85,8 @@ impl Destination {
 
     /// Fails as creating it would, before any long work is done for it.
     pub fn check(&self) -> Result<()> {
-        let is_input = |input: &PathBuf| same_file::is_same_file(input, &self.path).unwrap_or(false);
+        let is_input =
+            |input: &PathBuf| input.is_file() && same_file::is_same_file(input, &self.path).unwrap_or(false);
         let is_file = self.path.is_file();
         if is_file && self.inputs.iter().any(is_input) {
             return Err(ReplayError::OutputIsInput { path: self.path.clone() });
@@ -83,30 +112,63 @@ impl Destination {
         }
         // Following a link first replaces the file, not the link.
         let path = self.path.canonicalize().unwrap_or_else(|_| self.path.clone());
-        let replaced = path.exists().then(|| lock_at(&path, || File::open(&path))).transpose()?;
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path));
+        let replaced = self.lock()?;
+        let create =
+            |name: &Path| disk::apply(Change::Create(name), || self.options().create_new(true).open(name));
+        let created = tempfile::Builder::new().make_in(folder_of(&path), create);
         // The library's own message names the temporary file, which would only confuse.
-        let file = file.map_err(|error| write_error(&path)(error.kind().into()))?;
-        if let Some(replaced) = &replaced {
-            let permissions = replaced.metadata().map_err(write_error(&path))?.permissions();
-            file.as_file().set_permissions(permissions).map_err(write_error(&path))?;
+        let (file, temporary) =
+            created.map_err(|error| write_error(&path)(error.kind().into()))?.into_parts();
+        if let Some(replaced) = replaced.as_ref().filter(|_| self.readers == Readers::AsBefore) {
+            set_permissions(&file, &path, replaced.metadata().map_err(write_error(&path))?.permissions());
         }
-        let unfinished = Unfinished::mark(file.path());
-        Ok(NewFile { file, path, overwrite: self.overwrite, _replaced: replaced, _unfinished: unfinished })
+        Ok(NewFile {
+            file: OutputFile::new(file, &temporary),
+            _unfinished: Unfinished::mark(&temporary),
+            temporary,
+            path,
+            overwrite: self.overwrite,
+            _replaced: replaced,
+        })
+    }
+
+    fn options(&self) -> OpenOptions {
+        let mut options = File::options();
+        options.write(true);
+        #[cfg(unix)]
+        if self.readers == Readers::Owner {
+            std::os::unix::fs::OpenOptionsExt::mode(&mut options, OWNER_ONLY);
+        }
+        options
     }
 
     /// Opens a file that grows under its own name, and keeps other writers out until it is closed.
-    pub fn create_in_place(&self) -> Result<File> {
+    pub fn create_in_place(&self) -> Result<OutputFile> {
         self.check()?;
-        let mut options = File::options();
-        options.write(true).create(true).create_new(!self.overwrite);
+        let path = &self.path;
+        let open = || self.options().create(true).create_new(!self.overwrite).open(path);
         // It is emptied only once it is known to be nobody else's.
-        let file = lock_at(&self.path, || options.open(&self.path))?;
-        if is_regular(&file) {
-            file.set_len(0).map_err(write_error(&self.path))?;
+        let file = lock_at(path, || disk::apply(Change::Create(path), open))?;
+        if is_regular(&file) && self.overwrite {
+            disk::apply(Change::Create(path), || file.set_len(0)).map_err(write_error(path))?;
+            #[cfg(unix)]
+            if self.readers == Readers::Owner {
+                set_permissions(&file, path, std::os::unix::fs::PermissionsExt::from_mode(OWNER_ONLY));
+            }
         }
-        Ok(file)
+        Ok(OutputFile::new(file, path))
+    }
+
+    /// Keeps other writers from the file that is there, if one is.
+    pub(crate) fn lock(&self) -> Result<Option<File>> {
+        self.path.is_file().then(|| lock_at(&self.path, || File::open(&self.path))).transpose()
+    }
+}
+
+/// A file system without permissions, such as FAT, is still written to.
+fn set_permissions(file: &File, path: &Path, permissions: Permissions) {
+    if let Err(error) = file.set_permissions(permissions) {
+        tracing::warn!("who may read {path:?} could not be set: {error}");
     }
 }
 
@@ -143,7 +205,8 @@ fn is_still_at(file: &File, path: &Path) -> bool {
 
 /// A file that appears under its name only when it is whole.
 pub struct NewFile {
-    file: NamedTempFile,
+    file: OutputFile,
+    temporary: TempPath,
     path: PathBuf,
     overwrite: bool,
     /// Holds the lock.
@@ -154,29 +217,33 @@ pub struct NewFile {
 impl NewFile {
     /// Another handle that writes to it, for a writer that must own one.
     pub fn handle(&self) -> Result<File> {
-        self.file.as_file().try_clone().map_err(write_error(&self.path))
+        self.file.handle().map_err(write_error(&self.path))
     }
 
     /// Gives it its name, once it is on the disk.
-    pub fn keep(self) -> Result<()> {
-        self.file.as_file().sync_data().map_err(write_error(&self.path))?;
-        self.rename()
+    pub fn keep(mut self) -> Result<()> {
+        self.file.sync().map_err(write_error(&self.path))?;
+        let path = self.path.clone();
+        self.rename()?;
+        disk::sync_name(&path);
+        Ok(())
     }
 
     fn rename(self) -> Result<()> {
-        let temporary = self.file.into_temp_path();
+        let from = self.temporary.to_path_buf();
+        drop(self.file);
         // On Windows, only the standard library's rename replaces a file that a viewer has open.
-        let renamed = match self.overwrite {
-            true => std::fs::rename(&temporary, &self.path),
-            false => temporary.persist_noclobber(&self.path).map_err(|error| error.error),
+        let rename = || match self.overwrite {
+            true => std::fs::rename(&self.temporary, &self.path),
+            false => self.temporary.persist_noclobber(&self.path).map_err(|error| error.error),
         };
-        renamed.map_err(write_error(&self.path))
+        disk::apply(Change::Rename { from: &from, to: &self.path }, rename).map_err(write_error(&self.path))
     }
 }
 
 impl Write for NewFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file.as_file().write(bytes)
+        self.file.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -26,8 +26,10 @@ pub enum RecordError {
     Format { tick: u64, cause: FormatError },
     #[error(transparent)]
     Bus(#[from] BusError),
-    #[error("this bus has a recorder already; finish that one first")]
-    AlreadyAttached,
+    #[error(
+        "the recording's tags would take over 256 MiB; shorten their descriptions, or split the recording"
+    )]
+    TooManyTags,
     #[error("the recorder is idle; start it first")]
     Idle,
     #[error("{0}")]

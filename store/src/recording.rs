@@ -14,7 +14,7 @@ use crate::contents::Contents;
 use crate::error::{Result, ticks_text};
 use crate::loss::Loss;
 use crate::source::Source;
-use crate::{RangedSource, tail};
+use crate::{RangedSource, ring, ring_path, tail};
 
 /// A recording, opened for reading. It needs no game, and clones share one file.
 ///
@@ -66,9 +66,18 @@ pub fn warn_of_losses(recording: &Recording) {
 
 impl Recording {
     /// Opens a file, with the crash tail beside it if it was never closed. It may still be being written.
+    ///
+    /// A ring buffer that was never dumped, because it is still running or was killed, opens under its path too.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let tail = tail::bytes_beside(path.as_ref());
-        Self::load(Source::open(path.as_ref())?, &tail)
+        let path = path.as_ref();
+        let later_ring = ring_path(path);
+        if path.is_file() && later_ring.is_dir() {
+            tracing::warn!(
+                "{later_ring:?} has a later ring buffer than {path:?}; open that folder to read it"
+            );
+        }
+        let (source, tail) = source_and_tail(path)?;
+        Self::load(source, &tail)
     }
 
     /// Opens a recording that is in memory.
@@ -143,6 +152,11 @@ impl Recording {
         self.0.is_closed
     }
 
+    /// Whether its process ended without a word, as in an abort or a kill, or is still running.
+    pub fn was_killed(&self) -> bool {
+        self.0.was_killed()
+    }
+
     /// Its first tick.
     pub fn start(&self) -> u64 {
         self.0.header.start.first_tick
@@ -171,6 +185,21 @@ impl Recording {
     /// The ticks of its keyframes.
     pub fn keyframes(&self) -> impl Iterator<Item = u64> {
         self.0.keyframes.iter().map(|entry| entry.span.first_tick)
+    }
+
+    /// The ticks that start from a state which the game [loaded](afteraction_core::Bus::restore).
+    pub fn restores(&self) -> impl Iterator<Item = u64> {
+        self.0.restores.iter().map(|entry| entry.span.first_tick).filter(|&tick| tick < self.end())
+    }
+
+    /// The paths that the game has marked as [private](afteraction_core::Builder::private).
+    pub fn private_paths(&self) -> &[String] {
+        &self.0.header.privacy.marked
+    }
+
+    /// In a copy made for others, the paths at which something was left out.
+    pub fn withheld_paths(&self) -> &[String] {
+        &self.0.header.privacy.withheld
     }
 
     /// The ticks that a recovered recording has lost.
@@ -232,8 +261,21 @@ impl std::fmt::Debug for Recording {
     }
 }
 
+fn source_and_tail(path: &Path) -> Result<(Source, Vec<u8>)> {
+    match ring::folder_at(path) {
+        Some(folder) => {
+            let tail = tail::read(&ring::ring_tail_path(&folder));
+            Ok((ring::join_segments(&folder, path)?, tail))
+        }
+        None => {
+            let tail = tail::bytes_beside(path);
+            Ok((Source::open(path)?, tail))
+        }
+    }
+}
+
 /// Opens a recording without warnings.
 pub fn open_quietly(path: &Path) -> Result<Recording> {
-    let tail = tail::bytes_beside(path);
-    Ok(Recording(Arc::new(Contents::load(Source::open(path)?, &tail)?)))
+    let (source, tail) = source_and_tail(path)?;
+    Ok(Recording(Arc::new(Contents::load(source, &tail)?)))
 }

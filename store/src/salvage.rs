@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use afteraction_format::{BlockEntry, BlockKind};
+use afteraction_format::BlockEntry;
 
 use crate::contents::Contents;
 use crate::edit::NewRecording;
@@ -39,12 +39,10 @@ impl Recording {
     pub fn recover(damaged: impl AsRef<Path>, path: impl AsRef<Path>, overwrite: bool) -> Result<Recovery> {
         let Recording(contents) = intact(&open_quietly(damaged.as_ref())?)?;
         let losses = contents.losses.clone();
-        let mut copy =
-            NewRecording::create(&Destination::new(&path).overwrite(overwrite), contents.header.clone())?;
+        let destination = Destination::new(&path).overwrite(overwrite).apart_from(damaged);
+        let mut copy = NewRecording::create(&destination, contents.header.clone())?;
         contents.body().try_for_each(|entry| copy.append(&contents.block(entry)?))?;
-        if contents.has_lost_end && contents.body().all(|entry| entry.kind != BlockKind::LOST_END) {
-            copy.pack(|packer| packer.pack_bytes(BlockKind::LOST_END, contents.end(), &[]))?;
-        }
+        copy.mark_ending(&contents)?;
         drop(contents);
         copy.finish()?;
         Ok(Recovery { recording: Self::open(path)?, losses })

@@ -55,7 +55,7 @@ pub(crate) struct Source {
     bytes: Box<dyn RangedSource>,
 }
 
-fn read_error(path: &Path) -> impl FnOnce(io::Error) -> ReplayError {
+pub(crate) fn read_error(path: &Path) -> impl FnOnce(io::Error) -> ReplayError {
     move |cause| ReplayError::Read { path: path.to_owned(), cause: Arc::new(cause) }
 }
 
@@ -71,7 +71,12 @@ impl Source {
             return Err(read_error(path)(io::Error::other("it is not a regular file")));
         }
         let file = File::open(path).map_err(read_error(path))?;
-        Ok(Self { is_file: true, ..Self::new(path, OpenFile(Mutex::new(file)))? })
+        Ok(Self::new(path, OpenFile(Mutex::new(file)))?.at_path())
+    }
+
+    /// Says that a command can open it by its name.
+    pub fn at_path(self) -> Self {
+        Self { is_file: true, ..self }
     }
 
     /// Fewer bytes than asked for at the end.

@@ -13,17 +13,26 @@ use afteraction_format::{
 
 use crate::tail_path;
 
+/// A log-only game's tail holds a few seconds of all its messages.
+const MAX_TAIL_BYTES: u64 = 8 * MAX_BLOCK_BYTES as u64;
+
 /// Empty if there is no tail. Read it before the recording: a tick leaves the tail only after it
 /// has reached the file, so in this order none is missed while both are being written.
-pub(crate) fn bytes_beside(recording: &Path) -> Vec<u8> {
-    let (path, mut bytes) = (tail_path(recording), Vec::new());
+pub(crate) fn read(path: &Path) -> Vec<u8> {
+    let mut bytes = Vec::new();
     if path.is_file()
         && let Err(error) =
-            File::open(&path).and_then(|file| file.take(2 * MAX_BLOCK_BYTES as u64).read_to_end(&mut bytes))
+            File::open(path).and_then(|file| file.take(MAX_TAIL_BYTES).read_to_end(&mut bytes))
     {
         tracing::warn!("the crash tail {path:?} cannot be read, so the last ticks may be missing: {error}");
     }
     bytes
+}
+
+/// A tail may also have been put beside a link to its recording.
+pub(crate) fn bytes_beside(recording: &Path) -> Vec<u8> {
+    let own = tail_path(recording);
+    read(&if own.exists() { own } else { recording.with_added_extension("tail") })
 }
 
 pub(crate) fn blocks(

@@ -8,10 +8,18 @@ use std::time::Duration;
 use afteraction::{Extent, Observed, Recorder, Recording, Replay, Rng, Tick};
 
 use crate::arena::{self, Faults};
-use crate::support::{Memory, assert_says, game, steps};
+use crate::support::{Memory, assert_says, game, lines, names_in, steps};
 
-const DEATHS: [&str; 6] =
-    ["kill", "abort", "panic", "panic then abort", "panic in a ring", "panic outside a tick"];
+const DEATHS: [&str; 8] = [
+    "kill",
+    "kill in a ring",
+    "abort",
+    "abort in a ring",
+    "panic",
+    "panic then abort",
+    "panic in a ring",
+    "panic outside a tick",
+];
 
 fn child(role: &str, tick: u64, path: &Path) -> Command {
     let mut command = Command::new(std::env::current_exe().unwrap());
@@ -43,11 +51,11 @@ fn play_the_child(role: &str, tick: u64, path: &Path) {
     let panics_in_tick = role.starts_with("panic") && role != "panic outside a tick";
     let faults = Faults {
         panic: panics_in_tick.then_some(tick),
-        abort: (role == "abort").then_some(tick),
+        abort: role.starts_with("abort").then_some(tick),
         ..Faults::default()
     };
     let mut bus = arena::game().start_with(&faults, tick).unwrap();
-    let recorder = if role == "panic in a ring" {
+    let recorder = if role.ends_with("in a ring") {
         Recorder::ring(path, Extent::Time(Duration::from_secs(1)))
     } else {
         Recorder::to_file(path)
@@ -57,7 +65,7 @@ fn play_the_child(role: &str, tick: u64, path: &Path) {
         std::panic::set_hook(Box::new(|_| std::process::abort()));
     }
     recorder.keyframe_every(100).seal_on_any_panic(role == "panic then abort").attach(&mut bus).unwrap();
-    if role == "kill" {
+    if role.starts_with("kill") {
         bus.observe(move |observed: &mut Observed<'_>| {
             if observed.tick() > tick {
                 println!("ready to die");
@@ -93,8 +101,13 @@ fn a_dying_process_leaves_a_recording_that_dies_the_same_way() {
         let recording = Recording::open(&path).unwrap();
         let is_sealed = death.starts_with("panic");
         assert_eq!((recording.end(), recording.is_complete()), (tick + 1, is_sealed), "{context}");
-        assert_eq!(folder.path().join("run.aarec.tail").exists(), !is_sealed, "{context}");
-        if death == "abort" {
+        let left: &[&str] = match death {
+            _ if is_sealed => &["run.aarec"],
+            "kill" | "abort" => &["run.aarec", "run.aarec.tail"],
+            _ => &["run.aarec.ring"],
+        };
+        assert_eq!(names_in(folder.path()), left, "{context}");
+        if death.starts_with("abort") {
             let replay = child("verify", tick, &path).output().unwrap();
             assert_eq!(replay.status, process.wait().unwrap(), "{context}");
             assert!(
@@ -109,7 +122,7 @@ fn a_dying_process_leaves_a_recording_that_dies_the_same_way() {
             "{context}: {verdict}"
         );
         match death {
-            "kill" => assert!(verdict.passed(), "{context}: {verdict}"),
+            "kill" | "kill in a ring" => assert!(verdict.passed(), "{context}: {verdict}"),
             "panic outside a tick" => {
                 assert_says(&verdict, &["outside any tick", "the renderer broke", "crashes.rs"])
             }
@@ -170,4 +183,52 @@ fn recover_seals_a_tail_into_one_file_and_another_recordings_tail_is_ignored() {
     std::fs::copy(path("other.aarec.tail"), path("copy.aarec.tail")).unwrap();
     assert_eq!(Recording::open(path("copy.aarec")).unwrap().end(), 60);
     drop(buses);
+}
+
+#[test]
+fn a_panic_that_a_worker_passes_on_keeps_its_message_file_and_line() {
+    const LINE: u32 = line!() + 2;
+    fn work(way: usize) {
+        panic!("the pathfinder broke in way {way}");
+    }
+    let ways: [fn(); 3] = [
+        || std::panic::resume_unwind(std::thread::spawn(|| work(0)).join().unwrap_err()),
+        || std::thread::spawn(|| work(1)).join().unwrap(),
+        || std::thread::scope(|scope| _ = scope.spawn(|| work(2))),
+    ];
+    for (way, pass_on) in ways.into_iter().enumerate() {
+        let threaded = game(move |game| _ = game.component("paths", ()).on(move |_, _: &Tick, _| pass_on()));
+        for is_in_tick in [true, false] {
+            let memory = Memory::default();
+            let die = || {
+                let mut bus = if is_in_tick { threaded.clone() } else { game(|_| {}) }.start(0).unwrap();
+                Recorder::to_writer(memory.clone()).attach(&mut bus).unwrap();
+                steps(&mut bus, 1);
+                pass_on();
+            };
+            std::panic::catch_unwind(std::panic::AssertUnwindSafe(die)).unwrap_err();
+            let recording = memory.open();
+            let crash = recording.crash().unwrap();
+            assert_eq!(crash.message, format!("the pathfinder broke in way {way}"));
+            assert_says(crash.location.as_ref().unwrap(), &[&format!("crashes.rs:{LINE}:")]);
+            let recurred = Replay::new(&threaded, &recording).verify().unwrap().crash_recurred();
+            assert_eq!(recurred, is_in_tick.then_some(true));
+        }
+    }
+}
+
+#[test]
+fn what_a_log_only_game_has_published_before_a_panic_is_its_last_tick() {
+    let memory = Memory::default();
+    let die = || {
+        let mut bus = game(|game| _ = game.log_only().message::<u8>("message")).start(0).unwrap();
+        Recorder::to_writer(memory.clone()).attach(&mut bus).unwrap();
+        steps(&mut bus, 3);
+        bus.publish(7u8).unwrap();
+        panic!("the game broke");
+    };
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(die)).unwrap_err();
+    let (name, envelope, value) = lines(&memory.open()).pop().unwrap();
+    assert_eq!((&*name, envelope.tick, value.as_integer()), ("message", 3, Some(7)));
+    assert_eq!(memory.open().crash().unwrap().message, "the game broke");
 }

@@ -109,7 +109,6 @@ fn dropping_the_bus_closes_the_file_and_no_file_is_replaced_unasked() {
     let folder = tempfile::tempdir().unwrap();
     let (path, mut bus) = (folder.path().join("run.aarec"), arena::game().start(0).unwrap());
     Recorder::to_file(&path).attach(&mut bus).unwrap();
-    assert!(matches!(Recorder::to_writer(io::sink()).attach(&mut bus), Err(RecordError::AlreadyAttached)));
     steps(&mut bus, 5);
     drop(bus);
     assert!(matches!(

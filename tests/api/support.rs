@@ -1,6 +1,7 @@
 //! Helpers that several topics share.
 
 use std::io::{self, Write};
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use afteraction::bus::{Data, Envelope};
@@ -119,4 +120,22 @@ pub fn run(
 ) -> std::process::ExitCode {
     let _ = tracing::subscriber::set_global_default(tracing_subscriber::fmt().with_writer(io::sink).finish());
     launcher.launch_with(line).exit_code()
+}
+
+pub fn names_in(folder: &Path) -> Vec<String> {
+    let names = folder.read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let mut names: Vec<_> = names.collect();
+    names.sort();
+    names
+}
+
+/// What a kill would leave of a folder, without the locks.
+pub fn copy_folder(from: &Path, to: &Path) {
+    std::fs::create_dir_all(to).unwrap();
+    for name in names_in(from) {
+        match from.join(&name) {
+            folder if folder.is_dir() => copy_folder(&folder, &to.join(name)),
+            file => _ = std::fs::copy(file, to.join(name)).unwrap(),
+        }
+    }
 }

@@ -9,7 +9,9 @@ use std::time::SystemTime;
 use afteraction_core::TunedGame;
 use afteraction_format::{BlockEntry, BlockKind};
 use afteraction_replayer::Replay;
-use afteraction_store::{self as store, Blocks, Loss, Recording, ReplayError, TickCursor, tail_path};
+use afteraction_store::{
+    self as store, Blocks, Loss, Recording, ReplayError, TickCursor, ring_path, ring_tail_path, tail_path,
+};
 use anyhow::Result;
 
 use crate::ViewerError;
@@ -48,7 +50,9 @@ pub(crate) struct Source {
 }
 
 fn stamp(path: &Path) -> Stamp {
-    [path, &tail_path(path)].map(|path| path.metadata().ok().map(|file| (file.len(), file.modified().ok())))
+    let ring = if path.exists() { path.to_owned() } else { ring_path(path) };
+    let tail = if ring.is_dir() { ring_tail_path(&ring) } else { tail_path(path) };
+    [path, &tail].map(|path| path.metadata().ok().map(|file| (file.len(), file.modified().ok())))
 }
 
 /// Whether a block comes from the crash tail, and so holds only inputs and is yet to be replaced.

@@ -4,7 +4,8 @@
 //! learns nothing of it.
 
 use std::collections::VecDeque;
-use std::time::Duration;
+use std::net::IpAddr;
+use std::time::{Duration, Instant};
 
 use afteraction_core::text::printable;
 use subtle::ConstantTimeEq;
@@ -12,12 +13,18 @@ use subtle::ConstantTimeEq;
 use crate::error::{Result, refuse};
 use crate::handshake::{HELLO, Hello, Role, Terms, WELCOME, Welcome};
 use crate::link::{Limits, Link, only};
+use crate::throttle::{LONGEST_WAIT, Throttle};
 use crate::{Endpoint, Listener, SERVER};
 
 /// Of connections that have not said hello, and of those being closed. The oldest makes room.
 const MAX_WAITING: usize = 256;
 const ACCEPTED_AT_ONCE: usize = 64;
 const HELLO_BYTES: usize = 64 << 10;
+/// Enough to sit out one wait of its source, and less than a client's own patience.
+const HELD_AT_MOST: Duration = LONGEST_WAIT.saturating_add(Duration::from_secs(1));
+
+/// Fails with what the peer is told.
+type Refusal<T> = std::result::Result<T, String>;
 
 pub(crate) struct Candidate {
     pub link: Link,
@@ -29,20 +36,22 @@ pub(crate) struct Candidate {
     pub knows: Vec<bool>,
 }
 
+/// A connection that has not been let in yet.
+struct Newcomer {
+    link: Link,
+    source: Option<IpAddr>,
+    /// With when it came, while its source has to wait.
+    hello: Option<(Hello, Instant)>,
+}
+
 pub(crate) struct Admission {
     listener: Box<dyn Listener>,
     pub endpoint: Endpoint,
-    waiting: VecDeque<Link>,
+    throttle: Throttle,
+    waiting: VecDeque<Newcomer>,
     leaving: VecDeque<Link>,
     pub last_peer: u32,
     has_warned: bool,
-}
-
-fn push_bounded(links: &mut VecDeque<Link>, link: Link) {
-    if let Some(mut oldest) = (links.len() >= MAX_WAITING).then(|| links.pop_front()).flatten() {
-        oldest.end("too many are connecting at once; try again");
-    }
-    links.push_back(link);
 }
 
 impl Admission {
@@ -60,32 +69,40 @@ impl Admission {
             return refuse("the control token is empty or the one for joining; choose another");
         }
         let (waiting, leaving) = Default::default();
-        Ok(Self { listener, endpoint, waiting, leaving, last_peer: SERVER, has_warned: false })
+        Ok(Self {
+            listener,
+            endpoint,
+            throttle: Throttle::default(),
+            waiting,
+            leaving,
+            last_peer: SERVER,
+            has_warned: false,
+        })
     }
 
     pub fn see_out(&mut self, link: Link) {
-        push_bounded(&mut self.leaving, link);
-    }
-
-    fn vet(&self, hello: &Hello) -> std::result::Result<Vec<bool>, String> {
-        let Endpoint { token, control_token, protocol, .. } = &self.endpoint;
-        let wanted = if hello.role == Role::Controller { control_token.as_ref() } else { Some(token) };
-        if !wanted.is_some_and(|wanted| wanted.as_bytes().ct_eq(hello.token.as_bytes()).into()) {
-            return Err("the token is wrong or missing; ask whoever runs the server".to_owned());
+        if self.leaving.len() >= MAX_WAITING {
+            self.leaving.pop_front();
         }
-        if hello.role == Role::Controller { Ok(Vec::new()) } else { hello.terms.agree(protocol) }
+        self.leaving.push_back(link);
     }
 
-    /// Those who have come in since the last call. `has_room` may turn one away with a reason.
-    pub fn admit(
-        &mut self,
-        mut has_room: impl FnMut(Role) -> std::result::Result<(), &'static str>,
-    ) -> Vec<Candidate> {
-        self.leaving.retain_mut(Link::linger);
+    fn accept(&mut self) {
         for _ in 0..ACCEPTED_AT_ONCE {
-            let limits = Limits { packet: HELLO_BYTES, ..self.endpoint.limits };
             match self.listener.accept() {
-                Ok(Some(connection)) => push_bounded(&mut self.waiting, Link::new(connection, limits)),
+                Ok(Some(connection)) => {
+                    if self.waiting.len() >= MAX_WAITING
+                        && let Some(mut oldest) = self.waiting.pop_front()
+                    {
+                        oldest.link.end("too many are connecting at once; try again");
+                    }
+                    let link = Link::new(connection, Limits { packet: HELLO_BYTES, ..self.endpoint.limits });
+                    self.waiting.push_back(Newcomer {
+                        link,
+                        source: self.listener.last_source(),
+                        hello: None,
+                    });
+                }
                 Ok(None) => break,
                 Err(_) if self.has_warned => break,
                 Err(error) => {
@@ -94,43 +111,89 @@ impl Admission {
                 }
             }
         }
-        let mut candidates = Vec::new();
-        for mut link in std::mem::take(&mut self.waiting) {
-            let greeting = link.receive().map(|mut packet| {
-                let hello: Hello = only(&mut packet, HELLO).ok_or("the first packet must be a hello")?;
-                let knows = self.vet(&hello)?;
-                has_room(hello.role)?;
-                self.last_peer = self.last_peer.checked_add(1).ok_or("the server has run out of peer ids")?;
-                let connection =
-                    getrandom::u64().map_err(|cause| format!("the server has no random numbers: {cause}"))?;
-                Ok::<_, String>((hello, knows, connection))
-            });
-            match greeting {
-                Some(Ok((Hello { role, terms, heartbeat_ms: wanted_ms, .. }, knows, connection))) => {
-                    let (peer, ours) = (self.last_peer, Terms::of(&self.endpoint.protocol));
-                    (link.limits, link.heartbeat) = (self.endpoint.limits, self.endpoint.heartbeat());
-                    let heartbeat_ms = link.heartbeat.as_millis() as u64;
-                    link.heartbeat = link.heartbeat.min(Duration::from_millis(wanted_ms));
-                    link.send_one(WELCOME, &Welcome { peer, connection, terms: ours, heartbeat_ms });
-                    candidates.push(Candidate {
-                        link,
-                        role,
-                        peer,
-                        version: terms.version,
-                        connection,
-                        knows,
-                    });
-                    continue;
-                }
-                Some(Err(reason)) => link.end(&reason),
-                None => {}
+    }
+
+    /// Its hello, once that has come and its source need not wait.
+    fn hear(&self, newcomer: &mut Newcomer) -> Option<Hello> {
+        if newcomer.hello.is_none() {
+            let hello = only(&mut newcomer.link.receive()?, HELLO);
+            newcomer.hello = hello.map(|hello| (hello, Instant::now()));
+        }
+        match &newcomer.hello {
+            None => newcomer.link.end("the first packet must be a hello"),
+            Some(_) if self.throttle.allows(newcomer.source, Instant::now()) => {
+                return newcomer.hello.take().map(|(hello, _)| hello);
             }
-            match link.ending() {
+            Some((_, since)) if since.elapsed() > HELD_AT_MOST => {
+                newcomer.link.end("too many wrong tokens have come from this address; try again later");
+            }
+            Some(_) => {}
+        }
+        None
+    }
+
+    fn vet(&mut self, hello: &Hello, source: Option<IpAddr>) -> Refusal<Vec<bool>> {
+        let Endpoint { token, control_token, protocol, .. } = &self.endpoint;
+        let wanted = if hello.role == Role::Controller { control_token.as_ref() } else { Some(token) };
+        if !wanted.is_some_and(|wanted| wanted.as_bytes().ct_eq(hello.token.as_bytes()).into()) {
+            self.throttle.count_wrong_guess(source, Instant::now());
+            return Err("the token is wrong or missing; ask whoever runs the server".to_owned());
+        }
+        if hello.role == Role::Controller { Ok(Vec::new()) } else { hello.terms.agree(protocol) }
+    }
+
+    /// Gives a peer its id, and returns the number of its connection.
+    fn greet(&mut self, link: &mut Link, hello: &Hello) -> Refusal<u64> {
+        self.last_peer = self.last_peer.checked_add(1).ok_or("the server has run out of peer ids")?;
+        let connection =
+            getrandom::u64().map_err(|cause| format!("the server has no random numbers: {cause}"))?;
+        let heartbeat = self.endpoint.heartbeat();
+        link.limits = self.endpoint.limits;
+        link.heartbeat = heartbeat.min(Duration::from_millis(hello.heartbeat_ms));
+        let terms = Terms::of(&self.endpoint.protocol);
+        link.send_one(
+            WELCOME,
+            &Welcome { peer: self.last_peer, connection, terms, heartbeat_ms: heartbeat.as_millis() as u64 },
+        );
+        Ok(connection)
+    }
+
+    /// Those who have come in since the last call. `has_room` may turn one away with a reason.
+    pub fn admit(
+        &mut self,
+        mut has_room: impl FnMut(Role) -> std::result::Result<(), &'static str>,
+    ) -> Vec<Candidate> {
+        self.leaving.retain_mut(Link::linger);
+        self.accept();
+        let mut candidates = Vec::new();
+        for mut newcomer in std::mem::take(&mut self.waiting) {
+            if let Some(hello) = self.hear(&mut newcomer) {
+                let admitted = self.vet(&hello, newcomer.source).and_then(|knows| {
+                    has_room(hello.role)?;
+                    Ok((knows, self.greet(&mut newcomer.link, &hello)?))
+                });
+                match admitted {
+                    Ok((knows, connection)) => {
+                        let (role, version) = (hello.role, hello.terms.version);
+                        candidates.push(Candidate {
+                            link: newcomer.link,
+                            role,
+                            peer: self.last_peer,
+                            version,
+                            connection,
+                            knows,
+                        });
+                        continue;
+                    }
+                    Err(reason) => newcomer.link.end(&reason),
+                }
+            }
+            match newcomer.link.ending() {
                 Some(reason) => {
                     tracing::info!("a connection was turned away: {}", printable(reason));
-                    self.see_out(link);
+                    self.see_out(newcomer.link);
                 }
-                None => self.waiting.push_back(link),
+                None => self.waiting.push_back(newcomer),
             }
         }
         candidates

@@ -11,7 +11,7 @@ use clap::Parser;
 use serde::Serialize;
 
 use crate::error::Result;
-use crate::{Controller, Jump, Lag, Request, ServerStatus, Tcp};
+use crate::{Controller, Fingerprint, Jump, Lag, Request, ServerStatus, Tcp};
 
 /// Control a server's recorder, and show its clients a review
 #[derive(Parser)]
@@ -24,6 +24,9 @@ struct Control {
     /// The server's control token
     #[arg(long, global = true, env = "AFTERACTION_CONTROL_TOKEN", hide_env_values = true)]
     token: Option<String>,
+    /// Connect only to the server with this fingerprint; by default, to the one that this address had first
+    #[arg(long, global = true, value_name = "HEX")]
+    fingerprint: Option<Fingerprint>,
     /// Print JSON instead of text
     #[arg(long, global = true)]
     json: bool,
@@ -146,10 +149,14 @@ fn with_arguments<T: Parser>(arguments: Vec<OsString>, run: impl FnOnce(T) -> Ex
 
 /// Runs `control ADDRESS ACTION`. The first argument is the command's own name.
 pub fn control_command(arguments: Vec<OsString>) -> ExitCode {
-    with_arguments(arguments, |Control { address, action, token, json }| {
+    with_arguments(arguments, |Control { address, action, token, fingerprint, json }| {
         let token =
             token.map_or_else(|| crate::error::refuse("give the server's control token with --token"), Ok);
-        let controller = token.and_then(|token| Controller::new(Tcp::connect(address)?, &token));
+        let connect = || match fingerprint {
+            Some(fingerprint) => Tcp::connect_pinned(&address, fingerprint),
+            None => Tcp::connect(&address),
+        };
+        let controller = token.and_then(|token| Controller::new(connect()?, &token));
         finish(controller.and_then(|mut controller| controller.request(&action.request())), json, status_text)
     })
 }

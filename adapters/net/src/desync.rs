@@ -29,7 +29,7 @@ pub struct Desync {
 
 /// Finds desyncs in a lockstep game with netcode of its own. [`Lockstep`](crate::Lockstep) has one built in.
 ///
-/// It takes the bus's recorder, and saves the state in every tick.
+/// It has a ring buffer of its own, beside any recorder of the game's, and saves the state in every tick.
 pub struct DesyncWatch {
     ring: Recorder,
     states: VecDeque<(u64, Keyframe)>,
@@ -40,7 +40,11 @@ impl DesyncWatch {
     pub fn attach(bus: &mut Bus, dump: impl AsRef<Path>) -> Result<Self> {
         let (seconds, ticks) = time::headless_rate(bus.step_length());
         let keep = Duration::from_nanos(time::start_of_tick_ns(seconds, ticks, 2 * LEAD_UP + REMEMBERED));
-        let ring = Recorder::ring(dump, Extent::Time(keep)).keyframe_every(LEAD_UP).attach(bus)?;
+        let ring = Recorder::ring(dump, Extent::Time(keep))
+            .in_memory()
+            .independent()
+            .keyframe_every(LEAD_UP)
+            .attach(bus)?;
         Ok(Self { ring, states: VecDeque::new() })
     }
 
@@ -54,7 +58,7 @@ impl DesyncWatch {
     }
 
     fn state(&self, tick: u64) -> Result<&(u64, Keyframe)> {
-        let found = self.states.iter().rfind(|(_, state)| state.tick == tick);
+        let found = self.states.iter().rfind(|(_, state)| state.own_moment().tick == tick);
         found.map_or_else(
             || refuse(format!("tick {tick} is not among the last {REMEMBERED} that were noted")),
             Ok,
@@ -74,10 +78,11 @@ impl DesyncWatch {
         let ((_, state), dump) = (self.state(tick)?, self.ring.dump(bus)?);
         let whole =
             Recording::from_bytes(std::fs::read(&dump).map_err(afteraction_store::RecordError::from)?)?;
-        let start = (tick.saturating_sub(LEAD_UP) / LEAD_UP * LEAD_UP).max(whole.start());
-        if start < tick {
-            let clip = whole.clip(start..tick, &dump, true)?;
-            if clip.keyframes().last() != Some(tick) {
+        let end = state.tick;
+        let start = (end.saturating_sub(LEAD_UP) / LEAD_UP * LEAD_UP).max(whole.start());
+        if start < end {
+            let clip = whole.clip(start..end, &dump, true)?;
+            if clip.keyframes().last() != Some(end) {
                 drop(clip);
                 let (mut copy, _) = NewRecording::replacing(&dump)?;
                 copy.pack(|packer| packer.pack_keyframe(state))?;

@@ -18,6 +18,7 @@ pub struct Endpoint {
     pub(crate) token: String,
     pub(crate) control_token: Option<String>,
     pub(crate) recordings: Option<PathBuf>,
+    pub(crate) reviews_everything: bool,
     pub(crate) max_peers: usize,
     pub(crate) limits: Limits,
 }
@@ -30,12 +31,13 @@ impl Endpoint {
             token: String::new(),
             control_token: None,
             recordings: None,
+            reviews_everything: false,
             max_peers: 512,
             limits: Limits { packet: 64 << 10, backlog: 4 << 20, timeout: Duration::from_secs(10) },
         }
     }
 
-    /// The secret that a client needs to join. It is sent unencrypted.
+    /// The secret that a client needs to join.
     pub fn token(self, token: &str) -> Self {
         Self { token: token.to_owned(), ..self }
     }
@@ -48,6 +50,13 @@ impl Endpoint {
     /// The folder in which a server makes and finds recordings. No request reaches outside it.
     pub fn recordings(self, folder: impl AsRef<Path>) -> Self {
         Self { recordings: Some(folder.as_ref().to_owned()), ..self }
+    }
+
+    /// Has a review show every client every remote actor, hidden ones too, and every message that is meant for reviews.
+    ///
+    /// Without this, each client is shown what it was shown at the time, and one that was not there sees nothing.
+    pub fn review_everything(self) -> Self {
+        Self { reviews_everything: true, ..self }
     }
 
     /// How many clients a server takes; 512 by default.

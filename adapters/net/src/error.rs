@@ -26,6 +26,9 @@ pub enum NetError {
         /// What the system said.
         cause: io::Error,
     },
+    /// Encryption could not be set up, for this reason.
+    #[error("TLS cannot be set up: {0}")]
+    Tls(String),
     /// The connection has ended, for this reason.
     #[error("disconnected: {}", printable(.0))]
     Disconnected(String),

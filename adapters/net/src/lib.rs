@@ -19,6 +19,8 @@ mod outline;
 mod protocol;
 mod remote;
 mod server;
+mod tcp;
+mod throttle;
 mod transport;
 
 #[cfg(feature = "cli")]
@@ -34,7 +36,8 @@ pub use messages::{Joined, Left, Refused, Review, SERVER, Stamp, To};
 pub use protocol::Protocol;
 pub use remote::{NetCtx, NetState};
 pub use server::Server;
-pub use transport::{Connection, Listener, Tcp};
+pub use tcp::{Fingerprint, Identity, Tcp, TcpConnection};
+pub use transport::{Connection, Listener};
 
 /// Has the code in the manual compiled.
 #[cfg(doctest)]

@@ -15,6 +15,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use zstd::stream::raw::{CParameter, DParameter, Decoder, Encoder, InBuffer, Operation, OutBuffer};
 
 use crate::Connection;
+use crate::tcp::is_tls_alert;
 
 /// Its last byte is the version of the wire format.
 const PREAMBLE: [u8; 8] = *b"\x89AANET\n\x01";
@@ -203,6 +204,11 @@ impl Link {
                 Some(&PREAMBLE) => drop(self.incoming.drain(..PREAMBLE.len())),
                 Some(other) if other[..7] == PREAMBLE[..7] => {
                     return Err("the peers have different wire formats; update the older one".to_owned());
+                }
+                Some(other) if is_tls_alert(other) => {
+                    return Err(
+                        "the server takes only TLS from here; connect with its fingerprint".to_owned()
+                    );
                 }
                 Some(_) => return Err("the other side is no afteraction peer; check the port".to_owned()),
             }

@@ -9,12 +9,12 @@ use crate::handshake::Role;
 use crate::{Client, Connection, Endpoint, Listener, Lockstep, Server};
 
 impl Endpoint {
-    /// Makes a bus the server. Its game must have called [`Protocol::register_server`].
+    /// Makes a bus the server. Its game must have called [`Protocol::register_server`](crate::Protocol::register_server).
     pub fn serve(self, listener: impl Listener, bus: &mut Bus) -> Result<Server> {
         Server::new(self, Box::new(listener), bus)
     }
 
-    /// Makes a bus a client. Its game must have called [`Protocol::register_client`].
+    /// Makes a bus a client. Its game must have called [`Protocol::register_client`](crate::Protocol::register_client).
     ///
     /// It does not wait for the server's answer, which comes as [`Joined`](crate::Joined) or [`Left`](crate::Left).
     pub fn join(self, connection: impl Connection, bus: &mut Bus) -> Result<Client> {

@@ -104,7 +104,7 @@ pub(super) fn render(recordings: &[Recording; 2], report: &DiffReport, plots: &[
             )
         ])
     });
-    let page = json!({
+    let mut page = json!({
         "files": files,
         "outcome": report.outcome().label(),
         "notes": report.notes,
@@ -127,6 +127,7 @@ pub(super) fn render(recordings: &[Recording; 2], report: &DiffReport, plots: &[
         "unlisted": report.summary.len().saturating_sub(LISTED),
         "plots": plots.iter().map(|each| plot(each, x_of)).collect::<Vec<_>>(),
     });
+    crate::hide_paths(&mut page);
     let rendered =
         minijinja::Environment::new().render_named_str("diff.html", include_str!("page.html"), Serde(page));
     rendered.expect("the template is fixed, and tested")

@@ -47,7 +47,7 @@ impl PoseCaptures {
 
     /// Stores each character's present pose, unless it has been.
     pub fn take(&mut self, state: &State) -> Result<()> {
-        if self.is_empty() || self.taken_at.replace(state.tick()) == Some(state.tick()) {
+        if self.is_empty() || self.taken_at.replace(state.recorded_tick()) == Some(state.recorded_tick()) {
             return Ok(());
         }
         let missing =

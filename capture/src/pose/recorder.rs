@@ -73,7 +73,7 @@ impl PoseRecorder {
         });
         let mut bus = log.start(0).map_err(failed)?;
         let mut start = bus.keyframe().map_err(failed)?;
-        (start.tick, start.elapsed_ns) = (game.tick(), time::nanos(game.time()));
+        (start.tick, start.elapsed_ns) = (game.recorded_tick(), time::nanos(game.recorded_time()));
         bus.restore_keyframe(&start, false).map_err(failed)?;
         let recorder = output.keyframe_every(0).hash_every(0).ignore_type("aa.tick").attach(&mut bus)?;
         Ok(Self { bus, recorder, joints: None })
@@ -85,13 +85,13 @@ impl PoseRecorder {
     /// # Errors
     /// If the skeleton is not that of the first pose, or the tick has been stored already.
     pub fn push(&mut self, game: &State, pose: Option<&Pose>) -> Result<(), PoseError> {
-        if game.tick() < self.bus.tick() {
-            let tick = game.tick();
+        if game.recorded_tick() < self.bus.tick() {
+            let tick = game.recorded_tick();
             return Err(PoseError::Invalid(format!(
                 "tick {tick} has passed; give one pose a tick, in order"
             )));
         }
-        while self.bus.tick() < game.tick() {
+        while self.bus.tick() < game.recorded_tick() {
             self.end_tick(game)?;
         }
         pose.map_or(Ok(()), |pose| self.publish(pose))?;
@@ -100,7 +100,7 @@ impl PoseRecorder {
 
     /// A variable step's length is known only afterwards, so each tick gets that of the one before.
     fn end_tick(&mut self, game: &State) -> Result<(), PoseError> {
-        let length: Duration = game.time().saturating_sub(self.bus.time());
+        let length: Duration = game.recorded_time().saturating_sub(self.bus.time());
         if game.step_length() == Step::Variable { self.bus.step_by(length) } else { self.bus.step() }
             .map_err(failed)
     }

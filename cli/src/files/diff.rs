@@ -7,7 +7,7 @@ use afteraction_analyze::Diff;
 use afteraction_compare::{DiffReport, Difference, DifferenceKind};
 use afteraction_core::Value;
 use afteraction_core::text::{printable, shell_word};
-use afteraction_store::Recording;
+use afteraction_store::{Destination, Recording};
 use anyhow::Context;
 use serde::Serialize;
 use serde_json::json;
@@ -36,9 +36,10 @@ pub(crate) struct Compare {
 impl Compare {
     pub fn run(self, output: Output) -> Result {
         let (a, b) = (Recording::open(&self.a)?, Recording::open(&self.b)?);
-        let diff = Diff::new(&a, &b).rules(self.rules.rules()?);
+        let diff = Diff::new(&a, &b).rules(self.rules.rules(output)?);
         let diff = if self.all { diff.count_all() } else { diff };
-        let destination = |path: &PathBuf| output.destination(path).apart_from(&self.a).apart_from(&self.b);
+        let inputs = || [self.a.as_path(), &self.b].into_iter().chain(self.rules.file());
+        let destination = |path: &PathBuf| inputs().fold(output.destination(path), Destination::apart_from);
         let page = self.html.as_ref().map(|path| destination(path).create()).transpose()?;
         let progress = Progress::ticks(a.start().min(b.start())..a.end().max(b.end()));
         let report = diff.run_with_progress(|tick| progress.reach(tick))?;

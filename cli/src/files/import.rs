@@ -27,7 +27,12 @@ pub(crate) struct ImportLog {
 
 impl ImportLog {
     pub fn run(self, output: Output) -> Result {
-        let import = Import { rate: self.rate, game: self.game, game_version: self.game_version };
+        let import = Import {
+            rate: self.rate,
+            game: self.game,
+            game_version: self.game_version,
+            encoding: output.encoding,
+        };
         let imported = import.run(&self.log, &output.destination(&self.output))?;
         let text = format!(
             "imported {} in {} to {:?}",

@@ -49,6 +49,10 @@ impl Info {
             "ticks": recording.end() - recording.start(),
             "seconds": recording.duration().as_secs_f64(),
             "keyframes": recording.keyframes().collect::<Vec<_>>(),
+            "restores": recording.restores().collect::<Vec<_>>(),
+            "private": recording.private_paths(),
+            "withheld": recording.withheld_paths(),
+            "killed": recording.was_killed(),
             "tags": recording.tags(),
             "complete": recording.is_complete(),
             "lost_end": recording.has_lost_end(),
@@ -60,10 +64,10 @@ impl Info {
     }
 }
 
-fn keyframes_text(recording: &Recording) -> String {
+fn moments_text(ticks: Vec<u64>) -> String {
     const LISTED: usize = 8;
-    let listed: Vec<String> = recording.keyframes().take(LISTED).map(|tick| tick.to_string()).collect();
-    match recording.keyframes().count() {
+    let listed: Vec<String> = ticks.iter().take(LISTED).map(u64::to_string).collect();
+    match ticks.len() {
         0 => "0".to_owned(),
         count @ ..=LISTED => format!("{count}, at {}", listed.join(", ")),
         count => format!("{count}, at {}, ...", listed.join(", ")),
@@ -91,6 +95,8 @@ fn text(recording: &Recording, info: &RecordingInfo) -> String {
         line("unclosed", "its process died or is still running".to_owned());
     } else if recording.has_lost_end() {
         line("lost", "its end".to_owned());
+    } else if recording.was_killed() {
+        line("killed", "its process ended without a word, as in an abort or a kill".to_owned());
     }
     for loss in recording.gaps().map(|gap| ticks_text(&gap)).chain(info.lost.iter().cloned()) {
         line("lost", loss);
@@ -98,7 +104,15 @@ fn text(recording: &Recording, info: &RecordingInfo) -> String {
     if let Some(crash) = recording.crash() {
         line("crash", format!("tick {}: {}", crash.tick, crash_text(crash)));
     }
-    line("keyframes", keyframes_text(recording));
+    line("keyframes", moments_text(recording.keyframes().collect()));
+    if recording.restores().next().is_some() {
+        line("restores", moments_text(recording.restores().collect()));
+    }
+    match (recording.withheld_paths(), recording.private_paths()) {
+        ([], []) => {}
+        ([], marked) => line("private", format!("{}; `share` makes a copy without them", marked.join(", "))),
+        (withheld, _) => line("left out", withheld.join(", ")),
+    }
     for tag in recording.tags() {
         line("tag", format!("{:?} at tick {}  {}", tag.name, tag.tick, tag.description));
     }

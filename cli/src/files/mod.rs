@@ -11,6 +11,7 @@ mod info;
 mod poses;
 mod report;
 mod selection;
+mod share;
 mod view;
 
 pub(crate) use report::print_results;
@@ -44,6 +45,8 @@ pub(crate) enum FileCommand {
     Tag(edit::AddTag),
     /// Cut some ticks into a file that replays alone
     Clip(edit::Clip),
+    /// Make a copy for others, without private data and absolute paths
+    Share(share::Share),
     /// Save all that is intact in a damaged or unclosed recording
     Recover(edit::Recover),
     /// Print a script that completes these commands in a shell
@@ -71,6 +74,7 @@ impl FileCommand {
             Self::Report(command) => command.run(output),
             Self::Tag(command) => command.run(output),
             Self::Clip(command) => command.run(output),
+            Self::Share(command) => command.run(None, output),
             Self::Recover(command) => command.run(output),
         }
     }

@@ -23,7 +23,7 @@ pub(crate) struct ComparePoses {
 impl ComparePoses {
     pub fn run(self, output: Output) -> Result {
         let tolerances: BTreeMap<String, JointTolerance> = match &self.tolerances {
-            Some(path) => parse_toml(&read_text(path)?, path)?,
+            Some(path) => parse_toml(&read_text(path, output.encoding)?, path)?,
             None => BTreeMap::new(),
         };
         let diff = PoseDiff::new(&Recording::open(self.reference)?, &Recording::open(self.actual)?);

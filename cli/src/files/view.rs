@@ -20,7 +20,7 @@ pub(crate) struct View {
     /// The port to serve on; 0 picks a free one
     #[arg(long, value_name = "N", default_value_t = 0)]
     port: u16,
-    /// The address to serve on. On any but a loopback address, reading needs the URL's token too
+    /// The address to serve on. Nothing is encrypted
     #[arg(long, value_name = "IP", default_value_t = Ipv4Addr::LOCALHOST.into())]
     host: IpAddr,
     /// Do not open a browser
@@ -32,12 +32,12 @@ pub(crate) struct View {
 
 impl View {
     fn open(&self, game: Option<&TunedGame>, output: Output) -> Result<(Viewer, Server)> {
-        let viewer = Viewer::open(&self.file, self.other.as_deref(), self.rules.rules()?, game)?;
+        let viewer = Viewer::open(&self.file, self.other.as_deref(), self.rules.rules(output)?, game)?;
         let server = Server::bind(self.host, self.port)?;
         let url = server.url();
         output.print(&url, json!({ "url": url }))?;
         if !self.no_open
-            && let Err(error) = open::that_detached(&url)
+            && let Err(error) = server.single_use_url().and_then(open::that_detached)
         {
             tracing::warn!("no browser could be started ({error}); open the address yourself");
         }

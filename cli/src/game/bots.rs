@@ -33,7 +33,12 @@ pub(crate) struct Playtest {
 impl Playtest {
     pub fn run(self, build: &Build, bots: Option<&Bots>, output: Output) -> Result {
         let bots = bots.context("this game has no bots; give `Launcher::bots` an adapter")?;
-        let text = self.plan.as_deref().map(read_text).transpose()?.unwrap_or_default();
+        let text = self
+            .plan
+            .as_deref()
+            .map(|plan| read_text(plan, output.encoding))
+            .transpose()?
+            .unwrap_or_default();
         let mut plan = Plan::parse(&text, &self.plan.unwrap_or_default(), bots)?;
         plan.seed = self.seed.unwrap_or(plan.seed);
         let report = build.in_pool(plan.seed, &self.jobs, |pool| {

@@ -1,7 +1,7 @@
 //! What the commands that run a game have in common.
 
 use std::num::NonZeroUsize;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use afteraction_capture::CaptureJob;
@@ -9,10 +9,10 @@ use afteraction_core::{Bus, Game, TestedCombinations, TunedGame, Value};
 use afteraction_exchange::{json, read_text};
 use afteraction_playtest::RunnerPool;
 use afteraction_replayer::Replay;
-use afteraction_store::Recording;
+use afteraction_store::{Destination, Recording};
 use anyhow::Context;
 
-use crate::output::{Outcome, Result};
+use crate::output::{Outcome, Output, Result};
 use crate::progress::Progress;
 
 /// How far a command could get by itself.
@@ -55,6 +55,8 @@ pub(super) fn shard(text: &str) -> std::result::Result<(usize, usize), &'static 
 pub(crate) struct Build {
     pub game: TunedGame,
     tested: Option<TestedCombinations>,
+    /// The files that those flags name, which no output may replace.
+    inputs: Vec<PathBuf>,
 }
 
 fn setting(text: &str) -> Result<(&str, Value)> {
@@ -68,14 +70,21 @@ fn setting(text: &str) -> Result<(&str, Value)> {
 }
 
 impl Build {
-    pub fn new(game: &Game, settings: &[String], tested: Option<&Path>) -> Result<Self> {
+    pub fn new(game: &Game, settings: &[String], tested: Option<&Path>, output: Output) -> Result<Self> {
         let mut game = TunedGame::new(game);
         for text in settings {
             let (key, value) = setting(text)?;
             game = game.set(key, value);
         }
-        let read = |path| read_text(path)?.parse().with_context(|| format!("{path:?}"));
-        Ok(Self { game, tested: tested.map(read).transpose()? })
+        let read = |path| read_text(path, output.encoding)?.parse().with_context(|| format!("{path:?}"));
+        let named = game.settings().iter().filter_map(|(_, value)| value.as_str()).map(Path::new);
+        let inputs = named.chain(tested).map(Path::to_owned).collect();
+        Ok(Self { game, tested: tested.map(read).transpose()?, inputs })
+    }
+
+    /// The place of a new recording.
+    pub(super) fn destination(&self, path: &Path, output: Output) -> Destination {
+        self.inputs.iter().fold(output.destination(path).private(), Destination::apart_from)
     }
 
     pub(super) fn start(&self, seed: u64) -> Result<Bus> {

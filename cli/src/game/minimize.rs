@@ -1,6 +1,7 @@
 //! `minimize`: shrinks a failing recording.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use afteraction_core::text::printable;
@@ -24,13 +25,16 @@ pub(crate) struct Minimize {
 
 impl Minimize {
     pub fn run(self, build: &Build, models: &[Box<dyn AnyModel>], output: Output) -> Result {
-        output.destination(&self.output).apart_from(&self.file).check()?;
+        let file = build.destination(&self.output, output).apart_from(&self.file).create()?;
+        let sink = Arc::new(file.handle()?);
         let replay = build.replay(&self.file)?;
-        let recorder = || Recorder::to_file(&self.output).overwrite(output.force);
+        let recorder = || Recorder::to_writer(sink.clone());
         let deadline = self.time_limit.map(|seconds| Instant::now() + Duration::from_secs(seconds.into()));
         let by_model = models.iter().find_map(|model| model.minimize(&replay, &recorder).transpose());
         let shrunk = by_model.unwrap_or_else(|| minimize(&replay, recorder(), deadline));
         let shrunk @ Minimized { failure, inputs, ticks, inputs_before, ticks_before, .. } = &shrunk?;
+        drop(sink);
+        file.keep()?;
         let text = format!(
             "{}\nshrunk from {} in {} to {inputs} in {ticks}{}: {:?}",
             printable(failure),

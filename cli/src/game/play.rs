@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use afteraction_recorder::Recorder;
 use afteraction_replayer::Session;
-use afteraction_store::{Position, numbered_path};
+use afteraction_store::{Destination, Position, check_run, numbered_path};
 
 use super::context::Build;
+use crate::interrupt;
 use crate::output::{Output, Result};
 
 #[derive(clap::Args)]
@@ -39,16 +40,15 @@ impl Play {
                 if let Some(at) = self.at {
                     player.begin_seek(at)?;
                 }
-                if let Some(path) = &self.record {
-                    output.destination(path).apart_from(file).check()?;
-                }
                 let beside = || (2..).map(|number| numbered_path(file, number)).find(|path| !path.exists());
                 (Session::from(player), self.record.or_else(beside))
             }
         };
         if let Some(path) = record {
+            check_run(&self.play.iter().fold(build.destination(&path, output), Destination::apart_from))?;
             session.record(Recorder::to_file(path).overwrite(output.force))?;
         }
+        interrupt::close_recordings_on_signal(session.bus_mut());
         Ok(session)
     }
 }

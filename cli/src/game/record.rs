@@ -1,11 +1,11 @@
 //! `record`: runs a game without a window.
 
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use afteraction_exchange::{Recorded, ScriptedRun};
+use afteraction_exchange::{ExchangeError, Recorded, ScriptedRun};
 use afteraction_recorder::{Recorder, RecorderBuilder, RecorderStatus};
-use afteraction_store::{Destination, Position};
+use afteraction_store::{Destination, Position, ReplayError, SetAside};
 use serde_json::json;
 
 use super::context::Build;
@@ -51,8 +51,8 @@ pub(crate) struct Record {
 }
 
 impl Record {
-    fn recorder(&self, output: Output) -> RecorderBuilder {
-        let recorder = Recorder::to_file(&self.output).overwrite(output.force);
+    fn recorder(&self, path: &Path, output: Output) -> RecorderBuilder {
+        let recorder = Recorder::to_file(path).overwrite(output.force);
         let recorder = recorder.keyframe_every(self.keyframe_every).hash_every(self.hash_every);
         let recorder = recorder.keep_state(!self.hashes_only && !self.inputs_only);
         let recorder = self.ignore_type.iter().fold(recorder, |recorder, name| recorder.ignore_type(name));
@@ -61,16 +61,29 @@ impl Record {
     }
 
     pub fn run(self, build: &Build, output: Output) -> Result {
-        self.inputs.iter().fold(output.destination(&self.output), Destination::apart_from).check()?;
-        let recorder = self.recorder(output);
-        let run = ScriptedRun { inputs: self.inputs, length: self.ticks, realtime: self.realtime };
+        let destination =
+            self.inputs.iter().fold(build.destination(&self.output, output), Destination::apart_from);
+        destination.check()?;
+        let script = ScriptedRun {
+            inputs: self.inputs.clone(),
+            encoding: output.encoding,
+            length: self.ticks.clone(),
+            realtime: self.realtime,
+        };
+        let run = script.load(build.start(self.seed)?)?;
         let ctrl_c = WindDown::begin();
+        let old = SetAside::new(&destination)?;
+        let recorder = self.recorder(old.path(), output);
         let mut bar = None;
-        let recorded = run.record(build.start(self.seed)?, recorder, |tick, ticks| {
+        let recorded = run.record(recorder, |tick, ticks| {
             bar.get_or_insert_with(|| Progress::ticks(0..ticks)).reach(tick);
             if ctrl_c.is_asked() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        })?;
-        let Recorded { status: RecorderStatus { ticks, bytes, .. }, inputs, .. } = recorded;
+        });
+        // A game that dies has made a whole recording, which ends with that crash.
+        if matches!(recorded, Ok(_) | Err(ExchangeError::Replay(ReplayError::Crashed(_)))) {
+            old.discard();
+        }
+        let Recorded { status: RecorderStatus { ticks, bytes, .. }, inputs, .. } = recorded?;
         let outcome = if ctrl_c.is_asked() { Outcome::Interrupted } else { Outcome::Same };
         let text = format!(
             "recorded {} and {} to {:?} ({})",

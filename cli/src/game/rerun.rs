@@ -7,13 +7,14 @@ use afteraction_core::text::{printable, suggest};
 use afteraction_core::value::ValueTools;
 use afteraction_core::{PartKind, Value};
 use afteraction_replayer::Replay;
-use afteraction_store::Position;
+use afteraction_store::{Destination, Position};
 use serde::Serialize;
 use serde_json::json;
 
 use super::context::Build;
 use crate::output::{Outcome, Output, Result, counted, size_text};
 use crate::progress::Progress;
+use crate::rule_flags::RenameFlags;
 
 #[derive(clap::Args)]
 pub(crate) struct Rerun {
@@ -28,19 +29,19 @@ pub(crate) struct Rerun {
     /// Store hashes of the state between keyframes, and not its values
     #[arg(long)]
     hashes_only: bool,
+    #[command(flatten)]
+    renames: RenameFlags,
 }
 
 impl Rerun {
     pub fn run(self, build: &Build, output: Output) -> Result {
-        let replay = build.replay(&self.file)?;
+        let replay = build.replay(&self.file)?.rules(self.renames.rules(output)?);
+        let inputs = self.renames.file().into_iter().chain([self.file.as_path()]);
+        let destination = inputs.fold(build.destination(&self.output, output), Destination::apart_from);
         let recording = replay.recording().clone();
         let progress = Progress::ticks(recording.start()..recording.end());
         let replay = if self.whole { replay.whole() } else { replay };
-        let status = replay.record_to(
-            &output.destination(&self.output).apart_from(&self.file),
-            !self.hashes_only,
-            |tick| progress.reach(tick),
-        )?;
+        let status = replay.record_to(&destination, !self.hashes_only, |tick| progress.reach(tick))?;
         drop(progress);
         let text = format!(
             "replayed {} to {:?} ({})",

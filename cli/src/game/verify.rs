@@ -62,7 +62,8 @@ impl Verify {
         let replay = build.replay(&self.file)?;
         let recording = replay.recording().clone();
         let progress = Progress::ticks(recording.start()..recording.end());
-        let verdict = replay.rules(self.rules.rules()?).verify_with_progress(|tick| progress.reach(tick))?;
+        let verdict =
+            replay.rules(self.rules.rules(output)?).verify_with_progress(|tick| progress.reach(tick))?;
         drop(progress);
         verdict.warnings.iter().for_each(|warning| tracing::warn!("{}", printable(warning)));
         let document = json!({

@@ -90,6 +90,8 @@ pub struct Rules {
     pub(crate) everywhere: Tolerance,
     pub(crate) tolerances: BTreeMap<String, Tolerance>,
     pub(crate) ignored: Vec<String>,
+    /// What a side lacks, being a copy made for others. It is ignored too, but is no rule of the user's.
+    pub(crate) withheld: Vec<String>,
     pub(crate) renames: BTreeMap<String, String>,
     /// For each list, the field that identifies its items.
     pub(crate) keys: BTreeMap<String, String>,
@@ -173,7 +175,7 @@ impl Rules {
     }
 
     pub(crate) fn ignores(&self, path: &str) -> bool {
-        self.ignored.iter().any(|pattern| covers(pattern, path))
+        self.ignored.iter().chain(&self.withheld).any(|pattern| covers(pattern, path))
     }
 
     pub(crate) fn tolerance_at(&self, path: &str) -> Tolerance {
@@ -202,7 +204,7 @@ impl Rules {
 
     /// Whether a rule bears on something inside a part, which a hash of the whole cannot honour.
     pub(crate) fn reach_into(&self, name: &str) -> bool {
-        self.ignored.iter().any(|pattern| touches(pattern, name))
+        self.ignored.iter().chain(&self.withheld).any(|pattern| touches(pattern, name))
             || self.keys_in(name)
             || self.tolerances_in(name).any(|tolerance| !tolerance.is_exact())
     }
@@ -247,5 +249,4 @@ pub fn general_tolerance(rules: &Rules) -> (f64, f64) {
 pub(crate) const PEER: &str = "peer";
 
 /// The name that rules and reports have for a crash.
-/// What a rule calls a crash.
 pub(crate) const CRASH: &str = "aa.crash";

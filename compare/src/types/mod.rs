@@ -169,8 +169,11 @@ impl Types {
             let unpaired = |reason: String, remedy: String| {
                 shortfall(ShortfallKind::Unpaired, reason, remedy).named(&key.name)
             };
-            if key.is_part && self.is_one_sided(key) {
-                shortfalls.push(self.lone_part(key));
+            // A game that replays is held to the recorded messages, whatever types it has.
+            let has_uncompared_messages =
+                self.typing == Typing::Declared && pair.halves.iter().any(|half| !half.positions.is_empty());
+            if self.is_one_sided(key) && (key.is_part || has_uncompared_messages) {
+                shortfalls.push(self.lone_type(key));
             }
             let [removed, added] = pair.halves.each_ref().map(|half| {
                 let paths = half.own_fields.iter().map(|path| full_text(&key.name, path, pair.is_by_actor));
@@ -193,7 +196,7 @@ impl Types {
         shortfalls
     }
 
-    fn lone_part(&self, key: &TypeKey) -> Shortfall {
+    fn lone_type(&self, key: &TypeKey) -> Shortfall {
         let is_in_a = self.stored_names[key][0].is_some();
         let side = match (self.typing, is_in_a) {
             (Typing::Growing, true) => "the recording",
@@ -201,18 +204,20 @@ impl Types {
             (_, true) => "A",
             (_, false) => "B",
         };
-        let is_counterpart =
-            |other: &&TypeKey| other.is_part && self.stored_names[*other][usize::from(!is_in_a)].is_none();
+        let is_counterpart = |other: &&TypeKey| {
+            other.is_part == key.is_part && self.stored_names[*other][usize::from(!is_in_a)].is_none()
+        };
         let other =
             self.compared().map(|(other, _)| other).find(is_counterpart).map(|other| other.name.as_str());
         let name = key.name.as_str();
+        let (sort, subject) = if key.is_part { ("part", "the part") } else { ("type", "the messages of") };
         let remedy = match other.map(|other| if is_in_a { (name, other) } else { (other, name) }) {
             Some((old, new)) => format!("for a rename, use --rename {old}={new}; otherwise --ignore {name}"),
             None => {
-                format!("leave it out with --ignore {name}, or record again with this part on both sides")
+                format!("leave it out with --ignore {name}, or record again with this {sort} on both sides")
             }
         };
-        shortfall(ShortfallKind::Unpaired, format!("the part {name}, which only {side} has"), remedy)
+        shortfall(ShortfallKind::Unpaired, format!("{subject} {name}, which only {side} has"), remedy)
             .named(name)
     }
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::log::{Boxed, Origin, Queue, Sender};
 use crate::limits::MAX_NAME_BYTES;
-use crate::text::suggest;
+use crate::text::{below, suggest};
 use crate::value::{Columns, Hashing, Reload, Strictness, ValueError};
 use crate::{BusError, Data, Saved};
 
@@ -92,6 +92,8 @@ pub struct Catalog {
     pub messages: Vec<MessageType>,
     /// The parts of the state, sorted by name.
     pub parts: Vec<Part>,
+    /// The paths of the data that a copy made for others leaves out.
+    pub private: Vec<String>,
     pub(super) kinds: FxHashMap<TypeId, u16>,
     pub(super) cell_names: Vec<Arc<str>>,
 }
@@ -143,6 +145,22 @@ impl Catalog {
             Sender::Bus => Origin::BUS,
             Sender::Game => Origin::GAME,
         }
+    }
+
+    /// A misspelt mark would let out what it was meant to keep in.
+    pub(super) fn check_private(&self) -> Result<(), BusError> {
+        let messages = self.messages.iter().map(|message| &*message.name);
+        let roots =
+            messages.chain(self.parts.iter().map(|part| &*part.name)).chain(["setup", "external", "note"]);
+        let is_known =
+            |path: &&String| roots.clone().any(|root| below(path, root).or(below(root, path)).is_some());
+        let Some(unknown) = self.private.iter().find(|path| !is_known(path)) else { return Ok(()) };
+        let root = unknown.split('.').next().unwrap_or(unknown);
+        Err(BusError::UnknownName {
+            what: "message or part to mark private",
+            name: root.to_owned(),
+            remedy: suggest(root, roots),
+        })
     }
 
     pub(super) fn new_queues(&self) -> Vec<Box<dyn Queue>> {

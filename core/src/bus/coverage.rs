@@ -13,9 +13,9 @@ impl State {
     #[inline]
     pub fn cover(&self, system: &str, evaluation: impl FnOnce() -> Combination) {
         let is_wanted = |tally: &Tally| tally.tested.is_some() || tally.first_seen.is_some();
-        if self.tap.is_some() || is_wanted(&self.coverage.borrow()) {
+        if !self.taps.is_empty() || is_wanted(&self.coverage.borrow()) {
             let combination = evaluation();
-            self.coverage.borrow_mut().add(self.tick, system, &combination);
+            self.coverage.borrow_mut().add(self.recorded_tick(), system, &combination);
         }
     }
 }

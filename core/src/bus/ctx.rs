@@ -298,7 +298,7 @@ impl<'a> Ctx<'a> {
         match Value::of(&result) {
             Ok(value) => {
                 let external = Named { name: name.to_owned(), value };
-                self.state.tap.iter_mut().for_each(|tap| tap.external(&external));
+                self.state.taps.iter_mut().for_each(|tap| tap.external(&external));
                 self.state.running.externals.push(external);
             }
             Err(error) => self.state.fail(BusError::unwritable("the external", name)(error)),

@@ -6,6 +6,7 @@ use super::assets::AssetInfo;
 use super::catalog::{BUS_PART, Catalog, Part};
 use super::log::TickLog;
 use super::snapshot::Keyframe;
+use super::state::Activity;
 use super::{Bus, Snapshot, State};
 use crate::value::Columns;
 use crate::{BusError, Game, PartKind, Value};
@@ -16,6 +17,8 @@ pub trait Inspect {
     fn catalog(&self) -> &Arc<Catalog>;
     /// Whether the game only publishes what happened.
     fn is_log_only(&self) -> bool;
+    /// Whether any recorder takes its ticks.
+    fn is_recorded(&self) -> bool;
     /// The assets that handlers can reach.
     fn assets(&self) -> impl Iterator<Item = &AssetInfo>;
     /// A part's hash, as a block of ticks stores it.
@@ -43,6 +46,10 @@ impl Inspect for State {
 
     fn is_log_only(&self) -> bool {
         self.is_log_only
+    }
+
+    fn is_recorded(&self) -> bool {
+        self.taps.iter().any(|tap| tap.activity() == Activity::Recording)
     }
 
     fn assets(&self) -> impl Iterator<Item = &AssetInfo> {

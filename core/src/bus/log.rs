@@ -99,6 +99,9 @@ pub struct Named {
     pub value: Value,
 }
 
+/// The external that marks a tick which starts from a loaded state. Its field `tick` is where the game's clock then stands.
+pub const RESTORE: &str = "aa.restore";
+
 /// A message whose type is known only by its index.
 pub type Boxed = Box<dyn Any + Send>;
 
@@ -167,8 +170,10 @@ impl<M: Data> Queue for Vec<M> {
 /// Everything that happened in one tick.
 #[derive(Default)]
 pub struct TickLog {
-    /// The tick's number.
+    /// The tick's number in a recording.
     pub tick: u64,
+    /// Its number on the game's own clock, which a restore sets back.
+    pub own_tick: u64,
     /// Its length.
     pub dt_ns: u64,
     /// The sequence number of its first message.

@@ -13,6 +13,7 @@ mod directory;
 mod feed;
 mod inputs;
 mod inspect;
+mod lending;
 mod log;
 mod logic;
 mod observer;
@@ -50,7 +51,8 @@ pub mod registry {
 /// What happens in a tick, as it is recorded.
 pub mod events {
     pub use super::inputs::Input;
-    pub use super::log::{Boxed, Entry, Named, Origin, Queue, TickLog};
+    pub use super::lending::LentLog;
+    pub use super::log::{Boxed, Entry, Named, Origin, Queue, RESTORE, TickLog};
     pub use super::observer::envelope;
     pub use super::tally::{Covered, Described};
     pub use super::tick::panic_message;
@@ -61,6 +63,7 @@ pub mod events {
 /// The state, as it is recorded.
 pub mod saved {
     pub use super::snapshot::{Keyframe, Pending, Restored, SavedPart};
+    pub use super::state::Moment;
     pub use super::tracker::{Digest, Tracker};
 }
 
@@ -70,6 +73,6 @@ pub mod access {
     pub use super::feed::Feed;
     pub use super::inspect::{Inspect, InspectBus};
     pub use super::rerun::{Played, Rerun, Run};
-    pub use super::state::{Failure, Tap};
+    pub use super::state::{Activity, Claim, Failure, Tap};
     pub use super::tap::Tappable;
 }

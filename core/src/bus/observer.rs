@@ -99,7 +99,7 @@ impl<'a> ObservedMessage<'a> {
     pub fn envelope(&self) -> Envelope {
         Envelope::of(
             self.catalog,
-            self.log.tick,
+            self.log.own_tick,
             self.log.first_seq.wrapping_add(self.index as u64),
             self.entry(),
         )

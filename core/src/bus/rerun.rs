@@ -38,6 +38,8 @@ pub trait Rerun {
     ) -> Result<(), BusError>;
     /// Restores a keyframe without telling observers. For playback, `keeps_unsaved` leaves alone what has no saved form.
     fn restore_keyframe(&mut self, keyframe: &Keyframe, keeps_unsaved: bool) -> Result<Restored, BusError>;
+    /// Loads a state where the recorded game did. A recording of the replay goes on through it.
+    fn replay_restore(&mut self, keyframe: &Keyframe) -> Result<Restored, BusError>;
     /// Replaces one part by what saving and loading makes of it.
     fn reload_in_place(&mut self, name: &str) -> Result<(), BusError>;
     /// Builds the game afresh at tick 0, keeping observers, senders and polled devices.
@@ -57,18 +59,14 @@ impl Rerun for Bus {
             self.backlog = 0;
         }
         if self.mode != Mode::Live && mode == Mode::Live {
-            // The hand may hold other buttons than the recording did, and the game must see them change.
-            for sampler in &mut self.logic.samplers {
-                let values = sampler.live.as_deref_mut().zip(self.state.cells[sampler.slot].value.as_deref());
-                values.into_iter().for_each(|(live, held)| (sampler.follow)(live, held));
-            }
+            self.follow_devices();
         }
         self.mode = mode;
     }
 
     fn replay_tick(&mut self, dt_ns: u64, inputs: Vec<Input>, externals: Vec<Named>) -> Result<(), BusError> {
         self.state.running.recorded_externals = Some(externals);
-        self.run_tick(self.fixed_dt_ns().unwrap_or(dt_ns), inputs)
+        self.run_tick(dt_ns, inputs)
     }
 
     fn play_tick(
@@ -78,6 +76,7 @@ impl Rerun for Bus {
         after: Option<&Keyframe>,
     ) -> Result<(), BusError> {
         self.state.outbox = Outbox::new(&self.state.catalog);
+        self.state.running.follows_restore = false;
         self.begin_log(dt_ns);
         let seqs: Vec<u64> = messages.iter().map(|played| played.envelope.seq).collect();
         self.log.first_seq = seqs.first().copied().unwrap_or(self.log.first_seq);
@@ -105,6 +104,10 @@ impl Rerun for Bus {
         let restored = self.state.restore(keyframe, keeps_unsaved)?;
         self.is_poisoned = false;
         Ok(restored)
+    }
+
+    fn replay_restore(&mut self, keyframe: &Keyframe) -> Result<Restored, BusError> {
+        self.load(keyframe, true)
     }
 
     fn reload_in_place(&mut self, name: &str) -> Result<(), BusError> {
@@ -160,9 +163,9 @@ impl Run {
         Ok(Self { state, logic, is_poisoned: false })
     }
 
-    /// How many ticks it has run.
+    /// How many ticks of its recording it has run.
     pub fn tick(&self) -> u64 {
-        self.state.tick
+        self.state.recorded_tick()
     }
 
     /// Takes the place of the bus's run, which becomes this one. Observers, senders and polled devices stay.
@@ -171,7 +174,7 @@ impl Run {
         for (ours, theirs) in self.logic.samplers.iter_mut().zip(&mut bus.logic.samplers) {
             ours.live = theirs.live.take();
         }
-        self.state.tap = bus.state.tap.take();
+        self.state.taps = std::mem::take(&mut bus.state.taps);
         self.state.warned.swap(&bus.state.warned);
         self.state.coverage.swap(&bus.state.coverage);
         std::mem::swap(&mut self.state, &mut bus.state);

@@ -8,14 +8,17 @@ use std::time::Duration;
 
 use super::cell;
 use super::inputs::{Arrival, Input};
+use super::inspect::Inspect;
+use super::lending::Lender;
 use super::log::TickLog;
 use super::logic::Logic;
 use super::rerun::Rerun;
+use super::snapshot::{Keyframe, Restored};
 use super::state::Tap;
 use crate::time::{nanos, start_of_tick_ns};
 use crate::{
-    ActorId, Builder, BusError, Ctx, Data, Game, InputSender, Mode, Observer, Polled, Rejected, Snapshot,
-    State, Step, Value,
+    ActorId, Builder, BusError, Control, Ctx, Data, Game, InputSender, Mode, Observer, Polled, Rejected,
+    Snapshot, State, Step, Value,
 };
 
 /// After a longer stall, [`Bus::advance`] drops time instead of falling further behind.
@@ -41,6 +44,7 @@ pub struct Bus {
     pub(super) state: State,
     pub(super) logic: Logic,
     pub(super) log: TickLog,
+    pub(super) lender: Lender,
     pub(super) observers: Vec<Box<dyn Observer>>,
     pub(super) sender: InputSender,
     pub(super) arrivals: crossbeam_channel::Receiver<Arrival>,
@@ -74,6 +78,7 @@ impl Bus {
             },
             state,
             logic,
+            lender: Lender::default(),
             observers: Vec::new(),
             arrivals,
             mode: Mode::Live,
@@ -160,9 +165,13 @@ impl Bus {
     }
 
     pub(super) fn fixed_dt_ns(&self) -> Option<u64> {
+        self.fixed_length_of(self.state.tick)
+    }
+
+    pub(super) fn fixed_length_of(&self, tick: u64) -> Option<u64> {
         let Step::Fixed { seconds, ticks } = self.state.step else { return None };
         let start = |tick| start_of_tick_ns(seconds, ticks, tick);
-        Some(start(self.state.tick.saturating_add(1)) - start(self.state.tick))
+        Some(start(tick.saturating_add(1)) - start(tick))
     }
 
     fn step_live(&mut self, dt_ns: u64) -> Result<(), BusError> {
@@ -229,33 +238,66 @@ impl Bus {
         self.mode
     }
 
-    /// Continues from a snapshot of the same game. No handler runs, and a recording in progress ends.
+    /// Continues from a snapshot of the same game, as a quick-load does. No handler runs.
+    ///
+    /// The game's clock goes back to the snapshot's. A recording goes on: it stores the loaded state, and
+    /// [keeps counting](State::recorded_tick). A polled button that is not as it was in the snapshot is pressed or released in the next tick.
     ///
     /// # Errors
     /// If a part cannot be read. The state is then as it was.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), BusError> {
-        let restored = self.restore_keyframe(&snapshot.0, false)?;
+        if self.mode != Mode::Live {
+            self.interrupt_recording();
+        }
+        let restored = self.load(&snapshot.0, false)?;
         if !restored.ignored.is_empty() {
             tracing::warn!("this build has no place for the saved {:?}", restored.ignored);
         }
+        self.follow_devices();
         self.reset_observers();
         Ok(())
     }
 
-    pub(super) fn with_tap(&mut self, work: impl FnOnce(&mut dyn Tap, &mut Self)) {
-        if let Some(mut tap) = self.state.tap.take() {
-            work(&mut *tap, self);
-            self.state.tap = Some(tap);
+    /// Replaces the state as the game's own doing. `is_replayed` says that a recording has it here.
+    pub(super) fn load(&mut self, keyframe: &Keyframe, is_replayed: bool) -> Result<Restored, BusError> {
+        if !self.is_poisoned {
+            self.with_taps(|tap, bus| tap.restoring(&bus.state));
+        }
+        let timeline = (is_replayed || self.is_recorded()).then(|| self.state.recorded_moment());
+        let restored = self.state.restore(keyframe, false)?;
+        self.state.timeline = timeline;
+        self.state.running.follows_restore = true;
+        self.is_poisoned = false;
+        Ok(restored)
+    }
+
+    /// The hand may hold other buttons than the state does, and the game must see them change.
+    pub(super) fn follow_devices(&mut self) {
+        for sampler in &mut self.logic.samplers {
+            let values = sampler.live.as_deref_mut().zip(self.state.cells[sampler.slot].value.as_deref());
+            values.into_iter().for_each(|(live, held)| (sampler.follow)(live, held));
         }
     }
 
+    pub(super) fn with_taps(&mut self, mut work: impl FnMut(&mut dyn Tap, &Self)) {
+        let mut taps = std::mem::take(&mut self.state.taps);
+        taps.iter_mut().for_each(|tap| work(&mut **tap, self));
+        self.state.taps = taps;
+    }
+
     pub(super) fn interrupt_recording(&mut self) {
-        self.with_tap(|tap, bus| tap.interrupted((!bus.is_poisoned).then_some(&bus.state)));
+        self.with_taps(|tap, bus| tap.interrupted((!bus.is_poisoned).then_some(&bus.state)));
     }
 }
 
 impl Drop for Bus {
     fn drop(&mut self) {
+        let has_last_words = self.state.is_log_only && !self.state.outbox.entries.is_empty();
+        if has_last_words && std::thread::panicking() && !self.is_poisoned {
+            // What was published just before the panic becomes the tick that died.
+            self.with_taps(|tap, bus| tap.control(&bus.state, &Control::Keyframe, false));
+            self.open_tick(self.fixed_dt_ns().unwrap_or(0), []);
+        }
         self.interrupt_recording();
     }
 }

@@ -12,7 +12,7 @@ use super::assets::AssetInfo;
 use super::catalog::{BUS_PART, Part, PartKind};
 use super::log::Sender;
 use super::outbox::{Address, Outbox};
-use super::state::Running;
+use super::state::{Moment, Running};
 use super::timers::Timers;
 use crate::value::{
     self, Columns, FieldHasher, Hashing, Hazard, Strictness, Value, ValueError, ValueTools, chain_hashes,
@@ -26,10 +26,12 @@ pub struct Snapshot(pub(super) Keyframe);
 /// The inside of a [`Snapshot`], as a recording stores it.
 #[derive(Clone, Debug, Default)]
 pub struct Keyframe {
-    /// How many ticks had run.
+    /// How many ticks had run, as its recording counts them.
     pub tick: u64,
-    /// The simulation time.
+    /// The simulation time, likewise.
     pub elapsed_ns: u64,
+    /// What the game's own clock showed, once a restore has parted it from the recording's.
+    pub own_clock: Option<Moment>,
     /// The sequence number of the next message.
     pub next_seq: u64,
     /// The assets that were loaded.
@@ -108,8 +110,13 @@ impl Snapshot {
         Ok(Value::Struct(fields))
     }
 
-    /// How many ticks had run.
+    /// How many ticks had run, on the game's own clock.
     pub fn tick(&self) -> u64 {
+        self.0.own_moment().tick
+    }
+
+    /// How many ticks had run, [as its recording counts them](State::recorded_tick).
+    pub fn recorded_tick(&self) -> u64 {
         self.0.tick
     }
 
@@ -130,6 +137,15 @@ impl Snapshot {
 }
 
 impl Keyframe {
+    /// What the game's own clock showed.
+    pub fn own_moment(&self) -> Moment {
+        self.own_clock.unwrap_or(self.recorded_moment())
+    }
+
+    fn recorded_moment(&self) -> Moment {
+        Moment { tick: self.tick, elapsed_ns: self.elapsed_ns }
+    }
+
     /// The part with this name.
     pub fn part(&self, name: &str) -> Option<&SavedPart> {
         self.parts.iter().find(|part| *part.name == *name)
@@ -170,8 +186,18 @@ impl State {
         }
         parts.iter().for_each(|part| self.warn_of_slot_maps(part));
         let assets = self.assets.loaded.values().map(|asset| asset.info.clone()).collect();
-        let (tick, elapsed_ns, next_seq) = (self.tick, self.elapsed_ns, self.next_seq);
-        Ok(Snapshot(Keyframe { tick, elapsed_ns, next_seq, assets, parts, pending: self.pending()? }))
+        let Moment { tick, elapsed_ns } = self.recorded_moment();
+        let own_clock = self.timeline.map(|_| self.own_moment());
+        let pending = self.pending()?;
+        Ok(Snapshot(Keyframe {
+            tick,
+            elapsed_ns,
+            own_clock,
+            next_seq: self.next_seq,
+            assets,
+            parts,
+            pending,
+        }))
     }
 
     fn pending(&self) -> Result<Vec<Pending>, BusError> {
@@ -331,7 +357,9 @@ impl State {
         bus_part.despawning.into_iter().for_each(|id| self.actors.doom(id, None));
         cells.into_iter().for_each(|(slot, value)| self.cells[slot].value = value);
         (self.timers, self.random) = (bus_part.timers.into_owned(), bus_part.random.into_owned());
-        (self.tick, self.elapsed_ns, self.next_seq) = (keyframe.tick, keyframe.elapsed_ns, keyframe.next_seq);
+        Moment { tick: self.tick, elapsed_ns: self.elapsed_ns } = keyframe.own_moment();
+        self.timeline = keyframe.own_clock.map(|_| keyframe.recorded_moment());
+        self.next_seq = keyframe.next_seq;
         (self.outbox, self.assets.loaded, self.running) = (outbox, assets, Running::default());
         Ok(report)
     }

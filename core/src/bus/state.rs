@@ -12,6 +12,7 @@ use super::actors::Actors;
 use super::assets::Assets;
 use super::catalog::Catalog;
 use super::cell::{Cell, cast};
+use super::lending::LentLog;
 use super::log::{Named, TickLog};
 use super::outbox::Outbox;
 use super::timers::Timers;
@@ -31,6 +32,8 @@ pub struct State {
 
     pub(super) tick: u64,
     pub(super) elapsed_ns: u64,
+    /// Where recordings stand, once a restore has parted that from the game's own clock.
+    pub(super) timeline: Option<Moment>,
     pub(super) next_seq: u64,
     pub(super) cells: Vec<Cell>,
     pub(super) cell_of: FxHashMap<TypeId, usize>,
@@ -41,15 +44,26 @@ pub struct State {
     pub(super) outbox: Outbox,
 
     pub(super) running: Running,
-    pub(super) tap: Option<Box<dyn Tap>>,
+    pub(super) taps: Vec<Box<dyn Tap>>,
     pub(super) coverage: std::cell::RefCell<super::tally::Tally>,
     pub(super) warned: std::cell::RefCell<std::collections::BTreeSet<String>>,
+}
+
+/// A number of ticks, and the simulation time after them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Moment {
+    /// How many ticks had run.
+    pub tick: u64,
+    /// The simulation time.
+    pub elapsed_ns: u64,
 }
 
 /// What gathers during a tick and is settled at its end.
 #[derive(Default)]
 pub(super) struct Running {
     pub dt_ns: u64,
+    /// Whether the game has loaded a saved state since the last tick.
+    pub follows_restore: bool,
     pub fault: Option<BusError>,
     pub component_changes: Vec<(usize, Option<Box<dyn Any>>)>,
     pub controls: Vec<Control>,
@@ -69,6 +83,27 @@ impl State {
     /// The simulation time at the start of [`tick`](Self::tick).
     pub fn time(&self) -> Duration {
         Duration::from_nanos(self.elapsed_ns)
+    }
+
+    /// How many ticks its recording has when it gets here.
+    ///
+    /// That is [`tick`](Self::tick), until a [restore](super::Bus::restore) sets the game's clock back while a
+    /// recording goes on counting. Game logic must not depend on it.
+    pub fn recorded_tick(&self) -> u64 {
+        self.recorded_moment().tick
+    }
+
+    /// The time in its recording at the start of [`recorded_tick`](Self::recorded_tick).
+    pub fn recorded_time(&self) -> Duration {
+        Duration::from_nanos(self.recorded_moment().elapsed_ns)
+    }
+
+    pub(super) fn own_moment(&self) -> Moment {
+        Moment { tick: self.tick, elapsed_ns: self.elapsed_ns }
+    }
+
+    pub(super) fn recorded_moment(&self) -> Moment {
+        self.timeline.unwrap_or(self.own_moment())
     }
 
     /// How long a tick lasts.
@@ -173,21 +208,51 @@ pub enum Failure<'a> {
     Error(&'a crate::BusError),
 }
 
-/// What a bus tells its recorder.
+/// What a recorder is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Activity {
+    /// It has let go of the bus.
+    Detached,
+    /// It waits to be started.
+    Idle,
+    /// It takes every tick.
+    Recording,
+}
+
+/// Whether a request is meant for a recorder. Of several, those with the strongest claim get it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Claim {
+    /// It is not.
+    None,
+    /// It is, unless it suits another better.
+    Weak,
+    /// It is.
+    Strong,
+}
+
+/// What a bus tells each of its recorders.
 pub trait Tap {
-    /// False once it has let go of the bus, so that another may take its place.
-    fn is_attached(&self) -> bool;
+    /// What it is doing.
+    fn activity(&self) -> Activity;
+    /// Whether a request is meant for it.
+    fn claim(&self, control: &Control) -> Claim;
     /// A request arrived, from a handler or from outside. The state is between two ticks.
-    fn control(&mut self, state: &State, control: Control, is_derived: bool);
-    /// A tick is about to run. The log holds its inputs.
+    fn control(&mut self, state: &State, control: &Control, is_derived: bool);
+    /// The game is about to load a saved state in place of this one.
+    fn restoring(&mut self, state: &State);
+    /// The next tick starts from a loaded state. `is_recorded` says that recordings have gone on through the restore.
+    fn restored(&mut self, state: &State, is_recorded: bool);
+    /// A tick is about to run. The log holds its inputs, and what was sent since the last one.
     fn tick_starting(&mut self, log: &TickLog);
     /// An external is about to return.
     fn external(&mut self, external: &Named);
-    /// A tick has run. The log may be swapped for an empty one.
-    fn tick_finished(&mut self, state: &State, log: &mut TickLog);
+    /// A tick has run, and its log is about to be lent.
+    fn tick_ran(&mut self, log: &TickLog);
+    /// A tick has run.
+    fn tick_finished(&mut self, state: &State, log: &LentLog);
     /// A tick died. The log holds what had been sent until then.
-    fn tick_failed(&mut self, log: &mut TickLog, failure: Failure<'_>);
-    /// The state is about to be replaced or dropped, so the recording cannot go on. It is not given
+    fn tick_failed(&mut self, log: &LentLog, failure: Failure<'_>);
+    /// The state is about to be dropped, or to jump in a replay, so the recording cannot go on. It is not given
     /// if a tick died halfway.
     fn interrupted(&mut self, state: Option<&State>);
 }

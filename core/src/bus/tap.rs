@@ -1,22 +1,17 @@
-//! The recorder's interface to a bus.
+//! The recorders' interface to a bus.
 
 use super::Bus;
-use super::state::Tap;
+use super::state::{Activity, Tap};
 
-/// Has room for one recorder.
+/// Has room for any number of recorders.
 pub trait Tappable {
-    /// Seats a recorder, in place of any other.
+    /// Adds one.
     fn attach_tap(&mut self, tap: Box<dyn Tap>);
-    /// Whether a recorder is attached.
-    fn is_tapped(&self) -> bool;
 }
 
 impl Tappable for Bus {
     fn attach_tap(&mut self, tap: Box<dyn Tap>) {
-        self.state.tap = Some(tap);
-    }
-
-    fn is_tapped(&self) -> bool {
-        self.state.tap.as_ref().is_some_and(|tap| tap.is_attached())
+        self.state.taps.retain(|tap| tap.activity() != Activity::Detached);
+        self.state.taps.push(tap);
     }
 }

@@ -4,11 +4,12 @@ use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use super::inputs::Input;
-use super::log::{Entry, Origin};
+use super::inspect::Inspect;
+use super::log::{Entry, Named, Origin, RESTORE};
 use super::outbox::Address;
-use super::state::Failure;
+use super::state::{Claim, Failure};
 use super::{Bus, Control, Despawned, Mode, Observed, State, Tick, Timer};
-use crate::{BusError, Step};
+use crate::{BusError, Step, Value};
 
 /// The text of a caught panic.
 pub fn panic_message(payload: &(dyn Any + Send)) -> &str {
@@ -24,17 +25,7 @@ impl Bus {
         inputs: impl IntoIterator<Item = Input>,
     ) -> Result<(), BusError> {
         self.check_unpoisoned()?;
-        self.begin_log(dt_ns);
-        self.state.running.rejected_inputs.clear();
-        self.state.running.missed_externals.clear();
-        inputs.into_iter().for_each(|input| self.admit(input));
-        self.state.outbox.release(&mut self.log.queues);
-        if let Some(tap) = &mut self.state.tap {
-            std::mem::swap(&mut self.log.entries, &mut self.state.outbox.entries);
-            tap.tick_starting(&self.log);
-            std::mem::swap(&mut self.log.entries, &mut self.state.outbox.entries);
-        }
-
+        self.open_tick(dt_ns, inputs);
         self.is_poisoned = true;
         let outcome = catch_unwind(AssertUnwindSafe(|| self.run_handlers()));
         self.close_log();
@@ -55,14 +46,43 @@ impl Bus {
         }
     }
 
+    /// Admits the inputs, and shows the recorders what the tick will run on.
+    pub(super) fn open_tick(&mut self, dt_ns: u64, inputs: impl IntoIterator<Item = Input>) {
+        self.begin_log(dt_ns);
+        if std::mem::take(&mut self.state.running.follows_restore) {
+            self.announce_restore();
+        }
+        self.state.running.rejected_inputs.clear();
+        self.state.running.missed_externals.clear();
+        inputs.into_iter().for_each(|input| self.admit(input));
+        self.state.outbox.release(&mut self.log.queues);
+        std::mem::swap(&mut self.log.entries, &mut self.state.outbox.entries);
+        self.state.taps.iter_mut().for_each(|tap| tap.tick_starting(&self.log));
+        std::mem::swap(&mut self.log.entries, &mut self.state.outbox.entries);
+    }
+
+    /// Only now is it known which of several restores the tick starts from.
+    fn announce_restore(&mut self) {
+        let is_recorded = self.state.timeline.is_some();
+        self.with_taps(|tap, bus| tap.restored(&bus.state, is_recorded));
+        if is_recorded {
+            let value = Value::Struct(vec![("tick".into(), Value::U64(self.state.tick))]);
+            self.log.externals.push(Named { name: RESTORE.to_owned(), value });
+        }
+    }
+
     pub(super) fn check_unpoisoned(&self) -> Result<(), BusError> {
         if self.is_poisoned { Err(BusError::Poisoned { tick: self.state.tick }) } else { Ok(()) }
     }
 
     pub(super) fn begin_log(&mut self, dt_ns: u64) {
         self.log.clear();
-        (self.log.tick, self.log.dt_ns, self.log.first_seq) = (self.state.tick, dt_ns, self.state.next_seq);
-        self.state.running.dt_ns = dt_ns;
+        self.log.tick = self.state.recorded_tick();
+        self.log.own_tick = self.state.tick;
+        self.log.first_seq = self.state.next_seq;
+        // Fixed ticks differ by a nanosecond, and each clock has its own turn of them.
+        self.log.dt_ns = self.fixed_length_of(self.log.tick).unwrap_or(dt_ns);
+        self.state.running.dt_ns = self.fixed_dt_ns().unwrap_or(dt_ns);
     }
 
     pub(super) fn close_log(&mut self) {
@@ -143,13 +163,21 @@ impl Bus {
         }
         self.advance_clock();
         self.notify_observers();
-        self.with_tap(|tap, bus| tap.tick_finished(&bus.state, &mut bus.log));
+        if self.is_recorded() {
+            self.with_taps(|tap, bus| tap.tick_ran(&bus.log));
+            let log = self.lender.lend(&mut self.log);
+            self.with_taps(|tap, bus| tap.tick_finished(&bus.state, &log));
+        }
         self.forward_controls(true);
     }
 
     pub(super) fn advance_clock(&mut self) {
         self.state.tick = self.state.tick.saturating_add(1);
-        self.state.elapsed_ns = self.state.elapsed_ns.saturating_add(self.log.dt_ns);
+        self.state.elapsed_ns = self.state.elapsed_ns.saturating_add(self.state.running.dt_ns);
+        if let Some(timeline) = &mut self.state.timeline {
+            timeline.tick = timeline.tick.saturating_add(1);
+            timeline.elapsed_ns = timeline.elapsed_ns.saturating_add(self.log.dt_ns);
+        }
         self.state.next_seq = self.state.next_seq.saturating_add(self.log.entries.len() as u64);
     }
 
@@ -169,9 +197,13 @@ impl Bus {
     pub(super) fn forward_controls(&mut self, is_derived: bool) {
         let mut controls: Vec<Control> = std::mem::take(&mut self.state.running.controls);
         controls.retain(|control| self.mode == Mode::Live || matches!(control, Control::Tag { .. }));
-        if !controls.is_empty() {
-            self.with_tap(|tap, bus| {
-                controls.into_iter().for_each(|control| tap.control(&bus.state, control, is_derived))
+        for control in &controls {
+            let claims = self.state.taps.iter().map(|tap| tap.claim(control));
+            let strongest = claims.fold(Claim::Weak, Claim::max);
+            self.with_taps(|tap, bus| {
+                if tap.claim(control) == strongest {
+                    tap.control(&bus.state, control, is_derived);
+                }
             });
         }
     }
@@ -182,7 +214,10 @@ impl Bus {
 
     fn report_failure(&mut self, failure: Failure<'_>) {
         self.close_coverage();
-        self.with_tap(|tap, bus| tap.tick_failed(&mut bus.log, failure));
+        if self.is_recorded() {
+            let log = self.lender.lend(&mut self.log);
+            self.with_taps(|tap, _| tap.tick_failed(&log, failure));
+        }
     }
 }
 

@@ -75,13 +75,13 @@ impl Tracker {
     pub fn new(state: &State) -> Self {
         Self {
             parts: state.catalog.parts.iter().map(|_| Tracked::default()).collect(),
-            window_start: state.tick,
+            window_start: state.recorded_tick(),
         }
     }
 
     /// Hashes the state after a tick. A part that has not changed costs its plain hash alone.
     pub fn observe(&mut self, state: &State) -> Result<(), BusError> {
-        let tick = state.tick.saturating_sub(1);
+        let tick = state.recorded_tick().saturating_sub(1);
         for (part, tracked) in state.catalog.parts.iter().zip(&mut self.parts) {
             let hash = state.part_hash(part)?;
             tracked.has_changed = tracked.hash.replace(hash) != Some(hash);

@@ -13,6 +13,7 @@ mod field;
 mod field_hash;
 mod hash;
 mod kind;
+mod narrow;
 mod pack;
 mod path;
 mod present;

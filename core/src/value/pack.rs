@@ -43,6 +43,12 @@ impl Columns {
         self.push_with(|columns| columns.put(Place::untyped(0), 0, value))
     }
 
+    /// Appends a dynamic value within the limits of a part of the state.
+    pub fn push_part_value(&mut self, value: &Value) -> Result<(), ValueError> {
+        self.put(Place::untyped(0), 0, value)?;
+        self.end_row()
+    }
+
     /// Appends a row of other columns, keeping its exact kinds.
     pub fn push_row(&mut self, source: &mut Columns, row: usize) -> Result<(), ValueError> {
         self.push_with(|columns| source.feed_row(row, columns, 0))

@@ -64,6 +64,7 @@ impl fmt::Display for Value {
         match self {
             Self::Unit => f.write_str("()"),
             Self::None => f.write_str("none"),
+            Self::Some(inner) if *inner.unwrapped() == Self::None => write!(f, "some({inner})"),
             Self::Some(inner) => write!(f, "{inner}"),
             Self::Bool(v) => write!(f, "{v}"),
             Self::U64(v) => write!(f, "{v}"),

@@ -49,6 +49,12 @@ mod window {
         move |input| input["value"]["key"] == key && input["value"]["state"] == state
     }
 
+    #[test]
+    fn sigterm_closes_the_recording_of_a_game_in_a_window() {
+        let (desktop, shell) = (Desktop::new(), Shell::new());
+        desktop.open(&shell, "--record live.aarec").terminate_while_recording(&shell, "live.aarec");
+    }
+
     fn paddle(shell: &Shell, file: &str, tick: &Value) -> f64 {
         let state = shell.json(0, &format!("state {file} --tick {tick}"));
         state["state"]["transform"]["paddle"]["translation"][0].as_f64().unwrap()

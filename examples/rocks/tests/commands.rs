@@ -44,6 +44,12 @@ fn real_keys_at_an_uneven_frame_rate_verify_without_a_window() {
 }
 
 #[test]
+fn sigterm_closes_the_recording_of_a_game_in_a_window() {
+    let (desktop, shell) = (Desktop::new(), Shell::new());
+    desktop.open(&shell, "--record live.aarec").terminate_while_recording(&shell, "live.aarec");
+}
+
+#[test]
 fn a_key_held_across_a_seek_and_a_take_over_replaces_the_recorded_one() {
     let (desktop, shell) = (Desktop::new(), Shell::new());
     shell.write("thrust.jsonl", r#"{"tick": 0, "type": "keys", "value": {"down": ["Up"]}}"#);

@@ -14,7 +14,7 @@ use anyhow::{Context, ensure};
 pub use writer::Imported;
 use writer::LogWriter;
 
-use crate::{ExchangeError, text_file};
+use crate::{ExchangeError, TextEncoding, text_file};
 
 /// What a log does not say of itself.
 #[derive(Clone, Debug)]
@@ -25,6 +25,8 @@ pub struct Import {
     pub game: String,
     /// The game's version.
     pub game_version: String,
+    /// The log's encoding.
+    pub encoding: TextEncoding,
 }
 
 impl Default for Import {
@@ -33,6 +35,7 @@ impl Default for Import {
             rate: const { NonZeroU32::new(60).unwrap() },
             game: "imported".to_owned(),
             game_version: String::new(),
+            encoding: TextEncoding::default(),
         }
     }
 }
@@ -40,7 +43,8 @@ impl Default for Import {
 impl Import {
     /// Reads JSON Lines of `{tick, type, actor, value}`, from stdin if the path is `-`.
     pub fn run(&self, log: &Path, destination: &Destination) -> Result<Imported, ExchangeError> {
-        let destination = destination.clone().apart_from(log);
+        let destination =
+            destination.clone().apart_from(if log == "-" { Path::new("/dev/stdin") } else { log });
         destination.check()?;
         self.convert(log, &destination).map_err(ExchangeError::in_file(log))
     }
@@ -48,7 +52,7 @@ impl Import {
     fn convert(&self, log: &Path, destination: &Destination) -> anyhow::Result<Imported> {
         let mut writer = None;
         let mut unused_keys = BTreeSet::new();
-        for_each_line(log, |text| {
+        for_each_line(log, self.encoding, |text| {
             let line = line::parse(text, &mut unused_keys)?;
             let writer = match &mut writer {
                 Some(writer) => writer,
@@ -71,10 +75,14 @@ impl Import {
 }
 
 /// Visits the lines that are not blank, one in memory at a time.
-fn for_each_line(log: &Path, mut visit: impl FnMut(&str) -> anyhow::Result<()>) -> anyhow::Result<()> {
-    let mut input = text_file::open(log)?;
+fn for_each_line(
+    log: &Path,
+    encoding: TextEncoding,
+    mut visit: impl FnMut(&str) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    let mut input = text_file::open(log, encoding)?;
     let mut bytes = Vec::new();
-    for number in 1u64.. {
+    for number in 1usize.. {
         bytes.clear();
         let mut bounded = input.by_ref().take(MAX_BLOCK_BYTES as u64);
         let length = bounded.read_until(b'\n', &mut bytes).map_err(text_file::cannot_read(log))?;
@@ -86,7 +94,7 @@ fn for_each_line(log: &Path, mut visit: impl FnMut(&str) -> anyhow::Result<()>) 
             break;
         }
         // Logs that were joined have a byte order mark inside, and old Macs end lines with a lone CR.
-        let text = text_file::decode(&bytes);
+        let text = encoding.check_line(&bytes, log, number)?;
         let pieces = text.split('\r').map(|text| text.trim_start_matches('\u{feff}').trim());
         for text in pieces.filter(|text| !text.is_empty()) {
             visit(text).with_context(|| format!("line {number}"))?;

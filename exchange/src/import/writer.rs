@@ -72,6 +72,7 @@ impl LogWriter {
             parts: Vec::new(),
             types: Vec::new(),
             setup: Value::Unit,
+            privacy: Default::default(),
         };
         Ok(Self {
             file: NewRecording::create(destination, header)?,

@@ -13,7 +13,7 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use super::row::{Row, When};
 use super::{lines, table};
-use crate::text_file;
+use crate::{TextEncoding, text_file};
 
 /// An input that is due in a tick.
 pub(super) struct Cue {
@@ -44,8 +44,13 @@ impl Cue {
 }
 
 /// The inputs of a script, by tick and then in the order of the file.
-pub(super) fn load(path: &Path, catalog: &Catalog, tick_at: impl Fn(Duration) -> u64) -> Result<Vec<Cue>> {
-    let text = text_file::read_text(path)?;
+pub(super) fn load(
+    path: &Path,
+    encoding: TextEncoding,
+    catalog: &Catalog,
+    tick_at: impl Fn(Duration) -> u64,
+) -> Result<Vec<Cue>> {
+    let text = text_file::read_text(path, encoding)?;
     let mut unused = BTreeSet::new();
     let rows = if text.trim_start().starts_with('{') { lines::rows(&text) } else { table::rows(&text) };
     let to_cue = |row: Row| {

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail};
 
 use super::row::{Row, When};
 use crate::json::{self, take};
+use crate::numbers::{DecimalMark, Spelling};
 
 pub(super) fn rows(text: &str) -> Result<Vec<Row>> {
     let lines = text.lines().zip(1..).filter(|(text, _)| !text.trim().is_empty());
@@ -22,7 +23,7 @@ fn row(text: &str, line: usize) -> Result<Option<Row>> {
     }
     let when = match (take(object, "tick"), take(object, "time")) {
         (Some(tick), _) => When::Tick(json::tick(&tick)?),
-        (None, Some(time)) => When::from_seconds(&time.as_key())?,
+        (None, Some(time)) => When::from_seconds(&time.as_key(), Spelling::new(DecimalMark::Point))?,
         (None, None) => bail!("it has no \"tick\" or \"time\"; add one"),
     };
     let peer = take(object, "peer").map_or(Some(0), |peer| json::whole_number(&peer)?.try_into().ok());

@@ -6,14 +6,21 @@ use afteraction_core::Value;
 use afteraction_store::scale_decimal;
 use anyhow::{Context, Result};
 
+use crate::numbers::Spelling;
+
 pub(super) enum When {
     Tick(u64),
     Time(Duration),
 }
 
+/// A time without its `s`.
+pub(super) fn without_unit(text: &str) -> &str {
+    text.trim().trim_end_matches('s').trim_end()
+}
+
 impl When {
-    pub fn from_seconds(text: &str) -> Result<Self> {
-        let number = text.trim().trim_start_matches('+').trim_end_matches('s').trim_end().replace(',', ".");
+    pub fn from_seconds(text: &str, spelling: Spelling) -> Result<Self> {
+        let number = spelling.plain(without_unit(text))?.unwrap_or_default();
         // Exponents are rare enough to go through a float.
         let from_float = || Duration::try_from_secs_f64(number.parse().ok()?).ok();
         let time = scale_decimal(&number, 1_000_000_000).map(Duration::from_nanos).or_else(from_float);

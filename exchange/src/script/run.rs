@@ -10,14 +10,16 @@ use afteraction_recorder::{RecorderBuilder, RecorderStatus};
 use afteraction_replayer::step_headless;
 use afteraction_store::{Position, ReplayError};
 
-use super::cues;
-use crate::ExchangeError;
+use super::cues::{self, Cue};
+use crate::{ExchangeError, TextEncoding};
 
 /// A run without a window.
 #[derive(Clone, Debug, Default)]
 pub struct ScriptedRun {
     /// A script of inputs: CSV with a `tick` or `time` column, or JSON Lines.
     pub inputs: Option<PathBuf>,
+    /// The script's encoding.
+    pub encoding: TextEncoding,
     /// How many ticks, or how long. By default it runs through the last input's tick.
     pub length: Option<Position>,
     /// Whether to run at the speed of play.
@@ -41,15 +43,21 @@ impl ScriptedRun {
     /// Records a bus that is at tick 0. `progress` is given each tick and their number, and may end the run early.
     pub fn record(
         &self,
-        mut bus: Bus,
+        bus: Bus,
         recorder: RecorderBuilder,
-        mut progress: impl FnMut(u64, u64) -> ControlFlow<()>,
+        progress: impl FnMut(u64, u64) -> ControlFlow<()>,
     ) -> Result<Recorded, ExchangeError> {
+        self.load(bus)?.record(recorder, progress)
+    }
+
+    /// Reads and checks the script, and touches no output yet.
+    pub fn load(&self, bus: Bus) -> Result<LoadedRun, ExchangeError> {
         let (seconds, ticks_in_those) = time::headless_rate(bus.step_length());
         let tick_at = |time| time::tick_containing(seconds, ticks_in_those, time);
         let script = self.inputs.as_deref().unwrap_or(Path::new(""));
         let cues = match self.inputs {
-            Some(_) => cues::load(script, bus.catalog(), tick_at).map_err(ExchangeError::in_file(script))?,
+            Some(_) => cues::load(script, self.encoding, bus.catalog(), tick_at)
+                .map_err(ExchangeError::in_file(script))?,
             None => Vec::new(),
         };
         let ticks = match (&self.length, cues.last()) {
@@ -67,17 +75,37 @@ impl ScriptedRun {
                 ));
             }
         };
+        Ok(LoadedRun { bus, cues, ticks, script: script.to_owned(), realtime: self.realtime })
+    }
+}
 
+/// A [`ScriptedRun`] whose script has been read.
+pub struct LoadedRun {
+    bus: Bus,
+    cues: Vec<Cue>,
+    ticks: u64,
+    script: PathBuf,
+    realtime: bool,
+}
+
+impl LoadedRun {
+    /// See [`ScriptedRun::record`].
+    pub fn record(
+        self,
+        recorder: RecorderBuilder,
+        mut progress: impl FnMut(u64, u64) -> ControlFlow<()>,
+    ) -> Result<Recorded, ExchangeError> {
+        let Self { mut bus, cues, ticks, script, realtime } = self;
         let recorder = recorder.attach(&mut bus).map_err(ReplayError::from)?;
         let mut cues = cues.into_iter().peekable();
         let mut inputs = 0;
         let started = Instant::now();
         for tick in (0..ticks).take_while(|&tick| progress(tick, ticks).is_continue()) {
-            if self.realtime {
+            if realtime {
                 std::thread::sleep(bus.time().saturating_sub(started.elapsed()));
             }
             while let Some(cue) = cues.next_if(|cue| cue.tick == tick) {
-                cue.send(&bus).map_err(ExchangeError::in_file(script))?;
+                cue.send(&bus).map_err(ExchangeError::in_file(&script))?;
                 inputs += 1;
             }
             step_headless(&mut bus)?;

@@ -24,6 +24,11 @@ impl OrderFreeHashes {
         self.parts.entry(part).or_default().push((tick, hash));
     }
 
+    /// Drops the hashes of the parts that are not wanted.
+    pub fn retain_parts(&mut self, is_wanted: impl Fn(usize) -> bool) {
+        self.parts.retain(|&part, _| is_wanted(part));
+    }
+
     /// Whether it has none.
     pub fn is_empty(&self) -> bool {
         self.parts.is_empty()

@@ -19,6 +19,12 @@ const CACHED_SLOTS: usize = 4096;
 #[derive(Clone, Copy)]
 pub struct SenderCode(u32);
 
+/// The actors that some values refer to.
+pub(crate) fn actors_in(values: &Columns) -> impl Iterator<Item = ActorId> {
+    let references = values.shapes().iter().filter(|shape| shape.kind == Kind::Actor);
+    references.flat_map(|shape| u64::from_column(&shape.numbers)).map(ActorId::from_bits)
+}
+
 /// See the module's documentation.
 pub struct TickBlockBuilder {
     block: TickBlock,
@@ -184,14 +190,21 @@ impl TickBlockBuilder {
         self.names.entry(actor).or_insert_with(|| name.clone());
     }
 
+    /// Adds a message of another block to the tick begun last.
+    pub fn copy_message(&mut self, source: &mut TickBlock, slot: Slot) -> crate::error::Result<()> {
+        let stream = self.stream(source.type_name(slot.stream));
+        let about = source.actor(slot);
+        let sender = self.sender(source.sender(slot), about);
+        self.values(stream).push_row(source.values(slot.stream)?, slot.row as usize)?;
+        self.push_envelope(stream, slot.offset, sender, about, source.cause_distance(slot));
+        Ok(())
+    }
+
     /// Adds a tick of another block, whole.
     pub fn copy_tick(&mut self, source: &mut TickBlock, tick: u64) -> crate::error::Result<()> {
         self.begin_tick(source.info(tick), source.hashes(tick));
-        for slot in source.messages(tick).map(|index| source.slot(index)).collect::<Vec<_>>() {
-            let (stream, about) = (self.stream(source.type_name(slot.stream)), source.actor(slot));
-            let sender = self.sender(source.sender(slot), about);
-            self.values(stream).push_row(source.values(slot.stream)?, slot.row as usize)?;
-            self.push_envelope(stream, slot.offset, sender, about, source.cause_distance(slot));
+        for index in source.messages(tick) {
+            self.copy_message(source, source.slot(index))?;
         }
         source.externals(tick).for_each(|external| self.push_external(external.clone()));
         Ok(())
@@ -200,11 +213,8 @@ impl TickBlockBuilder {
     /// Names the actors that envelopes and values mention, so that the block can be read alone.
     pub fn finish(mut self, name_of: impl Fn(ActorId) -> Option<Arc<str>>) -> TickBlock {
         let block = &mut self.block;
-        let shapes = block.streams.iter().filter_map(Stream::unpacked).flat_map(Columns::shapes);
-        let in_values = shapes
-            .filter(|shape| shape.kind == Kind::Actor)
-            .flat_map(|shape| u64::from_column(&shape.numbers));
-        let mentioned = block.actors.iter().copied().chain(in_values.map(ActorId::from_bits));
+        let in_values = block.streams.iter().filter_map(Stream::unpacked).flat_map(actors_in);
+        let mentioned = block.actors.iter().copied().chain(in_values);
         let mut names = FxHashMap::default();
         for actor in mentioned {
             if !names.contains_key(&actor) {

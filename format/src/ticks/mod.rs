@@ -9,6 +9,7 @@ use std::sync::Arc;
 use afteraction_core::events::Named;
 use afteraction_core::value::Columns;
 use afteraction_core::{ActorId, Sender};
+pub(crate) use builder::actors_in;
 pub use builder::{SenderCode, TickBlockBuilder};
 
 use crate::error::Result;

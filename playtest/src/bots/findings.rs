@@ -21,7 +21,7 @@ const ONE_SPOT: f32 = 2.0;
 const ONE_OPENING: f32 = 0.9;
 
 /// One thing that is wrong, as `findings.json` holds it.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 #[allow(missing_docs, reason = "the manual documents each key")]
 pub struct BotFinding {
     pub kind: &'static str,

@@ -7,8 +7,9 @@ use std::sync::Arc;
 use afteraction_cases::{claim_folder, json_text, render_page};
 use afteraction_core::Bus;
 use afteraction_core::access::InspectBus;
+use afteraction_core::paths::without_absolute_paths;
 use afteraction_core::text::{inert_cell, printable, shell_word};
-use afteraction_store::{ReplayError, write_report_file};
+use afteraction_store::{ReplayError, path_from_here, path_in_report, report_base, write_report_file};
 use serde::Serialize;
 use serde_json::json;
 
@@ -22,7 +23,7 @@ const FOLDER: &str = "findings";
 const FILES: [&str; 4] = ["index.html", "findings.json", "findings.csv", "paths.csv"];
 
 /// How a playtest came out, as `findings.json` holds it.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct BotReport {
     /// The gravest kinds first.
     pub findings: Vec<BotFinding>,
@@ -118,23 +119,42 @@ pub(super) fn write_report(
         map::picture(survey, log, storey)?.save(out.join(FOLDER).join(format!("map-{}.png", storey + 1)))?;
         maps.push(map::overlay(world, log, &report.findings, storey, storeys));
     }
+    let passed_on = report.without_absolute_paths(out);
     let game = bus.game().name();
     let command =
         |finding: &BotFinding| format!("{} view {}", shell_word(game), shell_word(&finding.recording));
     let places =
         |finding: &BotFinding| [finding.position, finding.start].map(|[x, y, z]| format!("{x}, {y}, {z}"));
-    let rows = report
+    let rows = passed_on
         .findings
         .iter()
         .map(|finding| json!({ "finding": finding, "command": command(finding), "places": places(finding) }));
     let page = json!({ "game": game, "count": report.findings.len(), "summary": report.summary(), "rows": rows.collect::<Vec<_>>(), "maps": maps });
     render_page(&out.join("index.html"), include_str!("report.html"), page)?;
-    write_tables(out, &report.findings, log)?;
-    write_report_file(&out.join("findings.json"), json_text(&report))?;
+    write_tables(out, &passed_on.findings, log)?;
+    // A program opens what this names from where it runs.
+    let mut for_programs = passed_on;
+    for (finding, original) in for_programs.findings.iter_mut().zip(&report.findings) {
+        if let Some(path) = path_from_here(original.recording.as_ref()) {
+            finding.recording = path.to_string_lossy().into_owned();
+        }
+    }
+    write_report_file(&out.join("findings.json"), json_text(&for_programs))?;
     Ok(report)
 }
 
 impl BotReport {
+    /// As its files in the folder `out` have it.
+    fn without_absolute_paths(&self, out: &Path) -> Self {
+        let mut report = self.clone();
+        for finding in &mut report.findings {
+            finding.recording = path_in_report(finding.recording.as_ref(), out);
+            finding.description =
+                without_absolute_paths(&finding.description, report_base().as_deref()).into_owned();
+        }
+        report
+    }
+
     fn summary(&self) -> String {
         let Self { bots, bot_seconds, area, area_left_out, coverage, seed, shard: (index, count), .. } = self;
         let shard = if *count > 1 { format!(" in shard {index}/{count}") } else { String::new() };

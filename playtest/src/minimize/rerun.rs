@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use afteraction_core::access::{Inspect, Rerun};
-use afteraction_core::events::{Input, Named};
+use afteraction_core::events::{Input, Named, RESTORE};
 use afteraction_core::value::{Columns, Strictness};
 use afteraction_core::{ActorId, Bus, Snapshot};
 use afteraction_format::Crash;
@@ -48,7 +48,7 @@ impl Attempts {
     pub fn new(bus: Bus, recording: &Recording) -> Result<Self> {
         let (mut cursor, mut inputs, mut ticks, mut best) =
             (TickCursor::new(recording), Vec::new(), Vec::new(), Vec::new());
-        for tick in recording.start()..recording.end() {
+        for tick in bus.recorded_tick()..recording.end() {
             for index in cursor.block(tick)?.messages(tick) {
                 let (block, slot) = (cursor.current(), cursor.current().slot(index));
                 let Some(peer) = block.peer(slot) else { continue };
@@ -67,7 +67,12 @@ impl Attempts {
             best.push(Step::Tick(ticks.len()));
             ticks.push((
                 cursor.current().info(tick).dt_ns,
-                cursor.current().externals(tick).cloned().collect(),
+                cursor
+                    .current()
+                    .externals(tick)
+                    .filter(|external| external.name != RESTORE)
+                    .cloned()
+                    .collect(),
             ));
         }
         Ok(Self { runner: Runner::new(bus)?, inputs, ticks, best, snapshots: BTreeMap::new() })

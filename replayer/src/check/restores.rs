@@ -30,7 +30,7 @@ fn digest(bus: &Bus) -> Result<(u64, Vec<Option<u64>>)> {
 /// The first finding before `end`.
 pub(super) fn hunt(replay: &Replay, end: u64) -> Result<Option<Finding>> {
     let mut straight = replay.simulation()?;
-    let start = straight.bus.tick();
+    let start = straight.bus.recorded_tick();
     let mut shadows =
         LIVES.iter().map(|&life| Ok((life, start, replay.simulation()?))).collect::<Result<Vec<_>>>()?;
     for tick in start..end {
@@ -61,7 +61,7 @@ fn restore(shadow: &mut Engine, straight: &Bus) -> Result<Option<Finding>> {
     if straight.is_poisoned() {
         return Ok(None);
     }
-    let (keyframe, tick) = (straight.keyframe()?, straight.tick());
+    let (keyframe, tick) = (straight.keyframe()?, straight.recorded_tick());
     match shadow.restore(&keyframe) {
         Err(ReplayError::Bus(BusError::Unreadable { cause, .. })) => {
             let is_unreadable = |saved: &&SavedPart| {
@@ -114,7 +114,7 @@ fn explain(replay: &Replay, restored_at: u64, straight: &Bus, shadow: &Bus) -> R
         let mut trial = replay.simulation()?;
         trial.run_until(restored_at)?;
         trial.bus.reload_in_place(name)?;
-        trial.run_until(straight.tick())?;
+        trial.run_until(straight.recorded_tick())?;
         if digest(&trial.bus)? != expected {
             culprit = Some(name.to_owned());
             break;
@@ -133,5 +133,5 @@ fn explain(replay: &Replay, restored_at: u64, straight: &Bus, shadow: &Bus) -> R
     }
     let difference = spot.filter(|spot| spot.name == part).map(|spot| spot.difference);
     let diagnosis = known.map_or(Diagnosis::UnsavedField, |(diagnosis, _)| diagnosis);
-    Ok(Finding { diagnosis, tick: straight.tick() - 1, part, difference, observed })
+    Ok(Finding { diagnosis, tick: straight.recorded_tick() - 1, part, difference, observed })
 }

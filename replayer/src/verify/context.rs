@@ -26,11 +26,16 @@ pub(super) fn differences(engine: &Engine) -> Result<Vec<String>> {
         compare(&format!("setup {field}"), &side_text(a), &side_text(b));
         ControlFlow::Continue(())
     });
-    let first_keyframe = recording.keyframe_at(engine.bus.tick())?;
+    let first_keyframe = recording.keyframe_at(engine.bus.recorded_tick())?;
     for recorded in first_keyframe.iter().flat_map(|keyframe| &keyframe.assets) {
         let asset = engine.bus.assets().find(|asset| asset.name == recorded.name);
         let replayed = asset.map_or("nothing".to_owned(), |asset| format!("{:016x}", asset.fingerprint));
         compare(&format!("asset {}", recorded.name), &format!("{:016x}", recorded.fingerprint), &replayed);
+    }
+    if !recording.withheld_paths().is_empty() {
+        lines.push(
+            "the recording is a copy made for others, so a difference may come from what it lacks".to_owned(),
+        );
     }
     Ok(lines)
 }

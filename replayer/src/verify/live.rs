@@ -37,6 +37,7 @@ impl LiveRun {
     pub fn new(engine: Engine) -> Self {
         let catalog = engine.bus.catalog();
         let mut header = engine.recording.header().clone();
+        header.privacy.withheld.clear();
         header.types = catalog.messages.iter().map(|message| message.name.to_string()).collect();
         header.parts = catalog.parts.iter().map(|part| part.name.to_string()).collect();
         for name in header.omissions.types.iter_mut().chain(&mut header.omissions.actors) {
@@ -55,8 +56,13 @@ impl LiveRun {
 
     /// Starts afresh after the state has jumped.
     pub fn resume(&mut self) {
-        self.directory = Directory::new(&self.engine.bus, &self.header.omissions);
+        self.follow_actors();
         self.tracker = Tracker::new(&self.engine.bus);
+    }
+
+    /// Takes note of the actors of a state that no tick has led to.
+    pub fn follow_actors(&mut self) {
+        self.directory = Directory::new(&self.engine.bus, &self.header.omissions);
     }
 
     /// The hashes of the parts after the tick that has just run.
@@ -67,7 +73,7 @@ impl LiveRun {
 
     /// Ends a window of digests at the present tick, and begins the next.
     pub fn close_window(&mut self) {
-        let ticks = self.tracker.window_start()..self.engine.bus.tick();
+        let ticks = self.tracker.window_start()..self.engine.bus.recorded_tick();
         if !ticks.is_empty() {
             self.closed = Some((ticks.clone(), self.tracker.close_window(ticks.end)));
         }
@@ -105,7 +111,7 @@ impl Run for LiveRun {
 
     fn part(&mut self, part: usize, state_tick: u64) -> Result<Option<PartValue<'_>>> {
         let (bus, packed) = (&self.engine.bus, &mut self.packed[part]);
-        if state_tick != bus.tick() {
+        if state_tick != bus.recorded_tick() {
             return Ok(None);
         }
         if packed.state_tick.replace(state_tick) != Some(state_tick) {
@@ -133,7 +139,7 @@ impl Run for LiveRun {
     }
 
     fn changed_fields(&self, part: usize) -> Vec<Path> {
-        self.tracker.changed_fields(part, self.engine.bus.tick().saturating_sub(1))
+        self.tracker.changed_fields(part, self.engine.bus.recorded_tick().saturating_sub(1))
     }
 
     fn facts(&mut self, subject: Subject, values: &Columns) -> TypeFacts {

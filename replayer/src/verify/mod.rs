@@ -47,7 +47,7 @@ pub(crate) fn run(engine: Engine, progress: &mut dyn FnMut(u64)) -> Result<Verdi
         keyframes: recording.keyframes().collect(),
         window_end: None,
         ticks_checked: 0,
-        unreached: Vec::from_iter(Some(recording.start()..live.engine.bus.tick())),
+        unreached: Vec::from_iter(Some(recording.start()..live.engine.bus.recorded_tick())),
         ticks_without_messages: 0,
         replayed_crash: None,
         recording,
@@ -68,7 +68,7 @@ impl Verification {
     }
 
     fn tick(&self) -> u64 {
-        self.live.engine.bus.tick()
+        self.live.engine.bus.recorded_tick()
     }
 
     /// Past a difference, it goes on only while digests may yet name its field.
@@ -84,7 +84,7 @@ impl Verification {
             match self.check_tick(has_differed) {
                 Ok(()) => self.ticks_checked += u64::from(!has_differed),
                 Err(_) if has_differed => break,
-                Err(ReplayError::Gap { ticks }) if self.resume_from(ticks.end)? => {}
+                Err(ReplayError::Gap { ticks }) if self.resume_from(&ticks)? => {}
                 Err(ReplayError::Gap { .. }) => break,
                 Err(error) => return Err(error),
             }
@@ -101,7 +101,10 @@ impl Verification {
         }
         // A process that was killed outright leaves no record of why its last tick is its last.
         let is_cut_short = info.lacks_derived && tick + 1 == self.recording.end();
-        match self.live.engine.run_tick() {
+        if self.live.engine.begin_tick()? {
+            self.live.follow_actors();
+        }
+        match self.live.engine.run_begun_tick() {
             Err(ReplayError::Crashed(crash)) if !has_differed => {
                 self.replayed_crash = Some(crash);
                 if !info.died && !is_cut_short {
@@ -144,15 +147,19 @@ impl Verification {
     }
 
     /// Goes on from the first keyframe after lost ticks, if there is one that the game can be given.
-    fn resume_from(&mut self, tick: u64) -> Result<bool> {
+    fn resume_from(&mut self, lost: &Range<u64>) -> Result<bool> {
+        // A tick that has lost only the state that it starts from is no gap of the file's.
+        let is_gap = self.recording.gaps().any(|gap| gap == *lost);
+        let first_unreached = if is_gap { lost.end } else { lost.start };
         self.comparing(|comparer, runs| comparer.settle(runs, u64::MAX))?;
-        let keyframe = match self.keyframes.range(tick..).next() {
+        let keyframe = match self.keyframes.range(lost.end..).next() {
             Some(&next) if self.live.engine.bus.unsaved_part().is_none() => {
                 self.recording.keyframe_at(next)?
             }
             _ => None,
         };
-        self.unreached.push(tick..keyframe.as_ref().map_or(self.recording.end(), |keyframe| keyframe.tick));
+        self.unreached
+            .push(first_unreached..keyframe.as_ref().map_or(self.recording.end(), |keyframe| keyframe.tick));
         let Some(keyframe) = keyframe else { return Ok(false) };
         self.live.engine.restore_stored(keyframe)?;
         self.live.resume();
@@ -178,6 +185,7 @@ impl Verification {
             incomplete: report.incomplete,
             notes: report.notes,
             warnings: report.warnings,
+            is_crash_message_withheld: self.recording.withheld_paths().iter().any(|path| path == "aa.crash"),
         };
         // A first state that differs leaves no tick to check, and is an answer all the same.
         verdict.incomplete.retain(|it| it.kind != ShortfallKind::NothingToCompare || verdict.first.is_none());

@@ -38,6 +38,7 @@ pub struct Verdict {
     pub notes: Vec<String>,
     /// Rules that matched nothing.
     pub warnings: Vec<String>,
+    pub(super) is_crash_message_withheld: bool,
 }
 
 impl Verdict {
@@ -61,25 +62,21 @@ impl Verdict {
     /// no answer without a recorded crash in a tick, or if the replay differed before it.
     pub fn crash_recurred(&self) -> Option<bool> {
         let recorded = self.recorded_crash.as_ref().filter(|crash| crash.in_tick && self.first.is_none())?;
-        Some(
-            self.replayed_crash
-                .as_ref()
-                .is_some_and(|again| (again.tick, &again.message) == (recorded.tick, &recorded.message)),
-        )
+        // A message that a copy for others has had cut no longer tells, but its place does.
+        let is_same = |again: &Crash| match self.is_crash_message_withheld {
+            true => again.location == recorded.location,
+            false => again.message == recorded.message,
+        };
+        Some(self.replayed_crash.as_ref().is_some_and(|again| again.tick == recorded.tick && is_same(again)))
     }
 }
 
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ticks = format!("{} tick{}", self.ticks_checked, if self.ticks_checked == 1 { "" } else { "s" });
         match &self.first {
-            None if self.incomplete.is_empty() => {
-                write!(f, "{} ticks checked, and all match the recording", self.ticks_checked)?
-            }
-            None => write!(
-                f,
-                "incomplete: nothing differs in what could be compared of {} ticks",
-                self.ticks_checked
-            )?,
+            None if self.incomplete.is_empty() => write!(f, "{ticks} checked, and all match the recording")?,
+            None => write!(f, "incomplete: nothing differs in what could be compared of {ticks}")?,
             Some(first) => {
                 write!(f, "first diverged in tick {}", first.tick)?;
                 first.until.iter().try_for_each(|until| write!(f, " or a later one, up to tick {until}"))?;
@@ -87,7 +84,7 @@ impl fmt::Display for Verdict {
                     .since
                     .iter()
                     .try_for_each(|since| write!(f, " or an earlier one, from tick {since}"))?;
-                write!(f, " ({} ticks checked)", self.ticks_checked)?;
+                write!(f, " ({ticks} checked)")?;
                 first.write_details(f)?;
             }
         }

@@ -85,8 +85,8 @@ fn a_killed_log_is_compared_up_to_its_last_message() {
     play(&mut bus, 1000);
     let unclosed = Recording::open(folder.path().join("log.aarec")).unwrap();
     let against = |odd_tick| diff(&record(&log, |bus| play(bus, odd_tick)), &unclosed, "");
-    assert_eq!(against(1000).outcome(), Outcome::Incomplete, "{}", against(1000));
-    assert_eq!(against(59).first.unwrap().tick, 59);
+    assert_eq!(against(1000).outcome(), Outcome::Same, "{}", against(1000));
+    assert_eq!(against(99).first.unwrap().tick, 99);
 }
 
 #[test]

@@ -160,7 +160,13 @@ fn positions(snapshot: &Snapshot, path: &str) -> Result<Vec<Trail>> {
             let position = actor.get(path)?;
             let points = vec![point(fields::axes(position)?.iter().map(|step| position.get(step)))?];
             let (actor, is_named) = (id.as_key().into_owned(), id.as_str().is_some());
-            Some(Trail { actor, is_named, group: group.to_string(), points, earliest_tick: snapshot.tick() })
+            Some(Trail {
+                actor,
+                is_named,
+                group: group.to_string(),
+                points,
+                earliest_tick: snapshot.recorded_tick(),
+            })
         }));
     }
     Ok(trails)
@@ -181,7 +187,7 @@ impl Samples {
             .range_mut(first..next.clamp(first + 1, end))
             .for_each(|(_, sample)| *sample = Some(Vec::new()));
         for snapshot in states {
-            self.by_tick.insert(snapshot.tick(), Some(positions(&snapshot, path)?));
+            self.by_tick.insert(snapshot.recorded_tick(), Some(positions(&snapshot, path)?));
         }
         Ok(self.by_tick.values().all(Option::is_some))
     }
@@ -198,15 +204,19 @@ fn from_states(source: &Source, query: &MapQuery) -> Result<Map> {
     let mut trails = positions(&latest, path)?;
     let every =
         query.trail.div_ceil(POINTS_PER_TRAIL.min((MAX_POINTS / trails.len().max(1)) as u64).max(1)).max(1);
-    let start = latest.tick().saturating_sub(query.trail).next_multiple_of(every).min(latest.tick());
+    let start = latest
+        .recorded_tick()
+        .saturating_sub(query.trail)
+        .next_multiple_of(every)
+        .min(latest.recorded_tick());
     let mut samples = lock(&source.trail_samples);
-    let is_partial = !samples.fill(source, path, start..latest.tick(), every)?;
+    let is_partial = !samples.fill(source, path, start..latest.recorded_tick(), every)?;
     let index: BTreeMap<_, _> = trails.iter().map(|trail| trail.actor.clone()).zip(0..).collect();
     let earlier = samples.by_tick.values().rev().map_while(Option::as_ref);
     for Trail { actor, points, .. } in earlier.flatten() {
         index.get(actor).into_iter().for_each(|&at: &usize| trails[at].points.extend(points.clone()));
     }
-    Ok(Map { tick: latest.tick(), trails, is_partial })
+    Ok(Map { tick: latest.recorded_tick(), trails, is_partial })
 }
 
 pub(crate) fn trails(viewer: &Viewer, query: MapQuery) -> Result<Map> {

@@ -99,7 +99,7 @@ fn add_states(peaks: &mut Peaks, source: &Source, path: &str, ticks: Range<u64>)
     while from < ticks.end && Instant::now() < deadline {
         let (states, next) = state::batch(source, Panel::Plots, from..ticks.end, 1)?;
         for snapshot in states {
-            peaks.add(snapshot.tick(), snapshot.to_value(|part| path.starts_with(part))?.get(path));
+            peaks.add(snapshot.recorded_tick(), snapshot.to_value(|part| path.starts_with(part))?.get(path));
         }
         from = next;
     }

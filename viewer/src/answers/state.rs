@@ -113,8 +113,9 @@ pub(crate) fn tree(viewer: &Viewer, query: StateQuery) -> Result<StateTree> {
         |tick: u64| tick.checked_add_signed(viewer.shift_of(query.side ^ 1) - viewer.shift_of(query.side));
     let other = viewer.sources.get(query.side ^ 1).zip(in_other(query.tick));
     let other = other.map(|(other, tick)| moment(other, tick, query.simulate)).transpose()?;
-    let other =
-        other.and_then(|other| other.now).filter(|other| Some(other.tick()) == tick.and_then(in_other));
+    let other = other
+        .and_then(|other| other.now)
+        .filter(|other| Some(other.recorded_tick()) == tick.and_then(in_other));
     let value = |snapshot: Option<Snapshot>| snapshot.map(|snapshot| snapshot.to_value(|_| true)).transpose();
     let mut values: [Option<Value>; 3] = [value(now)?, value(before)?, value(other)?];
     if let Some(Value::Struct(parts)) = &mut values[0] {
@@ -163,6 +164,6 @@ pub(crate) fn batch(
             }
         }
     }
-    let next = states.last().map_or(u64::MAX, |last| last.tick() + 1);
+    let next = states.last().map_or(u64::MAX, |last| last.recorded_tick() + 1);
     Ok((states, next))
 }

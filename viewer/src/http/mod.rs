@@ -14,7 +14,7 @@ use std::time::Duration;
 
 use afteraction_capture::CaptureJob;
 use afteraction_replayer::Replay;
-use guard::Guard;
+use guard::{Guard, TICKET_ROUTE};
 use http_body_util::{BodyExt, Limited};
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
@@ -37,7 +37,7 @@ pub struct Server {
 }
 
 impl Server {
-    /// Takes a port, or any free one for 0. Beyond loopback, reading needs the token in the address too.
+    /// Takes a port, or any free one for 0.
     pub fn bind(host: IpAddr, port: u16) -> Result<Self, ViewerError> {
         let bind = || {
             let listener = TcpListener::bind((host, port))?;
@@ -54,9 +54,18 @@ impl Server {
     ///
     /// The token is in the fragment, which a browser sends to no server and puts in no referrer.
     pub fn url(&self) -> String {
+        format!("{}#token={}", self.origin(), self.guard.token())
+    }
+
+    /// An address that works once, for a browser's command line, which every user of the machine can read.
+    pub fn single_use_url(&self) -> io::Result<String> {
+        Ok(format!("{}#ticket={}", self.origin(), self.guard.issue_ticket()?))
+    }
+
+    fn origin(&self) -> String {
         let ip =
             if self.address.ip().is_unspecified() { Ipv4Addr::LOCALHOST.into() } else { self.address.ip() };
-        format!("http://{}/#token={}", SocketAddr::new(ip, self.address.port()), self.guard.token())
+        format!("http://{}/", SocketAddr::new(ip, self.address.port()))
     }
 
     /// Serves on another thread, and returns the job by which the game's renderer draws the frames that the page wants.
@@ -119,6 +128,12 @@ async fn answer(shared: Arc<(Guard, Viewer)>, request: Request<Incoming>) -> Rep
     let (head, body) = request.into_parts();
     if let Err(problem) = shared.0.check(&head) {
         return Reply::error(StatusCode::FORBIDDEN, problem);
+    }
+    if head.uri.path() == TICKET_ROUTE {
+        return match shared.0.redeem(&head) {
+            Ok(token) => Reply::ok("text/plain", token.as_bytes().to_vec()),
+            Err(problem) => Reply::error(StatusCode::FORBIDDEN, problem),
+        };
     }
     if let Some(asset) = assets::find(head.uri.path()).filter(|_| head.method.is_safe()) {
         return asset;

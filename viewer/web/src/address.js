@@ -1,6 +1,6 @@
 // Keeps the moment and the selection in the address, so that a link or a reload brings them back.
 
-import { takeToken } from "./api.js";
+import { readKey, takeToken } from "./api.js";
 import { clamp, extent, update, view, watch } from "./store.js";
 
 /** Browsers limit how often the address may change. */
@@ -63,6 +63,7 @@ function fragment() {
     ["all", filter.all ? "1" : ""],
     ...view.plots.map((plot) => ["plot", writePlot(plot)]),
     ["map", position ? writePlot({ field: position, actor: "" }) : ""],
+    ["key", readKey()],
   ];
   return `#${new URLSearchParams(entries.filter(([, value]) => value))}`.replaceAll("%2F", "/");
 }

@@ -3,10 +3,22 @@
 import { toast } from "./dom.js";
 import { ownQuestion, pageAnswer } from "./lining.js";
 
-/** The token leaves the address at once, so that a copied link does not carry the right to write. */
+/** The token's first half lets a page read. Only that stays in the address, so a copied link cannot write. */
+export const readKey = () => (sessionStorage.getItem("token") ?? "").slice(0, 32);
+
 export function takeToken() {
-  const token = new URLSearchParams(location.hash.slice(1)).get("token");
+  const given = new URLSearchParams(location.hash.slice(1));
+  const key = given.get("key");
+  const token = given.get("token") ?? (key === readKey() ? null : key);
   if (token) sessionStorage.setItem("token", token);
+}
+
+/** A browser that `view` starts is given a ticket, which is good for the token once. */
+export async function redeemTicket() {
+  const ticket = new URLSearchParams(location.hash.slice(1)).get("ticket");
+  if (!ticket) return;
+  const response = await fetch("api/token", { method: "POST", headers: { "x-afteraction-token": ticket } });
+  if (response.ok) sessionStorage.setItem("token", await response.text());
 }
 
 /** @param {string} url @param {RequestInit} init */

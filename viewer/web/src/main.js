@@ -1,7 +1,7 @@
 // Starts every part of the page, once the server has said what there is to show.
 
 import { startAddress } from "./address.js";
-import { takeToken } from "./api.js";
+import { redeemTicket, takeToken } from "./api.js";
 import { startDetails } from "./details.js";
 import { startDifferences } from "./differences.js";
 import { startFilter } from "./filter.js";
@@ -19,6 +19,7 @@ import { update } from "./store.js";
 import { startTimeline } from "./timeline.js";
 import { startTransport } from "./transport.js";
 
+await redeemTicket();
 takeToken();
 await connect();
 

@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
+import { delimiter, join } from "node:path";
 import { test } from "node:test";
-import { attempt, importLog, node, open, run, serve, view } from "./support.js";
+import { attempt, eventually, folder, importLog, node, open, run, serve, start, view } from "./support.js";
 
 const markup = (name) => `<img src=x onerror=${name}>`;
 const [FILE, OTHER] = [`${markup("file")}.aarec`, "other.aarec"];
@@ -16,6 +18,8 @@ importLog(FILE, [line(markup("string"))]);
 importLog(OTHER, [line(markup("other"))]);
 run("afteraction", "tag", FILE, "--tick", 3, markup("tag"));
 const tags = () => run("afteraction", "info", FILE)[0].tags.map(({ name }) => name);
+
+const withToken = (address) => ({ "x-afteraction-token": address.split("#token=")[1] ?? "" });
 
 /** Sends the path and headers as they are, to the server of `url`. */
 async function send(url, path, headers = {}, body = undefined) {
@@ -54,21 +58,23 @@ test("another host or origin is refused", async (t) => {
     [{ origin: "null" }, 403],
     [{ "sec-fetch-site": "cross-site" }, 403],
   ]) {
-    assert.equal((await send(url, "/api/status", headers)).statusCode, status, JSON.stringify(headers));
+    const response = await send(url, "/api/status", { ...withToken(url), ...headers });
+    assert.equal(response.statusCode, status, JSON.stringify(headers));
   }
   assert.equal((await send(url, "/", { host: "game.example" })).statusCode, 403);
   assert.match((await send(url, "/")).headers["content-security-policy"], /default-src 'none'; script-src 'self';/);
 });
 
-test("writing needs the token of the running server", async (t) => {
+test("reading and writing need the token of the running server, and a copied link only reads", async (t) => {
   const [{ url }, other] = [await serve(t, "afteraction", FILE), await serve(t, "afteraction", FILE)];
   const mark = { side: 0, tick: 3, name: "written", note: "" };
-  const withToken = (address) => ({ "x-afteraction-token": address.split("#token=")[1] ?? "" });
   for (const headers of [{}, withToken(""), withToken(other.url), withToken(url.slice(0, -1))]) {
+    assert.equal((await send(url, "/api/status", headers)).statusCode, 403);
+    assert.equal((await send(url, "/api/token", headers, {})).statusCode, 403);
     assert.equal((await send(url, "/api/tag", headers, mark)).statusCode, 403);
     assert.equal((await send(url, "/api/clip", headers, { mark, from: 3, to: 4 })).statusCode, 403);
   }
-  const page = await open(t, new URL(url).origin);
+  const page = await open(t, (await open(t, url)).url());
   await page.keyboard.press("m");
   await page.fill("#mark-name", "written");
   await page.click("#add-tag");
@@ -78,13 +84,29 @@ test("writing needs the token of the running server", async (t) => {
   assert(tags().includes("written"));
 });
 
+test("the address on a browser's command line works once", async (t) => {
+  const opened = join(folder, "opened");
+  writeFileSync(join(folder, "xdg-open"), `#!/bin/sh\nprintf %s "$1" > '${opened}'\n`, { mode: 0o700 });
+  const path = process.env.PATH;
+  process.env.PATH = folder + delimiter + path;
+  start(t, "afteraction", "view", FILE);
+  process.env.PATH = path;
+  await eventually(() => readFileSync(opened, "utf8"), /#ticket=\w+$/);
+  const url = readFileSync(opened, "utf8");
+  await (await open(t, url)).isAt(3);
+  const ticket = { "x-afteraction-token": url.split("=")[1] };
+  assert.equal((await send(url, "/api/token", ticket, {})).statusCode, 403);
+  assert.equal((await send(url, "/api/status", ticket)).statusCode, 403);
+});
+
 test("only the page and the named recordings are served", async (t) => {
   const { url } = await serve(t, "afteraction", FILE);
   for (const path of [`/${OTHER}`, "/log.jsonl", `/../${OTHER}`, `/%2e%2e/${OTHER}`, "/api/", "/api/tag"]) {
-    assert.equal((await send(url, path)).statusCode, 404, path);
+    assert.equal((await send(url, path, withToken(url))).statusCode, 404, path);
   }
   for (const question of ['{"side":1,"text":"3"}', '{"side":-1}', "{"]) {
-    assert.equal((await send(url, `/api/position?q=${encodeURIComponent(question)}`)).statusCode, 400, question);
+    const response = await send(url, `/api/position?q=${encodeURIComponent(question)}`, withToken(url));
+    assert.equal(response.statusCode, 400, question);
   }
 });
 

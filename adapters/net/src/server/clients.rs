@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use afteraction_core::value::Columns;
-use afteraction_core::{Observed, ObservedMessage, ValueError};
+use afteraction_core::{Observed, ObservedMessage, State, ValueError};
 use afteraction_format::Packet;
 
 use crate::Protocol;
@@ -11,10 +11,13 @@ use crate::inbox::{Inbox, rejections};
 use crate::link::Link;
 use crate::messages::{Disconnect, REFUSED};
 use crate::protocol::Route;
+use crate::remote::Remotes;
 
 pub(super) struct Peer {
     pub link: Link,
     pub inbox: Inbox,
+    /// The number by which a recording knows it, since ids start again with each run of the server.
+    pub connection: u64,
     /// For each route.
     pub knows: Vec<bool>,
     /// Its messages wait until the tick in which it joined has run, which gives it its agent.
@@ -48,10 +51,19 @@ impl Peer {
 pub(super) struct Clients {
     pub protocol: Protocol,
     pub peers: BTreeMap<u32, Peer>,
+    pub reviews_everything: bool,
 }
 
 impl Clients {
-    /// In a review, only the types that are meant for it go out, to everyone, and they wait for the scene.
+    /// For each client in a recorded state that is still connected, its present id by its id then.
+    pub fn still_here(&self, recorded: &State) -> BTreeMap<u32, u32> {
+        let present: BTreeMap<u64, u32> =
+            self.peers.iter().map(|(&id, peer)| (peer.connection, id)).collect();
+        let connected = recorded.try_get::<Remotes>().into_iter().flat_map(|remotes| &remotes.connected);
+        connected.filter_map(|(&then, joined)| Some((then, *present.get(&joined.connection)?))).collect()
+    }
+
+    /// In a review, only the types that are meant for it go out, and they wait for the scene.
     pub fn queue_tick<'a>(&mut self, tick: &Observed<'a>, is_review: bool) {
         let open = |message: ObservedMessage<'a>| {
             let is_wanted =
@@ -61,10 +73,17 @@ impl Clients {
         };
         let (messages, mut deliveries): (Vec<_>, _) =
             (tick.messages().filter_map(open).collect(), Vec::new());
-        for (index, (_, outgoing)) in messages.iter().enumerate() {
-            match outgoing.peers.filter(|_| !is_review) {
-                Some(ids) => deliveries.extend(ids.iter().map(|&id| (id, index as u32))),
-                None => deliveries.extend(self.peers.keys().map(|&id| (id, index as u32))),
+        let still_here = (is_review && !messages.is_empty()).then(|| self.still_here(tick));
+        for (index, (_, outgoing)) in (0u32..).zip(&messages) {
+            let delivery = |&id: &u32| (id, index);
+            match (&still_here, outgoing.peers) {
+                (Some(_), _) if self.reviews_everything => deliveries.extend(self.peers.keys().map(delivery)),
+                (Some(here), Some(ids)) => {
+                    deliveries.extend(ids.iter().filter_map(|id| here.get(id)).map(delivery))
+                }
+                (Some(here), None) => deliveries.extend(here.values().map(delivery)),
+                (None, Some(ids)) => deliveries.extend(ids.iter().map(delivery)),
+                (None, None) => deliveries.extend(self.peers.keys().map(delivery)),
             }
         }
         // One packet at a time stays in the cache, however many clients there are.

@@ -65,8 +65,11 @@ impl Server {
         if !has(JOINED) || has(REVIEW) {
             return refuse("this bus is no server; call `Protocol::register_server` while building its game");
         }
-        let clients =
-            Rc::new(RefCell::new(Clients { protocol: endpoint.protocol.clone(), peers: Default::default() }));
+        let clients = Rc::new(RefCell::new(Clients {
+            protocol: endpoint.protocol.clone(),
+            peers: Default::default(),
+            reviews_everything: endpoint.reviews_everything,
+        }));
         let recordings = Recordings { folder: endpoint.recordings.clone(), current: None };
         let (mut admission, shared) = (Admission::new(endpoint, listener)?, Rc::downgrade(&clients));
         admission.last_peer = take_over(bus)?;
@@ -129,14 +132,14 @@ impl Server {
             }
             post(bus, peer, None, Joined { client: peer, version, connection })?;
             let (inbox, packet) = (Inbox::new(peer), Default::default());
-            peers.insert(peer, Peer { link, inbox, knows, is_new: true, packet });
+            peers.insert(peer, Peer { link, inbox, connection, knows, is_new: true, packet });
             self.intake.joins += 1;
         }
         Ok(())
     }
 
     fn receive(&mut self, bus: &Bus) -> Result<()> {
-        let Clients { protocol, peers } = &mut *self.clients.borrow_mut();
+        let Clients { protocol, peers, .. } = &mut *self.clients.borrow_mut();
         let (closed, mut refused) =
             (self.reviewer.as_ref().map(|_| "the server is showing a review"), Load::default());
         let load = if closed.is_some() { &mut refused } else { &mut self.intake.load };

@@ -60,7 +60,7 @@ impl Recordings {
         let folder = self.folder()?;
         std::fs::create_dir_all(folder)
             .or_else(|error| refuse(format!("cannot make the folder {folder:?}: {error}; choose another")))?;
-        self.current = Some((stem(name).to_owned(), Recorder::to_file(path).attach(bus)?));
+        self.current = Some((stem(name).to_owned(), Recorder::to_file(path).independent().attach(bus)?));
         Ok(())
     }
 

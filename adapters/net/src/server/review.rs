@@ -1,9 +1,9 @@
-//! After-action review: a replay of the server, shown to every client in place of the live game.
+//! After-action review: a replay of the server, shown to the clients in place of the live game.
 //!
 //! Clients get each remote actor's whole value whenever it changes, so a jump needs nothing special.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::rc::Rc;
 use std::time::Duration;
@@ -27,38 +27,48 @@ pub(super) struct Reviewer {
     pub player: Player,
     /// Why it has paused by itself, until the next jump.
     pub error: Option<String>,
-    /// What the clients in `watching` have.
-    shown: (Review, Scene),
-    watching: BTreeSet<u32>,
+    shown: Review,
+    /// The clients that have been shown anything, each with what it has.
+    watching: BTreeMap<u32, Rc<Scene>>,
 }
 
-/// `each` is told every actor's id and name.
-fn scene(protocol: &Protocol, state: &State, mut each: impl FnMut(afteraction_core::ActorId, &str)) -> Scene {
-    let mut scene = Scene::new();
-    for (index, mirror) in
-        protocol.routes.iter().enumerate().filter_map(|(index, route)| Some((index, route.mirror.as_ref()?)))
-    {
+/// Every remote actor, and the name of each that a peer is shown.
+fn survey(protocol: &Protocol, state: &State) -> (Scene, Vec<(u32, String)>) {
+    let mut all = Scene::new();
+    let mut seen = Vec::new();
+    let mirrors =
+        protocol.routes.iter().enumerate().filter_map(|(index, route)| Some((index, route.mirror.as_ref()?)));
+    for (index, mirror) in mirrors {
         for (id, name, value) in mirror(state) {
-            each(id, &name);
+            seen.extend(state.viewers(id).map(|peer| (peer, name.clone())));
             match value {
-                Ok(value) => _ = scene.insert(name, (index, value)),
+                Ok(value) => _ = all.insert(name, (index, value)),
                 Err(error) => tracing::warn!("{name:?} cannot be shown: {error}"),
             }
         }
     }
-    scene
+    (all, seen)
 }
 
-/// Who sees what in the live game.
-fn live_scenes(protocol: &Protocol, live: &State) -> BTreeMap<u32, Scene> {
-    let mut seen = Vec::new();
-    let all =
-        scene(protocol, live, |id, name| seen.extend(live.viewers(id).map(|peer| (peer, name.to_owned()))));
+/// Who sees what in a state, by the ids that peers have in it.
+fn own_scenes(protocol: &Protocol, state: &State) -> BTreeMap<u32, Scene> {
+    let (all, seen) = survey(protocol, state);
     let mut scenes = BTreeMap::<u32, Scene>::new();
     for (peer, name) in seen {
         scenes.entry(peer).or_default().extend(all.get(&name).map(|actor| (name, actor.clone())));
     }
     scenes
+}
+
+/// What each client may see of a recorded state. One that is not listed sees nothing.
+fn reviewed_scenes(clients: &Clients, recorded: &State) -> BTreeMap<u32, Rc<Scene>> {
+    if clients.reviews_everything {
+        let all = Rc::new(survey(&clients.protocol, recorded).0);
+        return clients.peers.keys().map(|&id| (id, all.clone())).collect();
+    }
+    let still_here = clients.still_here(recorded);
+    let scenes = own_scenes(&clients.protocol, recorded).into_iter();
+    scenes.filter_map(|(then, scene)| Some((*still_here.get(&then)?, Rc::new(scene)))).collect()
 }
 
 /// The packet that takes a client from one scene to another, or why there is none.
@@ -112,7 +122,7 @@ impl Reviewer {
             player,
             error: None,
             shown: Default::default(),
-            watching: BTreeSet::new(),
+            watching: BTreeMap::new(),
         })
     }
 
@@ -154,41 +164,37 @@ impl Reviewer {
         if let Err(error) = self.player.advance(elapsed) {
             tracing::warn!("{}", self.error.insert(format!("the review cannot go on: {error}")));
         }
-        let Clients { protocol, peers } = &mut *clients.borrow_mut();
-        let (review, has_newcomers) = (self.status(), peers.keys().any(|id| !self.watching.contains(id)));
-        if self.player.seek_target().is_some() || (review == self.shown.0 && !has_newcomers) {
+        let clients = &mut *clients.borrow_mut();
+        let review = self.status();
+        let has_newcomers = clients.peers.keys().any(|id| !self.watching.contains_key(id));
+        if self.player.seek_target().is_some() || (review == self.shown && !has_newcomers) {
             return;
         }
-        let now = scene(protocol, self.player.bus(), |_, _| {});
-        let mut live = if has_newcomers { live_scenes(protocol, live) } else { BTreeMap::new() };
-        // All who are watching with the same version get the same bytes.
+        let mut scenes = reviewed_scenes(clients, self.player.bus());
+        let Clients { protocol, peers, .. } = clients;
+        let mut live = if has_newcomers { own_scenes(protocol, live) } else { BTreeMap::new() };
+        // All who go from one scene to the same other, in the same version, get the same bytes.
         let mut shared = BTreeMap::new();
-        for (id, peer) in peers.iter_mut() {
-            if self.watching.contains(id) {
-                let same = shared.entry(peer.knows.clone());
-                send(
-                    peer,
-                    &review,
-                    same.or_insert_with_key(|knows| change(protocol, knows, &self.shown.1, &now)),
-                );
-            } else {
-                send(
-                    peer,
-                    &review,
-                    &change(protocol, &peer.knows, &live.remove(id).unwrap_or_default(), &now),
-                );
-            }
+        for (&id, peer) in peers.iter_mut() {
+            let before =
+                self.watching.entry(id).or_insert_with(|| Rc::new(live.remove(&id).unwrap_or_default()));
+            let now = scenes.entry(id).or_default();
+            let same = shared.entry((Rc::as_ptr(before), Rc::as_ptr(now), peer.knows.clone()));
+            let change = same.or_insert_with_key(|(.., knows)| change(protocol, knows, before, now));
+            send(peer, &review, change);
         }
-        (self.shown, self.watching) = ((review, now), peers.keys().copied().collect());
+        self.shown = review;
+        self.watching = scenes;
     }
 
     /// Gives each client back what it sees of the live game.
     pub fn end(self, live: &Bus, clients: &RefCell<Clients>) {
-        let Clients { protocol, peers } = &mut *clients.borrow_mut();
-        let mut live = live_scenes(protocol, live);
-        for (id, peer) in peers.iter_mut().filter(|(id, _)| self.watching.contains(id)) {
+        let Clients { protocol, peers, .. } = &mut *clients.borrow_mut();
+        let mut live = own_scenes(protocol, live);
+        for (id, shown) in &self.watching {
+            let Some(peer) = peers.get_mut(id) else { continue };
             let own = live.remove(id).unwrap_or_default();
-            send(peer, &Review::default(), &change(protocol, &peer.knows, &self.shown.1, &own));
+            send(peer, &Review::default(), &change(protocol, &peer.knows, shown, &own));
         }
     }
 }

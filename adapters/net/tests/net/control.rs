@@ -95,9 +95,9 @@ fn no_request_reaches_outside_the_folder_or_replaces_a_file() {
 }
 
 #[test]
-fn a_review_shows_everyone_the_recording_and_then_gives_back_the_live_game() {
+fn a_review_of_everything_shows_everyone_the_recording_and_then_gives_back_the_live_game() {
     let folder = tempfile::tempdir().unwrap();
-    let mut world = World::new(endpoint().recordings(folder.path()));
+    let mut world = World::new(endpoint().recordings(folder.path()).review_everything());
     world.join();
     world.ask(Request::Start("drill".into()));
     world.order([Order::Show]);
@@ -165,4 +165,49 @@ fn coming_and_going_during_a_review_holds_no_seat() {
     }
     world.ask(Request::EndReview);
     assert_says(journal(&world.bus), &["2 agent-2 Left", "4 agent-4 Left"]);
+}
+
+#[test]
+fn by_default_a_review_shows_each_client_only_what_it_was_shown() {
+    let folder = tempfile::tempdir().unwrap();
+    let sees = |world: &World| {
+        let balls = world.clients.iter().map(|(_, bus)| bus.actors::<Ball>().count());
+        balls.collect::<Vec<_>>()
+    };
+    let mut world = World::new(endpoint().recordings(folder.path()));
+    (0..2).for_each(|_| world.join());
+    world.ask(Request::Start("drill".into()));
+    world.order([Order::Show]);
+    world.ask(Request::Tag("shown".into()));
+    world.order([Order::Shout("to those present".into()), Order::Hide]);
+    world.ask(Request::Stop);
+    world.join();
+    world.ask(Request::Review("drill".into()));
+    world.ask(Request::Jump(Jump::NextTag));
+    assert_eq!(sees(&world), [1, 0, 0]);
+    world.ask(Request::Play);
+    world.run(20);
+    assert_eq!(sees(&world), [0, 0, 0]);
+    assert_eq!(
+        [0, 1, 2].map(|client| journal(world.client(client)).matches("those present").count()),
+        [3, 2, 0]
+    );
+
+    // Another run of the server gives the same ids to other people.
+    let mut world = World::new(endpoint().recordings(folder.path()));
+    world.join();
+    world.ask(Request::Review("drill".into()));
+    world.ask(Request::Jump(Jump::NextTag));
+    assert_eq!(sees(&world), [0]);
+}
+
+#[test]
+fn remote_control_records_beside_the_games_own_recorder() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut world = World::new(endpoint().recordings(folder.path()));
+    let own = Recorder::to_writer(std::io::sink()).attach(&mut world.bus).unwrap();
+    world.ask(Request::Start("drill".into()));
+    world.bus.input(afteraction::Control::Stop).unwrap();
+    world.run(2);
+    assert_eq!((world.ask(Request::Status).recorded_ticks, own.status().ticks), (5, 3));
 }

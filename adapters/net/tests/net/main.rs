@@ -2,6 +2,7 @@
 
 mod bridge;
 mod control;
+mod encryption;
 mod lag;
 mod lockstep;
 mod misbehaving;

@@ -125,6 +125,16 @@ impl Builder {
         self
     }
 
+    /// Marks data that a copy made for others leaves out, such as chat or a password.
+    ///
+    /// `path` names a message type, a part of the state, `setup`, `external.NAME` or `note.NAME`, and then any fields:
+    /// `chat`, `login.password`, `world.players.*.email`. The game's own recordings still hold it.
+    pub fn private(&mut self, path: &str) -> &mut Self {
+        self.check(check_name(path));
+        self.catalog.private.push(path.to_owned());
+        self
+    }
+
     /// Lowers the number of messages at which a tick counts as a storm, from 1,000,000.
     pub fn storm_limit(&mut self, messages_per_tick: usize) -> &mut Self {
         self.storm_limit = messages_per_tick.min(MAX_MESSAGES_PER_TICK);
@@ -243,6 +253,7 @@ impl Builder {
         check_distinct(self.catalog.messages.iter().map(|message| &*message.name))?;
         check_distinct(self.catalog.parts.iter().map(|part| &*part.name))?;
         check_distinct(self.assets.loaders.iter().map(|loader| &*loader.name))?;
+        self.catalog.check_private()?;
         let unregistered = self.routes.iter().filter(|(id, _)| !self.catalog.kinds.contains_key(id));
         match unregistered.map(|(_, route)| route.rust_type()).min() {
             Some(rust_type) => Err(BusError::Unregistered { rust_type, method: "message" }),
@@ -271,6 +282,7 @@ impl Builder {
             storm_limit: self.storm_limit,
             tick: 0,
             elapsed_ns: 0,
+            timeline: None,
             next_seq: 0,
             cells: self.cells,
             cell_of: self.cell_of,
@@ -279,7 +291,7 @@ impl Builder {
             random: Default::default(),
             assets: self.assets,
             running: Running::default(),
-            tap: None,
+            taps: Vec::new(),
             coverage: Default::default(),
             warned: Default::default(),
         };

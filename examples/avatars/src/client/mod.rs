@@ -99,6 +99,7 @@ impl Me {
 
 pub fn register(name: &str, is_bot: bool, game: &mut Builder) {
     protocol().register_client(game);
+    game.private("speech").private("heard");
     game.actor::<Loot>("loot");
     game.component("me", Me { name: name.to_owned(), ..Me::default() })
         .on(|me, _: &Joined, ctx| ctx.send(Request::LogOn(me.name.clone())))

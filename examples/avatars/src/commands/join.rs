@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use afteraction::{Recorder, Session};
-use afteraction_net::{Client, Endpoint, NetError, Tcp};
+use afteraction_net::{Client, Endpoint, Fingerprint, NetError, Tcp};
 use anyhow::{Result, bail};
 
 use super::{DEFAULT_PORT, in_real_time, random_seed};
@@ -22,6 +22,9 @@ pub struct Join {
     /// The server's secret
     #[arg(long, env = "AFTERACTION_TOKEN", hide_env_values = true)]
     token: Option<String>,
+    /// Connect only to the server with this fingerprint; by default, to the one that this address had first
+    #[arg(long, value_name = "HEX")]
+    fingerprint: Option<Fingerprint>,
     /// Record this client
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
@@ -48,14 +51,18 @@ pub fn check_admission(client: &Client, me: &Me) -> Result<(), NetError> {
     }
 }
 
-pub fn run(Join { address, name, token, record, force, bot, ticks, seed }: Join) -> Result<()> {
+pub fn run(Join { address, name, token, fingerprint, record, force, bot, ticks, seed }: Join) -> Result<()> {
     if let Some(file) = record.as_ref().filter(|file| file.exists() && !force) {
         bail!("{file:?} exists; choose another name, or add --force to replace it");
     }
     let setup = Setup { role: if bot { Role::Bot(name) } else { Role::Player(name) }, ..Setup::default() };
     let mut session = Session::from(game().start_with(&setup, seed.unwrap_or_else(random_seed))?);
     let endpoint = Endpoint::new(&protocol()).token(&token.unwrap_or_default());
-    let mut client = endpoint.join(Tcp::connect(address)?, session.bus_mut())?;
+    let connection = match fingerprint {
+        Some(fingerprint) => Tcp::connect_pinned(address, fingerprint)?,
+        None => Tcp::connect(address)?,
+    };
+    let mut client = endpoint.join(connection, session.bus_mut())?;
     record.map(|file| session.record(Recorder::to_file(file).overwrite(force))).transpose()?;
     if !bot {
         #[cfg(feature = "window")]

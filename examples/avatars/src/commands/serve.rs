@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::{DEFAULT_PORT, in_real_time, random_seed};
 use crate::{Setup, game, protocol};
 
-/// Run the world for others to join, until Ctrl-C. It prints its address first. Nothing is encrypted.
+/// Run the world for others to join, until Ctrl-C. It prints its address first, and beyond loopback its fingerprint.
 #[derive(clap::Parser)]
 pub struct Serve {
     /// The address to listen on; any but loopback needs --token
@@ -45,14 +45,17 @@ pub fn run(
     Serve { host, port, token, control_token, recordings, record, side, seed, ticks }: Serve,
 ) -> Result<()> {
     let mut bus = game().start_with(&Setup { side, ..Setup::default() }, seed.unwrap_or_else(random_seed))?;
-    let endpoint = Endpoint::new(&protocol()).token(&token.unwrap_or_default()).recordings(recordings);
-    let (endpoint, listener) = (
-        control_token.iter().fold(endpoint, |it, token| it.control_token(token)),
-        Tcp::listen_on((host, port).into())?,
-    );
-    let (address, mut server) = (listener.address(), endpoint.serve(listener, &mut bus)?);
+    // Nothing in this world is secret: the range of sight only saves traffic.
+    let endpoint = Endpoint::new(&protocol()).review_everything();
+    let endpoint = endpoint.token(&token.unwrap_or_default()).recordings(recordings);
+    let endpoint = control_token.iter().fold(endpoint, |it, token| it.control_token(token));
+    let listener = Tcp::listen_on((host, port).into())?;
+    let address = listener.address();
+    let fingerprint = listener.fingerprint();
+    let mut server = endpoint.serve(listener, &mut bus)?;
     record.map(|name| server.request(&mut bus, &Request::Start(name))).transpose()?;
     println!("{address}");
+    fingerprint.iter().for_each(|fingerprint| eprintln!("fingerprint {fingerprint}"));
     in_real_time(|elapsed| {
         Ok(server.advance(&mut bus, elapsed).map(|_| ticks.is_none_or(|ticks| bus.tick() < ticks))?)
     })?;

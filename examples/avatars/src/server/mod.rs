@@ -34,6 +34,7 @@ pub fn reckoned_figures(state: &State) -> Vec<(ActorId, Figure)> {
 
 pub fn register(setup: &Setup, game: &mut Builder) {
     protocol().register_server(game);
+    game.private("speech").private("heard");
     game.shared("grid", grid::Grid::new(setup)).shared("airtime", talk::Airtime::default());
     agent::register(game);
     avatar::register(game);

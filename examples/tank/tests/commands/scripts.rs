@@ -26,11 +26,12 @@ fn every_spelling_of_a_script_gives_the_same_inputs() {
         PLAIN.replace('\n', "\r").into(),
         utf16(&format!("\u{feff}{}", PLAIN.replace(',', "\t")), u16::to_le_bytes),
         utf16(&format!("\u{feff}{PLAIN}"), u16::to_be_bytes),
-        utf16(PLAIN, u16::to_le_bytes),
         format!("sep=;\n{}", PLAIN.replace(',', ";").replace('.', ",")).into(),
         PLAIN.to_uppercase().into(),
-        [b"Caf\xe9 run, take 2\n\n,,\n", PLAIN.replace('\n', ",\n\n").as_bytes()].concat(),
-        " Action , \"Key\" ,Time (s)\n release , w , 2.000\n press ,\"space\",\"1,5\"\nPress,W,.35".into(),
+        format!("Café run, take 2\n\n,,\n{}", PLAIN.replace('\n', ",\n\n")).into(),
+        "note,tick,key,action,peer\n#1 fan,21,W,press,\n# a comment\n\"two\nlines\",90,Space,press\n#2,120,W,release".into(),
+        "tick,key,action,note\n21,W,press,5\" nail\n#50,W,release\n# well, really\n90,Space,press\n120,W,release".into(),
+        " Action , \"Key\" ,Time (s)\n release , w , 2.0\n press ,\"space\",\"1,5\"\nPress,W,.35".into(),
         "tick,type,key,action\n21,key,W,press\n# the shot\n90.0,KEY,Space,press\n120,,W,release\n".into(),
         r#"{"time":0.35,"key":"W","action":"press"}
 
@@ -48,7 +49,15 @@ fn every_spelling_of_a_script_gives_the_same_inputs() {
 
 #[test]
 fn a_real_mistake_names_its_line_and_writes_nothing() {
-    let mistakes: [(&str, &[&str]); 10] = [
+    let mistakes: [(&str, &[&str]); 18] = [
+        ("note,tick,key,action\n\"go,5,W,press\nstop\",50,W,release\n", &["line 2", "quote"]),
+        ("tick,key,action\n\"1,000\",W,press\n", &["line 2", "ambiguous", "1000"]),
+        ("tick;key;action\n1.000;W;press\n", &["line 2", "ambiguous", "1000"]),
+        ("time,key,action\n\"1,500\",W,press\n", &["line 2", "ambiguous", "1500"]),
+        ("tick,key,action,note\n5,W,press,\"go on\n50,W,release,stop\n", &["line 2", "quote"]),
+        ("tick,key,action,note\n5,W,press,\"go\n50,W,release,\"stop\n", &["line 2", "quote"]),
+        ("tick,key,action,note\n5,W,press\n50,W,release,\"stop", &["line 3", "quote"]),
+        ("tick,key,action,note\n#REF!,W,press,\n", &["line 2", "#REF!"]),
         (
             "title\r\n\r\ntime,key,action\r\n\r\n1,W,press\r\n2,Q,press\r\n",
             &["line 6", "`key`", "\"Q\"", "choose from"],
@@ -69,4 +78,33 @@ fn a_real_mistake_names_its_line_and_writes_nothing() {
         shell.refuses("record -o a.aarec --inputs script", parts);
         assert!(!shell.path("a.aarec").exists());
     }
+}
+
+#[test]
+fn thousands_are_read_where_the_column_shows_that_they_are() {
+    let inputs = inputs_of(&Shell::new(), "tick,key,action\n50,W,press\n\"1,000\",W,release\n");
+    assert_eq!(inputs, json!([[50, "W", "press"], [1000, "W", "release"]]));
+}
+
+#[test]
+fn text_that_is_not_utf8_needs_its_encoding_named() {
+    let shell = Shell::new();
+    std::fs::create_dir(shell.path("case")).unwrap();
+    let russian = [b"\xc1\xee\xe9\n", PLAIN.as_bytes()].concat();
+    let wide: Vec<u8> = PLAIN.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (script, encoding) in [(russian, "windows-1251"), (wide, "UTF-16LE")] {
+        shell.write("case/script", script);
+        shell.refuses("record -o a.aarec --inputs case/script", &["line 1", "--encoding"]);
+        let line = format!("record -o a.aarec --inputs case/script --force --encoding {encoding}");
+        assert_eq!(shell.json(0, &line)["inputs"], 3);
+        std::fs::remove_file(shell.path("a.aarec")).unwrap();
+        shell.write("case/case.toml", "inputs = 'script'");
+        shell.refuses("accept case", &["`encoding` in a case"]);
+        shell.write("case/case.toml", format!("inputs = 'script'\nencoding = '{encoding}'"));
+        shell.text(0, "accept case");
+    }
+    shell.write("log", b"{\"tick\":0,\"type\":\"say\",\"value\":\"\xc1\xee\xe9\"}");
+    shell.refuses("import log -o log.aarec", &["line 1", "--encoding"]);
+    shell.text(0, "import log -o log.aarec --encoding windows-1251");
+    assert_eq!(shell.cat("log.aarec")[0]["value"], "Бой");
 }

@@ -213,3 +213,30 @@ fn a_reference_that_is_no_longer_captured_fails_and_accept_removes_only_such() {
     shell.text(0, "test");
     assert!(kept.iter().all(|path| shell.path(path).exists()));
 }
+
+#[test]
+fn a_report_holds_no_absolute_path() {
+    let (shell, home) = (Shell::new(), Shell::new());
+    let cases = home.path("ada-king/cases");
+    std::fs::create_dir_all(cases.join("one")).unwrap();
+    std::fs::write(cases.join("one/case.toml"), "ticks = 30").unwrap();
+    shell.text(0, &format!("accept {}", cases.display()));
+    // A lost end and a difference put the most paths in a report.
+    let reference = cases.join("one/references/messages.aarec");
+    let bytes = std::fs::read(&reference).unwrap();
+    std::fs::write(&reference, &bytes[..bytes.len() - 30]).unwrap();
+    std::fs::write(cases.join("one/case.toml"), "ticks = 30\nseed = 5").unwrap();
+    for (out, start) in [(home.path("ada-king/report"), "cases"), (shell.path("report"), "report&#x2f;cases")]
+    {
+        shell.text(1, &format!("test {} --out {}", cases.display(), out.display()));
+        for name in
+            ["index.html", "junit.xml", "results.json", "cases/one/result.json", "cases/one/output.txt"]
+        {
+            let text = std::fs::read_to_string(out.join(name)).unwrap();
+            assert!(!text.contains("ada-king") && !text.contains(".tmp"), "{name}: {text}");
+        }
+        assert!(
+            std::fs::read_to_string(out.join("index.html")).unwrap().contains(&format!("tank view {start}"))
+        );
+    }
+}

@@ -74,17 +74,22 @@ mod linux {
         names
     }
 
-    /// Presses Ctrl-C once the folder has so many files, and returns the exit code.
     fn interrupt(shell: &Shell, line: &str, file_count: usize) -> Option<i32> {
+        signal("INT", "HUP", shell, line, file_count)
+    }
+
+    /// Sends a signal once the folder has so many files, and returns the exit code. Another is ignored, as under `nohup`.
+    fn signal(name: &str, ignored: &str, shell: &Shell, line: &str, file_count: usize) -> Option<i32> {
         // A test that runs in the background would pass on an ignored signal.
         let mut command = Command::new("env");
-        command.args(["--default-signal=INT", PROGRAM]).args(line.split(' ')).current_dir(shell.path(""));
+        command.args([&format!("--default-signal={name}"), &format!("--ignore-signal={ignored}"), PROGRAM]);
+        command.args(line.split(' ')).current_dir(shell.path(""));
         let (mut child, started) = (command.stdout(Stdio::null()).spawn().unwrap(), Instant::now());
         while files(shell).len() < file_count && started.elapsed() < Duration::from_secs(60) {
             std::thread::sleep(Duration::from_millis(5));
         }
         std::thread::sleep(Duration::from_millis(100));
-        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+        Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap();
         child.wait().unwrap().code()
     }
 
@@ -98,6 +103,62 @@ mod linux {
         assert_eq!(interrupt(&shell, "replay a.aarec -o b.aarec", 3), Some(130));
         assert_eq!(interrupt(&shell, "export a.aarec --all -o b.csv", 2), Some(130));
         assert_eq!(files(&shell), ["a.aarec"]);
+    }
+
+    #[test]
+    fn sigterm_closes_a_recording_that_replaces_another_in_a_background_job() {
+        let shell = Shell::new();
+        shell.text(0, "record -o a.aarec --ticks 1 --seed 1");
+        assert_eq!(
+            signal("TERM", "INT", &shell, "record -o a.aarec --ticks 5m --realtime --force", 3),
+            Some(143)
+        );
+        let info = shell.json(0, "info a.aarec");
+        assert_eq!((&info["complete"], &info["seed"]), (&true.into(), &0.into()));
+        assert_eq!(files(&shell), ["a.aarec"]);
+    }
+
+    #[test]
+    fn a_command_that_fails_or_is_interrupted_leaves_the_file_that_it_was_to_replace() {
+        let shell = Shell::new();
+        shell.text(0, "record -o long.aarec --ticks 5m --hashes-only");
+        shell.write("old.csv", "old");
+        shell.write("script", "tick,actor,key,action\n200,nobody,W,press");
+        shell.refuses("record -o old.csv --inputs script --force", &["no actor"]);
+        shell.refuses("minimize long.aarec -o old.csv --force", &["does not fail"]);
+        for command in ["replay", "export --all"] {
+            assert_eq!(interrupt(&shell, &format!("{command} long.aarec -o old.csv --force"), 4), Some(130));
+        }
+        assert_eq!(std::fs::read(shell.path("old.csv")).unwrap(), b"old");
+        assert_eq!(files(&shell), ["long.aarec", "old.csv", "script"]);
+    }
+
+    #[test]
+    fn no_command_replaces_its_input_under_another_name() {
+        let shell = Shell::new();
+        shell.text(0, "record -o a.aarec --ticks 9");
+        shell.write("rules.toml", "abs = 1");
+        std::os::unix::fs::symlink("a.aarec", shell.path("link.csv")).unwrap();
+        for command in
+            ["clip", "recover", "share", "replay", "export", "minimize", "import", "record --inputs"]
+        {
+            shell.refuses(&format!("{command} a.aarec -o link.csv --force"), &["is the file being read"]);
+        }
+        shell.refuses("diff a.aarec a.aarec --rules rules.toml --html ./rules.toml --force", &["being read"]);
+        shell.refuses("--play a.aarec --record link.csv --force", &["being read"]);
+    }
+
+    #[test]
+    fn of_many_tag_commands_at_once_each_that_succeeds_has_its_tag() {
+        let shell = Shell::new();
+        shell.text(0, "record -o a.aarec --ticks 9");
+        let start =
+            |number| shell.command(&format!("tag a.aarec --tick 1 t{number}")).stdout(Stdio::null()).spawn();
+        let mut commands: Vec<_> = (0..20).map(|number| start(number).unwrap()).collect();
+        let succeeded =
+            commands.iter_mut().filter_map(|it| it.wait().unwrap().success().then_some(())).count();
+        assert!(succeeded > 1);
+        assert_eq!(shell.json(0, "info a.aarec")["tags"].as_array().unwrap().len(), succeeded);
     }
 
     #[test]

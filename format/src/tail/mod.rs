@@ -2,12 +2,11 @@
 //!
 //! Space in a tail is reused, so records are found by scanning, and ordered by their own numbers.
 
-use std::sync::Arc;
+mod messages;
 
-use afteraction_core::ActorId;
 use afteraction_core::events::Named;
 use afteraction_core::limits::{MAX_BLOCK_BYTES, MAX_MESSAGES_PER_TICK, MAX_TYPES};
-use afteraction_core::value::Columns;
+pub use messages::{TailEnvelope, TailMessages};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::error::{Result, within};
@@ -20,19 +19,7 @@ const MARKER: [u8; 4] = *b"\xa5tl\x5a";
 const FRAME_BYTES: usize = 20;
 const TICK: u8 = 1;
 const EXTERNAL: u8 = 2;
-
-/// An input of a tick that is not in a block yet.
-#[derive(Clone, Copy, Debug)]
-pub struct TailInput {
-    /// The index of its type in the tick's `types`.
-    pub type_index: usize,
-    /// Its place among the tick's messages.
-    pub offset: u32,
-    /// Where it came from.
-    pub peer: u32,
-    /// The actor that it is about.
-    pub actor: Option<ActorId>,
-}
+const SENT: u8 = 3;
 
 /// A tick that is not in a block yet.
 #[derive(Clone, Debug, Default)]
@@ -47,34 +34,25 @@ pub struct TailTick {
     pub hashes_before: Vec<u32>,
     /// Hash 2 after the tick before, of each part that has one, by its index.
     pub order_free_before: Vec<(usize, u32)>,
+    /// How many externals the tick before had. A power cut can take one of those records, and leave later ones.
+    pub externals_before: Option<usize>,
     /// Its inputs.
-    pub inputs: Vec<TailInput>,
-    /// Their types in the order of first use, each with its values.
-    pub types: Vec<(Arc<str>, Columns)>,
+    pub inputs: TailMessages,
+    /// In a log-only game, what was published before it ran, and then what was sent in it.
+    pub sent: Vec<TailMessages>,
     /// Its externals so far.
     pub externals: Vec<Named>,
 }
 
 impl TailTick {
-    /// Adds it to a block, as a tick without derived messages.
-    pub fn append_to(
-        mut self,
-        block: &mut TickBlockBuilder,
-        hashes: Option<&[u32]>,
-        died: bool,
-    ) -> Result<()> {
+    /// Adds it to a block, with those of its messages that are at hand.
+    pub fn append_to(self, block: &mut TickBlockBuilder, hashes: Option<&[u32]>, died: bool) -> Result<()> {
+        let lacks_derived = self.sent.len() < 2;
         block.begin_tick(
-            TickInfo { dt_ns: self.dt_ns, first_seq: self.first_seq, lacks_derived: true, died },
+            TickInfo { dt_ns: self.dt_ns, first_seq: self.first_seq, lacks_derived, died },
             hashes,
         );
-        let mut rows = vec![0..; self.types.len()];
-        for input in &self.inputs {
-            let (name, values) = &mut self.types[input.type_index];
-            let stream = block.stream(name);
-            let sender = block.sender(afteraction_core::Sender::Input { peer: input.peer }, input.actor);
-            block.values(stream).push_row(values, rows[input.type_index].next().unwrap_or(0))?;
-            block.push_envelope(stream, input.offset, sender, input.actor, 0);
-        }
+        messages::append_in_order([self.inputs].into_iter().chain(self.sent).collect(), block)?;
         self.externals.into_iter().for_each(|external| block.push_external(external));
         Ok(())
     }
@@ -128,21 +106,23 @@ impl TailEncoder {
             out.varint(tick.first_seq);
             out.count(tick.hashes_before.len());
             out.bytes.extend(tick.hashes_before.iter().flat_map(|hash| hash.to_le_bytes()));
-            out.count(tick.inputs.len());
-            for &TailInput { type_index, offset, peer, actor } in &tick.inputs {
-                let fields =
-                    [type_index as u64, offset.into(), peer.into(), actor.map_or(0, ActorId::to_bits)];
-                fields.into_iter().for_each(|field| out.varint(field));
-            }
-            tick.types.iter().try_for_each(|(name, columns)| {
-                out.name(name).and_then(|()| values::write(out, columns, None))
-            })?;
+            tick.inputs.write_inputs(out)?;
             out.count(tick.order_free_before.len());
             for &(part, hash) in &tick.order_free_before {
                 out.count(part);
                 out.bytes.extend(hash.to_le_bytes());
             }
+            out.count(tick.externals_before.unwrap_or(0));
+            out.count(tick.externals.len());
             Ok(())
+        })
+    }
+
+    /// The record of the latest batch of a log-only tick's messages.
+    pub fn sent(&mut self, tick: &TailTick) -> Result<&[u8]> {
+        self.record(SENT, tick.tick, |out| {
+            out.count(tick.sent.len().saturating_sub(1));
+            tick.sent.last().map_or(Ok(()), |messages| messages.write_sent(out))
         })
     }
 
@@ -179,22 +159,37 @@ pub fn read_tail(bytes: &[u8], id: RecordingId, first_tick: u64) -> Vec<TailTick
         wanted.map(|(kind, tick, body)| (tick, kind, Reader(body.0).varint().unwrap_or(0), body)).collect();
     records.sort_by_key(|&(tick, kind, call, _)| (tick, kind, call));
     let mut ticks: Vec<TailTick> = Vec::new();
+    let mut externals_at_start = 0;
     let budget = &mut Budget::default();
     for (tick, kind, call, mut body) in records {
         budget.forget_shapes();
         let next_tick = first_tick.saturating_add(ticks.len() as u64);
         let read = match (kind, ticks.last_mut()) {
-            (TICK, _) if tick == next_tick => read_tick(&mut body, budget, tick).map(|tick| ticks.push(tick)),
+            (TICK, last) if tick == next_tick => {
+                let Ok((next, at_start)) = read_tick(&mut body, budget, tick) else { break };
+                if last.zip(next.externals_before).is_some_and(|(last, count)| last.externals.len() != count)
+                {
+                    break;
+                }
+                externals_at_start = at_start;
+                ticks.push(next);
+                Ok(())
+            }
             (EXTERNAL, Some(last)) if last.tick == tick && call == last.externals.len() as u64 => {
                 read_external(&mut body, budget).map(|external| last.externals.push(external))
             }
-            (TICK | EXTERNAL, _) => break,
+            (SENT, Some(last)) if last.tick == tick && call == last.sent.len() as u64 && call < 2 => body
+                .varint()
+                .and_then(|_| TailMessages::read_sent(&mut body, budget))
+                .map(|sent| last.sent.push(sent)),
+            (TICK | EXTERNAL | SENT, _) => break,
             _ => Ok(()),
         };
         if read.is_err() {
             break;
         }
     }
+    ticks.pop_if(|last| last.externals.len() < externals_at_start);
     ticks
 }
 
@@ -212,43 +207,32 @@ fn next_record<'a>(rest: &mut &'a [u8], seed: u64) -> Result<Option<(u8, u64, Re
     Ok(Some((body.byte()?, body.varint()?, body)))
 }
 
-fn read_tick(input: &mut Reader<'_>, budget: &mut Budget, tick: u64) -> Result<TailTick> {
+/// Also returns how many externals it had before it ran.
+fn read_tick(input: &mut Reader<'_>, budget: &mut Budget, tick: u64) -> Result<(TailTick, usize)> {
     let (dt_ns, first_seq) = (input.varint()?, input.varint()?);
     let hashes = (0..input.count(MAX_TYPES, "parts")?).map(|_| input.array().map(u32::from_le_bytes));
     let hashes_before = hashes.collect::<Result<_>>()?;
-    let (mut inputs, mut rows) = (Vec::new(), Vec::new());
-    for _ in 0..input.count(MAX_MESSAGES_PER_TICK, "inputs in one tick")? {
-        let type_index = input.count(rows.len().min(MAX_TYPES), "types of input so far")?;
-        rows.resize(rows.len().max(type_index + 1), 0);
-        rows[type_index] += 1;
-        let (offset, peer, actor) = (input.varint()? as u32, input.varint()? as u32, input.varint()?);
-        inputs.push(TailInput {
-            type_index,
-            offset,
-            peer,
-            actor: (actor != 0).then_some(ActorId::from_bits(actor)),
-        });
-    }
-    let mut types = Vec::new();
-    for rows in rows {
-        let (name, columns) = (input.name()?.into(), values::read(input, budget, rows, None)?);
-        budget.charge_bytes(size_of_val(columns.shapes()))?;
-        types.push((name, columns));
-    }
+    let inputs = TailMessages::read_inputs(input, budget)?;
     let count = if input.0.is_empty() { 0 } else { input.count(MAX_TYPES, "parts")? };
     let order_free =
         (0..count).map(|_| Ok((input.count(MAX_TYPES, "parts")?, u32::from_le_bytes(input.array()?))));
     let order_free_before = order_free.collect::<Result<_>>()?;
-    Ok(TailTick {
+    let mut count = || {
+        (!input.0.is_empty()).then(|| input.count(MAX_MESSAGES_PER_TICK, "externals in one tick")).transpose()
+    };
+    let externals_before = count()?;
+    let externals_at_start = count()?.unwrap_or(0);
+    let tick = TailTick {
         tick,
         dt_ns,
         first_seq,
         hashes_before,
         order_free_before,
+        externals_before,
         inputs,
-        types,
-        externals: Vec::new(),
-    })
+        ..TailTick::default()
+    };
+    Ok((tick, externals_at_start))
 }
 
 fn read_external(input: &mut Reader<'_>, budget: &mut Budget) -> Result<Named> {

@@ -1,11 +1,12 @@
-//! Writes the crash tail, on the game's thread, before each tick runs.
+//! The crash tail's file.
 //!
 //! The file is a ring of extents. One is written over once all its ticks are in blocks, so the tail
 //! stays a few pages long and costs one `write` a tick.
 
 use std::collections::VecDeque;
-use std::fs::File;
-use std::io::{self, Seek, SeekFrom, Write};
+use std::io::{self, Write};
+
+use afteraction_store::disk::OutputFile;
 
 const EXTENT_BYTES: u64 = 8 << 10;
 
@@ -16,7 +17,7 @@ struct Extent {
 }
 
 pub(crate) struct TailFile {
-    file: File,
+    file: OutputFile,
     /// Oldest first; the last is being written.
     extents: VecDeque<Extent>,
     room: u64,
@@ -24,7 +25,7 @@ pub(crate) struct TailFile {
 }
 
 impl TailFile {
-    pub fn new(file: File) -> Self {
+    pub fn new(file: OutputFile) -> Self {
         Self { file, extents: VecDeque::new(), room: 0, length: 0 }
     }
 
@@ -38,7 +39,7 @@ impl TailFile {
                 self.length += capacity;
                 Extent { offset: self.length - capacity, capacity, last_tick: tick }
             });
-            self.file.seek(SeekFrom::Start(extent.offset))?;
+            self.file.seek_to(extent.offset)?;
             self.room = extent.capacity;
             self.extents.push_back(extent);
         }

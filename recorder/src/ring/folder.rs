@@ -1,0 +1,126 @@
+//! A ring's copy on the disk: a folder with a file for each segment, which goes when the ring forgets it.
+//!
+//! Its trouble never ends the ring, which can still be dumped from memory.
+
+use std::collections::VecDeque;
+use std::fs::{File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use afteraction_format::{Block, BlockKind, FileWriter, Header, Packer};
+use afteraction_store::disk::{OutputFile, create_private_folder, remove_file};
+use afteraction_store::{RecordError, ring_path, ring_tail_path, segment_path, segment_paths};
+
+use crate::error::Result;
+use crate::files;
+use crate::synced::SyncTimer;
+
+pub(crate) struct RingFolder {
+    path: PathBuf,
+    /// While it is held, other processes know that the ring is alive.
+    lock: File,
+    /// The numbers of the segments that the folder has.
+    numbers: std::ops::Range<u64>,
+    /// Those that may not have reached the disk yet. The last is being written.
+    unsynced: VecDeque<FileWriter<OutputFile>>,
+    timer: SyncTimer,
+    has_failed: bool,
+}
+
+/// Bounds the open files of a ring whose segments are far shorter than the interval of syncs.
+const MAX_UNSYNCED: usize = 16;
+
+fn lock_path(folder: &Path) -> PathBuf {
+    folder.join("lock")
+}
+
+/// There is no lock if a ring is running in the folder.
+pub(super) fn lock(folder: &Path) -> io::Result<Option<File>> {
+    let file = File::options().write(true).create(true).truncate(false).open(lock_path(folder))?;
+    // On a file system without locks, one game at a time is the likely case.
+    Ok((!matches!(file.try_lock(), Err(TryLockError::WouldBlock))).then_some(file))
+}
+
+/// The newest goes first. What a kill leaves is then the start of a ring, and no stump of its end.
+pub(super) fn remove(folder: &Path, lock: File) -> io::Result<()> {
+    remove_file(&ring_tail_path(folder))?;
+    segment_paths(folder).iter().rev().try_for_each(|segment| remove_file(segment))?;
+    drop(lock);
+    remove_file(&lock_path(folder))?;
+    std::fs::remove_dir(folder)
+}
+
+impl RingFolder {
+    /// Makes the folder of a ring, under a numbered name if another game's is there.
+    pub fn create(ring: &Path, timer: SyncTimer) -> Result<Self> {
+        let make = |name: &Path| {
+            // The game may change its working directory later.
+            let path = std::path::absolute(ring_path(name))?;
+            match create_private_folder(&path) {
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+                    Err(RecordError::Exists { path })
+                }
+                Err(cause) => Err(RecordError::Create { path, cause: cause.into() }),
+                Ok(()) => Ok(path),
+            }
+        };
+        let (path, _) = files::under_next_name(ring, 1, make)?;
+        let lock = lock(&path)?.ok_or_else(|| RecordError::Busy { path: path.clone() })?;
+        Ok(Self { path, lock, numbers: 0..0, unsynced: VecDeque::new(), timer, has_failed: false })
+    }
+
+    pub fn tail_path(&self) -> PathBuf {
+        ring_tail_path(&self.path)
+    }
+
+    /// After a failure, what is there stays as it is.
+    fn attempt(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) {
+        if !self.has_failed
+            && let Err(error) = work(self)
+        {
+            self.has_failed = true;
+            warn_of_memory_only(&error);
+        }
+    }
+
+    pub fn append(&mut self, block: &Block, header: &Header) {
+        self.attempt(|folder| {
+            if block.frame.kind == BlockKind::KEYFRAME {
+                folder.begin_segment(Header { start: block.frame.span, ..header.clone() })?;
+            }
+            folder.unsynced.back_mut().map_or(Ok(()), |segment| segment.append(block))?;
+            if folder.timer.rings() || folder.unsynced.len() > MAX_UNSYNCED {
+                folder.unsynced.iter_mut().try_for_each(|segment| segment.sink().sync())?;
+                folder.unsynced.drain(..folder.unsynced.len().saturating_sub(1));
+            }
+            Ok(())
+        });
+    }
+
+    fn begin_segment(&mut self, header: Header) -> Result<()> {
+        let file = files::create(&segment_path(&self.path, self.numbers.end))?;
+        self.numbers.end += 1;
+        self.unsynced.push_back(FileWriter::new(file, header, &mut Packer::default())?);
+        Ok(())
+    }
+
+    pub fn forget_oldest(&mut self) {
+        self.attempt(|folder| {
+            let Some(oldest) = folder.numbers.next() else { return Ok(()) };
+            let kept = (folder.numbers.end - folder.numbers.start) as usize;
+            folder.unsynced.drain(..folder.unsynced.len().saturating_sub(kept));
+            Ok(remove_file(&segment_path(&folder.path, oldest))?)
+        });
+    }
+
+    pub fn remove(self) {
+        drop(self.unsynced);
+        if let Err(error) = remove(&self.path, self.lock) {
+            tracing::warn!("{:?} is no longer needed, but could not be removed: {error}", self.path);
+        }
+    }
+}
+
+pub(crate) fn warn_of_memory_only(error: &RecordError) {
+    tracing::warn!("the ring buffer goes on in memory alone, where an abort or a kill loses it: {error}");
+}

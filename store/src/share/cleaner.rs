@@ -1,0 +1,152 @@
+//! Takes out of single values and texts what is not for others, and keeps count of where it did.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+use afteraction_core::Value;
+use afteraction_core::paths::without_absolute_paths;
+use aho_corasick::{AhoCorasick, MatchKind};
+
+use super::marks::{Mark, blank, for_each_text};
+use crate::report_base;
+
+/// A shorter text, such as "yes", turns up elsewhere by chance.
+const SHORTEST_SECRET: usize = 6;
+const STAND_IN: &str = "[private]";
+
+/// What a replay does with a value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Use {
+    /// It runs on it: an input, an external, the setup or a state that it starts from.
+    Needs,
+    /// It makes it again, or has no use for it.
+    Other,
+}
+
+pub(super) struct Cleaner {
+    marks: Vec<Mark>,
+    /// The texts that marked values hold, while they are being gathered.
+    secrets: BTreeSet<String>,
+    /// Finds those texts wherever the game has copied them to.
+    copies: Option<AhoCorasick>,
+    base: Option<String>,
+    /// The paths at which something was left out.
+    pub withheld: BTreeSet<String>,
+    /// Those of them that a replay runs on.
+    pub needed: BTreeSet<String>,
+}
+
+impl Cleaner {
+    pub fn new(marked: &[String]) -> Self {
+        Self {
+            marks: marked.iter().map(|path| Mark::new(path)).collect(),
+            secrets: BTreeSet::new(),
+            copies: None,
+            base: report_base(),
+            withheld: BTreeSet::new(),
+            needed: BTreeSet::new(),
+        }
+    }
+
+    /// Widens the marks that have fitted nothing, and returns each with what it has become.
+    pub fn widen_marks(&mut self) -> Vec<(String, String)> {
+        self.marks.iter_mut().filter_map(|mark| Some((mark.widen()?, mark.path.clone()))).collect()
+    }
+
+    /// From now on, also takes out the copies of the private texts that have been seen.
+    pub fn hunt_copies(&mut self) -> Result<(), aho_corasick::BuildError> {
+        let finder = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(&self.secrets)?;
+        self.copies = Some(finder);
+        Ok(())
+    }
+
+    pub fn has_marks(&self) -> bool {
+        !self.marks.is_empty()
+    }
+
+    pub fn is_marked(&self, name: &str) -> bool {
+        self.marks.iter().any(|mark| mark.touches(name))
+    }
+
+    pub fn is_wholly_private(&self, name: &str) -> bool {
+        self.marks.iter().any(|mark| mark.covers(name))
+    }
+
+    pub fn note(&mut self, path: &str, used: Use) {
+        if !self.withheld.contains(path) {
+            self.withheld.insert(path.to_owned());
+        }
+        if used == Use::Needs && !self.needed.contains(path) {
+            self.needed.insert(path.to_owned());
+        }
+    }
+
+    /// A text without private copies and absolute paths, if it has any.
+    pub fn cleaned(&self, text: &str) -> Option<String> {
+        let copies = self.copies.as_ref().filter(|copies| copies.is_match(text));
+        let kept = copies.map_or(Cow::Borrowed(text), |copies| Cow::Owned(without_copies(text, copies)));
+        let kept = without_absolute_paths(&kept, self.base.as_deref());
+        (kept != text).then(|| kept.into_owned())
+    }
+
+    /// Cleans a text that is no value of the game's, such as a tag's description.
+    pub fn clean_text(&mut self, path: &str, text: &mut String) {
+        if let Some(cleaned) = self.cleaned(text) {
+            *text = cleaned;
+            self.note(path, Use::Other);
+        }
+    }
+
+    /// Cleans a value of the named message type, part, external or note. Returns whether anything went.
+    pub fn clean(&mut self, name: &str, value: &mut Value, used: Use) -> bool {
+        let mut changed = Vec::new();
+        for mark in &mut self.marks {
+            let mut has_matched = false;
+            mark.visit(name, value, &mut |private| {
+                if self.copies.is_none() {
+                    gather_texts(private, &mut self.secrets);
+                }
+                blank(private);
+                has_matched = true;
+            });
+            changed.extend(has_matched.then(|| mark.path.clone()));
+        }
+        for_each_text(value, &mut name.to_owned(), &mut |path, text| {
+            let cleaned = match text {
+                Value::Str(text) => self.cleaned(text).map(Value::Str),
+                Value::Bytes(bytes) => {
+                    let holds_copy = self.copies.as_ref().is_some_and(|copies| copies.is_match(&bytes[..]));
+                    // A screenshot may show anything.
+                    let is_picture = self.has_marks() && path.starts_with("note.") && !bytes.is_empty();
+                    (holds_copy || is_picture).then(|| Value::Bytes(Vec::new()))
+                }
+                _ => None,
+            };
+            if let Some(cleaned) = cleaned {
+                *text = cleaned;
+                changed.push(path.to_owned());
+            }
+        });
+        changed.iter().for_each(|path| self.note(path, used));
+        !changed.is_empty()
+    }
+}
+
+fn gather_texts(private: &mut Value, secrets: &mut BTreeSet<String>) {
+    for_each_text(private, &mut String::new(), &mut |_, text| {
+        if let Some(text) = text.as_str().filter(|text| text.chars().count() >= SHORTEST_SECRET) {
+            // A panic's message is likely to have it as `{:?}` prints it.
+            let quoted = format!("{text:?}");
+            secrets.extend([text.to_owned(), quoted[1..quoted.len() - 1].to_owned()]);
+        }
+    });
+}
+
+fn without_copies(text: &str, copies: &AhoCorasick) -> String {
+    let mut kept = String::new();
+    copies.replace_all_with(text, &mut kept, |_, _, kept| {
+        kept.push_str(STAND_IN);
+        true
+    });
+    kept
+}

@@ -1,0 +1,152 @@
+//! Finds, in a value, what the game has marked as private.
+
+use afteraction_core::Value;
+use afteraction_core::text::below;
+use afteraction_core::value::ValueTools;
+
+/// One path that a game has marked.
+pub(super) struct Mark {
+    pub path: String,
+    has_matched: bool,
+    /// How many of its steps led to a struct that lacks the next one.
+    dead_end: Option<usize>,
+}
+
+/// What a mark leaves of its path below a name. All of a type named `chat.whisper` lies below `chat`.
+fn steps_below<'m>(mark: &'m str, name: &str) -> Option<Vec<&'m str>> {
+    match below(mark, name) {
+        Some("") => Some(Vec::new()),
+        Some(rest) => Some(rest.split('.').collect()),
+        None => below(name, mark).map(|_| Vec::new()),
+    }
+}
+
+/// What lies one step below a value, under the name of that step.
+fn children(value: &mut Value) -> Vec<(String, &mut Value)> {
+    match value {
+        Value::Struct(fields) => fields.iter_mut().map(|(name, value)| (name.to_string(), value)).collect(),
+        Value::Seq(items) | Value::Tuple(items) => {
+            items.iter_mut().enumerate().map(|(index, item)| (index.to_string(), item)).collect()
+        }
+        Value::Map(entries) => {
+            entries.iter_mut().map(|(key, value)| (key.as_key().into_owned(), value)).collect()
+        }
+        Value::Variant(name, Some(payload)) => vec![(name.to_string(), payload)],
+        _ => Vec::new(),
+    }
+}
+
+struct Search<'s> {
+    found: &'s mut dyn FnMut(&mut Value),
+    has_matched: bool,
+    /// The most steps that were still to go where a value had no place for the next.
+    steps_left: Option<usize>,
+}
+
+impl Search<'_> {
+    fn follow(&mut self, value: &mut Value, steps: &[&str]) {
+        let Some((step, rest)) = steps.split_first() else {
+            self.has_matched = true;
+            return (self.found)(value);
+        };
+        if let Value::Some(inner) = value {
+            return self.follow(inner, steps);
+        }
+        // An empty list or another variant may well lack it, but a field's name cannot stand for an item.
+        let may_lack = match value {
+            Value::None | Value::Variant(..) => true,
+            Value::Seq(_) => *step == "*" || step.parse::<usize>().is_ok(),
+            Value::Map(entries) => entries.is_empty(),
+            _ => false,
+        };
+        let mut fitting = children(value);
+        fitting.retain(|(name, _)| *step == "*" || name == step);
+        if fitting.is_empty() && !may_lack {
+            self.steps_left = self.steps_left.max(Some(steps.len()));
+        }
+        fitting.into_iter().for_each(|(_, child)| self.follow(child, rest));
+    }
+}
+
+impl Mark {
+    pub fn new(path: &str) -> Self {
+        Self { path: path.to_owned(), has_matched: false, dead_end: None }
+    }
+
+    /// Whether it takes in all of a message type or part.
+    pub fn covers(&self, name: &str) -> bool {
+        below(name, &self.path).is_some()
+    }
+
+    /// Whether it takes in any of a message type or part.
+    pub fn touches(&self, name: &str) -> bool {
+        steps_below(&self.path, name).is_some()
+    }
+
+    /// Visits what it marks in a value of the named type.
+    pub fn visit(&mut self, name: &str, value: &mut Value, found: &mut dyn FnMut(&mut Value)) {
+        let Some(steps) = steps_below(&self.path, name) else { return };
+        let mut search = Search { found, has_matched: false, steps_left: None };
+        search.follow(value, &steps);
+        self.has_matched |= search.has_matched;
+        if let Some(left) = search.steps_left {
+            let reached = self.path.split('.').count() - left;
+            self.dead_end = Some(self.dead_end.map_or(reached, |known| known.min(reached)));
+        }
+    }
+
+    /// A mark that fits nothing may be misspelt, or its field renamed. It is then cut back to the last step
+    /// that did fit, which leaves out too much and not too little. Returns the path that it had.
+    pub fn widen(&mut self) -> Option<String> {
+        let steps = self.dead_end.take().filter(|_| !self.has_matched)?;
+        let wider = self.path.split('.').take(steps).collect::<Vec<_>>().join(".");
+        Some(std::mem::replace(&mut self.path, wider))
+    }
+}
+
+/// Empties a value. Where it can, it leaves one that the game's type still reads.
+pub(super) fn blank(value: &mut Value) {
+    match value {
+        Value::Some(_) | Value::None => *value = Value::None,
+        Value::Bool(flag) => *flag = false,
+        Value::U64(number) => *number = 0,
+        Value::I64(number) => *number = 0,
+        Value::U128(number) => *number = 0,
+        Value::I128(number) => *number = 0,
+        Value::F32(number) => *number = 0.0,
+        Value::F64(number) => *number = 0.0,
+        Value::Char(letter) => *letter = ' ',
+        Value::Str(text) => text.clear(),
+        Value::Bytes(bytes) => bytes.clear(),
+        Value::Seq(items) => items.clear(),
+        Value::Map(entries) => entries.clear(),
+        Value::Tuple(items) => items.iter_mut().for_each(blank),
+        Value::Struct(fields) => fields.iter_mut().for_each(|(_, value)| blank(value)),
+        // Any variant or actor that stayed could be the secret.
+        _ => *value = Value::Unit,
+    }
+}
+
+/// Visits every string and byte string in a value, with the fields that lead to it.
+pub(super) fn for_each_text(value: &mut Value, path: &mut String, visit: &mut dyn FnMut(&str, &mut Value)) {
+    let mut descend = |step: &str, child: &mut Value, path: &mut String| {
+        let length = path.len();
+        path.extend([".", step]);
+        for_each_text(child, path, visit);
+        path.truncate(length);
+    };
+    match value {
+        Value::Struct(fields) => fields.iter_mut().for_each(|(name, field)| descend(name, field, path)),
+        Value::Variant(name, Some(payload)) => descend(name, payload, path),
+        Value::Seq(items) | Value::Tuple(items) => items.iter_mut().for_each(|item| descend("*", item, path)),
+        Value::Map(entries) => {
+            entries
+                .iter_mut()
+                .flat_map(|(key, item)| [key, item])
+                .for_each(|child| descend("*", child, path));
+        }
+        Value::Some(inner) => for_each_text(inner, path, visit),
+        Value::Str(_) | Value::Bytes(_) => visit(path, value),
+        _ => {}
+    }
+}
