@@ -139,11 +139,14 @@ impl Contents {
     fn add_tail(&mut self, bytes: &[u8]) -> Result<()> {
         // Names are a courtesy here; a damaged keyframe is reported by whatever needs it.
         let latest = self.keyframes.last().into_iter().chain(self.restores.last());
-        let keyframe =
-            latest.max_by_key(|entry| entry.span.first_tick).and_then(|entry| self.keyframe(entry).ok());
+        let latest = latest.max_by_key(|entry| entry.span.first_tick);
+        let loaded_at =
+            latest.filter(|entry| entry.kind == BlockKind::RESTORE).map(|entry| entry.span.first_tick);
+        let keyframe = latest.and_then(|entry| self.keyframe(entry).ok());
         let names = keyframe.and_then(|keyframe| keyframe.actor_names().ok()).unwrap_or_default();
         let end = self.end();
-        self.tail = tail::blocks(bytes, &self.header, end, &names).map_err(self.source.damaged(end))?;
+        self.tail =
+            tail::blocks(bytes, &self.header, end, &names, loaded_at).map_err(self.source.damaged(end))?;
         for (block, offset) in self.tail.iter().zip(self.source.length..) {
             let entry = BlockEntry { kind: block.frame.kind, span: block.frame.span, offset, bytes: 0 };
             self.entries.push(entry);

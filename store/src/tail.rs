@@ -6,9 +6,10 @@ use std::io::Read;
 use std::path::Path;
 
 use afteraction_core::ActorId;
+use afteraction_core::events::RESTORE;
 use afteraction_core::limits::MAX_BLOCK_BYTES;
 use afteraction_format::{
-    Block, FormatError, Header, OrderFreeHashes, Packer, Span, TickBlockBuilder, read_tail,
+    Block, FormatError, Header, OrderFreeHashes, Packer, Span, TailTick, TickBlockBuilder, read_tail,
 };
 
 use crate::tail_path;
@@ -35,18 +36,27 @@ pub(crate) fn bytes_beside(recording: &Path) -> Vec<u8> {
     read(&if own.exists() { own } else { recording.with_added_extension("tail") })
 }
 
+/// `names` are those of the latest stored state. `loaded_at` is its tick, if the game loaded it.
 pub(crate) fn blocks(
     bytes: &[u8],
     header: &Header,
     mut start: Span,
     names: &BTreeMap<ActorId, String>,
+    loaded_at: Option<u64>,
 ) -> Result<Vec<Block>, FormatError> {
     let (mut blocks, mut packer) = (Vec::new(), Packer::default());
     let mut ticks = read_tail(bytes, header.id, start.first_tick).into_iter().peekable();
-    while ticks.peek().is_some() {
+    let follows_restore = |tick: &TailTick| tick.externals.iter().any(|external| external.name == RESTORE);
+    let mut names = Some(names);
+    while let Some(first) = ticks.peek() {
+        // After a restore, the same id may be another actor. So a block ends there, and the old names with it.
+        names = names.filter(|_| !follows_restore(first) || Some(first.tick) == loaded_at);
+        let first_tick = first.tick;
         let mut block = TickBlockBuilder::new(start);
         let mut order_free = OrderFreeHashes::default();
-        while let Some(tick) = ticks.next_if(|_| !block.is_full()) {
+        while let Some(tick) =
+            ticks.next_if(|tick| tick.tick == first_tick || !(block.is_full() || follows_restore(tick)))
+        {
             for &(part, hash) in ticks.peek().iter().flat_map(|next| &next.order_free_before) {
                 order_free.push(part, tick.tick, hash);
             }
@@ -62,7 +72,7 @@ pub(crate) fn blocks(
             blocks.push(packer.pack_order_free(block.span(), &order_free)?);
         }
         blocks.push(
-            packer.pack_ticks(&block.finish(|actor| names.get(&actor).map(|name| name.as_str().into())))?,
+            packer.pack_ticks(&block.finish(|actor| names?.get(&actor).map(|name| name.as_str().into())))?,
         );
     }
     Ok(blocks)

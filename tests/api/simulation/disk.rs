@@ -44,6 +44,8 @@ pub struct Image {
 
 pub struct Platter {
     folder: PathBuf,
+    seed: u64,
+    steps: u64,
     rng: Rng,
     pub owed: Owed,
     pub images: Vec<Image>,
@@ -61,7 +63,8 @@ pub struct FaultyDisk(Mutex<Platter>);
 
 impl FaultyDisk {
     /// Images go beside `folder`. What is in it already is on the disk.
-    pub fn new(folder: &Path, mut rng: Rng) -> Self {
+    pub fn new(folder: &Path, seed: u64) -> Self {
+        let mut rng = Rng::new(seed, "disk");
         let files = names_in(folder).into_iter().map(|name| folder.join(name));
         Self(Mutex::new(Platter {
             folder: folder.to_owned(),
@@ -73,6 +76,8 @@ impl FaultyDisk {
             death: 0.015,
             room: if rng.chance(0.15) { rng.below(30_000) as usize } else { usize::MAX },
             can_sync: rng.chance(0.9),
+            seed,
+            steps: 0,
             rng,
         }))
     }
@@ -151,6 +156,9 @@ impl Disk for FaultyDisk {
         make: &mut dyn FnMut(usize) -> io::Result<usize>,
     ) -> io::Result<usize> {
         let disk = &mut *self.platter();
+        // A header's random id can change its size by a byte. That must not shift the chances of all later steps.
+        disk.steps += 1;
+        disk.rng = Rng::new(disk.seed, &disk.steps.to_string());
         if disk.rng.chance(disk.failure) {
             return disk.fail(ErrorKind::Other);
         }
@@ -164,7 +172,8 @@ impl Disk for FaultyDisk {
             Change::Write { bytes, .. } => {
                 let is_short = dies || disk.rng.chance(disk.short_write);
                 let count =
-                    if is_short { 1 + disk.rng.below(bytes as u64) as usize } else { bytes }.min(disk.room);
+                    if is_short { (bytes * (1 + disk.rng.below(8) as usize)).div_ceil(9) } else { bytes }
+                        .min(disk.room);
                 disk.room -= count;
                 make(count)?
             }

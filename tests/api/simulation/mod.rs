@@ -143,12 +143,10 @@ fn simulate(seed: u64) {
 fn no_promised_tick_is_lost_and_no_wrong_byte_is_read_on_a_faulty_disk() {
     let seeds = std::env::var("AFTERACTION_SEEDS").unwrap_or_else(|_| "0..200".to_owned());
     let (first, end) = seeds.split_once("..").expect("AFTERACTION_SEEDS is a range, such as 0..10000");
-    for seed in first.parse().unwrap()..end.parse::<u64>().unwrap() {
-        let outcome = catch_unwind(|| simulate(seed));
-        assert!(
-            outcome.is_ok(),
-            "seed {seed} has failed; run it alone with AFTERACTION_SEEDS={seed}..{}",
-            seed + 1
-        );
-    }
+    let seeds = first.parse().unwrap()..end.parse::<u64>().unwrap();
+    let failed: Vec<u64> = seeds.filter(|&seed| catch_unwind(|| simulate(seed)).is_err()).take(10).collect();
+    assert!(
+        failed.is_empty(),
+        "the seeds {failed:?} have failed; run one alone as in AFTERACTION_SEEDS=7..8"
+    );
 }

@@ -1,10 +1,9 @@
 //! One seed's run: a small game with quick-loads and tags, recorded to a file and a ring on a faulty disk.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use afteraction::{Bus, Control, Extent, Game, Observed, Recorder, Recording, Rng, Tick, Value};
@@ -31,8 +30,9 @@ struct Marker;
 /// A message's type, the name of its actor, and its value.
 pub type Message = (String, Option<String>, Value);
 
+thread_local!(static OUTSIDE: Cell<u64> = const { Cell::new(0) });
+
 pub fn game() -> Game {
-    static OUTSIDE: AtomicU64 = AtomicU64::new(0);
     Game::new("simulated", "1", |&is_log_only: &bool, game| {
         if is_log_only {
             game.log_only();
@@ -40,8 +40,8 @@ pub fn game() -> Game {
         game.tick_rate(RATE as u32).input::<Push>("push").message::<Moved>("moved").actor::<Marker>("marker");
         game.component("place", 0u64).on(|place, _: &Tick, ctx| *place ^= ctx.tick()).on(
             |place, push: &Push, ctx| {
-                // A replay that lacked the recorded one would get another. Its length is fixed, so that a seed repeats.
-                let outside = ctx.external("outside", || OUTSIDE.fetch_add(1, Ordering::Relaxed) | 1 << 63);
+                // A replay that lacked the recorded one would get another.
+                let outside = ctx.external("outside", || OUTSIDE.replace(OUTSIDE.get() + 1));
                 *place = place.wrapping_mul(31).wrapping_add(push.0 ^ outside);
                 let name = format!("marker {}", push.0 % 3);
                 let marker = ctx.find(&name).unwrap_or_else(|| ctx.spawn_named(&name, Marker));
@@ -103,9 +103,10 @@ pub fn run(seed: u64, folder: &Path) -> Run {
         syncs_often: rng.chance(0.6),
         replaces_earlier_run: rng.chance(0.2),
     };
+    OUTSIDE.set(0);
     let path = folder.join("run.aarec");
     plan.replaces_earlier_run.then(|| record_earlier_run(&path));
-    let disk = Arc::new(FaultyDisk::new(folder, Rng::new(seed, "disk")));
+    let disk = Arc::new(FaultyDisk::new(folder, seed));
     let _mount = Mount::new(folder, disk.clone());
 
     let mut bus = game().start_with(&plan.is_log_only, seed).unwrap();
