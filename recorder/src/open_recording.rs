@@ -109,9 +109,9 @@ impl OpenRecording {
     /// Takes note of progress, and gives back an answer that somebody waits for.
     fn hear(&mut self, answer: FromWorker) -> Option<FromWorker> {
         match answer {
-            FromWorker::Wrote { total_bytes, wants_keyframe } => {
+            FromWorker::Wrote { total_bytes, wants_keyframe_after } => {
                 self.progress.bytes = total_bytes;
-                self.progress.wants_keyframe = wants_keyframe;
+                self.progress.wants_keyframe = wants_keyframe_after == Some(self.last_keyframe);
             }
             FromWorker::Stored { until } => self.progress.written_until = until,
             FromWorker::Failed => self.progress.has_failed = true,

@@ -60,7 +60,8 @@ pub(crate) enum FromWorker {
     /// A block has been written.
     Wrote {
         total_bytes: u64,
-        wants_keyframe: bool,
+        /// The keyframe after which a ring has grown long. The game may have sent another since.
+        wants_keyframe_after: Option<u64>,
     },
     /// The ticks before this one are in the file, so the crash tail may forget them.
     Stored {

@@ -156,10 +156,11 @@ impl Worker {
         }
         let Some(output) = &mut self.output else { return Ok(()) };
         output.append(block)?;
-        let wants_keyframe = matches!(output, Output::Ring(ring) if ring.wants_keyframe());
+        let wants_keyframe_after =
+            if let Output::Ring(ring) = output { ring.wants_keyframe_after() } else { None };
         let total_bytes = output.bytes();
         self.count_bytes(total_bytes);
-        self.answer(FromWorker::Wrote { total_bytes, wants_keyframe });
+        self.answer(FromWorker::Wrote { total_bytes, wants_keyframe_after });
         Ok(())
     }
 

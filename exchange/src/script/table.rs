@@ -67,7 +67,7 @@ impl Header {
             .filter_map(|separator| Self::with_separator(text, separator));
         let header = candidates.max_by_key(|header| header.columns.len());
         let header = header
-            .context("no row has a `tick` or `time` column; start with a header such as `time,key,action`")?;
+            .context("no row has a `tick` or `time` column; start with a header such as `time,key,action`, or for JSON have one object on each line and nothing else")?;
         let is_repeated = |(index, column): (usize, &Column)| {
             *column != Column::Unnamed && header.columns[..index].contains(column)
         };

@@ -63,9 +63,10 @@ impl Ring {
     }
 
     /// Segments are evicted whole, so none should be a large share of the ring.
-    pub fn wants_keyframe(&self) -> bool {
+    pub fn wants_keyframe_after(&self) -> Option<u64> {
         let is_long = |last: &Segment| self.keep.is_reached(self.now_ns - last.start.start_ns, last.bytes, 4);
-        self.segments.back().is_some_and(|last| last.start.start_ns < self.now_ns && is_long(last))
+        let last = self.segments.back().filter(|last| last.start.start_ns < self.now_ns && is_long(last));
+        last.map(|last| last.start.first_tick)
     }
 
     pub fn dump(&mut self) -> Result<PathBuf> {
