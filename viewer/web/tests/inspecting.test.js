@@ -150,7 +150,8 @@ test("the map has the positions of `cat` and `state`, with trails", async (t) =>
   const { url } = await serve(t, "tank", FILE);
   const trail = async (field) => {
     const question = encodeURIComponent(JSON.stringify({ side: 0, field, tick: 300, trail: 60 }));
-    const { trails } = await (await fetch(new URL(`api/map?q=${question}`, url))).json();
+    const headers = { "x-afteraction-token": url.split("#token=")[1] };
+    const { trails } = await (await fetch(new URL(`api/map?q=${question}`, url), { headers })).json();
     return trails.find(({ actor }) => actor === "player").points;
   };
   const moves = cat(FILE, "--type", "moved", "--actor", "player", "--from", 240, "--to", 301).map(
