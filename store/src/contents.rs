@@ -38,7 +38,7 @@ pub(crate) struct Contents {
 impl Contents {
     /// Damage that opening runs into costs the blocks that it is in.
     pub fn load(source: Source, tail: &[u8]) -> Result<Self> {
-        let Layout { header, entries, is_closed, skipped } = Layout::of(&source)?;
+        let Layout { header, entries, is_closed, ends_in_damage, skipped } = Layout::of(&source)?;
         let mut losses = Vec::new();
         for (ticks, cause) in skipped {
             note_loss(
@@ -62,7 +62,7 @@ impl Contents {
             tags: Vec::new(),
             crash: None,
             is_closed,
-            has_lost_end: !is_closed,
+            has_lost_end: !is_closed || ends_in_damage,
             losses,
         };
         contents.has_lost_end |= contents.has(BlockKind::LOST_END);

@@ -14,6 +14,8 @@ pub(crate) struct Layout {
     pub header: Header,
     pub entries: Vec<BlockEntry>,
     pub is_closed: bool,
+    /// Whether something is lost after its last tick, which may have been more ticks.
+    pub ends_in_damage: bool,
     /// Stretches between two blocks that are not a block, each with the ticks around it.
     pub skipped: Vec<(Range<u64>, FormatError)>,
 }
@@ -30,7 +32,9 @@ impl Layout {
             return Err(source.unreadable(cause.clone()));
         }
         let mut layout = match indexed(source, unpacker)? {
-            Some((header, entries)) => Self { header, entries, is_closed: true, skipped: Vec::new() },
+            Some((header, entries)) => {
+                Self { header, entries, is_closed: true, ends_in_damage: false, skipped: Vec::new() }
+            }
             None => scan(source, header.map_err(|cause| source.unreadable(lost_header(cause)))?)?,
         };
         layout
@@ -71,7 +75,8 @@ fn indexed(source: &Source, unpacker: &mut Unpacker) -> Result<Option<(Header, V
 
 fn scan(source: &Source, header: Header) -> Result<Layout> {
     let mut reached = header.start.first_tick;
-    let mut layout = Layout { header, entries: Vec::new(), is_closed: false, skipped: Vec::new() };
+    let mut layout =
+        Layout { header, entries: Vec::new(), is_closed: false, ends_in_damage: false, skipped: Vec::new() };
     let mut offset = PREAMBLE_BYTES as u64;
     let mut fault = None;
     // The skipped stretches from this one on have no ticks after them yet.
@@ -102,6 +107,7 @@ fn scan(source: &Source, header: Header) -> Result<Layout> {
         reached = if kind == BlockKind::TICKS { Span::end_tick(&span) } else { reached };
         offset += bytes;
     }
+    layout.ends_in_damage = first_open < layout.skipped.len();
     Ok(layout)
 }
 
