@@ -67,6 +67,7 @@ pub fn without_absolute_paths<'t>(text: &'t str, base: Option<&str>) -> Cow<'t, 
     while let Some(found) = find_path(text, reached) {
         let path = &text[found.clone()];
         let below_base = base.and_then(|base| path.strip_prefix(base)?.strip_prefix(SEPARATORS));
+        let below_base = below_base.filter(|rest| !rest.split(SEPARATORS).any(|name| name == ".."));
         kept += &text[reached..found.start];
         kept += below_base.unwrap_or_else(|| stand_in(path));
         reached = found.end;
@@ -115,6 +116,7 @@ mod tests {
             without_absolute_paths("view /home/ada/game/out/a.aarec", Some("/home/ada/game")),
             "view out/a.aarec"
         );
+        assert_eq!(without_absolute_paths("/tmp/a/../../home/ada/b", Some("/tmp/a")), "b");
         assert_eq!(without_absolute_paths("/home/ada/game2/a.aarec", Some("/home/ada/game")), "a.aarec");
     }
 

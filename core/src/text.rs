@@ -23,17 +23,27 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     Cow::Owned(escaped)
 }
 
+const ALIKE: f64 = 0.85;
+
+fn likeness(a: &str, b: &str) -> f64 {
+    strsim::jaro_winkler(&a.to_lowercase(), &b.to_lowercase())
+}
+
+/// Whether one name could be a slip for another.
+pub fn is_alike(a: &str, b: &str) -> bool {
+    likeness(a, b) > ALIKE
+}
+
 /// The remedy for an unknown name: the closest known one, or else the choices.
 pub fn suggest<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     const LISTED: usize = 12;
     let mut known: Vec<&str> = known.into_iter().collect();
     known.sort_unstable();
     known.dedup();
-    let likeness = |name: &str| strsim::jaro_winkler(&unknown.to_lowercase(), &name.to_lowercase());
-    let closest = known.iter().map(|name| (likeness(name), name)).max_by(|a, b| a.0.total_cmp(&b.0));
+    let closest = known.iter().map(|name| (likeness(unknown, name), name)).max_by(|a, b| a.0.total_cmp(&b.0));
     match closest {
         None => "there are none to choose from".to_owned(),
-        Some((score, name)) if score > 0.85 => format!("did you mean {name:?}?"),
+        Some((score, name)) if score > ALIKE => format!("did you mean {name:?}?"),
         Some(_) => {
             let names: Vec<String> = known.iter().take(LISTED).map(|name| format!("{name:?}")).collect();
             let more = known.len().saturating_sub(LISTED);

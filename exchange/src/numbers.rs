@@ -94,9 +94,9 @@ impl Spelling {
         self
     }
 
-    /// Takes another column's mark, where this one shows none.
-    pub fn or(self, other: Self) -> Self {
-        Self { mark: self.mark.or(other.mark), ..self }
+    /// Takes the mark that another column shows for the usual one. That never makes a mark one of thousands.
+    pub fn beside(self, other: Self) -> Self {
+        Self { usual: other.mark.or(self.usual), ..self }
     }
 
     /// Whether a text is a number under either mark.

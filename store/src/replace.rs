@@ -72,6 +72,10 @@ pub struct SetAside {
     folder: Option<PathBuf>,
 }
 
+fn folders_of(path: &Path) -> [PathBuf; 2] {
+    ["replaced", "replaced-again"].map(|ending| path.with_added_extension(ending))
+}
+
 impl SetAside {
     /// Moves a destination's file away, with its crash tail and later parts.
     pub fn new(destination: &Destination) -> Result<Self> {
@@ -83,8 +87,9 @@ impl SetAside {
         if !path.is_file() {
             return Ok(set_aside);
         }
-        let folder = path.with_added_extension("replaced");
-        // One that a killed run has left holds what its user has now twice asked to replace.
+        // What a killed run has set aside is the last whole recording. It stays, and that run's stump goes beside it.
+        let [first, second] = folders_of(&path);
+        let folder = if first.exists() { second } else { first };
         let _ = std::fs::remove_dir_all(&folder);
         create_private_folder(&folder).map_err(write_error(&folder))?;
         set_aside.folder = Some(folder.clone());
@@ -105,7 +110,14 @@ impl SetAside {
 
     /// Deletes the old run, since the new one is whole.
     pub fn discard(mut self) {
-        self.moved.clear();
+        if self.folder.take().is_none() {
+            return;
+        }
+        for folder in folders_of(&self.path).iter().filter(|folder| folder.exists()) {
+            if let Err(error) = std::fs::remove_dir_all(folder) {
+                tracing::warn!("{folder:?} is no longer needed, but could not be removed: {error}");
+            }
+        }
     }
 
     fn put_back(&self) -> Result<()> {

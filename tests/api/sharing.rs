@@ -9,7 +9,7 @@ use afteraction_format::Unpacker;
 use afteraction_store::Blocks;
 use serde::{Deserialize, Serialize};
 
-use crate::support::{Memory, assert_says, game, lines, steps};
+use crate::support::{Memory, assert_says, game, lines, record_with, steps};
 
 #[derive(Default, Serialize, Deserialize)]
 struct Setup {
@@ -137,4 +137,50 @@ fn a_misspelt_mark_lets_nothing_out() {
     let shared = share(&play(&lobby(&["login.pni"]), ""));
     assert_eq!(shared.widened, [("login.pni".into(), "login".into())]);
     assert!(lines(&shared.recording).iter().all(|(name, ..)| name != "login"));
+}
+
+#[test]
+fn a_mark_reaches_into_variants_the_keys_of_a_map_and_a_misspelt_external() {
+    #[derive(Serialize, Deserialize)]
+    enum Command {
+        Whisper { text: String },
+        Befriend { scores: std::collections::BTreeMap<String, u8> },
+    }
+    let commands = game(|game| {
+        game.input::<Command>("command")
+            .private("command.text")
+            .private("command.Befriend.scores.*")
+            .private("external.secrt");
+        game.component("reader", ())
+            .on(|_, _: &Command, ctx| _ = ctx.external("secret", || "third secret".to_owned()));
+    });
+    let original = crate::support::record(&commands, |bus| {
+        bus.input(Command::Whisper { text: "first secret".into() }).unwrap();
+        bus.input(Command::Befriend { scores: [("second secret".into(), 1)].into() }).unwrap();
+        steps(bus, 1);
+    });
+    let copy = share(&original).recording;
+    for secret in ["first secret", "second secret", "third secret"] {
+        assert!(holds(&original, secret) && !holds(&copy, secret), "{secret}");
+    }
+}
+
+#[test]
+fn text_from_before_a_clip_goes_from_where_copies_are_seen_and_is_pointed_out_elsewhere() {
+    let folder = tempfile::tempdir().unwrap();
+    let whole = record_with(
+        &lobby(&["chat"]),
+        |it| it.keyframe_every(4),
+        |bus| {
+            for line in ["an early secret", "a later secret"] {
+                bus.input(Chat(line.into())).unwrap();
+                steps(bus, 5);
+            }
+        },
+    );
+    let share_clip =
+        |ticks| share(&whole.open().clip(ticks, folder.path().join("clip.aarec"), true).unwrap());
+    let with_chat = share_clip(4..8);
+    assert!(!holds(&with_chat.recording, "secret") && with_chat.unchecked.is_empty());
+    assert_eq!(share_clip(8..10).unchecked, ["board.*"]);
 }

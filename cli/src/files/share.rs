@@ -2,13 +2,17 @@
 
 use std::path::PathBuf;
 
+use afteraction_analyze::Diff;
+use afteraction_compare::Rules;
 use afteraction_core::TunedGame;
+use afteraction_core::access::Inspect;
 use afteraction_core::text::printable;
-use afteraction_recorder::quiet_panics;
+use afteraction_recorder::{Recorder, quiet_panics};
 use afteraction_replayer::Replay;
-use afteraction_store::{Recording, Replayability};
+use afteraction_store::{Recording, ReplayError, Replayability, Shared};
 use serde_json::json;
 
+use crate::interrupt::Scratch;
 use crate::output::{Outcome, Output, Result};
 
 #[derive(clap::Args)]
@@ -18,67 +22,108 @@ pub(crate) struct Share {
     /// The file to write
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
+    /// Leave this out too, beside what the game has marked; may be repeated
+    #[arg(long, value_name = "TYPE[.FIELD]")]
+    private: Vec<String>,
 }
 
-/// Why a copy does not run as its original did, if it does not.
-fn try_replay(game: &TunedGame, copy: &Recording) -> Option<String> {
-    let verdict = match quiet_panics(|| Replay::tuned(game, copy).verify()) {
-        Ok(verdict) => verdict,
-        Err(error) => return Some(error.to_string()),
-    };
-    let crashes = [&verdict.recorded_crash, &verdict.replayed_crash];
-    let [recorded, replayed] =
-        crashes.map(|crash| crash.as_ref().filter(|crash| crash.in_tick).map(|crash| crash.tick));
-    match &verdict.first {
-        Some(first) => Some(format!("on this build it diverges in tick {}", first.tick)),
-        None => {
-            (recorded != replayed).then(|| "on this build it does not end in the recorded crash".to_owned())
-        }
+/// Whether a copy replays, if that is known, and the same in words.
+type Answer = (Option<bool>, String);
+
+/// Holds a replay of the copy against the original, since the copy has lost the hashes that would tell.
+fn try_replay(game: &TunedGame, original: &Recording, shared: &Shared) -> Result<Answer> {
+    let scratch = Scratch::new()?;
+    let path = scratch.path().join("replayed.aarec");
+    let replayed = quiet_panics(|| Replay::tuned(game, &shared.recording).record(Recorder::to_file(&path)));
+    if let Some(error) = replayed.err().filter(|error| !matches!(error, ReplayError::Crashed(_))) {
+        return Ok((Some(false), format!("it no longer replays: {error}")));
     }
+    let left_out = shared.changed.iter().filter(|path| !path.starts_with("aa."));
+    let mut rules =
+        left_out.fold(Rules::new(), |rules, path| rules.ignore(path.trim_start_matches("external.")));
+    if original.crash().is_some_and(|crash| !crash.in_tick)
+        || shared.changed.iter().any(|path| path == "aa.crash")
+    {
+        // A crash in another tick still shows, as another length.
+        rules = rules.ignore("aa.crash");
+    }
+    let report = Diff::new(original, &Recording::open(&path)?).rules(rules).run()?;
+    Ok(match (&report.first, report.incomplete.first()) {
+        (Some(first), _) => (
+            Some(false),
+            format!("it no longer replays: on this build, it leaves the original in tick {}", first.tick),
+        ),
+        (None, Some(shortfall)) => {
+            (None, format!("it seems to replay, but this could not be compared: {}", shortfall.reason))
+        }
+        (None, None) => (
+            Some(true),
+            "it still replays: apart from what is left out, this build runs it as the original".to_owned(),
+        ),
+    })
+}
+
+fn replays(game: Option<&TunedGame>, original: &Recording, shared: &Shared) -> Result<Answer> {
+    // A game that aborted may do so again, and take this command with it.
+    Ok(match (&shared.replayability, game.filter(|_| !original.was_killed())) {
+        (Replayability::LogOnly, _) => {
+            (Some(false), "it is log-only, and plays back as its original does".to_owned())
+        }
+        (Replayability::Lacks(_), Some(game)) => try_replay(game, original, shared)?,
+        (Replayability::Lacks(needed), None) => {
+            (None, format!("it may no longer replay, since the game ran on {}", needed.join(", ")))
+        }
+        _ => (
+            Some(true),
+            "it replays as its original does, since it lacks nothing that the game ran on".to_owned(),
+        ),
+    })
+}
+
+fn describe(shared: &Shared) -> Vec<String> {
+    let widened = shared.widened.iter();
+    let mut lines: Vec<_> = widened
+        .map(|(mark, wider)| format!("the mark {mark} fits nothing, so all of {wider} is left out"))
+        .collect();
+    lines.push(match shared.recording.withheld_paths() {
+        [] => "nothing was left out".to_owned(),
+        paths => format!("left out: {}", paths.join(", ")),
+    });
+    if shared.recording.private_paths().is_empty() {
+        lines.push(
+            "nothing is marked as private, so only absolute paths were looked for; see --private".to_owned(),
+        );
+    }
+    if !shared.unmatched.is_empty() {
+        lines.push(format!("nothing here fits the marks {}", shared.unmatched.join(", ")));
+    }
+    if !shared.unchecked.is_empty() {
+        let paths = shared.unchecked.join(", ");
+        lines.push(format!("look before you send it: {paths} may have text from before the recording; --private leaves that out"));
+    }
+    lines
 }
 
 impl Share {
-    /// With the game, a copy that lacks some of what it ran on is tried.
+    /// A game adds its present marks, and tries a copy that lacks some of what it ran on.
     pub fn run(self, game: Option<&TunedGame>, output: Output) -> Result {
         let original = Recording::open(&self.file)?;
-        let shared = original.share(&self.output, output.force)?;
-        let copy = &shared.recording;
-        let mut lines = vec![format!("wrote {:?}", self.output)];
-        lines.extend(
-            shared
-                .widened
-                .iter()
-                .map(|(mark, wider)| format!("the mark {mark} fits no field, so all of {wider} is left out")),
-        );
-        lines.push(match copy.withheld_paths() {
-            [] => "nothing had to be left out".to_owned(),
-            paths => format!("left out: {}", paths.join(", ")),
-        });
-        if original.private_paths().is_empty() {
-            lines.push(
-                "the game has marked nothing as private, so only absolute paths were looked for".to_owned(),
-            );
+        let game = game.filter(|game| game.game().name() == original.game());
+        let mut marks = self.private;
+        if let Some(game) = game {
+            marks.extend(game.start(original.seed())?.catalog().private.iter().cloned());
         }
-        // A game that aborted may do so again, and take this command with it.
-        let game = game.filter(|game| game.game().name() == copy.game() && !copy.was_killed());
-        let (replays, verdict) = match (&shared.replayability, game) {
-            (Replayability::LogOnly, _) => {
-                (Some(false), "it is log-only, and plays back as its original does".to_owned())
-            }
-            (Replayability::Lacks(needed), None) => {
-                let lacked = needed.join(", ");
-                (None, format!("it may no longer replay, since the game ran on {lacked}; its `verify` tells"))
-            }
-            (Replayability::Lacks(_), Some(game)) => match try_replay(game, copy) {
-                None => (Some(true), "it still replays: this build matches all that it holds".to_owned()),
-                Some(why) => (Some(false), format!("it no longer replays: {why}")),
-            },
-            _ => (Some(true), "it still replays, since it lacks nothing that the game ran on".to_owned()),
-        };
-        lines.push(verdict);
+        let shared = original.with_private(marks).share(&self.output, output.force)?;
+        let (replays, verdict) = replays(game, &original, &shared)?;
+        let lines = [vec![format!("wrote {:?}", self.output)], describe(&shared), vec![verdict]].concat();
         let text: Vec<_> = lines.iter().map(|line| printable(line)).collect();
-        let document =
-            json!({ "withheld": copy.withheld_paths(), "widened": shared.widened, "replays": replays });
+        let document = json!({
+            "withheld": shared.recording.withheld_paths(),
+            "widened": shared.widened,
+            "unmatched": shared.unmatched,
+            "unchecked": shared.unchecked,
+            "replays": replays,
+        });
         output.print(text.join("\n"), document).map(|()| Outcome::Same)
     }
 }

@@ -98,13 +98,25 @@ impl Header {
         !self.is_moment(record.cell(self.when)) && (is_prose || is_row_put_aside || filled.next().is_none())
     }
 
+    /// What stands above the header is passed over, unless it is a row that sorting has put there.
+    fn check_title(&self, record: &Record<'_>) -> Result<()> {
+        let is_full = record.cells().filter(|cell| !cell.is_empty()).count() == self.columns.len();
+        if is_full && self.is_moment(record.cell(self.when)) {
+            bail!(
+                "line {}: it looks like a row, but the header is in line {}; move the header above it",
+                record.line,
+                self.line
+            );
+        }
+        Ok(())
+    }
+
     fn is_data(&self, record: &Record<'_>) -> bool {
         record.cells().any(|cell| !cell.is_empty())
             && !self.is_comment(record)
             && columns(record) != self.columns
     }
 
-    /// A column that does not show its decimal mark has that of the ticks or times.
     fn numbers(&self, data: &[Record<'_>]) -> Vec<Numbers> {
         let cells =
             |index: usize| data.iter().map(move |record| record.cell(index)).filter(|cell| !cell.is_empty());
@@ -117,7 +129,7 @@ impl Header {
             let spelling = if index == self.when {
                 of_moments
             } else {
-                self.usual_spelling().learn(cells(index)).or(of_moments)
+                self.usual_spelling().learn(cells(index)).beside(of_moments)
             };
             Numbers { spelling, has_text: cells(index).any(|cell| !spelling.is_number(cell)) }
         };
@@ -132,7 +144,11 @@ pub(super) fn rows(text: &str) -> Result<Vec<Row>> {
     let text = format!("{text}\n");
     let header = Header::find(&text)?;
     let mut data = Vec::new();
-    for record in records(&text, header.separator).filter(|record| record.line >= header.line) {
+    for record in records(&text, header.separator) {
+        if record.line < header.line {
+            header.check_title(&record)?;
+            continue;
+        }
         record.check_quotes(header.separator, header.when, |cell| header.is_moment(cell))?;
         data.extend(header.is_data(&record).then_some(record));
     }

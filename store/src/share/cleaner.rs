@@ -29,6 +29,11 @@ pub(super) struct Cleaner {
     secrets: BTreeSet<String>,
     /// Finds those texts wherever the game has copied them to.
     copies: Option<AhoCorasick>,
+    /// The paths that have held such a copy. What else they hold may be a copy of what was said before the recording began.
+    tainted: BTreeSet<String>,
+    has_unseen_past: bool,
+    /// The paths of the texts that stay in a state which the recording starts from or loads.
+    pub unchecked: BTreeSet<String>,
     base: Option<String>,
     /// The paths at which something was left out.
     pub withheld: BTreeSet<String>,
@@ -37,11 +42,14 @@ pub(super) struct Cleaner {
 }
 
 impl Cleaner {
-    pub fn new(marked: &[String]) -> Self {
+    pub fn new(marked: &[String], has_unseen_past: bool) -> Self {
         Self {
             marks: marked.iter().map(|path| Mark::new(path)).collect(),
             secrets: BTreeSet::new(),
             copies: None,
+            tainted: BTreeSet::new(),
+            has_unseen_past,
+            unchecked: BTreeSet::new(),
             base: report_base(),
             withheld: BTreeSet::new(),
             needed: BTreeSet::new(),
@@ -58,6 +66,19 @@ impl Cleaner {
         let finder = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(&self.secrets)?;
         self.copies = Some(finder);
         Ok(())
+    }
+
+    pub fn unmatched_marks(&self) -> Vec<String> {
+        self.marks.iter().filter(|mark| !mark.has_matched()).map(|mark| mark.path.clone()).collect()
+    }
+
+    /// Takes note of the texts that are left in a part of a state which no recorded tick has led to.
+    pub fn note_unchecked(&mut self, name: &str, value: &mut Value) {
+        for_each_text(value, &mut name.to_owned(), &mut |path, text| {
+            if text.as_str().is_some_and(|text| text.chars().count() >= SHORTEST_SECRET && text != STAND_IN) {
+                self.unchecked.insert(path.to_owned());
+            }
+        });
     }
 
     pub fn has_marks(&self) -> bool {
@@ -112,7 +133,12 @@ impl Cleaner {
             changed.extend(has_matched.then(|| mark.path.clone()));
         }
         for_each_text(value, &mut name.to_owned(), &mut |path, text| {
+            let is_copy = |text: &str| self.copies.as_ref().is_some_and(|copies| copies.is_match(text));
+            if self.has_unseen_past && !path.starts_with("aa.") && text.as_str().is_some_and(is_copy) {
+                self.tainted.insert(path.to_owned());
+            }
             let cleaned = match text {
+                Value::Str(_) if self.tainted.contains(path) => Some(Value::Str(STAND_IN.to_owned())),
                 Value::Str(text) => self.cleaned(text).map(Value::Str),
                 Value::Bytes(bytes) => {
                     let holds_copy = self.copies.as_ref().is_some_and(|copies| copies.is_match(&bytes[..]));

@@ -1,7 +1,7 @@
 //! Finds, in a value, what the game has marked as private.
 
 use afteraction_core::Value;
-use afteraction_core::text::below;
+use afteraction_core::text::{below, is_alike};
 use afteraction_core::value::ValueTools;
 
 /// One path that a game has marked.
@@ -10,6 +10,8 @@ pub(super) struct Mark {
     has_matched: bool,
     /// How many of its steps led to a struct that lacks the next one.
     dead_end: Option<usize>,
+    /// An external or note whose name is nearly the marked one. Those are not registered, so only a recording can tell.
+    near_miss: Option<String>,
 }
 
 /// What a mark leaves of its path below a name. All of a type named `chat.whisper` lies below `chat`.
@@ -19,6 +21,13 @@ fn steps_below<'m>(mark: &'m str, name: &str) -> Option<Vec<&'m str>> {
         Some(rest) => Some(rest.split('.').collect()),
         None => below(name, mark).map(|_| Vec::new()),
     }
+}
+
+fn is_near_miss(mark: &str, name: &str) -> bool {
+    let own_names = ["external.", "note."]
+        .into_iter()
+        .find_map(|sort| mark.strip_prefix(sort).zip(name.strip_prefix(sort)));
+    own_names.is_some_and(|(marked, name)| is_alike(marked.split('.').next().unwrap_or(marked), name))
 }
 
 /// What lies one step below a value, under the name of that step.
@@ -52,6 +61,19 @@ impl Search<'_> {
         if let Value::Some(inner) = value {
             return self.follow(inner, steps);
         }
+        if steps == ["*"] && matches!(value, Value::Map(_)) {
+            // Its keys are as much a part of each entry.
+            return self.follow(value, &[]);
+        }
+        if let Value::Variant(name, Some(payload)) = value
+            && ![&**name, "*"].contains(step)
+        {
+            // A path may leave out the variant. One that names another variant is no mistake.
+            let steps_left = self.steps_left;
+            self.follow(payload, steps);
+            self.steps_left = steps_left;
+            return;
+        }
         // An empty list or another variant may well lack it, but a field's name cannot stand for an item.
         let may_lack = match value {
             Value::None | Value::Variant(..) => true,
@@ -70,7 +92,7 @@ impl Search<'_> {
 
 impl Mark {
     pub fn new(path: &str) -> Self {
-        Self { path: path.to_owned(), has_matched: false, dead_end: None }
+        Self { path: path.to_owned(), has_matched: false, dead_end: None, near_miss: None }
     }
 
     /// Whether it takes in all of a message type or part.
@@ -85,7 +107,12 @@ impl Mark {
 
     /// Visits what it marks in a value of the named type.
     pub fn visit(&mut self, name: &str, value: &mut Value, found: &mut dyn FnMut(&mut Value)) {
-        let Some(steps) = steps_below(&self.path, name) else { return };
+        let Some(steps) = steps_below(&self.path, name) else {
+            if self.near_miss.is_none() && is_near_miss(&self.path, name) {
+                self.near_miss = Some(name.to_owned());
+            }
+            return;
+        };
         let mut search = Search { found, has_matched: false, steps_left: None };
         search.follow(value, &steps);
         self.has_matched |= search.has_matched;
@@ -98,9 +125,14 @@ impl Mark {
     /// A mark that fits nothing may be misspelt, or its field renamed. It is then cut back to the last step
     /// that did fit, which leaves out too much and not too little. Returns the path that it had.
     pub fn widen(&mut self) -> Option<String> {
-        let steps = self.dead_end.take().filter(|_| !self.has_matched)?;
-        let wider = self.path.split('.').take(steps).collect::<Vec<_>>().join(".");
+        let cut_back =
+            self.dead_end.take().map(|steps| self.path.split('.').take(steps).collect::<Vec<_>>().join("."));
+        let wider = cut_back.or(self.near_miss.take()).filter(|_| !self.has_matched)?;
         Some(std::mem::replace(&mut self.path, wider))
+    }
+
+    pub fn has_matched(&self) -> bool {
+        self.has_matched
     }
 }
 

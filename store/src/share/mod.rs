@@ -38,6 +38,12 @@ pub struct Shared {
     pub replayability: Replayability,
     /// Each mark that fitted no field, with the wider path that was left out in its place.
     pub widened: Vec<(String, String)>,
+    /// The marks that nothing in this recording fits.
+    pub unmatched: Vec<String>,
+    /// The paths at which values have changed. Beside these, the copy lacks only hashes.
+    pub changed: Vec<String>,
+    /// The paths of texts that stay, though the recording does not show where they came from. It starts from them, or loads them.
+    pub unchecked: Vec<String>,
 }
 
 /// Goes through the header and every block. Returns the cleaned header.
@@ -56,6 +62,17 @@ fn pass(
 }
 
 impl Recording {
+    /// The same recording with more paths marked as private, for one that was made before the game marked them.
+    #[must_use]
+    pub fn with_private(&self, paths: impl IntoIterator<Item = String>) -> Self {
+        let mut contents = Contents::clone(&self.0);
+        let marked = &mut contents.header.privacy.marked;
+        marked.extend(paths);
+        marked.sort();
+        marked.dedup();
+        Self(contents.into())
+    }
+
     /// Writes a copy for others. It lacks what the game has marked as [private](afteraction_core::Builder::private),
     /// the copies of those texts elsewhere, and all absolute paths.
     pub fn share(&self, path: impl AsRef<Path>, overwrite: bool) -> Result<Shared> {
@@ -76,12 +93,16 @@ impl Recording {
             let too_much =
                 ReplayError::Unsupported("it has more private text than can be searched for; share a clip");
             rewriter.cleaner.hunt_copies().map_err(|_| too_much)?;
+            // This finds the places that copies go to.
+            pass(&contents, rewriter, |_| Ok(()))?;
+            rewriter.cleaner.unchecked.clear();
         }
 
         // The header lists what is left out, and comes first.
         let header = pass(&contents, rewriter, |_| Ok(()))?;
         let mut withheld: BTreeSet<String> = header.privacy.withheld.iter().cloned().collect();
-        withheld.extend(rewriter.cleaner.withheld.iter().cloned());
+        let changed = Vec::from_iter(rewriter.cleaner.withheld.iter().cloned());
+        withheld.extend(changed.iter().cloned());
         for (index, part) in header.parts.iter().enumerate() {
             if rewriter.cleaner.is_marked(part) || withheld.iter().any(|path| below(path, part).is_some()) {
                 rewriter.unhashed.insert(index);
@@ -101,6 +122,8 @@ impl Recording {
             needed if needed.is_empty() => Replayability::AsOriginal,
             needed => Replayability::Lacks(needed),
         };
-        Ok(Shared { recording: Self::open(path)?, replayability, widened })
+        let unmatched = rewriter.cleaner.unmatched_marks();
+        let unchecked = Vec::from_iter(std::mem::take(&mut rewriter.cleaner.unchecked));
+        Ok(Shared { recording: Self::open(path)?, replayability, widened, unmatched, changed, unchecked })
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use afteraction_core::events::{Described, Named};
 use afteraction_core::paths::source_place;
+use afteraction_core::registry::BUS_PART;
 use afteraction_core::saved::Keyframe;
 use afteraction_core::text::join;
 use afteraction_core::value::Columns;
@@ -30,9 +31,10 @@ pub(super) struct Rewriter<'c> {
 
 impl<'c> Rewriter<'c> {
     pub fn new(contents: &'c Contents) -> Self {
+        let has_unseen_past = contents.header.start.first_tick > 0 || !contents.restores.is_empty();
         Self {
             contents,
-            cleaner: Cleaner::new(&contents.header.privacy.marked),
+            cleaner: Cleaner::new(&contents.header.privacy.marked, has_unseen_past),
             unhashed: BTreeSet::new(),
             actor_types: BTreeSet::new(),
             packer: Packer::default(),
@@ -106,14 +108,18 @@ impl<'c> Rewriter<'c> {
         let mut has_changed = false;
         for row in 0..old.rows() {
             let mut value = if is_part { old.part_value(row) } else { old.value(row) }?;
-            match &mut value {
-                // The paths of an actor type leave out the actor, as they do in rules.
+            // The paths of an actor type leave out the actor, as they do in rules.
+            let wholes: Vec<&mut Value> = match &mut value {
                 Value::Map(actors) if is_part && self.actor_types.contains(name) => {
-                    actors
-                        .iter_mut()
-                        .for_each(|(_, actor)| has_changed |= self.cleaner.clean(name, actor, used(row)));
+                    actors.iter_mut().map(|(_, actor)| actor).collect()
                 }
-                whole => has_changed |= self.cleaner.clean(name, whole, used(row)),
+                whole => vec![whole],
+            };
+            for whole in wholes {
+                has_changed |= self.cleaner.clean(name, whole, used(row));
+                if is_part && used(row) == Use::Needs && name != BUS_PART && self.cleaner.has_marks() {
+                    self.cleaner.note_unchecked(name, whole);
+                }
             }
             new.push_part_value(&value)?;
         }

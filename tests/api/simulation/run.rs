@@ -37,7 +37,11 @@ pub fn game() -> Game {
         if is_log_only {
             game.log_only();
         }
-        game.tick_rate(RATE as u32).input::<Push>("push").message::<Moved>("moved").actor::<Marker>("marker");
+        game.tick_rate(RATE as u32)
+            .input::<Push>("push")
+            .input::<String>("bulk")
+            .message::<Moved>("moved")
+            .actor::<Marker>("marker");
         game.component("place", 0u64).on(|place, _: &Tick, ctx| *place ^= ctx.tick()).on(
             |place, push: &Push, ctx| {
                 // A replay that lacked the recorded one would get another.
@@ -57,6 +61,8 @@ pub fn game() -> Game {
 #[derive(Debug)]
 pub struct Plan {
     pub is_log_only: bool,
+    /// Its inputs fill the crash tail, whose room is then used again.
+    pub is_bulky: bool,
     pub has_ring: bool,
     pub is_split: bool,
     /// With a worker thread, the order of steps is left to chance, and the file lags behind the game.
@@ -102,6 +108,7 @@ pub fn run(seed: u64, folder: &Path) -> Run {
         is_threaded: rng.chance(0.1),
         syncs_often: rng.chance(0.6),
         replaces_earlier_run: rng.chance(0.2),
+        is_bulky: rng.chance(0.25),
     };
     OUTSIDE.set(0);
     let path = folder.join("run.aarec");
@@ -138,6 +145,9 @@ pub fn run(seed: u64, folder: &Path) -> Run {
                 4..12 if plan.is_log_only => bus.publish(Push(rng.below(1000))).unwrap(),
                 _ => bus.input(Push(rng.below(1000))).unwrap(),
             }
+        }
+        if plan.is_bulky {
+            bus.input("x".repeat(rng.below(5000) as usize)).unwrap();
         }
         bus.step().unwrap();
         disk.platter().owed.ticks += 1;

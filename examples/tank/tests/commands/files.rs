@@ -140,3 +140,15 @@ fn a_killed_recording_is_incomplete_with_a_warning_and_still_verifies() {
     assert!(shell.run(0, "info live.aarec")[1].contains("never closed"));
     assert_eq!(shell.json(0, "verify live.aarec")["ticks_checked"], info["ticks"]);
 }
+
+#[test]
+fn share_tries_a_copy_that_lacks_what_the_game_ran_on() {
+    let shell = Shell::with_recording(crate::SKIRMISH);
+    let share = |flags: &str| shell.json(0, &format!("share a.aarec -o b.aarec --force {flags}"));
+    let whole = shell.json(0, "share a.aarec -o b.aarec");
+    assert_eq!((whole["withheld"].as_array().unwrap().len(), &whole["replays"]), (0, &true.into()));
+    assert_eq!(share("--private key")["replays"], false);
+    assert!(shell.cat("b.aarec --inputs").is_empty());
+    assert_eq!(share("--private hit.damage")["replays"], true);
+    assert_eq!(shell.json(3, "verify b.aarec")["incomplete"][0]["kind"], "withheld");
+}

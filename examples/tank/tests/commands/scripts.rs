@@ -49,7 +49,9 @@ fn every_spelling_of_a_script_gives_the_same_inputs() {
 
 #[test]
 fn a_real_mistake_names_its_line_and_writes_nothing() {
-    let mistakes: [(&str, &[&str]); 18] = [
+    let mistakes: [(&str, &[&str]); 20] = [
+        ("5,W,press\ntick,key,action\n9,W,release\n", &["line 1", "move the header"]),
+        ("time,key,action,force\n\"0,5\",W,press,1.250\n", &["line 2", "ambiguous"]),
         ("note,tick,key,action\n\"go,5,W,press\nstop\",50,W,release\n", &["line 2", "quote"]),
         ("tick,key,action\n\"1,000\",W,press\n", &["line 2", "ambiguous", "1000"]),
         ("tick;key;action\n1.000;W;press\n", &["line 2", "ambiguous", "1000"]),

@@ -134,6 +134,21 @@ mod linux {
     }
 
     #[test]
+    fn the_old_file_outlives_any_number_of_killed_runs_that_were_to_replace_it() {
+        let shell = Shell::new();
+        shell.write("a.aarec", "old");
+        for _ in 0..3 {
+            let mut run = shell.command("record -o a.aarec --ticks 5m --realtime --force").spawn().unwrap();
+            std::thread::sleep(Duration::from_millis(300));
+            run.kill().and_then(|()| run.wait()).unwrap();
+        }
+        let is_old = |name| std::fs::read(shell.path(name)).is_ok_and(|bytes| bytes == b"old");
+        assert!(is_old("a.aarec.replaced/a.aarec") || is_old("a.aarec"));
+        shell.text(0, "record -o a.aarec --ticks 1 --force");
+        assert_eq!(files(&shell), ["a.aarec"]);
+    }
+
+    #[test]
     fn no_command_replaces_its_input_under_another_name() {
         let shell = Shell::new();
         shell.text(0, "record -o a.aarec --ticks 9");
