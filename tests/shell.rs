@@ -2,16 +2,21 @@
 
 #![allow(dead_code, reason = "each example's tests use some of it")]
 
+use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
-pub struct Shell(tempfile::TempDir);
+/// Is set for whatever a shell runs.
+pub const IN_SHELL: &str = "AFTERACTION_TEST_SHELL";
+
+/// Its working directory, and its user's cache.
+pub struct Shell(tempfile::TempDir, tempfile::TempDir);
 
 impl Shell {
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self(tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap())
     }
 
     /// With the script recorded as `a.aarec`.
@@ -27,12 +32,43 @@ impl Shell {
     }
 
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         std::fs::write(self.path(name), bytes).unwrap();
     }
 
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// Any program, in this shell's folder.
+    pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.0.path()).env("XDG_CACHE_HOME", self.1.path()).env(IN_SHELL, "1");
+        command
+    }
+
+    /// The commands that a report's page shows.
+    pub fn commands_in(&self, page: &str) -> Vec<String> {
+        let page = self.read(page);
+        let shown =
+            page.split("<code class=\"command\">").skip(1).map(|rest| rest.split('<').next().unwrap());
+        shown.map(|html| html.replace("&#x2f;", "/").replace("&#x27;", "'").replace("&quot;", "\"")).collect()
+    }
+
+    /// The address that a pasted command serves on.
+    pub fn address_of(&self, command: &str) -> String {
+        let mut shell = self.program("sh");
+        let mut server =
+            shell.args(["-c", &format!("exec {command} --no-open")]).stdout(Stdio::piped()).spawn().unwrap();
+        let address = BufReader::new(server.stdout.take().unwrap()).lines().next();
+        server.kill().unwrap();
+        server.wait().unwrap();
+        address.unwrap_or_else(|| panic!("{command} serves nothing")).unwrap()
+    }
+
     pub fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(crate::PROGRAM);
-        command.args(line.split(' ')).current_dir(self.0.path());
+        let mut command = self.program(crate::PROGRAM);
+        command.args(line.split(' '));
         command
     }
 

@@ -11,6 +11,9 @@ use walkdir::WalkDir;
 use crate::{ImageComparison, ImageVerdict};
 
 const ENDINGS: [&str; 4] = ["png", "jpg", "jpeg", "bmp"];
+/// These are pictures too, so a folder must not pass without them.
+const UNREAD_ENDINGS: [&str; 14] =
+    ["avif", "dds", "exr", "gif", "hdr", "heic", "jxl", "ktx2", "ppm", "qoi", "tga", "tif", "tiff", "webp"];
 
 /// Two images, or two folders of them, and the pictures to write of how they differ.
 #[derive(Clone, Debug, Default)]
@@ -32,6 +35,8 @@ pub struct ImageFiles {
 pub enum ImagePair {
     /// They were compared.
     Compared(Box<ImageVerdict>),
+    /// They are in a format that cannot be read, and equal byte for byte.
+    EqualBytes,
     /// They fail without that, for this reason.
     Unlike(String),
 }
@@ -53,14 +58,30 @@ pub enum ImageFilesError {
 
 type Result<T> = std::result::Result<T, ImageFilesError>;
 
+fn has_ending(path: &Path, endings: &[&str]) -> bool {
+    path.extension().is_some_and(|ending| endings.iter().any(|known| ending.eq_ignore_ascii_case(known)))
+}
+
+fn compare_bytes(files: [PathBuf; 2]) -> Result<ImagePair> {
+    let read = |path: PathBuf| std::fs::read(&path).map_err(|cause| ImageFilesError::Folder { path, cause });
+    let [reference, actual] = files.map(read);
+    Ok(if reference? == actual? {
+        ImagePair::EqualBytes
+    } else {
+        ImagePair::Unlike(
+            "their bytes differ, and only PNG, JPEG and BMP can be compared by pixel".to_owned(),
+        )
+    })
+}
+
 /// The images in or below a folder, by their paths within it.
 fn images_in(root: &Path) -> Result<BTreeSet<PathBuf>> {
     let mut found = BTreeSet::new();
-    for entry in WalkDir::new(root) {
+    for entry in WalkDir::new(root).follow_links(true) {
         let entry =
             entry.map_err(|error| ImageFilesError::Folder { path: root.to_owned(), cause: error.into() })?;
-        let ending = entry.path().extension().unwrap_or_default();
-        if !entry.file_type().is_dir() && ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known)) {
+        let is_picture = has_ending(entry.path(), &ENDINGS) || has_ending(entry.path(), &UNREAD_ENDINGS);
+        if is_picture && !entry.file_type().is_dir() {
             found.extend(entry.path().strip_prefix(root).map(Path::to_owned));
         }
     }
@@ -86,6 +107,9 @@ impl ImageFiles {
         }
         for path in references.union(&actuals) {
             let pair = match (references.contains(path), actuals.contains(path)) {
+                (true, true) if has_ending(path, &UNREAD_ENDINGS) => {
+                    compare_bytes([&self.reference, &self.actual].map(|folder| folder.join(path)))?
+                }
                 (true, true) => self.compare_pair(comparison, Some(path))?,
                 (true, false) => ImagePair::Unlike("there is no actual image".to_owned()),
                 (false, _) => ImagePair::Unlike("there is no reference".to_owned()),
@@ -103,6 +127,10 @@ impl ImageFiles {
         let (reference, actual) = (reference?, actual?);
         let verdict = match comparison.run(&reference, &actual) {
             Err(error @ ImageError::UnequalSizes { .. }) => return Ok(ImagePair::Unlike(error.to_string())),
+            // The masks may well suit the other pictures.
+            Err(error @ (ImageError::MaskOutside { .. } | ImageError::AllMasked)) if within.is_some() => {
+                return Ok(ImagePair::Unlike(error.to_string()));
+            }
             verdict => verdict?,
         };
         let save = |mut path: PathBuf, picture: Image| {

@@ -6,6 +6,7 @@ mod chatter;
 mod diffing;
 mod frame;
 mod game;
+mod holes;
 mod hour;
 mod images;
 mod measure;
@@ -39,9 +40,15 @@ struct Arguments {
     /// The 1080p picture that `images` changes and compares; by default a drawn one
     #[arg(long)]
     image: Option<PathBuf>,
-    /// The OBJ level that `bots` play; by default the soldier's town
+    /// The OBJ level that `bots` play and `holes` cuts; by default the soldier's town
     #[arg(long)]
     level: Option<String>,
+    /// The plan for `holes`, which marks what is meant to be open in that level
+    #[arg(long)]
+    plan: Option<PathBuf>,
+    /// The first of the seeds of `holes`
+    #[arg(long, default_value_t = 0)]
+    seed: u32,
     /// How often each contestant runs; the best run counts
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u8).range(1..))]
     rounds: u8,
@@ -99,6 +106,7 @@ enum Section {
     Images,
     Viewer,
     Bots,
+    Holes,
     Poses,
     Net,
     Bevy,
@@ -136,6 +144,10 @@ fn measure(section: Section, arguments: &Arguments, folder: &Path) -> Result<Vec
         Section::Net => return net::run(rounds, folder),
         Section::Viewer => return viewer::run(folder),
         Section::Bots => ("bots", bots::run(arguments.level.as_deref(), rounds, folder)?),
+        Section::Holes => {
+            let Arguments { level, plan, seed, .. } = arguments;
+            ("holes", holes::run(level.as_deref(), plan.as_deref(), (*seed).into(), folder)?)
+        }
         Section::Bevy => ("bevy", bevy::run(folder)?),
         Section::Poses => ("poses", poses::run(rounds, folder)?),
         Section::Frame => ("frame", frame::run(folder)?),

@@ -19,6 +19,16 @@ pub enum ImageError {
         "the frame needs {needed} bytes with rows of {row} or more, but has {given} with rows of {stride}; check its size, stride and format"
     )]
     Layout { needed: usize, row: usize, given: usize, stride: usize },
+    #[error(
+        "the frame has {given} bytes, but its size and format need {needed}; if its rows are padded, add `.stride({stride})`"
+    )]
+    Padded { needed: usize, given: usize, stride: usize },
+    #[error("the mask {},{},{},{} covers nothing of a picture of {}x{}; give x, y, width and height in pixels", .mask[0], .mask[1], .mask[2], .mask[3], .picture[0], .picture[1])]
+    MaskOutside { mask: [u32; 4], picture: [u32; 2] },
+    #[error("masks cover the whole picture, so nothing would be compared; make them smaller")]
+    AllMasked,
+    #[error("objects are masked, but there are no object ids; give them to `run_with_objects`")]
+    NoObjectIds,
     #[error("the reference is {}x{}, but the actual image is {}x{}", .reference[0], .reference[1], .actual[0], .actual[1])]
     UnequalSizes { reference: [u32; 2], actual: [u32; 2] },
     #[error("an image of object ids is {}x{}, but its picture is {}x{}; render both at one size", .ids[0], .ids[1], .picture[0], .picture[1])]

@@ -1,9 +1,7 @@
-//! Raw pixels as a renderer has them, and the one form in which they are kept.
+//! Raw pixels as a renderer has them.
 
-use crate::ImageError;
-
-const MAX_SIDE: u32 = 16_384;
-const MAX_PIXELS: u64 = 1 << 26;
+use crate::pixels::check_size;
+use crate::{Image, ImageError};
 
 /// The channels of a pixel, in the order of memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +45,7 @@ pub struct Frame<'a> {
     width: u32,
     height: u32,
     format: PixelFormat,
-    stride: usize,
+    stride: Option<usize>,
     rows: RowOrder,
     space: ColorSpace,
 }
@@ -76,20 +74,12 @@ impl<'a> Frame<'a> {
     /// Describes some pixels.
     pub fn new(bytes: &'a [u8], width: u32, height: u32, format: PixelFormat) -> Self {
         let space = if format.bytes() > 4 { ColorSpace::Linear } else { ColorSpace::Srgb };
-        Self {
-            bytes,
-            width,
-            height,
-            format,
-            stride: (width as usize).saturating_mul(format.bytes()),
-            rows: RowOrder::TopDown,
-            space,
-        }
+        Self { bytes, width, height, format, stride: None, rows: RowOrder::TopDown, space }
     }
 
-    /// Sets the bytes from one row's start to the next.
+    /// Sets the bytes from one row's start to the next. With it, the buffer may go on past the last row.
     pub fn stride(self, stride: usize) -> Self {
-        Self { stride, ..self }
+        Self { stride: Some(stride), ..self }
     }
 
     /// Sets which row comes first.
@@ -102,14 +92,31 @@ impl<'a> Frame<'a> {
         Self { space, ..self }
     }
 
+    /// The stride, if the buffer's length agrees with it.
+    fn checked_stride(&self, row: usize) -> Result<usize, ImageError> {
+        let (given, height) = (self.bytes.len(), self.height as usize);
+        let stride = self.stride.unwrap_or(row);
+        let needed = stride.saturating_mul(height - 1).saturating_add(row);
+        if stride < row || given < needed {
+            return Err(ImageError::Layout { needed, row, given, stride });
+        }
+        if self.stride.is_none() && given > needed {
+            // The last row may lack its padding.
+            let is_last_row_bare = height > 1 && !given.is_multiple_of(height);
+            let stride = if is_last_row_bare { (given - row) / (height - 1) } else { given / height };
+            return Err(ImageError::Padded { needed, given, stride });
+        }
+        Ok(stride)
+    }
+
     /// Converts it to 8-bit sRGB.
+    ///
+    /// # Errors
+    /// If the buffer is too short, or is too long and has no stride. Padded rows would be read skewed.
     pub fn to_image(&self) -> Result<Image, ImageError> {
         check_size(self.width, self.height)?;
         let (row, height) = (self.width as usize * self.format.bytes(), self.height as usize);
-        let needed = self.stride.saturating_mul(height - 1).saturating_add(row);
-        if self.stride < row || self.bytes.len() < needed {
-            return Err(ImageError::Layout { needed, row, given: self.bytes.len(), stride: self.stride });
-        }
+        let stride = self.checked_stride(row)?;
         let shown: [u8; 256] = std::array::from_fn(|byte| to_byte(byte as f32 / 255.0, self.space));
         let from_bytes = |[r, g, b]: [u8; 3], alpha| {
             [shown[usize::from(r)], shown[usize::from(g)], shown[usize::from(b)], alpha]
@@ -133,64 +140,8 @@ impl<'a> Frame<'a> {
         };
         let mut pixels = Vec::with_capacity(self.width as usize * height);
         for y in (0..height).map(|y| if self.rows == RowOrder::TopDown { y } else { height - 1 - y }) {
-            pixels
-                .extend(self.bytes[y * self.stride..][..row].chunks_exact(self.format.bytes()).map(convert));
+            pixels.extend(self.bytes[y * stride..][..row].chunks_exact(self.format.bytes()).map(convert));
         }
-        Ok(Image { width: self.width, height: self.height, bytes: pixels.into_flattened() })
-    }
-}
-
-pub(crate) fn check_size(width: u32, height: u32) -> Result<(), ImageError> {
-    let fits =
-        width.max(height) <= MAX_SIDE && (1..=MAX_PIXELS).contains(&(u64::from(width) * u64::from(height)));
-    if fits { Ok(()) } else { Err(ImageError::Size { width, height }) }
-}
-
-/// A picture in 8-bit sRGB with alpha, from the top left.
-#[derive(Clone, PartialEq, Eq)]
-pub struct Image {
-    pub(crate) width: u32,
-    pub(crate) height: u32,
-    pub(crate) bytes: Vec<u8>,
-}
-
-impl Image {
-    /// A picture with the red, green, blue and alpha that `pixel` gives for each x and y.
-    pub fn from_fn(
-        width: u32,
-        height: u32,
-        mut pixel: impl FnMut(u32, u32) -> [u8; 4],
-    ) -> Result<Self, ImageError> {
-        check_size(width, height)?;
-        let mut pixels = Vec::with_capacity(width as usize * height as usize);
-        (0..height).for_each(|y| pixels.extend((0..width).map(|x| pixel(x, y))));
-        Ok(Self { width, height, bytes: pixels.into_flattened() })
-    }
-
-    /// Its width in pixels.
-    pub fn width(&self) -> u32 {
-        self.width
-    }
-
-    /// Its height in pixels.
-    pub fn height(&self) -> u32 {
-        self.height
-    }
-
-    /// Its pixels, row by row.
-    #[inline]
-    pub fn pixels(&self) -> &[[u8; 4]] {
-        self.bytes.as_chunks().0
-    }
-
-    /// Its pixels, row by row.
-    pub fn pixels_mut(&mut self) -> &mut [[u8; 4]] {
-        self.bytes.as_chunks_mut().0
-    }
-}
-
-impl std::fmt::Debug for Image {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Image({}x{})", self.width, self.height)
+        Ok(Image::new(self.width, self.height, pixels.into_flattened()))
     }
 }

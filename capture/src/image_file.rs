@@ -8,11 +8,13 @@ use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageReader};
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use crate::frame::check_size;
+use crate::pixels::check_size;
 use crate::{Image, ImageError};
 
 impl Image {
-    /// Reads a PNG, JPEG or BMP, whatever its name. Stored values are taken as they are, without colour management.
+    /// Reads a PNG, JPEG or BMP, whatever its name, and turns it as its EXIF data says.
+    ///
+    /// Stored values are taken as they are, without colour management.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, ImageError> {
         let unreadable = |cause: &dyn Display| ImageError::Read {
             path: path.as_ref().to_owned(),
@@ -21,11 +23,21 @@ impl Image {
         let reader = ImageReader::open(&path)
             .and_then(ImageReader::with_guessed_format)
             .map_err(|cause| unreadable(&cause))?;
-        let decoder = reader.into_decoder().map_err(|cause| unreadable(&cause))?;
+        let mut decoder = reader.into_decoder().map_err(|cause| unreadable(&cause))?;
         let (width, height) = decoder.dimensions();
         check_size(width, height).map_err(|cause| unreadable(&cause))?;
-        let decoded = DynamicImage::from_decoder(decoder).map_err(|cause| unreadable(&cause))?;
-        Ok(Self { width, height, bytes: decoded.into_rgba8().into_raw() })
+        let orientation = decoder.orientation().map_err(|cause| unreadable(&cause))?;
+        let color_profile = decoder.icc_profile().map_err(|cause| unreadable(&cause))?;
+        let mut decoded = DynamicImage::from_decoder(decoder).map_err(|cause| unreadable(&cause))?;
+        decoded.apply_orientation(orientation);
+        let has_16_bits = decoded.color().bytes_per_pixel() > decoded.color().channel_count();
+        Ok(Self {
+            width: decoded.width(),
+            height: decoded.height(),
+            sixteen_bits: has_16_bits.then(|| decoded.to_rgba16().into_raw()),
+            color_profile,
+            bytes: decoded.into_rgba8().into_raw(),
+        })
     }
 
     /// The bytes of a PNG file.
@@ -35,10 +47,18 @@ impl Image {
 
     fn encode(&self, compression: CompressionType) -> Vec<u8> {
         let mut png = Vec::new();
-        let encoder = PngEncoder::new_with_quality(&mut png, compression, FilterType::Adaptive);
-        encoder
-            .write_image(&self.bytes, self.width, self.height, ExtendedColorType::Rgba8)
-            .expect("memory takes any valid image");
+        let mut encoder = PngEncoder::new_with_quality(&mut png, compression, FilterType::Adaptive);
+        if let Some(profile) = &self.color_profile {
+            encoder.set_icc_profile(profile.clone()).expect("PNG has profiles");
+        }
+        let written = match &self.sixteen_bits {
+            Some(samples) => {
+                let bytes: Vec<u8> = samples.iter().flat_map(|sample| sample.to_ne_bytes()).collect();
+                encoder.write_image(&bytes, self.width, self.height, ExtendedColorType::Rgba16)
+            }
+            None => encoder.write_image(&self.bytes, self.width, self.height, ExtendedColorType::Rgba8),
+        };
+        written.expect("memory takes any valid image");
         png
     }
 

@@ -9,6 +9,7 @@ mod image_file;
 #[cfg(feature = "job")]
 mod job;
 mod objects;
+mod pixels;
 mod pose;
 #[cfg(feature = "wgpu")]
 mod readback;
@@ -16,7 +17,7 @@ mod rig;
 mod scene;
 
 pub use error::{ImageError, PoseError};
-pub use frame::{ColorSpace, Frame, Image, PixelFormat, RowOrder};
+pub use frame::{ColorSpace, Frame, PixelFormat, RowOrder};
 pub use image_file::quick_png;
 #[cfg(feature = "job")]
 pub use job::{
@@ -24,6 +25,7 @@ pub use job::{
     What, differences, new_job,
 };
 pub use objects::ObjectIds;
+pub use pixels::Image;
 pub use pose::{
     JOINT_MESSAGE, Joint, Pose, PoseRecorder, SKELETON_MESSAGE, Skeleton, Skin, SkinVertex, StoredSkeleton,
     parents_first, place_joints, skin_parts, skinned,

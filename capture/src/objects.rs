@@ -28,11 +28,19 @@ impl ObjectIds {
         &self.names
     }
 
+    /// For each of the names, whether it is that object or one of its parts.
+    pub fn under(&self, path: &str) -> impl Iterator<Item = bool> {
+        let rests = self.names.iter().map(move |name| name.strip_prefix(path));
+        rests.map(|rest| rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/')))
+    }
+
+    /// The number at each pixel, row by row.
+    pub fn numbers(&self) -> impl Iterator<Item = usize> {
+        self.image.pixels().iter().map(|&[r, g, b, _]| u32::from_le_bytes([r, g, b, 0]) as usize)
+    }
+
     /// The object at each pixel, row by row.
     pub fn objects(&self) -> impl Iterator<Item = Option<&str>> {
-        let name = |&[r, g, b, _]: &[u8; 4]| {
-            self.names.get(u32::from_le_bytes([r, g, b, 0]) as usize).map(String::as_str)
-        };
-        self.image.pixels().iter().map(name)
+        self.numbers().map(|number| self.names.get(number).map(String::as_str))
     }
 }

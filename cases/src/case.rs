@@ -1,17 +1,18 @@
 //! A case: a folder with a `case.toml`, what it plays, and its references.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use afteraction_analyze::{ImageComparison, JointTolerance, Region};
-use afteraction_capture::RigSpec;
 use afteraction_exchange::{TextEncoding, parse_toml, read_text};
-use afteraction_store::{Position, file_name};
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
+use walkdir::WalkDir;
 
+use crate::assertion::Assertion;
+use crate::capture_spec::CaptureSpec;
+use crate::digest::{digest_of, file_digest};
+use crate::discovery::REFERENCES;
 use crate::error::{CaseError, Result};
-
-pub(crate) const CASE_FILE: &str = "case.toml";
+use crate::moment::At;
 
 /// A case, as its `case.toml` describes it.
 #[derive(Clone, Debug, Deserialize)]
@@ -23,6 +24,8 @@ pub struct Case {
     /// Where it is.
     #[serde(skip)]
     pub folder: PathBuf,
+    #[serde(skip)]
+    file: PathBuf,
     /// What it is about.
     #[serde(default)]
     pub description: String,
@@ -60,131 +63,6 @@ fn yes() -> bool {
     true
 }
 
-/// A position, written as a number or as text.
-#[derive(Clone, Debug)]
-pub(crate) struct At(pub Position);
-
-impl<'de> Deserialize<'de> for At {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
-        let value = toml::Value::deserialize(deserializer)?;
-        let text = value.as_str().map(str::to_owned).or(value.as_integer().map(|tick| tick.to_string()));
-        text.unwrap_or_else(|| value.type_str().to_owned())
-            .parse()
-            .map(Self)
-            .map_err(serde::de::Error::custom)
-    }
-}
-
-fn one_or_many<'de, D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Vec<At>, D::Error> {
-    match toml::Value::deserialize(deserializer)? {
-        toml::Value::Array(many) => many.into_iter().map(At::deserialize).collect(),
-        one => At::deserialize(one).map(|at| vec![at]),
-    }
-    .map_err(|error| serde::de::Error::custom(error.message()))
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct CaptureSpec {
-    pub name: String,
-    pub kind: Option<String>,
-    #[serde(default, deserialize_with = "one_or_many")]
-    pub at: Vec<At>,
-    pub every: Option<std::num::NonZeroU64>,
-    pub on_message: Option<String>,
-    pub rig: Option<RigSpec>,
-    #[serde(default)]
-    pub object_ids: bool,
-    flip_mean: Option<f64>,
-    flip_region: Option<f64>,
-    #[serde(default)]
-    exact: bool,
-    #[serde(default)]
-    alpha: bool,
-    #[serde(default)]
-    masks: Vec<[u32; 4]>,
-    #[serde(default)]
-    pub mask_objects: Vec<String>,
-    #[serde(default)]
-    pub tolerance: f64,
-    pub budget_ms: Option<f64>,
-    pub character: Option<String>,
-    #[serde(default)]
-    pub tolerances: BTreeMap<String, JointTolerance>,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Assertion {
-    pub at: At,
-    pub path: String,
-    equals: Option<serde_json::Value>,
-    #[serde(default, deserialize_with = "json_in_text")]
-    equals_json: Option<serde_json::Value>,
-    pub min: Option<f64>,
-    pub max: Option<f64>,
-    #[serde(default)]
-    pub tolerance: f64,
-}
-
-fn json_in_text<'de, D: Deserializer<'de>>(
-    deserializer: D,
-) -> std::result::Result<Option<serde_json::Value>, D::Error> {
-    String::deserialize(deserializer)?.parse().map(Some).map_err(serde::de::Error::custom)
-}
-
-impl Assertion {
-    pub fn equals(&self) -> Option<&serde_json::Value> {
-        self.equals.as_ref().or(self.equals_json.as_ref())
-    }
-}
-
-impl CaptureSpec {
-    pub fn kind(&self) -> &str {
-        self.kind.as_deref().unwrap_or("screenshot")
-    }
-
-    pub fn comparison(&self) -> ImageComparison {
-        let mut comparison = ImageComparison::new().exact(self.exact).alpha(self.alpha);
-        comparison = self.flip_mean.into_iter().fold(comparison, ImageComparison::flip_mean);
-        comparison = self.flip_region.into_iter().fold(comparison, ImageComparison::flip_region);
-        comparison = self
-            .masks
-            .iter()
-            .fold(comparison, |all, &[x, y, width, height]| all.mask(Region { x, y, width, height }));
-        self.mask_objects.iter().fold(comparison, |all, path| all.mask_object(path))
-    }
-
-    fn check(&self, size: [u32; 2]) -> std::result::Result<(), &'static str> {
-        let covers_all =
-            |&[x, y, width, height]: &[u32; 4]| [x, y] == [0, 0] && width >= size[0] && height >= size[1];
-        let has_trigger = !self.at.is_empty() || self.every.is_some() || self.on_message.is_some();
-        let has_picture_keys = self.exact
-            || self.alpha
-            || self.object_ids
-            || self.rig.is_some()
-            || self.flip_mean.or(self.flip_region).or(self.budget_ms).is_some()
-            || self.masks.len() + self.mask_objects.len() > 0;
-        match self.kind() {
-            _ if self.masks.iter().any(covers_all) => Err("a mask covers the whole picture; make it smaller"),
-            _ if file_name(&self.name) != self.name => Err("keep its name to letters, digits, - and _"),
-            "poses" if has_trigger => {
-                Err("poses are taken in every tick; remove `at`, `every` and `on_message`")
-            }
-            "poses" if self.tolerance != 0.0 || has_picture_keys => {
-                Err("poses take only `character`, and `tolerances` such as { \"*\" = { degrees = 1 } }")
-            }
-            "poses" => Ok(()),
-            _ if self.character.is_some() || !self.tolerances.is_empty() => {
-                Err("`character` and `tolerances` need kind = \"poses\"")
-            }
-            _ if !has_trigger => Err("say when, with `at`, `every` or `on_message`"),
-            "frame_times" if self.budget_ms.is_none() => Err("give it a `budget_ms`"),
-            _ => self.rig.as_ref().map_or(Ok(()), RigSpec::check),
-        }
-    }
-}
-
 /// The key is plain ASCII, so it can be read whatever the rest of the file is in. Any fault shows when that is read.
 fn declared_encoding(path: &Path) -> TextEncoding {
     #[derive(Deserialize)]
@@ -198,27 +76,54 @@ fn declared_encoding(path: &Path) -> TextEncoding {
 }
 
 impl Case {
-    pub(crate) fn load(folder: &Path, name: String) -> Result<Self> {
-        let path = folder.join(CASE_FILE);
-        let text = read_text(&path, declared_encoding(&path))?;
-        let invalid = |problem: String| CaseError::Invalid { path: path.clone(), problem };
-        let case: Self = parse_toml(&text, &path)?;
-        case.check().map_err(invalid)?;
-        Ok(Self { name, folder: folder.to_owned(), ..case })
+    pub(crate) fn load(file: &Path, name: String) -> Result<Self> {
+        let text = read_text(file, declared_encoding(file))?;
+        let case: Self = parse_toml(&text, file)?;
+        case.check().map_err(|problem| CaseError::Invalid { path: file.to_owned(), problem })?;
+        let folder = file.parent().unwrap_or(Path::new(".")).to_owned();
+        Ok(Self { name, folder, file: file.to_owned(), ..case })
+    }
+
+    pub(crate) fn references(&self) -> PathBuf {
+        self.folder.join(REFERENCES)
+    }
+
+    /// The files that say what it plays and checks.
+    pub(crate) fn own_files(&self) -> impl Iterator<Item = PathBuf> {
+        let named = [&self.recording, &self.inputs, &self.rules].into_iter().flatten();
+        named.map(|file| self.folder.join(file)).chain([self.file.clone()])
+    }
+
+    pub(crate) fn digest(&self) -> Result<String> {
+        Ok(digest_of(&self.own_files().map(|file| file_digest(&file)).collect::<Result<Vec<_>>>()?))
+    }
+
+    pub(crate) fn digest_of_references(&self) -> Result<String> {
+        // Finding the cases has walked this folder, so its only fault can be that it does not exist.
+        let entries =
+            WalkDir::new(self.references()).follow_links(true).sort_by_file_name().into_iter().flatten();
+        let files = entries.filter(|entry| entry.file_type().is_file());
+        Ok(digest_of(&files.map(|file| file_digest(file.path())).collect::<Result<Vec<_>>>()?))
     }
 
     fn check(&self) -> std::result::Result<(), String> {
+        if self.size.iter().any(|side| !(1..=8192).contains(side)) {
+            return Err("keep each side of `size` from 1 to 8192".to_owned());
+        }
         let mut names = BTreeSet::new();
         for capture in &self.captures {
             let checked = if names.insert(capture.name.to_lowercase()) {
                 capture.check(self.size)
             } else {
-                Err("another has the same name")
+                Err("another has the same name".to_owned())
             };
             checked.map_err(|problem| format!("the capture {:?}: {problem}", capture.name))?;
         }
-        let is_vacuous =
-            |assertion: &Assertion| assertion.equals().is_none() && assertion.min.or(assertion.max).is_none();
+        for assertion in &self.assertions {
+            assertion
+                .check()
+                .map_err(|problem| format!("the assertion on {:?}: {problem}", assertion.path))?;
+        }
         let problem = match &self.recording {
             Some(_) if self.inputs.is_some() || self.ticks.is_some() || self.seed.is_some() => {
                 "a `recording` brings its own inputs, ticks and seed; remove those keys"
@@ -226,12 +131,8 @@ impl Case {
             None if self.inputs.is_none() && self.ticks.is_none() => {
                 "give it a `recording`, `inputs` or `ticks` to run"
             }
-            _ if self.assertions.iter().any(is_vacuous) => "give each assertion `equals`, `min` or `max`",
             _ if !self.messages && self.captures.is_empty() && self.assertions.is_empty() => {
                 "it checks nothing; add a capture or an assertion"
-            }
-            _ if self.size.iter().any(|side| !(1..=8192).contains(side)) => {
-                "keep each side of `size` from 1 to 8192"
             }
             _ => return Ok(()),
         };

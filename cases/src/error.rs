@@ -22,6 +22,10 @@ pub enum CaseError {
     Unrunnable { name: String, problem: String },
     #[error("the results of shard {index}/{count} are missing; give those of every shard")]
     MissingShard { index: usize, count: usize },
+    #[error(
+        "the results of {name:?} in {results:?} are stale: {}; run `test --out` and look at them again, or add --rerun", printable(.reason)
+    )]
+    Stale { results: PathBuf, name: String, reason: String },
     #[error("{}", printable(.0))]
     Game(String),
     #[error(transparent)]

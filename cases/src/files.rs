@@ -6,7 +6,8 @@ use afteraction_store::{Destination, create_folder_of, write_report_file};
 
 use crate::error::{CaseError, Result, at};
 
-pub(crate) fn read_json<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T> {
+/// Reads a file that a run has written.
+pub fn read_json<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T> {
     let text = std::fs::read_to_string(path).map_err(at(path))?;
     let invalid =
         |error| CaseError::Invalid { path: path.to_owned(), problem: format!("{error}; make it again") };
@@ -29,8 +30,8 @@ pub(crate) fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     Ok(write_report_file(path, bytes)?)
 }
 
-/// A recording stays its owner's alone.
-pub(crate) fn copy(from: &Path, to: &Path) -> Result<()> {
+/// Copies a file into a report. A recording stays its owner's alone.
+pub fn copy_file(from: &Path, to: &Path) -> Result<()> {
     if to.extension().is_none_or(|ending| ending != "aarec") {
         return write(to, read(from)?);
     }

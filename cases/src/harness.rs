@@ -9,9 +9,9 @@ use libtest_mimic::{Arguments, Trial};
 ///
 /// `game` is the game's binary: `env!("CARGO_BIN_EXE_name")`.
 pub fn run_cases_as_tests(game: impl AsRef<Path>, cases: impl AsRef<Path>) -> ExitCode {
-    let trial = |(name, folder): (String, std::path::PathBuf)| {
+    let trial = |(name, _): (String, std::path::PathBuf)| {
         let mut command = Command::new(game.as_ref());
-        command.arg("test").arg(folder);
+        command.arg("test").arg(cases.as_ref()).arg(format!("--case={name}"));
         Trial::test(name, move || {
             let output = command.output()?;
             if output.status.success() {

@@ -2,31 +2,44 @@
 //!
 //! Invariant: nothing passes for lack of something to compare, and only accepting changes a reference.
 
+mod assertion;
 mod attach;
+mod capture_spec;
 mod case;
+mod change;
 mod checker;
+mod digest;
 mod discovery;
 mod error;
 mod files;
 mod folder;
 mod harness;
+mod last_results;
+mod merge;
+mod moment;
 mod page;
 mod play;
 mod poses;
+mod provenance;
 mod references;
 mod report;
 mod results;
+mod review;
 mod runner;
 mod schedule;
 mod suite;
 
+pub use afteraction_analyze::hide_paths;
 pub use case::Case;
+pub use change::Change;
+pub use digest::digest_of;
 pub use error::CaseError;
-pub use files::{json_text, report_json};
+pub use files::{copy_file, json_text, read_json, report_json};
 pub use folder::claim_folder;
 pub use harness::run_cases_as_tests;
+pub use merge::merge_results;
 pub use page::render_page;
-pub use references::Accept;
-pub use report::merge_results;
+pub use provenance::{Provenance, Shard, check_shards};
 pub use results::{CaseResult, count_cases};
+pub use review::{Decision, Review, ReviewedCase};
 pub use suite::{Assignment, Suite};

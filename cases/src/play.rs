@@ -15,7 +15,6 @@ use afteraction_store::{Blocks, Recording};
 use crate::case::Case;
 use crate::checker::Checker;
 use crate::error::{CaseError, Result};
-use crate::references::Accept;
 use crate::results::ACTUAL_RECORDING;
 use crate::schedule::schedule;
 
@@ -61,7 +60,6 @@ impl Case {
         self,
         game: &TunedGame,
         out: PathBuf,
-        accept: Accept,
         exit: Box<dyn FnOnce(std::result::Result<(), JobError>) -> ExitCode>,
     ) -> Result<CaptureJob> {
         let actual = out.join(ACTUAL_RECORDING);
@@ -74,6 +72,6 @@ impl Case {
         let (tasks, missed) = schedule(&self, &recording, &out)?;
         let player = Replay::new(game.game(), &recording).player()?;
         let size = self.size;
-        Ok(new_job(player, size, tasks, Box::new(Checker::new(self, out, rules, accept, missed)), exit))
+        Ok(new_job(player, size, tasks, Box::new(Checker::new(self, out, rules, missed)), exit))
     }
 }

@@ -6,9 +6,36 @@ use afteraction_compare::Outcome;
 use afteraction_store::file_name;
 use serde::{Deserialize, Serialize};
 
+use crate::change::Change;
 use crate::poses::PoseCheck;
+use crate::provenance::Provenance;
 
 pub(crate) const CASE_RESULT_FILE: &str = "result.json";
+pub(crate) const RESULTS_FILE: &str = "results.json";
+
+/// A whole `results.json`.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Results {
+    pub passed: usize,
+    pub failed: usize,
+    #[serde(default)]
+    pub incomplete: usize,
+    /// Its number from 1, and how many there are.
+    pub shard: (usize, usize),
+    pub run: Run,
+    pub cases: Vec<CaseResult>,
+}
+
+/// What the shards of one run have in common.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Run {
+    pub provenance: Provenance,
+    /// The folder of cases, as a word of a command.
+    pub folder: String,
+    /// The digest of all the cases of all the shards, with their references.
+    pub suite: String,
+    pub cases: usize,
+}
 
 /// How a case came out.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -22,9 +49,13 @@ pub struct CaseResult {
     pub passed: bool,
     /// A line for each thing that failed.
     pub failures: Vec<String>,
+    /// Those of the failures that no new reference would mend. With any, nothing of the case can be accepted.
+    pub faults: Vec<String>,
+    /// What accepting would replace.
+    pub changes: Vec<Change>,
     /// A line for each thing that could not be compared.
     pub incomplete: Vec<String>,
-    /// A line for each of its rules that matches nothing.
+    /// A line for each of its rules that matches nothing, and for each blank picture.
     pub warnings: Vec<String>,
     /// How long it took.
     pub seconds: f64,
@@ -33,6 +64,8 @@ pub struct CaseResult {
     /// The references that accepting has written or removed.
     pub accepted: Vec<String>,
     pub(crate) game: String,
+    /// The digest of the case's own files.
+    pub(crate) definition: String,
     /// The earliest tick at which something failed.
     pub(crate) failing_tick: Option<u64>,
     pub(crate) shots: Vec<Shot>,

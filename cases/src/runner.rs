@@ -8,13 +8,13 @@ use std::time::{Duration, Instant};
 
 use afteraction_core::paths::without_absolute_paths;
 use afteraction_core::text::printable;
-use afteraction_store::{Destination, create_folder_of, report_base};
+use afteraction_store::{Destination, Recording, create_folder_of, report_base};
 use wait_timeout::ChildExt;
 
 use crate::case::Case;
 use crate::error::{CaseError, Result, at};
 use crate::files::{read, read_json, report_json, write};
-use crate::results::{CASE_RESULT_FILE, CaseResult, case_folder};
+use crate::results::{ACTUAL_RECORDING, CASE_RESULT_FILE, CaseResult, case_folder};
 
 const LOG_LINES: usize = 8;
 
@@ -52,8 +52,22 @@ fn hide_paths_in_log(log: &Path) -> Result<()> {
     Ok(())
 }
 
+/// The result of a process that crashed or hung. Its recording shows where, unless it died later, while drawing.
+fn cut_short(folder: &Path, failure: String) -> CaseResult {
+    let recording = Recording::open(folder.join(ACTUAL_RECORDING)).ok();
+    let last_tick = |run: Recording| run.crash().map_or(run.end(), |crash| crash.tick.min(run.end()));
+    let faults = vec![failure];
+    CaseResult {
+        failures: faults.clone(),
+        faults,
+        failing_tick: recording.map(last_tick),
+        ..CaseResult::default()
+    }
+}
+
 fn run_case(case: &Case, out: &Path, mut command: Command) -> Result<CaseResult> {
     let started = Instant::now();
+    let definition = case.digest()?;
     let folder = case_folder(out, &case.name);
     let log = folder.join("output.txt");
     create_folder_of(&log)?;
@@ -62,7 +76,7 @@ fn run_case(case: &Case, out: &Path, mut command: Command) -> Result<CaseResult>
         let mut child = command.stdin(Stdio::null()).stdout(file.handle()?).stderr(file.handle()?).spawn()?;
         wait(&mut child, Duration::from_secs(case.timeout_s.into()))
     };
-    let failed = |failure: String| CaseResult { failures: vec![failure], ..CaseResult::default() };
+    let failed = |failure: String| cut_short(&folder, failure);
     let ended = run().map_err(at(&log))?;
     drop(file);
     let words = last_words(&log);
@@ -86,6 +100,7 @@ fn run_case(case: &Case, out: &Path, mut command: Command) -> Result<CaseResult>
     Ok(CaseResult {
         name: case.name.clone(),
         description: case.description.clone(),
+        definition,
         seconds: started.elapsed().as_secs_f64(),
         ..result
     })

@@ -6,8 +6,10 @@ use std::path::Path;
 use afteraction_capture::{Task, What};
 use afteraction_store::{Position, Recording, ReplayError, file_name};
 
-use crate::case::{At, CaptureSpec, Case};
+use crate::capture_spec::CaptureSpec;
+use crate::case::Case;
 use crate::error::Result;
+use crate::moment::At;
 use crate::poses::POSES_ENDING;
 
 /// The ticks that a position names, each with a label. A tag that ends in `*` stands for all that start so.

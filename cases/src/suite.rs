@@ -5,13 +5,16 @@ use std::process::{Command, ExitCode};
 
 use afteraction_capture::{CaptureJob, JobError};
 use afteraction_core::TunedGame;
+use afteraction_store::path_word;
 
 use crate::case::Case;
+use crate::digest::digest_of;
 use crate::discovery::find;
 use crate::error::{CaseError, Result};
-use crate::references::Accept;
+use crate::last_results;
+use crate::provenance::Provenance;
 use crate::report::{prepare_folder, write_report};
-use crate::results::{CaseResult, case_folder};
+use crate::results::{CaseResult, Run, case_folder};
 use crate::runner::run_cases;
 
 /// These tell a process which case it is to run, and where the results go.
@@ -28,6 +31,8 @@ pub struct Suite {
     pub folder: PathBuf,
     /// Only cases whose names contain this.
     pub filter: Option<String>,
+    /// Only the cases with just these names, if there are any.
+    pub names: Vec<String>,
     /// Every Nth case from the Ith, as `(I, N)`. Shards count from 1.
     pub shard: (usize, usize),
     /// How many cases run at once.
@@ -46,36 +51,46 @@ impl Assignment {
     pub fn job(
         self,
         game: &TunedGame,
-        accept: Accept,
         exit: impl FnOnce(std::result::Result<(), JobError>) -> ExitCode + 'static,
     ) -> Result<CaptureJob> {
-        self.case.job(game, self.out, accept, Box::new(exit))
+        self.case.job(game, self.out, Box::new(exit))
     }
 }
 
 impl Suite {
     /// All the cases in a folder, one at a time.
     pub fn new(folder: impl AsRef<Path>) -> Self {
-        Self { folder: folder.as_ref().to_owned(), filter: None, shard: (1, 1), jobs: 1 }
+        Self { folder: folder.as_ref().to_owned(), filter: None, names: Vec::new(), shard: (1, 1), jobs: 1 }
     }
 
     fn load(&self, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<Case>> {
         let wanted = find(&self.folder)?.into_iter().filter(|(name, _)| is_wanted(name));
-        wanted.map(|(name, folder)| Case::load(&folder, name)).collect()
+        wanted.map(|(name, file)| Case::load(&file, name)).collect()
     }
 
     fn invalid(&self, problem: String) -> CaseError {
         CaseError::Invalid { path: self.folder.clone(), problem }
     }
 
+    /// The cases of all the shards.
+    fn selected(&self) -> Result<Vec<Case>> {
+        let is_named = |name: &str| self.names.is_empty() || self.names.iter().any(|wanted| wanted == name);
+        let cases =
+            self.load(|name| is_named(name) && self.filter.as_ref().is_none_or(|text| name.contains(text)))?;
+        let remedy = "each is a folder with a case.toml, and `test --list` names them";
+        match self.names.iter().find(|name| cases.iter().all(|case| case.name != **name)) {
+            Some(name) => Err(self.invalid(format!("no case there matches {name:?}; {remedy}"))),
+            None if cases.is_empty() => Err(self.invalid(format!("no case there matches; {remedy}"))),
+            None => Ok(cases),
+        }
+    }
+
     /// Its cases, by name. It is an error to have none.
     pub fn cases(&self) -> Result<Vec<Case>> {
-        let cases = self.load(|name| self.filter.as_ref().is_none_or(|text| name.contains(text)))?;
-        if cases.is_empty() {
-            let problem =
-                "no case there matches; each is a folder with a case.toml, and `test --list` names them";
-            return Err(self.invalid(problem.to_owned()));
-        }
+        self.in_shard(self.selected()?)
+    }
+
+    fn in_shard(&self, cases: Vec<Case>) -> Result<Vec<Case>> {
         let (index, count) = self.shard;
         let in_shard = cases
             .into_iter()
@@ -93,12 +108,21 @@ impl Suite {
     /// `progress` is told how many are done, and how many there are.
     pub fn run(
         &self,
+        provenance: &Provenance,
         out: &Path,
         force: bool,
         program: impl Fn() -> Command + Sync,
         progress: impl Fn(usize, usize) + Sync,
     ) -> Result<Vec<CaseResult>> {
-        let cases = self.cases()?;
+        let all = self.selected()?;
+        let digests = all.iter().map(|case| Ok((&case.name, case.digest()?, case.digest_of_references()?)));
+        let run = Run {
+            provenance: provenance.clone(),
+            folder: path_word(&self.folder),
+            suite: digest_of(&digests.collect::<Result<Vec<_>>>()?),
+            cases: all.len(),
+        };
+        let cases = self.in_shard(all)?;
         prepare_folder(out, force)?;
         let command_for = |case: &Case| {
             let mut command = program();
@@ -107,8 +131,22 @@ impl Suite {
         };
         let mut results =
             run_cases(&cases, out, self.jobs, &command_for, &|done| progress(done, cases.len()))?;
-        write_report(out, self.shard, &mut results)?;
+        write_report(out, &run, self.shard, &mut results)?;
         Ok(results)
+    }
+
+    /// Notes that a person will look at the report in `out`, so that [`Review::pending`](crate::Review::pending) finds it.
+    pub fn remember_report(&self, out: &Path) -> Result<()> {
+        last_results::remember(&self.cases()?, out);
+        Ok(())
+    }
+
+    /// Forgets the failures of the cases that pass now, since they have nothing left to accept.
+    pub fn forget_reports(&self, results: &[CaseResult]) -> Result<()> {
+        let has_passed =
+            |case: &&Case| results.iter().any(|result| result.passed && result.name == case.name);
+        self.cases()?.iter().filter(has_passed).for_each(last_results::forget_failure);
+        Ok(())
     }
 
     /// The case that this process is to run, if [`run`](Self::run) has started it.

@@ -146,6 +146,7 @@ impl Launcher {
             );
         };
         begin_command();
+        afteraction_store::note_running_game(self.game.name());
         let ran = build.and_then(|build| match command {
             _ if play.is_given() => {
                 anyhow::bail!("--record, --play and --seed before a command have no effect; remove them")
@@ -153,7 +154,7 @@ impl Launcher {
             _ if tested.is_some() && !matches!(command, Command::Game(GameCommand::Record(_))) => {
                 anyhow::bail!("--tested has an effect only in play and `record`; remove it")
             }
-            Command::Game(GameCommand::Test(_) | GameCommand::Accept(_)) if output.encoding != Default::default() => {
+            Command::Game(GameCommand::Test(_) | GameCommand::Accept(_) | GameCommand::Review(_)) if output.encoding != Default::default() => {
                 anyhow::bail!("--encoding has no effect on cases; put `encoding = \"NAME\"` in each case.toml that needs it")
             }
             Command::Game(command) => command.run(self.bots.as_ref(), &self.models, &build, output),

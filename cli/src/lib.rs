@@ -13,6 +13,7 @@ mod launcher;
 mod output;
 mod progress;
 mod rule_flags;
+mod serving;
 mod signals;
 mod standalone;
 mod verdicts;

@@ -1,8 +1,7 @@
 //! Says what two runs do not offer for comparison, by how they were recorded.
 
 use afteraction_core::registry::{BUS_PART, Omissions};
-use afteraction_core::text::shell_word;
-use afteraction_store::Blocks;
+use afteraction_store::{Blocks, game_word, path_word};
 
 use crate::terms::Terms;
 use crate::{DiffReport, Difference, Run, ShortfallKind, lost_data, shortfall};
@@ -23,11 +22,10 @@ pub(crate) fn label(runs: [&dyn Run; 2], side: usize) -> &'static str {
 pub(crate) fn replay_command(run: &dyn Run, is_whole: bool) -> Option<String> {
     let recording = run.recording().filter(|recording| !recording.is_log_only())?;
     let path = recording.file_path()?;
-    let [old, new] =
-        [path, &path.with_extension("full.aarec")].map(|path| shell_word(&path.to_string_lossy()));
+    let [old, new] = [path, &path.with_extension("full.aarec")].map(path_word);
     Some(format!(
         "{} replay {old} -o {new}{}",
-        shell_word(recording.game()),
+        game_word(recording.game()),
         if is_whole { " --whole" } else { "" }
     ))
 }

@@ -10,9 +10,10 @@ mod runner;
 mod signature;
 
 pub use bots::{
-    Behaviour, Body, BotAction, BotAdapter, BotFinding, BotReport, Bots, Plan, RayHit, Turn, playtest,
+    Behaviour, Body, BotAction, BotAdapter, BotFinding, BotReport, BotRun, Bots, Plan, RayHit, Turn,
+    is_playtest_report, merge_playtests, playtest,
 };
 pub use error::PlaytestError;
-pub use minimize::{Minimized, minimize};
+pub use minimize::{Minimized, Minimizer, serve_minimizer};
 pub use models::{AnyModel, Expected, Model, ModelReport, ModelRun, NamedModel};
 pub use runner::RunnerPool;

@@ -3,7 +3,7 @@
 use afteraction_core::events::broken_invariant;
 use afteraction_format::Crash;
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, serde::Serialize)]
 pub(crate) enum Signature {
     /// With its name.
     Invariant(String),
@@ -11,12 +11,15 @@ pub(crate) enum Signature {
     Panic(Option<String>, String),
 }
 
+pub(crate) fn without_numbers(text: &str) -> String {
+    text.chars().filter(|c| !c.is_ascii_digit() && !".-".contains(*c)).collect()
+}
+
 impl Signature {
     pub fn of(crash: &Crash) -> Self {
-        let words = crash.message.chars().filter(|c| !c.is_ascii_digit() && !".-".contains(*c));
         match broken_invariant(&crash.message).filter(|_| crash.location.is_none()) {
             Some(name) => Self::Invariant(name.to_owned()),
-            None => Self::Panic(crash.location.clone(), words.collect()),
+            None => Self::Panic(crash.location.clone(), without_numbers(&crash.message)),
         }
     }
 

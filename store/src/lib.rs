@@ -18,6 +18,7 @@ mod position;
 mod record_error;
 mod recording;
 mod replace;
+mod report_paths;
 mod ring;
 mod salvage;
 mod share;
@@ -33,15 +34,15 @@ pub use edit::NewRecording;
 pub use error::{ReplayError, crash_text, ticks_text};
 pub use loss::{Loss, kind_label, note_loss};
 pub use messages::{RecordedMessage, RecordedMessages};
-pub use names::{
-    file_name, new_id, numbered_path, numbered_paths, path_from_here, path_in_report, report_base, ring_path,
-    tail_path,
-};
+pub use names::{file_name, new_id, numbered_path, numbered_paths, ring_path, tail_path};
 pub use output::{Destination, NewFile, create_folder_of, write_report_file};
 pub use position::{Position, scale_decimal};
 pub use record_error::RecordError;
 pub use recording::{Note, Recording, open_quietly, warn_of_losses};
 pub use replace::{SetAside, check_run, remove_later_parts};
+pub use report_paths::{
+    game_word, note_running_game, path_from_here, path_in_report, path_word, program_word, report_base,
+};
 pub use ring::{ring_tail_path, segment_path, segment_paths};
 pub use salvage::{Recovery, intact};
 pub use share::{Replayability, Shared};

@@ -1,7 +1,7 @@
 //! The names that a recording's files get, and its id.
 
 use std::collections::BTreeSet;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use afteraction_format::{RecordingId, recording_id};
@@ -48,35 +48,6 @@ pub fn numbered_paths(path: &Path, ending: &str) -> Vec<PathBuf> {
     let entries = folder_of(path).read_dir().into_iter().flatten().flatten();
     let numbers: BTreeSet<usize> = entries.filter_map(|entry| number_in(entry.file_name())).collect();
     numbers.into_iter().map(|number| numbered_path(path, number).with_added_extension(ending)).collect()
-}
-
-/// The working directory, for paths in a report to start from, unless a user's name would be among what is left of them.
-pub fn report_base() -> Option<String> {
-    let folder = std::env::current_dir().ok()?;
-    let is_above_users = folder.parent().is_none() || folder.ends_with("home") || folder.ends_with("Users");
-    (!is_above_users).then(|| folder.to_string_lossy().into_owned())
-}
-
-/// How a report in the folder `out` names one of its files: from the working directory if that takes no absolute
-/// path, and otherwise from `out`.
-pub fn path_in_report(file: &Path, out: &Path) -> String {
-    let from_base = report_base().and_then(|base| file.strip_prefix(base).ok());
-    let relative = Some(file).filter(|file| file.is_relative()).or(from_base).or(file.strip_prefix(out).ok());
-    relative.or(file.file_name().map(Path::new)).unwrap_or(file).to_string_lossy().into_owned()
-}
-
-/// A path from the working directory, with `..` if need be, unless that would pass through a user's own folder.
-pub fn path_from_here(file: &Path) -> Option<PathBuf> {
-    let here = std::env::current_dir().ok()?;
-    let relative = pathdiff::diff_paths(here.join(file), &here).filter(|path| path.is_relative())?;
-    let names: Vec<_> = relative.iter().collect();
-    let is_above_users = |name: &OsStr| name == "home" || name == "Users";
-    let enters_a_home = names.iter().any(|name| is_above_users(name));
-    // From within one home folder, the next is reached without naming what they are in.
-    let steps_up = names.iter().take_while(|name| **name == "..").count();
-    let turns_above_users =
-        here.ancestors().nth(steps_up).and_then(Path::file_name).is_some_and(is_above_users);
-    (!enters_a_home && !turns_above_users).then_some(relative)
 }
 
 /// Text as one harmless part of a file's name or a URL. Different texts stay different.

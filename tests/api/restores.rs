@@ -4,6 +4,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use afteraction::compare::Outcome;
+use afteraction::playtest::Minimizer;
+use afteraction::recording::Destination;
 use afteraction::{Bus, Buttons, Diff, Extent, Observed, Recorder, Recording, Replay, Tick};
 
 use crate::arena::{self, Faults};
@@ -150,10 +152,12 @@ fn a_ring_catches_the_crash_after_a_restore_and_the_next_one_too() {
         assert_eq!(Replay::new(&arena::game(), dump).verify().unwrap().crash_recurred(), Some(true));
     }
 
-    let small = Memory::default();
-    let replay = Replay::new(&arena::game(), &dumps[0]);
-    afteraction::playtest::minimize(&replay, Recorder::to_writer(small.clone()), None).unwrap();
-    assert_eq!(Replay::new(&arena::game(), &small.open()).verify().unwrap().crash_recurred(), Some(true));
+    let folder = tempfile::tempdir().unwrap();
+    let small = Destination::new(folder.path().join("small"));
+    let replay = &Replay::new(&arena::game(), &dumps[0]);
+    Minimizer { replay, deadline: None, hang: Duration::MAX, program: None }.run(&small).unwrap();
+    let small = Recording::open(small.path()).unwrap();
+    assert_eq!(Replay::new(&arena::game(), &small).verify().unwrap().crash_recurred(), Some(true));
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use afteraction_compare::Rules;
 use afteraction_core::TunedGame;
+use afteraction_store::Position;
 use anyhow::Context;
 
 use crate::comparison::Comparison;
@@ -37,6 +38,11 @@ impl Viewer {
         let comparison = <[_; 2]>::try_from(sources.clone()).ok().map(|both| Comparison::start(both, rules));
         sources.iter().cloned().for_each(scan::keep_current);
         Ok(Self { sources, comparison, frames: Frames::without_game(), game: game.cloned() })
+    }
+
+    /// The tick that a position names in the first recording.
+    pub fn tick_at(&self, position: Position) -> Result<u64, ViewerError> {
+        Ok(self.sources[0].recording().tick_at(position)?)
     }
 
     pub(crate) fn source(&self, side: usize) -> anyhow::Result<&Source> {

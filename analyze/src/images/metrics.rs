@@ -42,6 +42,7 @@ pub(super) struct Sums {
     pub ssim_loss: f64,
     pub flip: f64,
     absolute_error: f64,
+    squared_error: f64,
     unshared_light: f64,
     angle: f64,
     reference: f64,
@@ -58,6 +59,7 @@ impl Sums {
         self.ssim_loss += other.ssim_loss;
         self.flip += other.flip;
         self.absolute_error += other.absolute_error;
+        self.squared_error += other.squared_error;
         self.unshared_light += other.unshared_light;
         self.angle += other.angle;
         self.reference += other.reference;
@@ -85,12 +87,28 @@ impl Sums {
             }
             self.reference += f64::from(sum);
             self.absolute_error += f64::from(error);
+            self.squared_error += f64::from(aa + bb - 2 * ab);
             products.iter_mut().zip([aa, bb, ab]).for_each(|(total, more)| *total += f64::from(more));
         }
     }
 
-    pub fn add_changed_pixel(&mut self, [ar, ag, ab, _]: [u8; 4], [br, bg, bb, _]: [u8; 4]) {
-        let (a, b) = ([ar, ag, ab].map(f64::from), [br, bg, bb].map(f64::from));
+    /// In the units of 8 bits, with their fractions.
+    pub fn add_pixel_16(&mut self, reference: [u16; 4], actual: [u16; 4]) {
+        let [a, b] =
+            [reference, actual].map(|[r, g, b, _]| [r, g, b].map(|sample| f64::from(sample) / 257.0));
+        self.pixels += 1.0;
+        for ((a, b), products) in a.into_iter().zip(b).zip(&mut self.products) {
+            self.reference += a;
+            self.absolute_error += (a - b).abs();
+            self.squared_error += (a - b).powi(2);
+            products.iter_mut().zip([a * a, b * b, a * b]).for_each(|(total, more)| *total += more);
+        }
+        if a != b {
+            self.add_changed_pixel(a, b);
+        }
+    }
+
+    pub fn add_changed_pixel(&mut self, a: [f64; 3], b: [f64; 3]) {
         let sum = |term: &dyn Fn(usize) -> f64| term(0) + term(1) + term(2);
         self.changed += 1.0;
         self.unshared_light += sum(&|c| (a[c] - b[c]).abs()) / sum(&|c| a[c] + b[c]);
@@ -105,7 +123,7 @@ impl Sums {
         let samples = 3.0 * self.pixels;
         let channel_mean =
             |term: &dyn Fn([f64; 3]) -> f64| self.products.into_iter().map(term).sum::<f64>() / 3.0;
-        let mse = channel_mean(&|[aa, bb, ab]| aa + bb - 2.0 * ab) / self.pixels;
+        let mse = self.squared_error / samples;
         let variance = channel_mean(&|[aa, ..]| aa) / self.pixels - (self.reference / samples).powi(2);
         let finite = |value: f64| value.is_finite().then_some(value);
         let decibels = |signal: f64| finite(10.0 * (signal / mse).log10());

@@ -6,8 +6,10 @@ use std::fmt;
 use afteraction_capture::{Image, ObjectIds};
 use serde::Serialize;
 
-use super::error_map::{ErrorMap, Region};
+use super::error_map::ErrorMap;
+use super::masks::Cover;
 use super::metrics::{Metrics, Sums};
+use super::squares::Region;
 
 /// A pixel counts towards an object's change from this FLIP error on.
 const NOTICED: f32 = 0.1;
@@ -16,7 +18,7 @@ const NOTICED: f32 = 0.1;
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Gate {
-    /// `flip_mean`, `flip_region`, `changed_pixels`, or one of these after `alpha_`.
+    /// `flip_mean`, `flip_region`, `detail`, `changed_pixels`, or one of these after `alpha_`.
     pub name: String,
     /// The figure.
     pub value: f64,
@@ -37,18 +39,28 @@ impl Gate {
 pub struct ImageVerdict {
     /// Whether every gate passed.
     pub passed: bool,
-    /// What the verdict rests on.
+    /// What the verdict rests on. `detail` and those of alpha are there only if they have a change to measure.
     pub gates: Vec<Gate>,
     /// The metrics.
     pub metrics: Metrics,
-    /// The 16-pixel square with the highest mean FLIP error.
+    /// The 16-pixel square that has changed most.
     pub worst_region: Region,
-    /// How many pixels differ at all.
+    /// How many pixels differ at all in colour.
     pub changed_pixels: u64,
     /// How many of those lie on a smoothed edge.
     pub antialiased_pixels: u64,
-    /// A mistake in describing the frame that would explain a failure.
-    pub hint: Option<&'static str>,
+    /// How many pixels differ in alpha, whether or not that is compared.
+    pub changed_alpha_pixels: u64,
+    /// How many pixels masks have left out.
+    pub masked_pixels: u64,
+    /// A shift, or a mistake in describing the frame, that would explain a failure.
+    pub hint: Option<String>,
+    /// How the files differ beside their pixels: in colour profile, or in bits a channel.
+    pub notes: Vec<String>,
+    #[serde(skip)]
+    pub(super) with_alpha: bool,
+    #[serde(skip)]
+    pub(super) cover: Cover,
     #[serde(skip)]
     pub(super) sums: Sums,
     #[serde(skip)]
@@ -97,9 +109,11 @@ impl ImageVerdict {
     pub fn difference_image(&self, reference: &Image, actual: &Image) -> Image {
         self.picture(|x, y| {
             let index = y as usize * self.errors.width + x as usize;
-            let (a, b) = (reference.pixels()[index], actual.pixels()[index]);
-            let faded = 192 + ((u16::from(a[0]) + 2 * u16::from(a[1]) + u16::from(a[2])) / 16) as u8;
-            match a[..3] != b[..3] && self.errors.at(x as usize, y as usize) > 0.0 {
+            let [r, g, b, _] = reference.pixels()[index].map(u16::from);
+            let faded = 192 + ((r + 2 * g + b) / 16) as u8;
+            let channels = ..if self.with_alpha { 4 } else { 3 };
+            let has_changed = reference.pixel_16(index)[channels] != actual.pixel_16(index)[channels];
+            match has_changed && !self.cover.hides(index) {
                 false => [faded, faded, faded, 255],
                 true if super::antialiasing::is_antialiased(reference, actual, index) => [255, 200, 0, 255],
                 true => [230, 0, 30, 255],
@@ -146,10 +160,18 @@ impl fmt::Display for ImageVerdict {
             "{} pixels changed, {} of them anti-aliased",
             self.changed_pixels, self.antialiased_pixels
         )?;
-        if self.changed_pixels > 0 {
+        if self.changed_alpha_pixels > 0 {
+            let ignored = if self.with_alpha { "" } else { ", which is ignored" };
+            write!(f, ", and alpha differs in {} pixels{ignored}", self.changed_alpha_pixels)?;
+        }
+        if self.changed_pixels > 0 || self.with_alpha && self.changed_alpha_pixels > 0 {
             write!(f, ", worst at x {}, y {}", self.worst_region.x, self.worst_region.y)?;
         }
-        self.hint.iter().try_for_each(|hint| write!(f, "; hint: {hint}"))
+        if self.masked_pixels > 0 {
+            write!(f, "; {} pixels are masked", self.masked_pixels)?;
+        }
+        self.hint.iter().try_for_each(|hint| write!(f, "; hint: {hint}"))?;
+        self.notes.iter().try_for_each(|note| write!(f, "; note: {note}"))
     }
 }
 

@@ -12,6 +12,28 @@ use image::{Delay, Frame, RgbaImage};
 
 use crate::Image;
 
+/// GIF counts in these.
+const UNIT: Duration = Duration::from_millis(10);
+/// Browsers show a frame that is shorter than this for a tenth of a second.
+const LEAST_UNITS: u32 = 2;
+
+/// Which frames to show and for how long, so that rounding never adds up. `times` are each frame's start, and the last one's end.
+pub(super) fn timetable(times: &[Duration]) -> Vec<(usize, Duration)> {
+    let units = |time: &Duration| (*time - times[0]).div_duration_f64(UNIT);
+    let mut starts: Vec<(usize, u32)> = Vec::new();
+    for (frame, span) in times.windows(2).enumerate() {
+        let earliest = starts.last().map_or(0, |(_, start)| start + LEAST_UNITS);
+        let is_over_by_then = earliest > 0 && f64::from(earliest) >= units(&span[1]) - 1e-3;
+        if !is_over_by_then {
+            starts.push((frame, earliest.max(units(&span[0]).round() as u32)));
+        }
+    }
+    let end = times.last().map_or(0, |end| units(end).round() as u32);
+    let ends = starts.iter().skip(1).map(|(_, start)| *start).chain([end]);
+    let lengths = starts.iter().zip(ends);
+    lengths.map(|(&(frame, start), end)| (frame, UNIT * end.saturating_sub(start).max(LEAST_UNITS))).collect()
+}
+
 /// The encoder never gives its writer back, and ends the file only when it is dropped. So it writes here.
 #[derive(Clone, Default)]
 struct Encoded(Rc<RefCell<Vec<u8>>>);
@@ -47,11 +69,10 @@ impl Animation {
         Ok(Self { encoder, encoded, file: destination.create()?, path })
     }
 
-    /// Browsers show no frame for less than 20 ms.
     pub fn push(&mut self, image: Image, duration: Duration) -> Result<(), ReplayError> {
         let pixels =
             RgbaImage::from_raw(image.width, image.height, image.bytes).expect("an image has all its pixels");
-        let delay = Delay::from_saturating_duration(duration.max(Duration::from_millis(20)));
+        let delay = Delay::from_saturating_duration(duration);
         let encoded = self.encoder.encode_frame(Frame::from_parts(pixels, 0, 0, delay));
         encoded.map_err(|cause| unwritable(&self.path, io::Error::other(cause)))?;
         self.file.write_all(&self.encoded.0.take()).map_err(|cause| unwritable(&self.path, cause))

@@ -32,7 +32,8 @@ impl<T: Serialize, F: FnMut(&State) -> T> Capture for F {
 
 /// A line for each of the first fields in which two values differ.
 pub fn differences(reference: &Value, actual: &Value, tolerance: f64) -> Vec<String> {
-    let fields = differing_fields(reference, actual, tolerance).into_iter().take(LISTED_DIFFERENCES);
+    let fields = differing_fields(reference, actual, tolerance);
+    let unlisted = fields.len().saturating_sub(LISTED_DIFFERENCES);
     let line = |FieldDifference { field, a, b, .. }| {
         format!(
             "{}: {} -> {}",
@@ -41,7 +42,8 @@ pub fn differences(reference: &Value, actual: &Value, tolerance: f64) -> Vec<Str
             side_text(b.as_ref())
         )
     };
-    fields.map(line).collect()
+    let listed = fields.into_iter().take(LISTED_DIFFERENCES).map(line);
+    listed.chain((unlisted > 0).then(|| format!("and {unlisted} more"))).collect()
 }
 
 /// The game's own parts by name, with actors by their stable names.

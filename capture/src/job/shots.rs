@@ -1,16 +1,18 @@
 //! Renders a moment of a recording to a file, or some ticks as an animation.
 
 use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::num::NonZeroU64;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::rc::Rc;
 use std::time::Duration;
 
 use afteraction_replayer::Replay;
-use afteraction_store::{Destination, Position, ReplayError, create_folder_of};
+use afteraction_store::{Destination, Position, Recording, ReplayError, create_folder_of};
 
-use super::animation::Animation;
+use super::animation::{Animation, timetable};
 use super::capture_job::{CaptureJob, RUN_UP_TICKS, new_job};
 use super::error::{JobError, Result};
 use super::rig_spec::RigSpec;
@@ -38,8 +40,8 @@ pub struct Shots {
 struct Files {
     folder: PathBuf,
     overwrite: bool,
-    /// How long each frame lasts, if this is an animation.
-    frame: Option<Duration>,
+    /// How long each frame still to come lasts, if this is an animation.
+    durations: VecDeque<Duration>,
     animation: Option<Animation>,
     written: Rc<RefCell<Vec<PathBuf>>>,
 }
@@ -60,7 +62,7 @@ impl Sink for Files {
             Taken::Missed(reason) => return Err(JobError::Game(reason)),
             Taken::Data(..) | Taken::Poses(_) => return Ok(()),
         };
-        let Some(duration) = self.frame else {
+        let Some(duration) = self.durations.pop_front() else {
             let view = picture.view.map(|view| format!(".{view}")).unwrap_or_default();
             return Ok(self
                 .destination(format!("{}{view}.png", task.name))?
@@ -76,6 +78,24 @@ impl Sink for Files {
     fn finish(&mut self) -> Result<()> {
         Ok(self.animation.take().map_or(Ok(()), Animation::finish)?)
     }
+}
+
+/// The ticks that an animation shows, and how long each.
+fn frames(recording: &Recording, ticks: RangeInclusive<u64>, every: u64) -> Result<Vec<(u64, Duration)>> {
+    let ticks: Vec<u64> = ticks.step_by(every as usize).collect();
+    let mut times = ticks.iter().map(|&tick| Ok(recording.time_of(tick)?)).collect::<Result<Vec<_>>>()?;
+    // The last frame lasts as long as the one before it.
+    let last = times[times.len() - 1];
+    times.push(last + last.saturating_sub(times[times.len().saturating_sub(2)]));
+    let shown = timetable(&times);
+    if shown.len() < ticks.len() {
+        tracing::warn!(
+            "a GIF shows at most 50 frames a second, so {} of the {} are left out to keep its speed",
+            ticks.len() - shown.len(),
+            ticks.len()
+        );
+    }
+    Ok(shown.into_iter().map(|(frame, duration)| (ticks[frame], duration)).collect())
 }
 
 impl Shots {
@@ -102,15 +122,17 @@ impl Shots {
             spec: 0,
             what: What::Picture { rig: self.rig.clone(), object_ids: false },
         };
-        let tasks: Vec<Task> = (first..=last).step_by(self.every.get() as usize).map(task).collect();
-        let length = recording.time_of(last)?.saturating_sub(recording.time_of(first)?);
-        let frame = to.map(|_| length.div_f64((tasks.len() - 1).max(1) as f64));
+        let (ticks, durations): (Vec<u64>, _) = match to {
+            Some(last) => frames(recording, first..=last, self.every.get())?.into_iter().unzip(),
+            None => (vec![first], VecDeque::new()),
+        };
+        let tasks = ticks.into_iter().map(task).collect();
 
         let written = Rc::new(RefCell::new(Vec::new()));
         let files = Files {
             folder: self.folder,
             overwrite: self.overwrite,
-            frame,
+            durations,
             animation: None,
             written: written.clone(),
         };

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use afteraction_analyze::{Coverage, CoverageFiles};
-use afteraction_core::text::{printable, shell_word};
-use afteraction_store::Destination;
+use afteraction_core::text::printable;
+use afteraction_store::{Destination, path_word, program_word};
 use anyhow::ensure;
 use serde_json::json;
 
@@ -55,8 +55,9 @@ impl ListMissing {
         };
         if let Some(first) = missing.first() {
             text += &format!(
-                "\nhelp: to make a case of the first, cut it out: clip {} --from {} --to {} -o play.aarec",
-                printable(&shell_word(&first.recording.to_string_lossy())),
+                "\nhelp: to make a case of the first, cut it out: {} clip {} --from {} --to {} -o play.aarec",
+                program_word(&std::env::current_exe()?),
+                path_word(&first.recording),
                 first.tick,
                 first.tick + 60
             );

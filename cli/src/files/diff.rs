@@ -7,7 +7,7 @@ use afteraction_analyze::Diff;
 use afteraction_compare::{DiffReport, Difference, DifferenceKind};
 use afteraction_core::Value;
 use afteraction_core::text::{printable, shell_word};
-use afteraction_store::{Destination, Recording};
+use afteraction_store::{Destination, Recording, game_word, path_word};
 use anyhow::Context;
 use serde::Serialize;
 use serde_json::json;
@@ -64,7 +64,7 @@ impl Compare {
 }
 
 fn state_command(recording: &Recording, path: &Path, first: &Difference, shift: i64) -> String {
-    let [game, path, part] = [recording.game(), &path.to_string_lossy(), &first.type_name].map(shell_word);
+    let [game, path, part] = [game_word(recording.game()), path_word(path), shell_word(&first.type_name)];
     format!(
         "{game} state {path} --tick {} --part {part}",
         (first.until.unwrap_or(first.tick) + 1).saturating_add_signed(shift)

@@ -24,18 +24,27 @@ pub(crate) struct CompareImages {
     /// Fail on any changed pixel
     #[arg(long)]
     exact: bool,
-    /// Compare alpha too
-    #[arg(long)]
-    alpha: bool,
+    /// Whether alpha is compared [default: compare]
+    #[arg(long, value_name = "HOW", num_args = 0..=1, require_equals = true, default_missing_value = "compare")]
+    alpha: Option<Alpha>,
     /// The limit of the mean FLIP error [default: 0.08]
     #[arg(long, value_name = "X", value_parser = limit)]
     flip_mean: Option<f64>,
     /// The limit of the FLIP error in the worst 16-pixel square [default: 0.12]
     #[arg(long, value_name = "X", value_parser = limit)]
     flip_region: Option<f64>,
+    /// The limit of the levels by which the pixels of a 16-pixel square change, past 6 each [default: 36]
+    #[arg(long, value_name = "LEVELS")]
+    detail: Option<u16>,
     /// Count a rectangle as unchanged; may be repeated
     #[arg(long, value_name = "X,Y,WIDTH,HEIGHT", value_parser = region)]
     mask: Vec<Region>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Alpha {
+    Compare,
+    Ignore,
 }
 
 fn limit(text: &str) -> std::result::Result<f64, &'static str> {
@@ -49,21 +58,30 @@ fn region(text: &str) -> std::result::Result<Region, &'static str> {
     }
 }
 
+fn unmeasured(passed: bool, reason: &str) -> (String, serde_json::Value) {
+    let document = json!({ "passed": passed, "reason": reason, "metrics": null, "worst_region": null, "changed_pixels": null });
+    (format!("{}: {reason}", if passed { "passed" } else { "failed" }), document)
+}
+
 fn describe(pair: ImagePair) -> (String, serde_json::Value) {
     match pair {
         ImagePair::Compared(verdict) => {
             (format!("{}: {verdict}", if verdict.passed { "passed" } else { "failed" }), json!(verdict))
         }
-        ImagePair::Unlike(reason) => {
-            let document = json!({ "passed": false, "reason": reason, "metrics": null, "worst_region": null, "changed_pixels": null });
-            (format!("failed: {reason}"), document)
-        }
+        ImagePair::EqualBytes => unmeasured(true, "the files are equal byte for byte"),
+        ImagePair::Unlike(reason) => unmeasured(false, &reason),
     }
 }
 
 impl CompareImages {
     fn comparison(&self) -> ImageComparison {
-        let mut comparison = ImageComparison::new().exact(self.exact).alpha(self.alpha);
+        let mut comparison = ImageComparison::new().exact(self.exact);
+        comparison = self
+            .alpha
+            .map(|alpha| alpha == Alpha::Compare)
+            .into_iter()
+            .fold(comparison, ImageComparison::alpha);
+        comparison = self.detail.map(f64::from).into_iter().fold(comparison, ImageComparison::detail);
         comparison = self.flip_mean.into_iter().fold(comparison, ImageComparison::flip_mean);
         comparison = self.flip_region.into_iter().fold(comparison, ImageComparison::flip_region);
         self.mask.iter().copied().fold(comparison, ImageComparison::mask)

@@ -14,7 +14,7 @@ mod selection;
 mod share;
 mod view;
 
-pub(crate) use report::print_results;
+pub(crate) use report::{print_findings, print_results};
 pub(crate) use view::View;
 
 use crate::output::{Output, Result};
@@ -39,7 +39,7 @@ pub(crate) enum FileCommand {
     PoseDiff(poses::ComparePoses),
     /// List the feature combinations that occur in real play and in no test
     Coverage(coverage::ListMissing),
-    /// Merge the results of test shards into one report
+    /// Merge the shards of a test or a playtest into one report
     Report(report::Report),
     /// Add a tag to a recording
     Tag(edit::AddTag),

@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 use afteraction_cases::{CaseResult, count_cases, merge_results};
 use afteraction_compare::Outcome;
 use afteraction_core::text::printable;
+use afteraction_playtest::{BotReport, is_playtest_report, merge_playtests};
 use serde_json::json;
 
-use crate::output::{Output, Result};
+use crate::output::{Output, Result, counted};
 
 const LISTED_FAILURES: usize = 6;
 
 #[derive(clap::Args)]
 pub(crate) struct Report {
-    /// The folders that `test --out` wrote
+    /// The folders that `test --out` or `playtest --out` wrote
     #[arg(required = true)]
     results: Vec<PathBuf>,
     /// The folder to write
@@ -23,12 +24,26 @@ pub(crate) struct Report {
 
 impl Report {
     pub fn run(self, output: Output) -> Result {
+        if self.results.iter().any(|shard| is_playtest_report(shard)) {
+            return print_findings(&merge_playtests(&self.results, &self.output)?, &self.output, output);
+        }
         let cases = merge_results(&self.results, &self.output, output.force)?;
-        print_results(&cases, Some(&self.output), output)
+        print_results(&cases, Some(&self.output), None, output)
     }
 }
 
-pub(crate) fn print_results(cases: &[CaseResult], report: Option<&Path>, output: Output) -> Result {
+pub(crate) fn print_findings(report: &BotReport, out: &Path, output: Output) -> Result {
+    let count = counted(report.findings.len() as u64, "finding");
+    output.print(format!("{report}\n{count}; the report is {:?}", out.join("index.html")), report)?;
+    Ok(crate::output::Outcome::of(report.findings.is_empty()))
+}
+
+pub(crate) fn print_results(
+    cases: &[CaseResult],
+    report: Option<&Path>,
+    help: Option<String>,
+    output: Output,
+) -> Result {
     let mut text = String::new();
     for case in cases {
         let renderer =
@@ -59,9 +74,7 @@ pub(crate) fn print_results(cases: &[CaseResult], report: Option<&Path>, output:
     text += &format!("{passed} passed, {failed} failed");
     text.extend((incomplete > 0).then(|| format!(", {incomplete} incomplete")));
     text.extend(report.map(|folder| format!("; the report is {:?}", folder.join("index.html"))));
-    if report.is_none() && cases.iter().any(|case| !case.passed) {
-        text += "\nhelp: `test --out DIR` writes a report with the pictures";
-    }
+    text.extend(help.map(|help| format!("\nhelp: {help}")));
     let outcome = cases.iter().map(CaseResult::outcome).max().unwrap_or_default();
     let document = json!({ "outcome": outcome.label(), "passed": passed, "failed": failed, "incomplete": incomplete, "cases": cases });
     output.print(text, document).map(|()| outcome.into())

@@ -1,15 +1,15 @@
 //! `view`: serves the page that scrubs, inspects and compares recordings.
 
-use std::net::{IpAddr, Ipv4Addr};
 use std::path::PathBuf;
 
 use afteraction_capture::CaptureJob;
 use afteraction_core::TunedGame;
+use afteraction_store::Position;
 use afteraction_viewer::{Server, Viewer};
-use serde_json::json;
 
 use crate::output::{Output, Result};
 use crate::rule_flags::PairFlags;
+use crate::serving::ServerFlags;
 
 #[derive(clap::Args)]
 pub(crate) struct View {
@@ -17,15 +17,11 @@ pub(crate) struct View {
     file: PathBuf,
     /// A second recording to compare it with
     other: Option<PathBuf>,
-    /// The port to serve on; 0 picks a free one
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    port: u16,
-    /// The address to serve on. Nothing is encrypted
-    #[arg(long, value_name = "IP", default_value_t = Ipv4Addr::LOCALHOST.into())]
-    host: IpAddr,
-    /// Do not open a browser
-    #[arg(long)]
-    no_open: bool,
+    /// Open at this tick (120), time (1m30s) or tag (tag:NAME)
+    #[arg(long, value_name = "T", alias = "tick")]
+    at: Option<Position>,
+    #[command(flatten)]
+    server: ServerFlags,
     #[command(flatten, next_help_heading = "Comparing")]
     rules: PairFlags,
 }
@@ -33,15 +29,8 @@ pub(crate) struct View {
 impl View {
     fn open(&self, game: Option<&TunedGame>, output: Output) -> Result<(Viewer, Server)> {
         let viewer = Viewer::open(&self.file, self.other.as_deref(), self.rules.rules(output)?, game)?;
-        let server = Server::bind(self.host, self.port)?;
-        let url = server.url();
-        output.print(&url, json!({ "url": url }))?;
-        if !self.no_open
-            && let Err(error) = server.single_use_url().and_then(open::that_detached)
-        {
-            tracing::warn!("no browser could be started ({error}); open the address yourself");
-        }
-        Ok((viewer, server))
+        let tick = self.at.clone().map(|at| viewer.tick_at(at)).transpose()?;
+        Ok((viewer, self.server.start(tick, output)?))
     }
 
     /// Shows what the files hold.

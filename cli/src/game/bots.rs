@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use afteraction_exchange::read_text;
-use afteraction_playtest::{Bots, Plan, playtest};
+use afteraction_playtest::{BotRun, Bots, Plan, playtest};
 use anyhow::Context;
 
-use super::context::{Build, Jobs, shard};
-use crate::output::{Outcome, Output, Result, counted};
+use super::context::{Build, Jobs, RunName, shard};
+use crate::files::print_findings;
+use crate::output::{Output, Result};
 
 #[derive(clap::Args)]
 pub(crate) struct Playtest {
@@ -27,6 +28,8 @@ pub(crate) struct Playtest {
     #[arg(long, value_name = "I/N", value_parser = shard, default_value = "1/1")]
     shard: (usize, usize),
     #[command(flatten)]
+    run: RunName,
+    #[command(flatten)]
     jobs: Jobs,
 }
 
@@ -41,12 +44,9 @@ impl Playtest {
             .unwrap_or_default();
         let mut plan = Plan::parse(&text, &self.plan.unwrap_or_default(), bots)?;
         plan.seed = self.seed.unwrap_or(plan.seed);
-        let report = build.in_pool(plan.seed, &self.jobs, |pool| {
-            playtest(pool, bots, &plan, self.shard, &self.out, self.keep_play)
-        })?;
-        let count = counted(report.findings.len() as u64, "finding");
-        output
-            .print(format!("{report}\n{count}; the report is {:?}", self.out.join("index.html")), &report)?;
-        Ok(Outcome::of(report.findings.is_empty()))
+        let provenance = &build.provenance(&self.run)?;
+        let run = BotRun { shard: self.shard, out: &self.out, keeps_play: self.keep_play, provenance };
+        let report = build.in_pool(plan.seed, &self.jobs, |pool| playtest(pool, bots, &plan, &run))?;
+        print_findings(&report, &self.out, output)
     }
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use afteraction_capture::CaptureJob;
+use afteraction_cases::Provenance;
 use afteraction_core::{Bus, Game, TestedCombinations, TunedGame, Value};
 use afteraction_exchange::{json, read_text};
 use afteraction_playtest::RunnerPool;
@@ -33,6 +34,13 @@ impl Jobs {
     pub fn count(&self) -> usize {
         self.jobs.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
     }
+}
+
+#[derive(clap::Args, Default)]
+pub(super) struct RunName {
+    /// Lets `report` merge shards that each built the game, if all have this name
+    #[arg(long = "run", value_name = "NAME")]
+    name: Option<String>,
 }
 
 /// This program with the arguments that it was started with.
@@ -85,6 +93,10 @@ impl Build {
     /// The place of a new recording.
     pub(super) fn destination(&self, path: &Path, output: Output) -> Destination {
         self.inputs.iter().fold(output.destination(path).private(), Destination::apart_from)
+    }
+
+    pub(super) fn provenance(&self, run: &RunName) -> Result<Provenance> {
+        Ok(Provenance::new(&self.game, &std::env::current_exe()?, run.name.as_deref())?)
     }
 
     pub(super) fn start(&self, seed: u64) -> Result<Bus> {

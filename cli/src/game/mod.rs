@@ -34,8 +34,10 @@ pub(crate) enum GameCommand {
     Shot(shot::Shot),
     /// Run the regression cases against their references
     Test(cases::Test),
-    /// Make what the cases give now their references
+    /// Make the cases' results their references
     Accept(cases::AcceptCases),
+    /// Accept or reject each change of the cases, in a browser
+    Review(cases::ReviewCases),
     /// Let bots search the level for holes, traps and crashes
     Playtest(bots::Playtest),
     /// Generate tests from the game's models, and run them
@@ -63,6 +65,7 @@ impl GameCommand {
             Self::Shot(command) => command.run(build, output),
             Self::Test(command) => command.run(build, output),
             Self::Accept(command) => command.run(build, output),
+            Self::Review(command) => command.run(build, output),
             Self::Playtest(command) => command.run(build, bots, output).map(Ran::Done),
             Self::Model(command) => command.run(build, models, output).map(Ran::Done),
             Self::Minimize(command) => command.run(build, models, output).map(Ran::Done),

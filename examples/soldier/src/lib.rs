@@ -3,9 +3,10 @@
 mod animation;
 mod body;
 mod bots;
+pub mod holes;
 mod level;
 mod navigation;
-mod obj;
+pub mod obj;
 mod soldier;
 mod view;
 
@@ -65,8 +66,7 @@ fn build(setup: &Setup, game: &mut Builder) -> anyhow::Result<()> {
     ensure!((0.0..=10.0).contains(blend_seconds), "a blend cannot take {blend_seconds} s; choose 0 to 10");
     ensure!((0.1..=50.0).contains(speed), "a speed of {speed} cannot be walked; choose 0.1 to 50");
     ensure!((0.0..=20.0).contains(jump_height), "a jump of {jump_height} m cannot be made; choose 0 to 20");
-    let mesh =
-        if level.is_empty() { obj::parse(include_str!("../levels/town.obj")) } else { obj::load(level) }?;
+    let mesh = obj::load(level)?;
     let fingerprint = afteraction::fingerprint(&(&mesh.vertices, &mesh.triangles))?;
     game.asset_with_fingerprint(level::ASSET, Level::new(mesh), fingerprint);
     animation::Model::register(setup, game)?;

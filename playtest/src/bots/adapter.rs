@@ -93,6 +93,10 @@ impl Body {
         Self { slope_degrees, ..self }
     }
 
+    pub(super) fn can_stand_on(&self, normal: glam::Vec3) -> bool {
+        normal.y.abs() >= self.slope_degrees.to_radians().cos() - 1e-3
+    }
+
     pub(super) fn climb(&self) -> f32 {
         self.step_height.max(self.jump_height)
     }

@@ -22,6 +22,8 @@ pub(super) enum Ending {
     /// Its time is up, it has taken an exit, or the game has removed it.
     Done,
     OutOfBounds,
+    /// It has fallen to a lower floor.
+    Dropped,
     Stuck,
 }
 
@@ -43,6 +45,10 @@ pub(super) struct Bot {
     /// The last point of the surface that it was over, and the tick.
     pub surface: (Vec3, u64),
     pub is_over_surface: bool,
+    /// Where it last stood, and the tick.
+    pub footing: (Vec3, u64),
+    /// It ends once it is this low within the level. Only one that is sent into a drop has such a height.
+    pub dropped_below: Option<f32>,
     pub walk: [f32; 2],
     /// With its tick.
     pub ending: Option<(Ending, u64)>,
@@ -60,6 +66,8 @@ impl Bot {
             has_appeared: false,
             surface: (start, 0),
             is_over_surface: true,
+            footing: (start, 0),
+            dropped_below: None,
             walk: [0.0; 2],
             ending: None,
             stall: (start, 0.0),
@@ -120,6 +128,15 @@ impl Bot {
         if let Some(floor) = floor.filter(|_| self.is_over_surface) {
             self.surface = (feet.with_y(floor.at.y), tick);
         }
+        let is_standing = floor.is_some_and(|floor| feet.y - floor.at.y < body.step_height);
+        let is_low = self.dropped_below.is_some_and(|height| feet.y < height);
+        // One that has walked down some stairs has not fallen.
+        if is_low && is_standing && self.is_over_surface && self.footing.0.y - feet.y > body.climb() {
+            return Some(Ending::Dropped);
+        }
+        if is_standing {
+            self.footing = (feet, tick);
+        }
         self.track_stall(dt);
 
         let is_at_exit =
@@ -127,8 +144,7 @@ impl Bot {
         // It may lean over an area's side, and jump over its top.
         let slack = Vec3::new(body.radius, body.step_height + body.climb(), body.radius);
         let is_in_area = survey.areas.iter().any(|area| area.grown(slack).contains(feet));
-        let stands_outside = floor
-            .is_some_and(|floor| floor.class == Class::Outside && feet.y - floor.at.y < body.step_height);
+        let stands_outside = is_standing && floor.is_some_and(|floor| floor.class == Class::Outside);
         if is_at_exit(feet) || (!self.is_over_surface && is_at_exit(self.surface.0)) {
             Some(Ending::Done)
         } else if !is_in_area

@@ -6,25 +6,26 @@ use std::path::Path;
 use afteraction_recorder::Recorder;
 use afteraction_store::crash_text;
 use glam::Vec3;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::bot::Script;
 use super::incident::{Incident, Trouble};
 use super::openings::Opening;
+use super::plan::Zone;
 use super::play::World;
 use crate::error::Result;
 use crate::runner::Runner;
 use crate::signature::Signature;
 
 /// Incidents of one kind are one finding if a chain of steps this long joins them.
-const ONE_SPOT: f32 = 2.0;
+pub(super) const ONE_SPOT: f32 = 2.0;
 const ONE_OPENING: f32 = 0.9;
 
 /// One thing that is wrong, as `findings.json` holds it.
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[allow(missing_docs, reason = "the manual documents each key")]
 pub struct BotFinding {
-    pub kind: &'static str,
+    pub kind: String,
     pub position: [f32; 3],
     pub recording: String,
     pub description: String,
@@ -32,6 +33,7 @@ pub struct BotFinding {
     pub tick: u64,
     pub bot: String,
     pub count: usize,
+    pub command: String,
 }
 
 /// To the centimetre, and without a negative zero.
@@ -44,6 +46,17 @@ impl Incident {
         match &self.trouble {
             Trouble::Crash(crash) => crash_text(crash),
             Trouble::Hole => "the floor has a hole, and a bot fell through it".to_owned(),
+            Trouble::Drop(depth, zone) => {
+                let marking = zone.map(|Zone { min, max }| {
+                    let corners = [(min * 10.0).floor(), (max * 10.0).ceil()];
+                    let [min, max] = corners.map(|corner| rounded(corner / 10.0));
+                    format!(
+                        "; if that is meant, give the plan a [[drop]] with min = {min:?} and max = {max:?}"
+                    )
+                });
+                let marking = marking.unwrap_or_default();
+                format!("the floor has a hole, and a bot fell {depth:.1} m through it onto another{marking}")
+            }
             Trouble::OutOfBounds => "a bot left the playable area here".to_owned(),
             Trouble::Stuck => {
                 "a bot could not get a metre away, walking and jumping in eight directions".to_owned()
@@ -81,7 +94,7 @@ impl Incident {
             scripts.iter().map(|script| (&script.name, script.actions.iter().peekable())).collect();
         let (has_fallen, expected_crash) = match &self.trouble {
             Trouble::Crash(crash) => (false, Some(Signature::of(crash))),
-            trouble => (matches!(trouble, Trouble::Hole | Trouble::OutOfBounds), None),
+            trouble => (trouble.is_fall(), None),
         };
         let mut crash = None;
         while crash.is_none() && runner.bus.tick() < self.end.0.max(1) + u64::from(expected_crash.is_some()) {
@@ -124,18 +137,15 @@ impl Incident {
             };
         }
         Ok(BotFinding {
-            kind: self.rank_and_kind().1,
+            kind: self.rank_and_kind().1.to_owned(),
             position: rounded(self.position),
-            recording: path.to_string_lossy().into_owned(),
+            recording: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             description,
             start: rounded(self.script.start),
-            tick: if matches!(self.trouble, Trouble::Hole | Trouble::OutOfBounds) {
-                self.surface.1
-            } else {
-                self.end.0
-            },
+            tick: if self.trouble.is_fall() { self.surface.1 } else { self.end.0 },
             bot: self.script.name.clone(),
             count,
+            command: String::new(),
         })
     }
 }
@@ -156,33 +166,44 @@ pub(super) fn merge(incidents: Vec<Incident>) -> Vec<(Incident, usize)> {
     spots.into_iter().filter_map(shortest).collect()
 }
 
-/// Counts the falls through each probed opening to its finding, which keeps the opening's index. A
-/// ragged hole gives several openings close together, and a tapering one seams. The gravest stands for them.
+/// What a probe has found at an opening.
+pub(super) struct ProbedSpot {
+    pub opening: usize,
+    pub incident: Incident,
+    /// How many probes met it, which is the same in every shard, and how many other bots did.
+    pub probes: usize,
+    pub falls: usize,
+}
+
+/// Counts the falls through each probed opening to its finding.
+/// A ragged hole gives several openings close together, and a tapering one seams. The gravest stands for them.
 pub(super) fn merge_openings(
     mut probed: Vec<(usize, Incident)>,
     openings: &[Opening],
     incidents: &mut Vec<Incident>,
-) -> Vec<(usize, (Incident, usize))> {
+) -> Vec<ProbedSpot> {
     let (mut spots, is_seam) = (Vec::new(), |incident: &Incident| matches!(incident.trouble, Trouble::Seam));
     probed.sort_by_key(|(index, incident)| (incident.rank_and_kind(), Reverse(openings[*index].rim.len())));
     while !probed.is_empty() {
         let (first, incident) = probed.remove(0);
-        let (mut unsearched, mut count) = (vec![(first, is_seam(&incident))], 0);
+        let mut unsearched = vec![(first, is_seam(&incident))];
+        let (mut probes, mut falls) = (0, 0);
         while let Some((index, is_closed)) = unsearched.pop() {
             // A fall shows that a seam is more than that, and stays a finding of its own.
-            count += 1 + incidents
-                .extract_if(.., |fall| !is_closed && openings[index].has_swallowed(fall))
-                .count();
+            probes += 1;
+            falls +=
+                incidents.extract_if(.., |fall| !is_closed && openings[index].has_swallowed(fall)).count();
             let is_near = |at: &Vec3| openings[index].rim.iter().any(|rim| rim.distance(*at) < ONE_SPOT);
             let joined = probed.extract_if(.., |(other, found)| {
-                found.position.distance(incident.position) < ONE_OPENING
+                (found.position.distance(incident.position) < ONE_OPENING
+                    && openings[*other].family != openings[first].family)
                     || (is_seam(found)
                         && openings[*other].is_thin
                         && openings[*other].rim.iter().any(is_near))
             });
             unsearched.extend(joined.map(|(other, found)| (other, is_seam(&found))));
         }
-        spots.push((first, (incident, count)));
+        spots.push(ProbedSpot { opening: first, incident, probes, falls });
     }
     spots
 }

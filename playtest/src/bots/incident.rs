@@ -6,16 +6,29 @@ use afteraction_format::Crash;
 use glam::Vec3;
 
 use super::bot::{Bot, Script};
+use super::plan::Zone;
+use super::survey::{Tile, tile_of};
 use crate::signature::Signature;
 
 #[derive(Clone)]
 pub(super) enum Trouble {
     Crash(Crash),
     Hole,
+    /// A hole over another floor, this many metres down, with a box around it.
+    Drop(f32, Option<Zone>),
     OutOfBounds,
     Stuck,
-    Unreachable { goal: String, short_by: f32 },
+    Unreachable {
+        goal: String,
+        short_by: f32,
+    },
     Seam,
+}
+
+impl Trouble {
+    pub fn is_fall(&self) -> bool {
+        matches!(self, Self::Hole | Self::Drop(..) | Self::OutOfBounds)
+    }
 }
 
 #[derive(Clone)]
@@ -37,12 +50,17 @@ impl Incident {
         Self { trouble, position, script, company, end: (tick, bot.position), surface: bot.surface }
     }
 
+    /// Its place in a report.
+    pub fn order(&self) -> (u8, Tile) {
+        (self.rank_and_kind().0, tile_of(self.position))
+    }
+
     /// The gravest first.
     pub fn rank_and_kind(&self) -> (u8, &'static str) {
         match &self.trouble {
             Trouble::Crash(crash) if Signature::of(crash).is_invariant() => (1, "invariant"),
             Trouble::Crash(_) => (0, "panic"),
-            Trouble::Hole => (2, "hole"),
+            Trouble::Hole | Trouble::Drop(..) => (2, "hole"),
             Trouble::OutOfBounds => (3, "out_of_bounds"),
             Trouble::Stuck => (4, "stuck"),
             Trouble::Unreachable { .. } => (5, "unreachable"),

@@ -4,12 +4,13 @@ use std::fmt::Write;
 
 use afteraction_capture::Image;
 use glam::{IVec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::findings::BotFinding;
 use super::plan::Zone;
 use super::play::{Log, World};
 use super::survey::{Class, Edge, Node, Survey, tile_of};
+use super::sweep::MARGIN;
 use crate::error::Result;
 
 const MAX_STOREYS: usize = 8;
@@ -26,7 +27,7 @@ fn floors(survey: &Survey, column: IVec2) -> impl Iterator<Item = &Node> {
     survey.nodes[survey.in_column(column)].iter().rev().filter(|node| node.class == Class::Playable)
 }
 
-fn storey_of(survey: &Survey, point: Vec3) -> usize {
+pub(super) fn storey_of(survey: &Survey, point: Vec3) -> usize {
     let below = floors(survey, survey.grid.column(point))
         .filter(|node| node.at.y < point.y + survey.body.height / 2.0);
     below.filter(|node| node.ceiling <= point.y + survey.body.height / 2.0).count()
@@ -39,14 +40,22 @@ pub(super) fn storeys(survey: &Survey) -> usize {
     counts.iter().rposition(|&count| count as f32 >= least).unwrap_or(0) + 1
 }
 
+/// The first and last column of the maps.
+fn frame(survey: &Survey) -> [IVec2; 2] {
+    let inside = survey.nodes.iter().filter(|node| node.class.is_inside()).map(|node| Zone::around(node.at));
+    let zone = inside.reduce(Zone::joined).unwrap_or(Zone::around(Vec3::ZERO)).grown(Vec3::splat(MARGIN));
+    [zone.min, zone.max].map(|corner| survey.grid.column(corner))
+}
+
 /// Higher is lighter, and rims are dark. Lower storeys show faintly.
 pub(super) fn picture(survey: &Survey, log: &Log, storey: usize) -> Result<Image> {
-    let (size, heights) = (survey.grid.size, survey.playable().map(|(_, node)| node.at.y));
+    let [first, last] = frame(survey);
+    let (size, heights) = (last - first + 1, survey.playable().map(|(_, node)| node.at.y));
     let (low, high) = (heights.clone().fold(f32::MAX, f32::min), heights.fold(f32::MIN, f32::max));
     let stride = (size.max_element() + MAX_PIXELS - 1) / MAX_PIXELS;
     let pixels = (size + stride - 1) / stride;
     Ok(Image::from_fn(pixels.x as u32, pixels.y as u32, |x, y| {
-        let column = IVec2::new(x as i32, y as i32) * stride;
+        let column = first + IVec2::new(x as i32, y as i32) * stride;
         let (colour, alpha) = match floors(survey, column).nth(storey) {
             Some(node) => {
                 let is_rim = node.edges.iter().any(|edge| !matches!(edge, Edge::Link(_)));
@@ -63,14 +72,24 @@ pub(super) fn picture(survey: &Survey, log: &Log, storey: usize) -> Result<Image
     })?)
 }
 
-/// What the page draws over a storey's picture.
-pub(super) fn overlay(
-    world: &World<'_>,
-    log: &Log,
-    findings: &[BotFinding],
-    storey: usize,
-    storeys: usize,
-) -> Value {
+/// Adds to a picture what another shard's shows as visited. The two differ in nothing else.
+pub(super) fn add_visits(picture: &mut Image, other: &Image) {
+    const { assert!(VISITED.x < UNVISITED.x) };
+    for (own, other) in picture.pixels_mut().iter_mut().zip(other.pixels()) {
+        *own = (*own).min(*other);
+    }
+}
+
+/// What the page draws over a storey's picture, apart from findings.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Overlay {
+    /// In SVG's notation.
+    pub paths: String,
+    /// The same in every shard.
+    pub layout: Value,
+}
+
+pub(super) fn overlay(world: &World<'_>, log: &Log, storey: usize, storeys: usize) -> Overlay {
     let (survey, grid) = (world.survey, world.survey.grid);
     let is_here = |point: Vec3| storey_of(survey, point).min(storeys - 1) == storey;
     let every = log.paths.iter().map(|(_, path)| path.len()).sum::<usize>().div_ceil(MAX_PATH_POINTS).max(1);
@@ -81,18 +100,18 @@ pub(super) fn overlay(
             piece.iter().for_each(|point| _ = write!(paths, "{:.2},{:.2} ", point.x, point.z));
         }
     }
-    let rectangle = |zone: &Zone| [zone.min.xz().to_array(), (zone.max - zone.min).xz().to_array()].concat();
-    let (corner, size) = (grid.origin - grid.cell / 2.0, grid.size.as_vec2() * grid.cell);
-    let marks = findings.iter().zip(1..).filter(|(finding, _)| is_here(finding.position.into()));
+    let rectangle = |zone: &Zone| [zone.min.xz().to_array(), zone.ground().to_array()].concat();
+    let [first, last] = frame(survey);
+    let (corner, size) =
+        (grid.point(first, 0.0).xz() - grid.cell / 2.0, (last - first + 1).as_vec2() * grid.cell);
     let goals = world.plan.goals.iter().filter(|goal| is_here(goal.at.0));
-    json!({
+    let layout = json!({
         "frame": [corner.x, corner.y, size.x, size.y],
         "unit": size.max_element() / 100.0,
         "scale": 10f32.powf((size.x / 3.0).log10().floor()),
-        "paths": paths,
         "areas": world.plan.areas.iter().map(rectangle).collect::<Vec<_>>(),
-        "exits": world.plan.exits.iter().map(rectangle).collect::<Vec<_>>(),
+        "exits": world.plan.exits.iter().chain(&world.plan.drops).map(rectangle).collect::<Vec<_>>(),
         "goals": goals.map(|goal| json!({ "name": goal.name, "at": goal.at.0.to_array(), "radius": goal.radius() })).collect::<Vec<_>>(),
-        "marks": marks.map(|(finding, number)| json!({ "number": number, "finding": finding })).collect::<Vec<_>>(),
-    })
+    });
+    Overlay { paths, layout }
 }

@@ -7,36 +7,48 @@ mod adapter;
 mod behaviour;
 mod bot;
 mod explorer;
+mod extent;
 mod findings;
 mod incident;
+mod ledger;
+mod lobes;
 mod map;
+mod merge;
 mod numbers;
 mod openings;
 mod plan;
 mod play;
 mod probes;
+mod rays;
 mod regions;
 mod registry;
 mod report;
+mod rims;
 mod stock;
 mod survey;
 mod sweep;
-mod width;
 
 use std::path::Path;
 
 pub use adapter::{Body, BotAction, BotAdapter, RayHit};
+use afteraction_core::State;
+use afteraction_core::access::InspectBus;
 pub use behaviour::{Behaviour, Turn};
 use bot::Bot;
 pub use findings::BotFinding;
+use findings::ProbedSpot;
 use glam::Vec3;
+use incident::Incident;
+pub use ledger::BotRun;
+use ledger::{Entry, Ledger};
+pub use merge::{is_playtest_report, merge_playtests};
+use openings::Opening;
 pub use plan::Plan;
 use plan::Wave;
 use play::{Log, World};
 pub use registry::Bots;
 pub use report::BotReport;
 use survey::{Class, Survey};
-use sweep::Rays;
 
 use crate::error::{PlaytestError, Result};
 use crate::runner::{Runner, RunnerPool};
@@ -115,15 +127,41 @@ fn perform(world: &World<'_>, runner: &mut Runner, task: &Task<'_>, start: usize
     }
 }
 
-/// Runs one shard of a plan, counted from 1, and writes its report.
-pub fn playtest(
+fn find_openings(pool: &RunnerPool<'_>, world: &World<'_>, state: &State) -> Result<Vec<Opening>> {
+    let World { adapter, plan, survey, .. } = *world;
+    let groups = rims::find(survey, &survey.rays(adapter, state), plan);
+    let found = pool.map(groups.len(), |runner, family| {
+        Ok(openings::openings(
+            survey,
+            &survey.rays(adapter, &runner.bus),
+            plan.seam(),
+            &groups[family],
+            family,
+        ))
+    })?;
+    Ok(found.into_iter().flatten().collect())
+}
+
+/// A spot where something went wrong, how often, and the opening that it is at.
+type Spot = (Incident, usize, Option<usize>);
+
+fn record_findings(
     pool: &RunnerPool<'_>,
-    bots: &Bots,
-    plan: &Plan,
-    shard: (usize, usize),
-    out: &Path,
-    keeps_play: bool,
-) -> Result<BotReport> {
+    world: &World<'_>,
+    mut spots: Vec<Spot>,
+    folder: &Path,
+) -> Result<Vec<Entry>> {
+    spots.sort_by_key(|(incident, ..)| incident.order());
+    pool.map(spots.len(), |runner, index| {
+        let (incident, count, opening) = &spots[index];
+        let file = folder.join(report::recording_name(index, incident.rank_and_kind().1));
+        Ok(Entry::new(world.survey, incident.record(world, runner, &file, *count)?, incident, *opening))
+    })
+}
+
+/// Runs one shard of a plan, and writes its report.
+pub fn playtest(pool: &RunnerPool<'_>, bots: &Bots, plan: &Plan, run: &BotRun<'_>) -> Result<BotReport> {
+    let BotRun { shard, out, keeps_play, .. } = *run;
     let (adapter, runner) = (&*bots.adapter, pool.runner()?);
     let mut survey = sweep::sweep(pool, adapter, &runner.bus, plan)?;
     regions::classify(&mut survey, plan.start.map(|start| start.0));
@@ -145,7 +183,7 @@ pub fn playtest(
     let folder = report::prepare(out)?;
 
     // Every shard probes every opening, to know which falls are another shard's finding.
-    let openings = openings::find(&survey, &Rays { adapter, state: &runner.bus }, &plan.exits);
+    let openings = find_openings(pool, world, &runner.bus)?;
     let probes =
         pool.map(openings.len(), |runner, index| probes::probe(world, runner, &openings[index], index + 1))?;
     let (mut log, mut confirmed) = (Log::default(), Vec::new());
@@ -159,18 +197,21 @@ pub fn playtest(
         .for_each(|done| log.append(done));
 
     let mut incidents = std::mem::take(&mut log.incidents);
-    let at_openings = findings::merge_openings(confirmed, &openings, &mut incidents).into_iter();
-    let mut spots: Vec<_> = at_openings.filter(|(index, _)| is_ours(*index)).map(|(_, spot)| spot).collect();
-    spots.extend(findings::merge(incidents));
-    spots.sort_by_key(|(incident, _)| (incident.rank_and_kind(), survey::tile_of(incident.position)));
-    let findings = pool.map(spots.len(), |runner, index| {
-        let (incident, count) = &spots[index];
-        incident.record(
-            world,
-            runner,
-            &folder.join(format!("{:03}-{}.aarec", index + 1, incident.rank_and_kind().1)),
-            *count,
-        )
-    })?;
-    report::write_report(out, world, &log, findings, shard, &runner.bus)
+    let mut ledger = Ledger::new(world, &log, runner.bus.game().name(), run);
+    let mut spots = Vec::new();
+    for ProbedSpot { opening, incident, probes, falls } in
+        findings::merge_openings(confirmed, &openings, &mut incidents)
+    {
+        if is_ours(opening) {
+            spots.push((incident, probes + falls, Some(opening)));
+        } else {
+            ledger.falls_elsewhere.insert(opening, falls);
+        }
+    }
+    spots.extend(findings::merge(incidents).into_iter().map(|(incident, count)| (incident, count, None)));
+    ledger.entries = record_findings(pool, world, spots, &folder)?;
+    for storey in 0..ledger.maps.len() {
+        map::picture(&survey, &log, storey)?.save(folder.join(report::map_name(storey)))?;
+    }
+    report::write_report(out, &ledger)
 }

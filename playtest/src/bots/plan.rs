@@ -5,7 +5,7 @@ use std::path::Path;
 
 use afteraction_core::text::suggest;
 use afteraction_exchange::{ExchangeError, line_at, parse_toml};
-use glam::Vec3;
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -18,7 +18,7 @@ const MAX_COUNT: usize = 100_000;
 const EXPLORE: &str = "explore";
 const DEFAULT_BEHAVIOURS: [&str; 3] = ["stand", "spiral", "jump"];
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(try_from = "Corners")]
 pub(super) struct Zone {
     pub min: Vec3,
@@ -50,6 +50,24 @@ impl TryFrom<Corners> for Zone {
 impl Zone {
     pub fn contains(&self, point: Vec3) -> bool {
         self.min.cmple(point).all() && point.cmple(self.max).all()
+    }
+
+    pub fn around(point: Vec3) -> Self {
+        Self { min: point, max: point }
+    }
+
+    pub fn joined(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// What both cover. Where that is nothing, `min` is over `max`.
+    pub fn within(self, other: Self) -> Self {
+        Self { min: self.min.max(other.min), max: self.max.min(other.max) }
+    }
+
+    /// Seen from above, and never negative.
+    pub fn ground(&self) -> Vec2 {
+        (self.max - self.min).xz().max(Vec2::ZERO)
     }
 
     pub fn grown(&self, margin: Vec3) -> Self {
@@ -107,12 +125,14 @@ pub struct Plan {
     /// That of the game and of the bots.
     pub seed: u64,
     pub(super) cell: Option<Positive>,
-    pub(super) seam: Option<Positive>,
+    seam: Option<Positive>,
     pub(super) start: Option<Point>,
     #[serde(rename = "area")]
     pub(super) areas: Vec<Zone>,
     #[serde(rename = "exit")]
     pub(super) exits: Vec<Zone>,
+    #[serde(rename = "drop")]
+    pub(super) drops: Vec<Zone>,
     #[serde(rename = "goal")]
     pub(super) goals: Vec<Goal>,
     spacing: Option<Positive>,
@@ -120,12 +140,16 @@ pub struct Plan {
     bots: Vec<Spanned<WaveTable>>,
     #[serde(skip)]
     pub(super) waves: Vec<Wave>,
+    /// Its keys and values, whatever its comments and line ends.
+    #[serde(skip)]
+    pub(super) table: toml::Table,
 }
 
 impl Plan {
     /// An empty text gives the default plan. `path` is for errors.
     pub fn parse(text: &str, path: &Path, bots: &Bots) -> Result<Self> {
         let mut plan: Self = parse_toml(text, path)?;
+        plan.table = parse_toml(text, path)?;
         let mut tables = std::mem::take(&mut plan.bots);
         if tables.is_empty() {
             let table = |name: &str| {
@@ -142,6 +166,11 @@ impl Plan {
             plan.waves.push(plan.wave(table.into_inner(), bots).map_err(invalid)?);
         }
         Ok(plan)
+    }
+
+    /// The narrowest crack, or strip of floor, that is sure to be seen.
+    pub(super) fn seam(&self) -> f32 {
+        self.seam.map_or(0.05, |seam| seam.0)
     }
 
     fn wave(&self, table: WaveTable, bots: &Bots) -> std::result::Result<Wave, String> {

@@ -219,6 +219,11 @@ pub(super) fn incident(bot: &Bot, crash: Option<Crash>, company: &Arc<[Script]>)
     let (trouble, position, tick) = match (crash, bot.ending) {
         (Some(crash), _) => (Trouble::Crash(crash.clone()), bot.position, crash.tick),
         (_, Some((Ending::OutOfBounds, tick))) => (Trouble::OutOfBounds, bot.surface.0, tick),
+        (_, Some((Ending::Dropped, tick))) => {
+            let trouble = Trouble::Drop(bot.footing.0.y - bot.position.y, None);
+            let fall = Incident::new(trouble, bot.footing.0, bot, tick);
+            return Some(Incident { company: company.clone(), surface: bot.footing, ..fall });
+        }
         (_, Some((Ending::Stuck, tick))) => (Trouble::Stuck, bot.position, tick),
         _ => return None,
     };

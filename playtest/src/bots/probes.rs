@@ -24,8 +24,7 @@ const THROUGH: f32 = 1.5;
 
 impl Opening {
     pub fn has_swallowed(&self, incident: &Incident) -> bool {
-        matches!(incident.trouble, Trouble::OutOfBounds)
-            && self.rim.iter().any(|at| at.distance(incident.position) < THROUGH)
+        incident.trouble.is_fall() && self.rim.iter().any(|at| at.distance(incident.position) < THROUGH)
     }
 }
 
@@ -44,15 +43,21 @@ pub(super) fn probe(
 ) -> Result<(Option<Incident>, Log)> {
     let (mut log, mut seam) = (Log::default(), None);
     for &(node, target) in &opening.approaches {
-        let bot = world.bot(format!("probe-{number}"), node);
+        let mut bot = world.bot(format!("probe-{number}"), node);
+        bot.dropped_below = opening.drop.map(|zone| zone.max.y - world.survey.body.climb());
         let seconds = SPARE_S + bot.position.distance(target) / SLOW_PACE + WANDER_S;
         let (played, mut attempt) =
             world.play_batch(runner, &[bot], &|| walk_in(target, world.survey.body.height), seconds)?;
         let fall = attempt.incidents.pop_if(|incident| opening.has_swallowed(incident));
+        // A drop elsewhere has a probe of its own, or is meant.
+        attempt.incidents.retain(|incident| !matches!(incident.trouble, Trouble::Drop(..)));
         log.append(attempt);
         if let Some(fall) = fall {
-            let hole =
-                opening.middle.map(|position| Incident { trouble: Trouble::Hole, position, ..fall.clone() });
+            let trouble = match fall.trouble {
+                Trouble::Drop(depth, _) => Trouble::Drop(depth, opening.drop),
+                _ => Trouble::Hole,
+            };
+            let hole = opening.middle.map(|position| Incident { trouble, position, ..fall.clone() });
             return Ok((hole.or(Some(fall)), log));
         }
         seam =

@@ -6,7 +6,9 @@
 use glam::Vec3;
 use petgraph::unionfind::UnionFind;
 
-use super::survey::{Class, Edge, Survey};
+use super::plan::Zone;
+use super::survey::{Class, Edge, Node, Survey};
+use super::sweep::MARGIN;
 
 /// In body radii, the side of the least square that is worth playing in.
 const LEAST_SIDE: f32 = 6.0;
@@ -126,6 +128,18 @@ pub(super) fn classify(survey: &mut Survey, start: Option<Vec3>) {
     let is_arena = |tally: &&Tally| !tally.leaks() && !tally.is_in_solid(is_up);
     let arena = floors().filter(is_arena).map(|tally| tally.clear).max().unwrap_or(0);
     let is_around_arena = |tally: &Tally| tally.is_apron() && (chosen.is_some() || 2 * arena > tally.clear);
+    let is_floor = |node: &&Node| {
+        let tally = &tallies[node.region as usize];
+        tally.clear >= least && !is_roof(tally)
+    };
+    let among_floors =
+        survey.nodes.iter().filter(is_floor).map(|node| Zone::around(node.at)).reduce(Zone::joined);
+    // A scrap with no wall that lies off by itself was never part of a floor.
+    let mut is_attached: Vec<bool> = tallies.iter().map(|tally| tally.walls > 0).collect();
+    for node in &survey.nodes {
+        is_attached[node.region as usize] |=
+            among_floors.is_some_and(|zone| zone.grown(Vec3::splat(MARGIN)).contains(node.at));
+    }
     for node in &mut survey.nodes {
         let tally = &tallies[node.region as usize];
         node.class = match (tally.clear >= least, is_roof(tally), tally.leaks()) {
@@ -133,7 +147,7 @@ pub(super) fn classify(survey: &mut Survey, start: Option<Vec3>) {
             _ if has_open_floor && tally.is_in_solid(is_up) => Class::Harmless,
             _ if is_around_arena(tally) => Class::Outside,
             (true, false, _) => Class::Playable,
-            _ if tally.is_remnant(is_up) => Class::Playable,
+            _ if tally.is_remnant(is_up) && is_attached[node.region as usize] => Class::Playable,
             (true, true, true) => Class::Outside,
             (_, _, false) if !tally.is_back(is_up) => Class::Harmless,
             _ => Class::Brink,

@@ -4,22 +4,20 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use afteraction_cases::{claim_folder, json_text, render_page};
-use afteraction_core::Bus;
-use afteraction_core::access::InspectBus;
+use afteraction_cases::{claim_folder, hide_paths, json_text, render_page};
 use afteraction_core::paths::without_absolute_paths;
-use afteraction_core::text::{inert_cell, printable, shell_word};
-use afteraction_store::{ReplayError, path_from_here, path_in_report, report_base, write_report_file};
+use afteraction_core::text::{inert_cell, printable};
+use afteraction_store::{
+    ReplayError, file_name, path_from_here, path_in_report, path_word, report_base, write_report_file,
+};
 use serde::Serialize;
 use serde_json::json;
 
-use super::findings::{BotFinding, rounded};
-use super::map;
-use super::play::{Log, World};
-use super::survey::Class;
+use super::findings::BotFinding;
+use super::ledger::{Entry, LEDGER_FILE, Ledger};
 use crate::error::Result;
 
-const FOLDER: &str = "findings";
+pub(super) const FOLDER: &str = "findings";
 const FILES: [&str; 4] = ["index.html", "findings.json", "findings.csv", "paths.csv"];
 
 /// How a playtest came out, as `findings.json` holds it.
@@ -35,6 +33,8 @@ pub struct BotReport {
     area_left_out: f32,
     /// The share of the area that bots have been over.
     coverage: f32,
+    /// The corners of the parts that were surveyed, if the level's bounds reach beyond them.
+    parts: Option<Vec<[[f32; 3]; 2]>>,
     seed: u64,
     shard: (usize, usize),
 }
@@ -42,6 +42,14 @@ pub struct BotReport {
 /// Returns the folder for recordings.
 pub(super) fn prepare(out: &Path) -> Result<PathBuf> {
     Ok(claim_folder(out, FOLDER, &FILES)?)
+}
+
+pub(super) fn recording_name(index: usize, kind: &str) -> String {
+    format!("{:03}-{}.aarec", index + 1, file_name(kind))
+}
+
+pub(super) fn map_name(storey: usize) -> String {
+    format!("map-{}.png", storey + 1)
 }
 
 fn write_csv<Row: Serialize>(path: &Path, header: &[&str], rows: impl Iterator<Item = Row>) -> Result<()> {
@@ -56,7 +64,7 @@ fn write_csv<Row: Serialize>(path: &Path, header: &[&str], rows: impl Iterator<I
     Ok(write_report_file(path, encode().map_err(unwritable)?)?)
 }
 
-fn write_tables(out: &Path, findings: &[BotFinding], log: &Log) -> Result<()> {
+fn write_tables(out: &Path, findings: &[BotFinding], ledger: &Ledger) -> Result<()> {
     let header = [
         "kind",
         "x",
@@ -72,9 +80,9 @@ fn write_tables(out: &Path, findings: &[BotFinding], log: &Log) -> Result<()> {
         "description",
     ];
     let rows = findings.iter().map(
-        |BotFinding { kind, position, start, tick, count, bot, recording, description }| {
+        |BotFinding { kind, position, start, tick, count, bot, recording, description, .. }| {
             (
-                kind,
+                inert_cell(kind.clone()),
                 position,
                 start,
                 tick,
@@ -84,54 +92,48 @@ fn write_tables(out: &Path, findings: &[BotFinding], log: &Log) -> Result<()> {
         },
     );
     write_csv(&out.join("findings.csv"), &header, rows)?;
-    let paths = log.paths.iter().zip(1u32..);
-    let points = paths.flat_map(|((bot, path), number)| {
-        path.iter().map(move |&at| (inert_cell(bot.clone()), number, rounded(at)))
-    });
+    let paths = ledger.paths.iter().zip(1u32..);
+    let points = paths
+        .flat_map(|((bot, path), number)| path.iter().map(move |&at| (inert_cell(bot.clone()), number, at)));
     write_csv(&out.join("paths.csv"), &["bot", "path", "x", "y", "z"], points)
 }
 
-pub(super) fn write_report(
-    out: &Path,
-    world: &World<'_>,
-    log: &Log,
-    findings: Vec<BotFinding>,
-    shard: (usize, usize),
-    bus: &Bus,
-) -> Result<BotReport> {
-    let (survey, tiles) = (world.survey, world.survey.tiles());
-    let report = BotReport {
-        findings,
-        bots: log.bots,
-        bot_seconds: log.bot_seconds.round(),
-        area: survey.area_of(Class::Playable).round(),
-        area_left_out: [Class::Harmless, Class::Brink, Class::Outside]
-            .map(|class| survey.area_of(class))
-            .iter()
-            .sum::<f32>()
-            .round(),
-        coverage: (1e3 * tiles.intersection(&log.tiles).count() as f32 / tiles.len() as f32).floor() / 1e3,
-        seed: world.plan.seed,
-        shard,
+fn write_page(out: &Path, ledger: &Ledger, report: &BotReport) -> Result<()> {
+    let row = |((finding, entry), number): ((&BotFinding, &Entry), usize)| {
+        let places = [finding.position, finding.start].map(|[x, y, z]| format!("{x}, {y}, {z}"));
+        let storey = entry.storey.min(ledger.maps.len().saturating_sub(1));
+        json!({ "finding": finding, "places": places, "number": number, "storey": storey })
     };
-    let (storeys, mut maps) = (map::storeys(survey), Vec::new());
-    for storey in 0..storeys {
-        map::picture(survey, log, storey)?.save(out.join(FOLDER).join(format!("map-{}.png", storey + 1)))?;
-        maps.push(map::overlay(world, log, &report.findings, storey, storeys));
-    }
+    let rows: Vec<_> = report.findings.iter().zip(&ledger.entries).zip(1..).map(row).collect();
+    let page = json!({ "game": ledger.game, "count": rows.len(), "summary": report.summary(), "rows": rows, "maps": ledger.maps });
+    Ok(render_page(&out.join("index.html"), include_str!("report.html"), page)?)
+}
+
+/// The recordings and maps are in the folder already.
+pub(super) fn write_report(out: &Path, ledger: &Ledger) -> Result<BotReport> {
+    let located = |Entry { finding, .. }: &Entry| {
+        let recording = out.join(FOLDER).join(&finding.recording);
+        let command =
+            format!("{} view {} --at {}", ledger.provenance.program, path_word(&recording), finding.tick);
+        BotFinding { recording: recording.to_string_lossy().into_owned(), command, ..finding.clone() }
+    };
+    let report = BotReport {
+        findings: ledger.entries.iter().map(located).collect(),
+        bots: ledger.bots,
+        bot_seconds: ledger.bot_seconds.round(),
+        area: ledger.area.round(),
+        area_left_out: ledger.area_left_out.round(),
+        coverage: (1e3 * ledger.visited.len() as f32 / ledger.tiles as f32).floor() / 1e3,
+        parts: ledger.parts.clone(),
+        seed: ledger.seed,
+        shard: ledger.shard,
+    };
     let passed_on = report.without_absolute_paths(out);
-    let game = bus.game().name();
-    let command =
-        |finding: &BotFinding| format!("{} view {}", shell_word(game), shell_word(&finding.recording));
-    let places =
-        |finding: &BotFinding| [finding.position, finding.start].map(|[x, y, z]| format!("{x}, {y}, {z}"));
-    let rows = passed_on
-        .findings
-        .iter()
-        .map(|finding| json!({ "finding": finding, "command": command(finding), "places": places(finding) }));
-    let page = json!({ "game": game, "count": report.findings.len(), "summary": report.summary(), "rows": rows.collect::<Vec<_>>(), "maps": maps });
-    render_page(&out.join("index.html"), include_str!("report.html"), page)?;
-    write_tables(out, &passed_on.findings, log)?;
+    write_page(out, ledger, &passed_on)?;
+    write_tables(out, &passed_on.findings, ledger)?;
+    let mut kept = json!(ledger);
+    hide_paths(&mut kept);
+    write_report_file(&out.join(FOLDER).join(LEDGER_FILE), kept.to_string())?;
     // A program opens what this names from where it runs.
     let mut for_programs = passed_on;
     for (finding, original) in for_programs.findings.iter_mut().zip(&report.findings) {
@@ -163,8 +165,12 @@ impl BotReport {
         } else {
             String::new()
         };
+        let strays = self.parts.as_ref().map_or(String::new(), |parts| {
+            let boxes: Vec<_> = parts.iter().map(|[min, max]| format!("{min:?} to {max:?}")).collect();
+            format!("; what lies far off, outside {}, was taken for strays and left out", boxes.join(" and "))
+        });
         format!(
-            "{bots} bots with seed {seed}{shard} played {bot_seconds} s over {:.0}% of {area} m²{left_out}",
+            "{bots} bots with seed {seed}{shard} played {bot_seconds} s over {:.0}% of {area} m²{left_out}{strays}",
             (coverage * 100.0).floor()
         )
     }
@@ -172,10 +178,10 @@ impl BotReport {
 
 impl fmt::Display for BotReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for BotFinding { kind, position, description, start, recording, count, .. } in &self.findings {
-            writeln!(f, "{kind} at {position:?}: {}", printable(description))?;
+        for BotFinding { kind, position, description, start, command, count, .. } in &self.findings {
+            writeln!(f, "{} at {position:?}: {}", printable(kind), printable(description))?;
             let times = if *count > 1 { format!(", seen {count} times") } else { String::new() };
-            writeln!(f, "  from {start:?}{times}; recorded in {recording:?}")?;
+            writeln!(f, "  from {start:?}{times}; see it with: {}", printable(command))?;
         }
         f.write_str(&self.summary())
     }

@@ -3,10 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use afteraction_core::State;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use rustc_hash::FxHashMap;
 
-use super::adapter::Body;
+use super::adapter::{Body, BotAdapter};
+use super::extent::Extent;
 use super::plan::Zone;
+use super::rays::Rays;
 
 pub(super) const DIRECTIONS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 
@@ -21,26 +25,22 @@ pub(super) fn tile_of(point: Vec3) -> Tile {
     [point.x, (point.y + 0.7) / 2.0, point.z].map(|at| at.floor() as i32)
 }
 
+/// In cells. Levels have round coordinates, and a ray along the edge of two triangles may miss both.
+const GRID_OFFSET: Vec2 = Vec2::new(0.4142, 0.618);
+
+/// Columns count from the origin, so that nothing elsewhere in the level moves them.
 #[derive(Clone, Copy)]
 pub(super) struct Grid {
-    /// The middle of the first column.
-    pub origin: Vec2,
     pub cell: f32,
-    pub size: IVec2,
 }
 
 impl Grid {
-    pub fn index(&self, column: IVec2) -> Option<usize> {
-        let is_inside = column.cmpge(IVec2::ZERO).all() && column.cmplt(self.size).all();
-        is_inside.then(|| (column.y * self.size.x + column.x) as usize)
-    }
-
     pub fn column(&self, point: Vec3) -> IVec2 {
-        ((point.xz() - self.origin) / self.cell).round().as_ivec2()
+        (point.xz() / self.cell - GRID_OFFSET).round().as_ivec2()
     }
 
     pub fn point(&self, column: IVec2, y: f32) -> Vec3 {
-        let ground = self.origin + column.as_vec2() * self.cell;
+        let ground = (column.as_vec2() + GRID_OFFSET) * self.cell;
         Vec3::new(ground.x, y, ground.y)
     }
 }
@@ -91,17 +91,21 @@ pub(super) struct Survey {
     pub grid: Grid,
     /// Where bots may be.
     pub areas: Vec<Zone>,
+    /// Where the level is. Rays see nothing beyond.
+    pub extent: Extent,
     /// By column, and in one from the top down.
     pub nodes: Vec<Node>,
-    /// For each column, and one past the last, the index of its first node.
-    pub first_nodes: Vec<u32>,
+    /// The nodes of each column that has any.
+    pub columns: FxHashMap<IVec2, Range<u32>>,
 }
 
 impl Survey {
+    pub fn rays<'a>(&'a self, adapter: &'a dyn BotAdapter, state: &'a State) -> Rays<'a> {
+        Rays { adapter, state, within: &self.extent.parts }
+    }
+
     pub fn in_column(&self, column: IVec2) -> Range<usize> {
-        self.grid
-            .index(column)
-            .map_or(0..0, |at| self.first_nodes[at] as usize..self.first_nodes[at + 1] as usize)
+        self.columns.get(&column).map_or(0..0, |nodes| nodes.start as usize..nodes.end as usize)
     }
 
     /// The floor beneath some feet, with nothing in between.

@@ -1,59 +1,33 @@
 //! Surveys a level with rays: downwards for its floors, then sideways for what joins them.
 
+use std::collections::BTreeSet;
 use std::f32::consts::TAU;
 
 use afteraction_core::State;
-use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{IVec2, Vec2, Vec3};
 
-use super::adapter::{BotAdapter, RayHit};
+use super::adapter::BotAdapter;
+use super::extent::Extent;
 use super::plan::{Plan, Zone};
+use super::rays::{FAR, Rays, heading};
 use super::survey::{Class, DIRECTIONS, Edge, Grid, Node, Survey};
 use crate::error::{PlaytestError, Result};
 use crate::runner::RunnerPool;
 
 const MAX_COLUMNS: f32 = 16e6;
-const MAX_SURFACES: usize = 256;
 /// How far around and below the level a bot may be without a plan's boxes.
-const MARGIN: f32 = 2.0;
-/// A ray starts this far past the surface that the last one met.
-const SKIN: f32 = 2e-3;
+pub(super) const MARGIN: f32 = 2.0;
 /// A steep slope is followed this far, to see where it ends.
 const SLIDE_REACH: f32 = 3.0;
-/// In cells. Levels have round coordinates, and a ray along the edge of two triangles may miss both.
-const GRID_OFFSET: Vec2 = Vec2::new(0.4142, 0.618);
-pub(super) const FAR: f32 = 1e5;
-
-pub(super) struct Rays<'a> {
-    pub adapter: &'a dyn BotAdapter,
-    pub state: &'a State,
-}
-
-impl Rays<'_> {
-    pub fn cast(&self, origin: Vec3, direction: Vec3, reach: f32) -> Option<RayHit> {
-        self.adapter.cast_ray(self.state, origin.into(), direction.into(), reach)
-    }
-
-    /// Two rays must agree, since one can slip between triangles that do meet.
-    pub fn is_bottomless(&self, origin: Vec3) -> bool {
-        [origin, origin + Vec3::new(SKIN, 0.0, SKIN * 0.6)]
-            .iter()
-            .all(|&at| self.cast(at, Vec3::NEG_Y, FAR).is_none())
-    }
-}
-
-pub(super) fn heading(direction: IVec2) -> Vec3 {
-    Vec3::new(direction.x as f32, 0.0, direction.y as f32)
-}
 
 /// Eight level directions.
-pub(super) fn around() -> impl Iterator<Item = Vec3> {
+fn around() -> impl Iterator<Item = Vec3> {
     (0..8u8).map(|eighth| Vec3::X.rotate_y(f32::from(eighth) * TAU / 8.0))
 }
 
 struct Sweep<'a> {
     survey: &'a Survey,
     rays: Rays<'a>,
-    top: f32,
     seam: f32,
 }
 
@@ -65,31 +39,24 @@ impl Sweep<'_> {
             .any(|area| area.grown(Vec3::Y * self.survey.body.step_height).contains(point))
     }
 
-    fn floors(&self, column: IVec2) -> Vec<Node> {
-        let (body, mut nodes, mut ceiling) = (self.survey.body, Vec::new(), f32::INFINITY);
-        let mut ceiling_faces_up = false;
-        let mut from = self.survey.grid.point(column, self.top);
-        if self.survey.areas.iter().all(|area| !area.contains(from.with_y(area.min.y))) {
-            return nodes;
-        }
-        for _ in 0..MAX_SURFACES {
-            let Some(hit) = self.rays.cast(from, Vec3::NEG_Y, FAR) else { break };
-            let at = from - Vec3::Y * hit.distance;
-            let is_flat = hit.normal[1].abs() >= body.slope_degrees.to_radians().cos() - 1e-3;
-            if is_flat && ceiling - at.y >= body.height && self.is_in_area(at) {
-                let (edges, class) = ([Edge::Wall; 4], Class::Harmless);
+    /// `top` is above the level.
+    fn floors(&self, top: Vec3) -> Vec<Node> {
+        let body = self.survey.body;
+        let mut nodes = Vec::new();
+        let (mut ceiling, mut ceiling_faces_up) = (f32::INFINITY, false);
+        for (at, normal) in self.rays.surfaces(top) {
+            if body.can_stand_on(normal) && ceiling - at.y >= body.height && self.is_in_area(at) {
                 nodes.push(Node {
                     at,
                     ceiling,
-                    faces_up: [hit.normal[1] > 0.0, ceiling_faces_up],
+                    faces_up: [normal.y > 0.0, ceiling_faces_up],
                     is_clear: false,
-                    edges,
+                    edges: [Edge::Wall; 4],
                     region: 0,
-                    class,
+                    class: Class::Harmless,
                 });
             }
-            ceiling_faces_up = hit.normal[1] > 0.0;
-            (ceiling, from) = (at.y, at - Vec3::Y * SKIN.max(at.y.abs() * 1e-6));
+            (ceiling, ceiling_faces_up) = (at.y, normal.y > 0.0);
         }
         nodes
     }
@@ -159,35 +126,63 @@ impl Sweep<'_> {
     }
 }
 
-fn empty_survey(adapter: &dyn BotAdapter, state: &State, plan: &Plan) -> Result<(Survey, Zone)> {
+fn empty_survey(
+    pool: &RunnerPool<'_>,
+    adapter: &dyn BotAdapter,
+    state: &State,
+    plan: &Plan,
+) -> Result<Survey> {
     let (body, [min, max]) = (adapter.body(state), adapter.bounds(state).map(Vec3::from));
     if !body.is_sound() || !(max - min).is_finite() || min.cmpgt(max).any() {
         return Err(PlaytestError::Game(format!(
             "the bots' adapter gives {body:?} in a level from {min} to {max}; correct it"
         )));
     }
-    let level = Zone { min, max }.grown(Vec3::splat(MARGIN));
-    let areas = if plan.areas.is_empty() { vec![level] } else { plan.areas.clone() };
-    let low = areas.iter().fold(Vec3::MAX, |low, area| low.min(area.min)).max(level.min).xz();
-    let high = areas.iter().fold(Vec3::MIN, |high, area| high.max(area.max)).min(level.max).xz();
-    let cell = plan.cell.map_or(body.radius, |cell| cell.0);
-    let size = ((high - low) / cell).ceil().max(Vec2::ZERO);
-    if size.element_product() > MAX_COLUMNS {
-        let (metres, least) =
-            ((high - low).round(), ((high - low).element_product() / MAX_COLUMNS).sqrt() * 1.1);
+    let extent = Extent::find(pool, adapter, &body, Zone { min, max }.grown(Vec3::splat(MARGIN)), plan)?;
+    let areas = if plan.areas.is_empty() { extent.parts.clone() } else { plan.areas.clone() };
+    let grid = Grid { cell: plan.cell.map_or(body.radius, |cell| cell.0) };
+    Ok(Survey { body, grid, areas, extent, nodes: Vec::new(), columns: Default::default() })
+}
+
+/// Where an area and a part of the level meet, seen from above, and up to that part's top.
+fn boxes_to_sweep(survey: &Survey) -> Result<Vec<Zone>> {
+    let meeting = |area: &Zone, part: &Zone| {
+        let shared = area.within(*part);
+        Zone { max: shared.max.with_y(part.max.y), ..shared }
+    };
+    let all = survey.areas.iter().flat_map(|area| survey.extent.parts.iter().map(|part| meeting(area, part)));
+    let boxes: Vec<Zone> = all.filter(|zone| zone.ground().min_element() > 0.0).collect();
+    let Some(whole) = boxes.iter().copied().reduce(Zone::joined) else { return Ok(boxes) };
+    let summed: f32 = boxes.iter().map(|zone| zone.ground().element_product()).sum();
+    let square_metres = summed.min(whole.ground().element_product());
+    let (columns, Vec2 { x, y }) = (square_metres / survey.grid.cell.powi(2), whole.ground().round());
+    if columns > MAX_COLUMNS {
+        let least = (square_metres / MAX_COLUMNS).sqrt() * 1.1;
         return Err(PlaytestError::Game(format!(
-            "an area of {} by {} m has over 16 million cells; give the plan smaller boxes, or cell = {least:.2}",
-            metres.x, metres.y
+            "an area of {x} by {y} m has over 16 million cells; give the plan smaller boxes, or cell = {least:.2}"
         )));
     }
-    if size.element_product() > MAX_COLUMNS / 16.0 {
-        let Vec2 { x, y } = (high - low).round();
+    if columns > MAX_COLUMNS / 16.0 {
         tracing::warn!(
             "an area of {x} by {y} m takes a while; check that the level is in metres, or give the plan boxes"
         );
     }
-    let grid = Grid { origin: low + GRID_OFFSET * cell, cell, size: size.as_ivec2() };
-    Ok((Survey { body, grid, areas, nodes: Vec::new(), first_nodes: vec![0] }, level))
+    Ok(boxes)
+}
+
+/// Where the rays of one row start, in order.
+fn tops(grid: Grid, boxes: &[Zone], row: i32) -> Vec<Vec3> {
+    let in_box = |&zone: &Zone| {
+        let columns = grid.column(zone.min).x..=grid.column(zone.max).x;
+        columns
+            .map(move |x| grid.point(IVec2::new(x, row), zone.max.y))
+            .filter(move |top| zone.contains(*top))
+    };
+    let is_in_row = |zone: &&Zone| (grid.column(zone.min).y..=grid.column(zone.max).y).contains(&row);
+    let mut tops: Vec<Vec3> = boxes.iter().filter(is_in_row).flat_map(in_box).collect();
+    tops.sort_by(|a, b| a.x.total_cmp(&b.x));
+    tops.dedup_by_key(|top| top.x);
+    tops
 }
 
 /// Its nodes are yet to be classed.
@@ -197,24 +192,22 @@ pub(super) fn sweep(
     state: &State,
     plan: &Plan,
 ) -> Result<Survey> {
-    let (mut survey, level) = empty_survey(adapter, state, plan)?;
-    let (size, top, seam) = (survey.grid.size, level.max.y, plan.seam.map_or(0.05, |seam| seam.0));
-    let rows = pool.map(size.y as usize, |runner, row| {
-        let sweep = Sweep { survey: &survey, rays: Rays { adapter, state: &runner.bus }, top, seam };
-        let columns: Vec<_> = (0..size.x).map(|x| sweep.floors(IVec2::new(x, row as i32))).collect();
-        Ok((columns.iter().map(|nodes| nodes.len() as u32).collect::<Vec<_>>(), columns.concat()))
+    let mut survey = empty_survey(pool, adapter, state, plan)?;
+    let (grid, seam, boxes) = (survey.grid, plan.seam(), boxes_to_sweep(&survey)?);
+    let rows: BTreeSet<i32> =
+        boxes.iter().flat_map(|zone| grid.column(zone.min).y..=grid.column(zone.max).y).collect();
+    let rows = Vec::from_iter(rows);
+    let found = pool.map(rows.len(), |runner, row| {
+        let sweep = Sweep { survey: &survey, rays: survey.rays(adapter, &runner.bus), seam };
+        Ok(tops(grid, &boxes, rows[row]).into_iter().flat_map(|top| sweep.floors(top)).collect::<Vec<_>>())
     })?;
-    for (counts, nodes) in rows {
-        let ends = counts.into_iter().scan(survey.nodes.len() as u32, |end, count| {
-            *end += count;
-            Some(*end)
-        });
-        survey.first_nodes.extend(ends);
-        survey.nodes.extend(nodes);
+    survey.nodes = found.concat();
+    for (node, index) in survey.nodes.iter().zip(0..) {
+        survey.columns.entry(grid.column(node.at)).or_insert(index..index).end = index + 1;
     }
     let chunks: Vec<_> = survey.nodes.chunks(256).collect();
     let joined = pool.map(chunks.len(), |runner, chunk| {
-        let sweep = Sweep { survey: &survey, rays: Rays { adapter, state: &runner.bus }, top, seam };
+        let sweep = Sweep { survey: &survey, rays: survey.rays(adapter, &runner.bus), seam };
         let join =
             |node: &Node| (sweep.is_clear(node.at), DIRECTIONS.map(|direction| sweep.edge(node, direction)));
         Ok(chunks[chunk].iter().map(join).collect::<Vec<_>>())

@@ -1,21 +1,30 @@
-//! Shrinks a recording that ends in a crash to the fewest inputs and ticks that crash in the same way.
+//! Shrinks a recording that ends in a crash, an abort or a hang to the fewest inputs and ticks that end in the same way.
 
+mod child;
+mod death;
+mod frames;
+mod parent;
 mod rerun;
+mod search;
 mod shrink;
 
-use std::collections::BTreeSet;
-use std::ops::Range;
-use std::time::Instant;
+use std::io;
+use std::path::Path;
+use std::process::Command;
+use std::time::{Duration, Instant};
 
-use afteraction_recorder::RecorderBuilder;
+use afteraction_cases::CaseError;
 use afteraction_replayer::Replay;
-use afteraction_store::crash_text;
-use rerun::{Attempts, Step};
+use afteraction_store::{Destination, Recording, crash_text};
+pub use child::serve_minimizer;
+use death::{Attempts, Cause, Death};
+use parent::Children;
+use rerun::Reruns;
+use search::Search;
 use serde::Serialize;
 pub(crate) use shrink::shrink;
 
 use crate::error::{PlaytestError, Result};
-use crate::signature::Signature;
 
 /// How far a failure could be shrunk.
 #[derive(Serialize)]
@@ -36,108 +45,94 @@ pub struct Minimized {
     pub complete: bool,
 }
 
-struct Search {
-    rerun: Attempts,
-    signature: Signature,
-    deadline: Option<Instant>,
-    is_complete: bool,
+/// Shrinks a recording that fails to the fewest inputs and ticks that fail in the same way.
+pub struct Minimizer<'a> {
+    /// The recording, with its game.
+    pub replay: &'a Replay,
+    /// When the best so far becomes the result.
+    pub deadline: Option<Instant>,
+    /// A tick that takes longer hangs.
+    pub hang: Duration,
+    /// Starts a process that calls [`serve_minimizer`] with the same replay. Without one, the game runs in
+    /// this process, which an abort then ends and a hang holds up.
+    pub program: Option<&'a dyn Fn() -> Command>,
 }
 
-fn inputs_of(steps: &[Step]) -> Vec<usize> {
-    steps.iter().filter_map(|step| if let Step::Input(index) = step { Some(*index) } else { None }).collect()
+fn unsteady(run: &str) -> PlaytestError {
+    PlaytestError::Game(format!("{run} failed once and then not again; find out why with `check`"))
 }
 
-impl Search {
-    /// Keeps some steps of the best, if they still fail in the same way.
-    fn keep(&mut self, is_kept: impl Fn(usize, Step) -> bool) -> Result<bool> {
-        self.is_complete &= self.deadline.is_none_or(|deadline| Instant::now() < deadline);
-        if !self.is_complete {
-            return Ok(false);
+fn scratch_error(cause: io::Error) -> PlaytestError {
+    CaseError::File { path: std::env::temp_dir(), cause }.into()
+}
+
+/// A process that aborts or hangs leaves its last tick in the crash tail.
+fn keep_recording(file: &Path, output: &Destination) -> Result<()> {
+    let closed = file.with_added_extension("closed");
+    Recording::recover(file, &closed, true)?;
+    Ok(output.write(std::fs::read(closed).map_err(scratch_error)?)?)
+}
+
+impl Minimizer<'_> {
+    /// Writes the shrunk recording.
+    pub fn run(&self, output: &Destination) -> Result<Minimized> {
+        output.check()?;
+        match self.program {
+            Some(program) => self.run_with(&mut Children::new(program, self.hang), output),
+            None => self.run_with(&mut Reruns::new(self.replay, |_| {})?, output),
         }
-        let steps = self.rerun.best.iter().enumerate().filter(|&(index, &step)| is_kept(index, step));
-        let steps: Vec<Step> = steps.map(|(_, &step)| step).collect();
-        Ok(self.rerun.attempt(&steps, |crash| Signature::of(crash) == self.signature)?.is_some())
     }
 
-    fn remove_inputs(&mut self) -> Result<()> {
-        let inputs = inputs_of(&self.rerun.best);
-        let fails = |kept: &[usize]| {
-            let kept = BTreeSet::from_iter(kept);
-            let is_kept = |_, step| if let Step::Input(index) = step { kept.contains(&index) } else { true };
-            Ok(self.keep(is_kept)?.then(|| inputs_of(&self.rerun.best).len()))
+    fn first_death(&self, attempts: &mut dyn Attempts, whole: &[usize]) -> Result<Death> {
+        let Some(mut death) = attempts.attempt(whole, None)? else {
+            return Err(PlaytestError::Game(match self.replay.recording().crash() {
+                Some(crash) => format!(
+                    "the recorded crash does not recur in this build, so there is nothing to shrink: {}",
+                    crash_text(crash)
+                ),
+                None => "the recording does not fail; give one with a panic, an abort, a hang, a broken invariant or a model's mismatch".to_owned(),
+            }));
         };
-        shrink(inputs, fails).map(drop)
+        if matches!(death.cause, Cause::Crash(..)) {
+            attempts.restart();
+            let again = attempts.attempt(whole, None)?.filter(|again| again.cause.resembles(&death.cause));
+            death.cause.keep_shared_frames(&again.ok_or_else(|| unsteady("the recording"))?.cause);
+        }
+        Ok(death)
     }
 
-    /// Shortens each wait between two inputs by halving, the last one first.
-    fn remove_ticks(&mut self) -> Result<()> {
-        let (mut waits, mut start) = (Vec::<Range<usize>>::new(), 0);
-        for wait in self.rerun.best.split(|step| matches!(step, Step::Input(_))) {
-            waits.push(start..start + wait.len());
-            start += wait.len() + 1;
-        }
-        for mut wait in waits.into_iter().rev() {
-            let mut size = wait.len();
-            while size > 0 && wait.end <= self.rerun.best.len() {
-                let piece = wait.start..wait.start + size;
-                if self.keep(|index, _| !piece.contains(&index))? {
-                    wait.end -= size;
-                    size = size.min(wait.len());
-                } else {
-                    size /= 2;
-                }
+    fn run_with(&self, attempts: &mut dyn Attempts, output: &Destination) -> Result<Minimized> {
+        let is_input = &attempts.layout()?;
+        let whole: Vec<usize> = (0..is_input.len()).collect();
+        let Death { cause, steps } = &self.first_death(attempts, &whole)?;
+        let scratch = tempfile::tempdir().map_err(scratch_error)?;
+        // Haste can take a slow tick for a hang. Then the result does not hold, and the search is made again.
+        for is_hasty in [true, false] {
+            let best = whole[..*steps].to_vec();
+            let mut search =
+                Search { attempts, is_input, cause, best, deadline: self.deadline, is_complete: true };
+            search.attempts.set_hasty(is_hasty);
+            search.run()?;
+            search.attempts.set_hasty(false);
+            let file = scratch.path().join(format!("{is_hasty}.aarec"));
+            let death = search.attempts.attempt(&search.best, Some(&file))?;
+            if let Some(death) = death.filter(|death| death.cause.resembles(cause)) {
+                keep_recording(&file, output)?;
+                let (inputs, recording) = (search.inputs().len(), self.replay.recording());
+                return Ok(Minimized {
+                    failure: death.cause.text(self.hang),
+                    inputs,
+                    ticks: (search.best.len() - inputs) as u64,
+                    inputs_before: is_input.iter().filter(|is_input| **is_input).count(),
+                    ticks_before: recording.end() - recording.start(),
+                    ticks_run: search.attempts.ticks_run(),
+                    complete: search.is_complete,
+                });
+            }
+            if !matches!(cause, Cause::Hang) {
+                break;
             }
         }
-        Ok(())
+        Err(unsteady("the shrunk run"))
     }
-}
-
-/// Shrinks a recording that crashes to the fewest inputs and ticks that crash in the same way.
-///
-/// It writes the result with `output`. At the deadline, the best so far is the result.
-pub fn minimize(replay: &Replay, output: RecorderBuilder, deadline: Option<Instant>) -> Result<Minimized> {
-    let recording = replay.recording();
-    let mut rerun = Attempts::new(afteraction_replayer::first_bus(replay)?, recording)?;
-    let whole = rerun.best.clone();
-    let Some(crash) = rerun.attempt(&whole, |_| true)? else {
-        return Err(PlaytestError::Game(match recording.crash() {
-            Some(crash) => format!(
-                "the recorded crash does not recur in this build, so there is nothing to shrink: {}",
-                crash_text(crash)
-            ),
-            None => {
-                "the recording does not fail; give one with a panic, a broken invariant or a model's mismatch"
-                    .to_owned()
-            }
-        }));
-    };
-    let mut search = Search { rerun, signature: Signature::of(&crash), deadline, is_complete: true };
-    // An input may be needed only to bridge a wait, and a wait only for an input.
-    let mut length = usize::MAX;
-    while search.rerun.best.len() < std::mem::replace(&mut length, search.rerun.best.len()) {
-        search.remove_inputs()?;
-        search.remove_ticks()?;
-    }
-
-    let Search { mut rerun, signature, is_complete, .. } = search;
-    rerun.runner.reset()?;
-    let output = output.parent(recording.id(), recording.start());
-    let (recorder, best) = (output.attach(&mut rerun.runner.bus)?, rerun.best.clone());
-    let death = rerun.run(&best, |_, _| Ok(()))?;
-    rerun.runner.finish(recorder, death.is_some())?;
-    let Some((crash, _)) = death.filter(|(crash, _)| Signature::of(crash) == signature) else {
-        return Err(PlaytestError::Game(
-            "the shrunk run failed once and then not again; find out why with `check`".to_owned(),
-        ));
-    };
-    let inputs = inputs_of(&best).len();
-    Ok(Minimized {
-        failure: crash_text(&crash),
-        inputs,
-        ticks: (best.len() - inputs) as u64,
-        inputs_before: inputs_of(&whole).len(),
-        ticks_before: recording.end() - recording.start(),
-        ticks_run: rerun.runner.ticks_run,
-        complete: is_complete,
-    })
 }

@@ -1,23 +1,32 @@
-//! Runs parts of a recording's inputs and ticks, from the last snapshot that they share with the best so far.
+//! Runs parts of a recording's inputs and ticks, from the last snapshot that they share with the attempt before.
 
-use std::collections::BTreeMap;
 
+use std::collections::{BTreeMap};
+use std::path::{Path};
+
+use afteraction_core::{ActorId, Snapshot};
 use afteraction_core::access::{Inspect, Rerun};
 use afteraction_core::events::{Input, Named, RESTORE};
 use afteraction_core::value::{Columns, Strictness};
-use afteraction_core::{ActorId, Bus, Snapshot};
-use afteraction_format::Crash;
-use afteraction_store::{Recording, TickCursor};
+use afteraction_format::{RecordingId};
+use afteraction_recorder::{Recorder};
+use afteraction_replayer::{Replay, guarded};
+use afteraction_store::{TickCursor};
 
-use crate::error::Result;
+use crate::error::{Result};
 use crate::runner::{Runner, crash_of};
+use super::death::{Attempts, Cause, Death};
+use super::frames::{Watch};
+
+
+
 
 const MAX_SNAPSHOTS: usize = 64;
 const MIN_STEPS_PER_SNAPSHOT: usize = 32;
 
-/// Each holds its index in the recording. An input belongs to the tick that follows it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Step {
+/// Each holds its index among its kind.
+#[derive(Clone, Copy)]
+enum Step {
     Input(usize),
     Tick(usize),
 }
@@ -31,23 +40,26 @@ struct StoredInput {
     value: Columns,
 }
 
-pub(super) struct Attempts {
-    pub runner: Runner,
+/// Attempts in this process.
+pub(super) struct Reruns {
+    runner: Runner,
+    parent: (RecordingId, u64),
     inputs: Vec<StoredInput>,
     /// Each tick's length and externals.
     ticks: Vec<(u64, Vec<Named>)>,
-    /// The shortest steps known to fail, and snapshots after so many of them.
-    pub best: Vec<Step>,
+    whole: Vec<Step>,
+    /// The steps of the last attempt, and snapshots after so many of them.
+    last: Vec<usize>,
     snapshots: BTreeMap<usize, Snapshot>,
+    /// Is told before each tick how many steps will be done with it.
+    before_tick: fn(usize),
 }
 
-/// A run that died, and how many steps it took.
-pub(super) type Death = (Crash, usize);
-
-impl Attempts {
-    pub fn new(bus: Bus, recording: &Recording) -> Result<Self> {
-        let (mut cursor, mut inputs, mut ticks, mut best) =
-            (TickCursor::new(recording), Vec::new(), Vec::new(), Vec::new());
+impl Reruns {
+    pub fn new(replay: &Replay, before_tick: fn(usize)) -> Result<Self> {
+        let (bus, recording) = (afteraction_replayer::first_bus(replay)?, replay.recording());
+        let mut cursor = TickCursor::new(recording);
+        let (mut inputs, mut ticks, mut whole) = (Vec::new(), Vec::new(), Vec::new());
         for tick in bus.recorded_tick()..recording.end() {
             for index in cursor.block(tick)?.messages(tick) {
                 let (block, slot) = (cursor.current(), cursor.current().slot(index));
@@ -55,7 +67,7 @@ impl Attempts {
                 let (kind, actor) =
                     (bus.catalog().input_named(block.type_name(slot.stream))?, block.actor(slot));
                 let actor_name = actor.and_then(|actor| block.name_of(actor)).map(ToString::to_string);
-                best.push(Step::Input(inputs.len()));
+                whole.push(Step::Input(inputs.len()));
                 inputs.push(StoredInput {
                     kind,
                     actor,
@@ -64,7 +76,7 @@ impl Attempts {
                     value: Columns::of_value(&cursor.value(tick, slot)?)?,
                 });
             }
-            best.push(Step::Tick(ticks.len()));
+            whole.push(Step::Tick(ticks.len()));
             ticks.push((
                 cursor.current().info(tick).dt_ns,
                 cursor
@@ -75,18 +87,30 @@ impl Attempts {
                     .collect(),
             ));
         }
-        Ok(Self { runner: Runner::new(bus)?, inputs, ticks, best, snapshots: BTreeMap::new() })
+        let (runner, parent) = (Runner::new(bus)?, (recording.id(), recording.start()));
+        Ok(Self {
+            runner,
+            parent,
+            inputs,
+            ticks,
+            whole,
+            last: Vec::new(),
+            snapshots: BTreeMap::new(),
+            before_tick,
+        })
     }
 
-    /// Runs steps from where the bus is. `after_tick` is told how many of them are done.
-    pub fn run(
-        &mut self,
-        steps: &[Step],
-        mut after_tick: impl FnMut(&Bus, usize) -> Result<()>,
-    ) -> Result<Option<Death>> {
-        let (bus, mut due) = (&mut self.runner.bus, Vec::new());
-        for (&step, done) in steps.iter().zip(1..) {
-            match step {
+    /// Runs the steps after the first `skipped` from where the bus is, with a snapshot every so many.
+    ///
+    /// Inlined, it would give one bug other frames for each caller.
+    #[inline(never)]
+    fn run(&mut self, steps: &[usize], skipped: usize, save_every: Option<usize>) -> Result<Option<Death>> {
+        let watch = Watch::begin();
+        let bus = &mut self.runner.bus;
+        let mut due = Vec::new();
+        let mut saved_at = skipped;
+        for (&step, done) in steps.iter().zip(1..).skip(skipped) {
+            match self.whole[step] {
                 Step::Input(index) => {
                     let StoredInput { kind, actor, actor_name, peer, value } = &mut self.inputs[index];
                     let message =
@@ -95,13 +119,19 @@ impl Attempts {
                     due.push(Input { kind: *kind, actor, peer: *peer, message });
                 }
                 Step::Tick(index) => {
-                    let ((dt_ns, externals), inputs) = (self.ticks[index].clone(), std::mem::take(&mut due));
+                    let (dt_ns, externals) = self.ticks[index].clone();
+                    let inputs = std::mem::take(&mut due);
                     self.runner.ticks_run += 1;
-                    match crash_of(|| {
-                        afteraction_replayer::guarded(bus, |bus| bus.replay_tick(dt_ns, inputs, externals))
-                    })? {
-                        Some(crash) => return Ok(Some((crash, done))),
-                        None => after_tick(bus, done)?,
+                    (self.before_tick)(done);
+                    if let Some(crash) =
+                        crash_of(|| guarded(bus, |bus| bus.replay_tick(dt_ns, inputs, externals)))?
+                    {
+                        let frames = watch.frames_of(&crash);
+                        return Ok(Some(Death { cause: Cause::Crash(crash, frames), steps: done }));
+                    }
+                    if save_every.is_some_and(|every| done >= saved_at + every) {
+                        self.snapshots.insert(done, bus.snapshot()?);
+                        saved_at = done;
                     }
                 }
             }
@@ -109,26 +139,38 @@ impl Attempts {
         Ok(None)
     }
 
-    /// Steps that die in a wanted way become the best, cut off where they died.
-    pub fn attempt(&mut self, steps: &[Step], is_wanted: impl Fn(&Crash) -> bool) -> Result<Option<Crash>> {
-        let shared = steps.iter().zip(&self.best).take_while(|(a, b)| a == b).count();
-        let skipped = match self.snapshots.range(..=shared).next_back() {
+    fn record(&mut self, steps: &[usize], file: &Path) -> Result<Option<Death>> {
+        self.runner.reset()?;
+        let (id, start) = self.parent;
+        let recorder =
+            Recorder::to_file(file).overwrite(true).parent(id, start).attach(&mut self.runner.bus)?;
+        let death = self.run(steps, 0, None)?;
+        self.runner.finish(recorder, death.is_some())?;
+        Ok(death)
+    }
+}
+
+impl Attempts for Reruns {
+    fn layout(&mut self) -> Result<Vec<bool>> {
+        Ok(self.whole.iter().map(|step| matches!(step, Step::Input(_))).collect())
+    }
+
+    fn attempt(&mut self, steps: &[usize], file: Option<&Path>) -> Result<Option<Death>> {
+        if let Some(file) = file {
+            return self.record(steps, file);
+        }
+        let shared = steps.iter().zip(&self.last).take_while(|(a, b)| a == b).count();
+        self.snapshots.retain(|&done, _| done <= shared);
+        self.last = steps.to_vec();
+        let skipped = match self.snapshots.last_key_value() {
             Some((&done, snapshot)) => self.runner.restore(snapshot).map(|()| done)?,
             None => self.runner.reset().map(|()| 0)?,
         };
-        let (every, saves) =
-            ((steps.len() / MAX_SNAPSHOTS).max(MIN_STEPS_PER_SNAPSHOT), self.runner.can_restore());
-        let mut taken: Vec<(usize, Snapshot)> = Vec::new();
-        let death = self.run(&steps[skipped..], |bus, done| {
-            if saves && skipped + done >= taken.last().map_or(skipped, |(at, _)| *at) + every {
-                taken.push((skipped + done, bus.snapshot()?));
-            }
-            Ok(())
-        })?;
-        let Some((crash, done)) = death.filter(|(crash, _)| is_wanted(crash)) else { return Ok(None) };
-        self.snapshots.retain(|&done, _| done <= skipped);
-        self.snapshots.extend(taken);
-        self.best = steps[..skipped + done].to_vec();
-        Ok(Some(crash))
+        let every = (steps.len() / MAX_SNAPSHOTS).max(MIN_STEPS_PER_SNAPSHOT);
+        self.run(steps, skipped, self.runner.can_restore().then_some(every))
+    }
+
+    fn ticks_run(&self) -> u64 {
+        self.runner.ticks_run
     }
 }

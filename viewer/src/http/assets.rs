@@ -13,12 +13,11 @@ const FILES: &[(&str, &str)] = &files!(
     "differences.js" "dom.js" "excerpt.js" "filter.js" "icon.svg" "index.html" "keys.js" "lanes.js"
     "lining.js" "main.js" "map.js" "mark.js" "markers.js" "messages.js" "panels.css" "picture.js" "plots.js"
     "series.js" "state.js" "status.js" "store.js" "theme.css" "timeline.css" "timeline.js" "transport.js"
-    "tree.js"
+    "tree.js" "server.js" "review.css" "review.html" "review.js" "review-stage.js"
 );
 
 pub(crate) fn find(path: &str) -> Option<Reply> {
-    let &(name, text) =
-        FILES.iter().find(|(name, _)| *name == if path == "/" { "/index.html" } else { path })?;
+    let &(name, text) = FILES.iter().find(|(name, _)| *name == path)?;
     let content_type = match name.rsplit_once('.')?.1 {
         "html" => "text/html; charset=utf-8",
         "css" => "text/css; charset=utf-8",

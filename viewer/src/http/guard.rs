@@ -54,7 +54,7 @@ impl Guard {
     pub fn redeem(&self, request: &Parts) -> Result<&str, &'static str> {
         let given = header(request, TOKEN_HEADER).unwrap_or_default();
         let redeemed = lock(&self.ticket).take_if(|ticket| is_same(given, ticket));
-        redeemed.map(|_| self.token()).ok_or("this address has been used; open the one that `view` printed")
+        redeemed.map(|_| self.token()).ok_or("this address has been used; open the one that was printed")
     }
 
     /// A site can point a name of its own at this machine, but not an address. Any port will do, since
@@ -72,19 +72,19 @@ impl Guard {
     pub fn check(&self, request: &Parts) -> Result<(), &'static str> {
         let header = |name: &str| header(request, name);
         let host = header("host").filter(|host| self.is_own(host));
-        let host = host.ok_or("the request names a foreign host; use the address that `view` printed")?;
+        let host = host.ok_or("the request names a foreign host; use the address that was printed")?;
         let is_api = request.uri.path().starts_with("/api/");
         if header("origin").is_some_and(|origin| origin.strip_prefix("http://") != Some(host))
             || (is_api
                 && header("sec-fetch-site").is_some_and(|site| !["same-origin", "none"].contains(&site)))
         {
-            return Err("the request comes from another site; use the address that `view` printed");
+            return Err("the request comes from another site; use the address that was printed");
         }
         let given = header(TOKEN_HEADER).unwrap_or_default();
         let may_read = is_same(given, &self.token[..READ_KEY_LENGTH]) || !is_api;
         let is_allowed = is_same(given, &self.token) || request.method.is_safe() && may_read;
         if !is_allowed && request.uri.path() != TICKET_ROUTE {
-            return Err("this needs the running server's token; open the whole address that `view` printed");
+            return Err("this needs the running server's token; open the whole address that was printed");
         }
         Ok(())
     }

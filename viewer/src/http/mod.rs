@@ -3,31 +3,70 @@
 mod assets;
 mod guard;
 mod reply;
+mod review;
 mod routes;
 
 use std::convert::Infallible;
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::process::ExitCode;
-use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use afteraction_capture::CaptureJob;
+use afteraction_cases::Review;
 use afteraction_replayer::Replay;
 use guard::{Guard, TICKET_ROUTE};
 use http_body_util::{BodyExt, Limited};
 use hyper::body::Incoming;
+use hyper::http::request::Parts;
 use hyper::server::conn::http1;
 use hyper::{Request, StatusCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use reply::Reply;
+use review::Desk;
 
 use crate::frames::Frames;
+use crate::pacing::lock;
 use crate::{Viewer, ViewerError};
 
 const MAX_BODY_BYTES: usize = 1 << 16;
 /// Each may hold a decoded block, so this bounds memory.
 const MAX_WORKING_REQUESTS: usize = 8;
+const PAUSE: Duration = Duration::from_millis(200);
+
+/// A page, and the answers to what it asks.
+trait Site: Send + Sync + 'static {
+    /// The file that `/` stands for.
+    const PAGE: &str;
+
+    fn answer(&self, request: &Parts, body: &[u8]) -> Reply;
+
+    fn is_finished(&self) -> bool {
+        false
+    }
+}
+
+impl Site for Viewer {
+    const PAGE: &str = "/index.html";
+
+    fn answer(&self, request: &Parts, body: &[u8]) -> Reply {
+        routes::answer(self, request, body)
+    }
+}
+
+impl Site for Desk {
+    const PAGE: &str = "/review.html";
+
+    fn answer(&self, request: &Parts, body: &[u8]) -> Reply {
+        review::answer(self, request, body)
+    }
+
+    fn is_finished(&self) -> bool {
+        self.is_finished.load(Ordering::Relaxed)
+    }
+}
 
 /// Listens for a browser.
 pub struct Server {
@@ -94,20 +133,30 @@ impl Server {
 
     /// Serves on the present thread, and returns only if it cannot go on.
     pub fn serve(self, viewer: Viewer) -> ViewerError {
-        let mut runtime = tokio::runtime::Builder::new_current_thread();
-        let runtime = runtime.enable_all().max_blocking_threads(MAX_WORKING_REQUESTS).build();
-        let served = runtime.and_then(|runtime| runtime.block_on(self.accept_forever(viewer)));
-        let Err(error) = served;
-        ViewerError::Stopped(error)
+        let stopped = self.run(Arc::new(viewer)).err();
+        ViewerError::Stopped(stopped.unwrap_or_else(|| io::Error::other("it has ended")))
     }
 
-    async fn accept_forever(self, viewer: Viewer) -> io::Result<Infallible> {
-        let (listener, shared) =
-            (tokio::net::TcpListener::from_std(self.listener)?, Arc::new((self.guard, viewer)));
-        loop {
+    /// Serves the page on which a person accepts or rejects each change, until they have finished.
+    pub fn serve_review(self, review: Review) -> Result<Review, ViewerError> {
+        let desk = Arc::new(Desk { review: Mutex::new(review), is_finished: AtomicBool::new(false) });
+        self.run(desk.clone()).map_err(ViewerError::Stopped)?;
+        Ok(std::mem::take(&mut lock(&desk.review)))
+    }
+
+    fn run(self, site: Arc<impl Site>) -> io::Result<()> {
+        let mut runtime = tokio::runtime::Builder::new_current_thread();
+        runtime.enable_all().max_blocking_threads(MAX_WORKING_REQUESTS).build()?.block_on(self.accept(site))
+    }
+
+    async fn accept(self, site: Arc<impl Site>) -> io::Result<()> {
+        let listener = tokio::net::TcpListener::from_std(self.listener)?;
+        let shared = Arc::new((self.guard, site));
+        while !shared.1.is_finished() {
+            let Ok(accepted) = tokio::time::timeout(PAUSE, listener.accept()).await else { continue };
             // Running out of file descriptors passes, as idle connections time out.
-            let Ok((stream, _)) = listener.accept().await else {
-                tokio::time::sleep(Duration::from_millis(100)).await;
+            let Ok((stream, _)) = accepted else {
+                tokio::time::sleep(PAUSE).await;
                 continue;
             };
             let (_, shared) = (stream.set_nodelay(true), shared.clone());
@@ -121,10 +170,13 @@ impl Server {
                     .serve_connection(TokioIo::new(stream), service),
             );
         }
+        // The last answer is still on its way.
+        tokio::time::sleep(PAUSE).await;
+        Ok(())
     }
 }
 
-async fn answer(shared: Arc<(Guard, Viewer)>, request: Request<Incoming>) -> Reply {
+async fn answer<S: Site>(shared: Arc<(Guard, Arc<S>)>, request: Request<Incoming>) -> Reply {
     let (head, body) = request.into_parts();
     if let Err(problem) = shared.0.check(&head) {
         return Reply::error(StatusCode::FORBIDDEN, problem);
@@ -135,13 +187,14 @@ async fn answer(shared: Arc<(Guard, Viewer)>, request: Request<Incoming>) -> Rep
             Err(problem) => Reply::error(StatusCode::FORBIDDEN, problem),
         };
     }
-    if let Some(asset) = assets::find(head.uri.path()).filter(|_| head.method.is_safe()) {
+    let path = if head.uri.path() == "/" { S::PAGE } else { head.uri.path() };
+    if let Some(asset) = assets::find(path).filter(|_| head.method.is_safe()) {
         return asset;
     }
     let Ok(body) = Limited::new(body, MAX_BODY_BYTES).collect().await else {
         return Reply::error(StatusCode::PAYLOAD_TOO_LARGE, "the request is over 64 KiB; shorten its text");
     };
-    let work = tokio::task::spawn_blocking(move || routes::answer(&shared.1, &head, &body.to_bytes()));
+    let work = tokio::task::spawn_blocking(move || shared.1.answer(&head, &body.to_bytes()));
     work.await.unwrap_or_else(|_| {
         Reply::error(StatusCode::INTERNAL_SERVER_ERROR, "the viewer has a bug; see its terminal")
     })

@@ -32,9 +32,14 @@ fn png<Q: DeserializeOwned>(
     Ok(Reply::ok("image/png", answer(viewer, serde_json::from_slice(question)?)?))
 }
 
-pub(crate) fn answer(viewer: &Viewer, request: &Parts, body: &[u8]) -> Reply {
+/// The question of a GET.
+pub(super) fn question(request: &Parts) -> String {
     let mut parameters = form_urlencoded::parse(request.uri.query().unwrap_or_default().as_bytes());
-    let query = parameters.find(|(name, _)| name == "q").map_or("{}".into(), |(_, query)| query);
+    parameters.find(|(name, _)| name == "q").map_or("{}".into(), |(_, query)| query).into_owned()
+}
+
+pub(crate) fn answer(viewer: &Viewer, request: &Parts, body: &[u8]) -> Reply {
+    let query = question(request);
     let query = query.as_bytes();
     let reply = match (&request.method, request.uri.path()) {
         (&Method::GET, "/api/status") => json(viewer, query, status::describe),

@@ -1,6 +1,6 @@
 // Keeps the moment and the selection in the address, so that a link or a reload brings them back.
 
-import { readKey, takeToken } from "./api.js";
+import { readKey, takeToken } from "./server.js";
 import { clamp, extent, update, view, watch } from "./store.js";
 
 /** Browsers limit how often the address may change. */

@@ -1,8 +1,9 @@
 // The selected message: its fields, what caused it and what it caused.
 
-import { coalesced, explain, get } from "./api.js";
+import { coalesced, get } from "./api.js";
 import { byId, make } from "./dom.js";
 import { messageRow } from "./messages.js";
+import { explain } from "./server.js";
 import { togglePlot, view, watch } from "./store.js";
 import { tree } from "./tree.js";
 

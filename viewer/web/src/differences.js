@@ -1,7 +1,8 @@
 // How the two recordings differ: at the cursor, and overall.
 
-import { coalesced, explain, get } from "./api.js";
+import { coalesced, get } from "./api.js";
 import { byId, make, span } from "./dom.js";
+import { explain } from "./server.js";
 import { isComparing, stopAt, togglePlot, view, watch } from "./store.js";
 
 const LISTED_PAIRS = 200;

@@ -1,8 +1,8 @@
 // Binds keys and buttons to actions, and lists the keys.
 
 import { actions } from "./actions.js";
-import { report } from "./api.js";
 import { byId, make } from "./dom.js";
+import { report } from "./server.js";
 
 /** @type {[meaning: string, actionOfKey: Record<string, string>][]} */
 const KEYS = [

@@ -1,7 +1,6 @@
 // Starts every part of the page, once the server has said what there is to show.
 
 import { startAddress } from "./address.js";
-import { redeemTicket, takeToken } from "./api.js";
 import { startDetails } from "./details.js";
 import { startDifferences } from "./differences.js";
 import { startFilter } from "./filter.js";
@@ -13,6 +12,7 @@ import { startMarkers } from "./markers.js";
 import { startMessages } from "./messages.js";
 import { startPicture } from "./picture.js";
 import { startPlots } from "./plots.js";
+import { redeemTicket, takeToken } from "./server.js";
 import { startState } from "./state.js";
 import { connect, startStatus } from "./status.js";
 import { update } from "./store.js";

@@ -1,11 +1,12 @@
 // The actors seen from above, with their trails.
 
-import { coalesced, explain, get } from "./api.js";
+import { coalesced, get } from "./api.js";
 import { Camera } from "./camera.js";
 import { begin, caption, colour, multiples, palette, paletteOfSide, roundStep, shortNumber } from "./canvas.js";
 import { tickAfter } from "./clock.js";
 import { byId, options } from "./dom.js";
 import { fieldName } from "./series.js";
+import { explain } from "./server.js";
 import { filterBy, isComparing, knownOfTick, side, update, view, watch } from "./store.js";
 
 const MAX_LABELLED = 40;

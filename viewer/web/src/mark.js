@@ -1,8 +1,9 @@
 // The dialog that tags the current moment, or saves a clip around it.
 
-import { explain, post } from "./api.js";
+import { post } from "./api.js";
 import { tickAfter } from "./clock.js";
 import { byId, say, toast } from "./dom.js";
+import { explain } from "./server.js";
 import { refreshStatus } from "./status.js";
 import { clamp, side, stopAt, view } from "./store.js";
 

@@ -1,9 +1,10 @@
 // The message list. Only the rows in sight are elements, and only those near them are loaded.
 
-import { coalesced, explain } from "./api.js";
+import { coalesced } from "./api.js";
 import { paletteOfType, tail } from "./canvas.js";
 import { byId, keyedChildren, make, say, span } from "./dom.js";
 import { Excerpt } from "./excerpt.js";
+import { explain } from "./server.js";
 import { clamp, extent, messageTypes, same, select, side, view, watch } from "./store.js";
 
 /** As in panels.css. */

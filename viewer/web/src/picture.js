@@ -1,7 +1,8 @@
 // The frame that the game draws for the cursor, or else the last screenshot before it.
 
-import { coalesced, explain, loadPicture } from "./api.js";
+import { coalesced, loadPicture } from "./api.js";
 import { byId, say } from "./dom.js";
+import { explain } from "./server.js";
 import { clamp, isComparing, side, view, watch } from "./store.js";
 
 const [source, image, empty] = [byId("picture-source", "select"), byId("picture-image", "img"), byId("picture-empty")];

@@ -1,7 +1,8 @@
 // The state at the cursor, with what just changed marked.
 
-import { coalesced, explain, get } from "./api.js";
+import { coalesced, get } from "./api.js";
 import { byId, say } from "./dom.js";
+import { explain } from "./server.js";
 import { knownOfTick, side, togglePlot, view, watch } from "./store.js";
 import { tree } from "./tree.js";
 

@@ -1,9 +1,10 @@
 // Keeps the status current, and shows it in the header: names, progress and problems.
 
-import { explain, get } from "./api.js";
+import { get } from "./api.js";
 import { paletteOfSide } from "./canvas.js";
 import { byId, keyedChildren, make, span } from "./dom.js";
 import { lineUp } from "./lining.js";
+import { explain } from "./server.js";
 import { isComparing, ofSide, side, update, view, watch } from "./store.js";
 
 const POLL_MS = 250;

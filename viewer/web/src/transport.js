@@ -1,8 +1,9 @@
 // Moves the cursor: playing, following a growing file, and going to a typed position or a tag.
 
-import { get, report } from "./api.js";
+import { get } from "./api.js";
 import { secondsAt, tickAt, timeText } from "./clock.js";
 import { byId, options } from "./dom.js";
+import { report } from "./server.js";
 import { clamp, extent, goTo, side, stopAt, update, view, watch } from "./store.js";
 
 const SPEEDS = [0.05, 0.1, 0.25, 0.5, 1, 2, 4, 16, 64];

@@ -133,3 +133,32 @@ type View = {
   following: boolean;
   isDark: boolean;
 };
+
+type ReviewDecision = "accepted" | "rejected" | null;
+
+interface ReviewChange {
+  name: string;
+  tick: number | null;
+  lines: string[];
+  /** Their labels. */
+  pictures: string[];
+  focus: number[] | null;
+  decision: ReviewDecision;
+}
+
+interface ReviewCase {
+  index: number;
+  name: string;
+  description: string;
+  faults: string[];
+  notes: string[];
+  changes: ReviewChange[];
+}
+
+/** What undoes one decision. */
+interface ReviewStep {
+  place: number;
+  case: number;
+  changes: number[];
+  decision: ReviewDecision;
+}

@@ -1,10 +1,8 @@
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
-import { request } from "node:http";
 import { delimiter, join } from "node:path";
 import { test } from "node:test";
-import { attempt, eventually, folder, importLog, node, open, run, serve, start, view } from "./support.js";
+import { attempt, eventually, folder, importLog, node, open, run, send, serve, start, view, withToken } from "./support.js";
 
 const markup = (name) => `<img src=x onerror=${name}>`;
 const [FILE, OTHER] = [`${markup("file")}.aarec`, "other.aarec"];
@@ -18,18 +16,6 @@ importLog(FILE, [line(markup("string"))]);
 importLog(OTHER, [line(markup("other"))]);
 run("afteraction", "tag", FILE, "--tick", 3, markup("tag"));
 const tags = () => run("afteraction", "info", FILE)[0].tags.map(({ name }) => name);
-
-const withToken = (address) => ({ "x-afteraction-token": address.split("#token=")[1] ?? "" });
-
-/** Sends the path and headers as they are, to the server of `url`. */
-async function send(url, path, headers = {}, body = undefined) {
-  const { hostname, port } = new URL(url);
-  const sent = request({ hostname, port, path, headers, method: body ? "POST" : "GET", agent: false }).end(
-    JSON.stringify(body),
-  );
-  const [response] = await once(sent, "response");
-  return response.resume();
-}
 
 test("markup in names, tags and strings stays text", async (t) => {
   const page = await view(t, "afteraction", FILE, OTHER);

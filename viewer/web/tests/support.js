@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { request } from "node:http";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { after } from "node:test";
@@ -15,6 +16,8 @@ const PATIENCE_MS = 60_000;
 export const root = fileURLToPath(new URL("../../..", import.meta.url));
 const programs = resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "debug");
 export const folder = mkdtempSync(join(tmpdir(), "afteraction-"));
+
+process.env.XDG_CACHE_HOME = join(folder, "cache");
 
 const candidates = process.env.PATH.split(delimiter).map((path) => join(path, "chromium"));
 const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
@@ -63,13 +66,28 @@ export function start(test, program, ...args) {
   const exited = once(child, "exit");
   const stop = () => (child.kill("SIGKILL"), exited);
   test.after(stop);
-  return { stdout: child.stdout, stop };
+  return { stdout: child.stdout, stop, exited };
 }
 
-export async function serve(test, program, ...args) {
-  const { stdout, stop } = start(test, program, "view", ...args, "--no-open");
+export const serve = (test, program, ...args) => listen(test, program, "view", ...args);
+
+/** Starts a command that serves a page. */
+export async function listen(test, program, ...args) {
+  const { stdout, stop, exited } = start(test, program, ...args, "--no-open");
   const [line] = await once(stdout, "data", { signal: AbortSignal.timeout(PATIENCE_MS) });
-  return { url: String(line).trim(), stop };
+  return { url: String(line).trim(), stop, exited };
+}
+
+export const withToken = (address) => ({ "x-afteraction-token": address.split("#token=")[1] ?? "" });
+
+/** Sends the path and headers as they are, to the server of `url`. */
+export async function send(url, path, headers = {}, body = undefined) {
+  const { hostname, port } = new URL(url);
+  const sent = request({ hostname, port, path, headers, method: body ? "POST" : "GET", agent: false }).end(
+    JSON.stringify(body),
+  );
+  const [response] = await once(sent, "response");
+  return response.resume();
 }
 
 /** Waits for the page to come to show something. */

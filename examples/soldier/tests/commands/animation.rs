@@ -35,7 +35,7 @@ fn with_model(model: &[u8]) -> Shell {
 }
 
 /// The character as a glTF document and its buffer.
-fn unpacked() -> (Value, Vec<u8>) {
+pub fn unpacked() -> (Value, Vec<u8>) {
     let file = gltf::Glb::from_slice(CHARACTER).unwrap();
     let mut document: Value = serde_json::from_slice(&file.json).unwrap();
     document["buffers"][0]["uri"] = json!("soldier.bin");

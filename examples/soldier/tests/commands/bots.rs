@@ -93,6 +93,78 @@ fn two_holes_that_share_a_corner_are_two_findings() {
 }
 
 #[test]
+fn two_holes_with_five_centimetres_between_them_are_two_findings() {
+    let shell = Shell::new();
+    for left in [4.0, 4.1, 4.2] {
+        let strip = Level::fence(5.0).panel([left + 1.0, 0.0, 5.0], [left + 1.05, 0.0, 6.0]);
+        let report = strip.floor_without(0.0, [left, 5.0], [left + 2.05, 6.0]).playtest(&shell, 1, STAND, "");
+        let middles: Vec<f32> =
+            report["findings"].as_array().unwrap().iter().map(|it| point(&it["position"])[0]).collect();
+        assert!(
+            matches!(middles[..], [a, b] if (a - left - 0.5).abs() < 0.1 && (b - left - 1.55).abs() < 0.1),
+            "{report:#}"
+        );
+    }
+}
+
+#[test]
+fn a_stray_triangle_changes_no_finding_wherever_it_lies_and_a_far_room_is_played() {
+    let shell = Shell::new();
+    let clean = holed().playtest(&shell, 1, STAND, "");
+    assert!(clean["parts"].is_null());
+    for ([x, y, z], size) in [
+        ([7.0, -2000.0, 3.0], 2.0),
+        ([3000.0, 0.0, 3000.0], 30.0),
+        ([0.0, 900.0, 0.0], 40.0),
+        ([22.0, 0.0, 5.0], 1.0),
+    ] {
+        let stray = format!("v {x} {y} {z}\nv {x} {y} {}\nv {} {y} {z}\nf -3 -2 -1\n", z + size, x + size);
+        let report = Level(holed().0 + &stray).playtest(&shell, 1, STAND, "");
+        assert_findings(&shell, &report, &[("hole", [7.5, 0.0, 3.5])]);
+        assert_eq!((&report["area"], report["parts"].is_null()), (&clean["area"], size == 1.0), "{report:#}");
+    }
+    let far_room = holed()
+        .walls([500.0, 0.0, 500.0], [510.0, 5.0, 510.0])
+        .panel([500.0, 0.0, 500.0], [508.0, 0.0, 510.0]);
+    let report = far_room.playtest(&shell, 1, STAND, "");
+    assert_findings(&shell, &report, &[("hole", [7.5, 0.0, 3.5]), ("hole", [509.0, 0.0, 505.0])]);
+}
+
+#[test]
+fn report_merges_the_shards_of_one_playtest_into_what_the_whole_gives() {
+    let shell = Shell::new();
+    let whole = holed().playtest(&shell, 1, "batch = 4", "");
+    let whole_map = std::fs::read(shell.path("out/findings/map-1.png")).unwrap();
+    let shard = |flags: &str| {
+        shell.command(&format!("playtest --set level=level.obj --plan plan.toml {flags}")).output().unwrap()
+    };
+    shard("--shard 1/2 --out one");
+    shard("--shard 2/2 --out two");
+    assert_eq!(shell.json(1, "report two one/findings.json -o out"), whole);
+    assert_eq!(std::fs::read(shell.path("out/findings/map-1.png")).unwrap(), whole_map);
+    let address = shell.address_of(&shell.commands_in("out/index.html")[0]);
+    assert!(address.ends_with(&format!("&tick={}", whole["findings"][0]["tick"])), "{address}");
+
+    shell.refuses("report one -o half", &["shard 2/2"]);
+    shard("--shard 2/2 --out two --seed 4");
+    shell.refuses("report one two -o mixed", &["another run", "seed"]);
+    shell.write("level.obj", Level::yard().0);
+    shard("--shard 2/2 --out two");
+    shell.refuses("report one two -o mixed", &["another run", "level"]);
+}
+
+#[test]
+fn a_level_may_have_whatever_obj_allows_beside_its_faces() {
+    let shell = Shell::new();
+    let extras =
+        "cstype bspline\ndeg 1\ncurv 0 1 1 2\nparm u 0 0 1 1\nend\nbevel off\nusemap off\nshadow_obj a.obj\n";
+    let floor_first =
+        format!("f 1 2 \\\n 3 4\nv 0 0 0 1\nv 0 0 12\nv 12 0 12 0.5 0.5 0.5\nv 12 0 0\n{extras}");
+    let report = Level(floor_first + &Level::fence(5.0).0).playtest(&shell, 0, STAND, "");
+    assert_eq!(report["area"], Level::yard().playtest(&shell, 0, STAND, "")["area"]);
+}
+
+#[test]
 fn a_crack_of_six_centimetres_is_a_seam() {
     let shell = Shell::new();
     let report =
@@ -106,8 +178,15 @@ fn bots_start_on_every_floor_and_a_hole_in_any_is_found() {
     let storeys = |level: Level| {
         level.floor_without(3.0, [2.0, 8.0], [4.0, 10.0]).panel([0.0, 6.0, 0.0], [12.0, 6.0, 12.0])
     };
-    let report =
-        storeys(Level::fence(6.0).floor_without(0.0, [7.0, 3.0], [8.0, 4.0])).playtest(&shell, 1, STAND, "");
+    let level = storeys(Level::fence(6.0).floor_without(0.0, [7.0, 3.0], [8.0, 4.0]));
+    let report = level.playtest(&shell, 1, STAND, "");
+    assert_findings(&shell, &report, &[("hole", [3.0, 3.0, 9.0]), ("hole", [7.5, 0.0, 3.5])]);
+    // The finding says how to mark it as meant. That does not excuse a fall out of the level.
+    let description = report["findings"][0]["description"].as_str().unwrap();
+    assert!(description.contains(" m through it onto another"), "{description}");
+    let marked = description.split_once("[[drop]] with ").unwrap().1.replace(" and ", "\n");
+    let plan = format!("{STAND}[[drop]]\n{marked}\n[[drop]]\nmin = [6, -1, 2]\nmax = [9, 1, 5]");
+    let report = level.playtest(&shell, 1, &plan, "");
     assert_findings(&shell, &report, &[("hole", [7.5, 0.0, 3.5])]);
     assert!(
         (report["area"].as_f64().unwrap() - 283.0).abs() < 8.0
@@ -267,6 +346,7 @@ fn a_malformed_plan_or_level_names_the_line() {
         ("v 1 nan 2", "nan"),
         ("v 1 2", "three numbers"),
         ("curv 0 1", "polygons"),
+        ("surf 0 1 0 1 1 2 3 1", "free-form"),
     ] {
         shell.write("level.obj", format!("v 0 0 0\r\nv 9 0 0\r\nv 0 0 9\r\n{line}\r\nf 1 2 3"));
         shell.refuses("playtest --set level=level.obj", &["level.obj", "line 4", said]);

@@ -6,6 +6,7 @@ mod coverage;
 mod dungeon;
 mod levels;
 mod marching;
+mod model_files;
 #[path = "../../../../tests/shell.rs"]
 mod shell;
 

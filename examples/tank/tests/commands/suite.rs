@@ -19,7 +19,6 @@ fn with_case(name: &str) -> Shell {
 }
 
 fn write_case(shell: &Shell, name: &str, text: &str) {
-    std::fs::create_dir_all(shell.path("cases").join(name)).unwrap();
     shell.write(&format!("cases/{name}/case.toml"), text);
 }
 
@@ -75,7 +74,7 @@ fn a_missing_turret_fails_with_identical_messages_and_is_named_until_it_is_accep
 #[test]
 fn a_fault_that_shows_only_from_behind_is_caught_by_the_rig_and_missed_by_the_main_camera() {
     let shell = with_case("standoff");
-    shell.text(0, "accept");
+    assert!(!shell.text(0, "accept").contains("blank"));
     let results = run_with(&shell, ("TANK_HIDE", "exhaust"), 1, "test");
     let shots: Vec<_> = results["cases"][0]["shots"]
         .as_array()
@@ -217,7 +216,7 @@ fn a_reference_that_is_no_longer_captured_fails_and_accept_removes_only_such() {
 #[test]
 fn a_report_holds_no_absolute_path() {
     let (shell, home) = (Shell::new(), Shell::new());
-    let cases = home.path("ada-king/cases");
+    let cases = home.path("home/ada-king/cases");
     std::fs::create_dir_all(cases.join("one")).unwrap();
     std::fs::write(cases.join("one/case.toml"), "ticks = 30").unwrap();
     shell.text(0, &format!("accept {}", cases.display()));
@@ -226,17 +225,17 @@ fn a_report_holds_no_absolute_path() {
     let bytes = std::fs::read(&reference).unwrap();
     std::fs::write(&reference, &bytes[..bytes.len() - 30]).unwrap();
     std::fs::write(cases.join("one/case.toml"), "ticks = 30\nseed = 5").unwrap();
-    for (out, start) in [(home.path("ada-king/report"), "cases"), (shell.path("report"), "report&#x2f;cases")]
+    for (out, start) in [(home.path("home/ada-king/report"), "~/report/"), (shell.path("report"), "report/")]
     {
-        shell.text(1, &format!("test {} --out {}", cases.display(), out.display()));
+        let mut test = shell.command(&format!("test {} --out {}", cases.display(), out.display()));
+        assert_eq!(test.env("HOME", home.path("home/ada-king")).output().unwrap().status.code(), Some(1));
         for name in
             ["index.html", "junit.xml", "results.json", "cases/one/result.json", "cases/one/output.txt"]
         {
             let text = std::fs::read_to_string(out.join(name)).unwrap();
             assert!(!text.contains("ada-king") && !text.contains(".tmp"), "{name}: {text}");
         }
-        assert!(
-            std::fs::read_to_string(out.join("index.html")).unwrap().contains(&format!("tank view {start}"))
-        );
+        let commands = shell.commands_in(out.join("index.html").to_str().unwrap());
+        assert!(commands[2].contains(&format!("tank view {start}cases/one/")), "{commands:?}");
     }
 }
