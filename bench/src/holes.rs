@@ -31,7 +31,13 @@ fn findings(level: &Path, plan: Option<&Path>, out: &Path) -> Result<Vec<[f32; 3
 }
 
 pub fn run(level: Option<&str>, plan: Option<&Path>, first_seed: u64, folder: &Path) -> Result<Figures> {
-    let mesh = soldier::obj::load(level.unwrap_or_default())?;
+    let Some(level) = level else {
+        eprintln!(
+            "note: `holes` was left out; give it --level, and a --plan that marks what is meant to be open"
+        );
+        return Ok(Figures::new());
+    };
+    let mesh = soldier::obj::load(level)?;
     let (file, out) = (folder.join("level.obj"), folder.join("report"));
     let (mut planted, mut missed, mut false_findings) = (0, 0, 0);
     for seed in first_seed..first_seed + SEEDS {

@@ -40,7 +40,7 @@ struct Arguments {
     /// The 1080p picture that `images` changes and compares; by default a drawn one
     #[arg(long)]
     image: Option<PathBuf>,
-    /// The OBJ level that `bots` play and `holes` cuts; by default the soldier's town
+    /// The OBJ level that `holes` cuts, and that `bots` play in place of the soldier's town
     #[arg(long)]
     level: Option<String>,
     /// The plan for `holes`, which marks what is meant to be open in that level

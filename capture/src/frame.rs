@@ -101,9 +101,11 @@ impl<'a> Frame<'a> {
             return Err(ImageError::Layout { needed, row, given, stride });
         }
         if self.stride.is_none() && given > needed {
-            // The last row may lack its padding.
-            let is_last_row_bare = height > 1 && !given.is_multiple_of(height);
-            let stride = if is_last_row_bare { (given - row) / (height - 1) } else { given / height };
+            // The last row may lack its padding. Where both fit, rows are likelier to be aligned.
+            let layouts = [(given - row, height - 1), (given, height)];
+            let exact = layouts.into_iter().filter(|&(bytes, rows)| rows > 0 && bytes.is_multiple_of(rows));
+            let strides = exact.map(|(bytes, rows)| bytes / rows);
+            let stride = strides.max_by_key(|stride| stride.trailing_zeros()).unwrap_or(given / height);
             return Err(ImageError::Padded { needed, given, stride });
         }
         Ok(stride)

@@ -87,7 +87,7 @@ pub fn a_check_that_cannot_fail_is_refused() {
 
 pub fn an_object_mask_that_fits_nothing_or_everything_fails_and_is_not_accepted() {
     let shell = with_cases(&["a"]);
-    for (masks, said) in [("['huh']", "did you mean \"hud\""), ("['box', 'hud']", "whole picture")] {
+    for (masks, said) in [("['box/lit']", "did you mean \"box/lid\""), ("['box', 'hud']", "whole picture")] {
         shell.write("cases/a/case.toml", format!("{PICTURED}mask_objects = {masks}"));
         assert!(shell.text(1, "accept").contains(said));
         assert!(!shell.path("cases/a/references").exists());

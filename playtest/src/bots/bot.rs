@@ -45,6 +45,8 @@ pub(super) struct Bot {
     /// The last point of the surface that it was over, and the tick.
     pub surface: (Vec3, u64),
     pub is_over_surface: bool,
+    /// Points of its way since then.
+    pub flight: Vec<Vec3>,
     /// Where it last stood, and the tick.
     pub footing: (Vec3, u64),
     /// It ends once it is this low within the level. Only one that is sent into a drop has such a height.
@@ -66,6 +68,7 @@ impl Bot {
             has_appeared: false,
             surface: (start, 0),
             is_over_surface: true,
+            flight: Vec::new(),
             footing: (start, 0),
             dropped_below: None,
             walk: [0.0; 2],
@@ -127,6 +130,9 @@ impl Bot {
         self.is_over_surface = floor.is_some_and(|floor| floor.class.is_inside());
         if let Some(floor) = floor.filter(|_| self.is_over_surface) {
             self.surface = (feet.with_y(floor.at.y), tick);
+            self.flight.clear();
+        } else if self.flight.last().is_none_or(|last| last.distance(feet) > body.radius) {
+            self.flight.push(feet);
         }
         let is_standing = floor.is_some_and(|floor| feet.y - floor.at.y < body.step_height);
         let is_low = self.dropped_below.is_some_and(|height| feet.y < height);

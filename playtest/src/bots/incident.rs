@@ -42,12 +42,22 @@ pub(super) struct Incident {
     pub end: (u64, Vec3),
     /// The last point of the surface that the bot was over, and the tick.
     pub surface: (Vec3, u64),
+    /// Points of its way from there on.
+    pub flight: Vec<Vec3>,
 }
 
 impl Incident {
     pub fn new(trouble: Trouble, position: Vec3, bot: &Bot, tick: u64) -> Self {
         let (script, company) = (bot.script.clone(), Arc::default());
-        Self { trouble, position, script, company, end: (tick, bot.position), surface: bot.surface }
+        Self {
+            trouble,
+            position,
+            script,
+            company,
+            end: (tick, bot.position),
+            surface: bot.surface,
+            flight: bot.flight.clone(),
+        }
     }
 
     /// Its place in a report.

@@ -7,9 +7,12 @@ use pathfinding::directed::bfs::bfs_reach;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rays::Rays;
-use super::survey::{DIRECTIONS, Grid, Survey};
+use super::rims::{Rim, above_slope};
+use super::survey::{DIRECTIONS, Grid, Survey, around};
 
 const MAX_SAMPLES: f32 = 2e5;
+/// How steeply the ground may fall away across a hole.
+const STEEPEST: f32 = 2.0;
 /// In body radii. Where a point has less room than the first, a hole ends. It is one only if some point has the second.
 const NECK: f32 = 0.7;
 const PASSABLE: f32 = 0.85;
@@ -41,22 +44,30 @@ pub(super) struct FineMap {
     pub lobes: Vec<Lobe>,
 }
 
-fn around(place: IVec2) -> impl Iterator<Item = IVec2> {
-    (0..9).map(move |at| place + IVec2::new(at % 3 - 1, at / 3 - 1))
+/// Whether a point has no floor, level or sloping on from a rim, and no wall between it and the last one.
+fn is_open(survey: &Survey, rays: &Rays<'_>, rim: &Rim, last: Vec3, point: Vec3) -> bool {
+    let body = &survey.body;
+    let off_rim = point.distance(rim.at);
+    let top = above_slope(body, point.y, survey.nodes[rim.node].ceiling, off_rim);
+    // What a drop lands on is not its far side.
+    let bottom = point.y - body.climb() - if rim.is_drop { 0.0 } else { STEEPEST * off_rim };
+    let (way, stride) = (point - last).normalize_and_length();
+    rays.is_open(point.with_y(top), top - bottom)
+        && (stride == 0.0 || rays.cast(last + Vec3::Y * body.height / 2.0, way, stride).is_none())
 }
 
 impl FineMap {
-    /// `rims` are points just off the floor, and `cells` all that the survey has seen of the opening.
-    pub fn new(survey: &Survey, rays: &Rays<'_>, seam: f32, rims: &[Vec3], cells: &[Vec3]) -> Self {
+    /// `cells` are all that the survey has seen of the opening.
+    pub fn new(survey: &Survey, rays: &Rays<'_>, seam: f32, rims: &[Rim], cells: &[Vec3]) -> Self {
         let columns: FxHashSet<IVec2> =
             cells.iter().flat_map(|&cell| around(survey.grid.column(cell))).collect();
         let coarsest = survey.grid.cell * (columns.len() as f32 / MAX_SAMPLES).sqrt();
         let grid = Grid { cell: (0.8 * seam).min(survey.body.radius / 4.0).max(coarsest) };
         let mut map = Self { grid, samples: FxHashMap::default(), order: Vec::new(), lobes: Vec::new() };
-        // A hole among others may have no rim.
-        for seeds in [rims, cells] {
-            map.flood(survey, rays, &columns, seeds);
-        }
+        map.flood(survey, rays, &columns, rims.iter().map(|rim| (rim.at, rim)));
+        // A hole among others may have no rim. It is like them, unless a chord has slipped past the far side.
+        let crossed = rims.iter().flat_map(|rim| rim.crossed(survey.grid.cell).map(move |at| (at, rim)));
+        map.flood(survey, rays, &columns, crossed.filter(|(at, rim)| rim.is_drop || rays.is_bottomless(*at)));
         map.measure();
         map.find_lobes(survey.body.radius);
         map
@@ -66,23 +77,22 @@ impl FineMap {
         self.grid.point(place, self.samples[&place].height)
     }
 
-    fn flood(&mut self, survey: &Survey, rays: &Rays<'_>, columns: &FxHashSet<IVec2>, seeds: &[Vec3]) {
-        let body = survey.body;
-        let above = Vec3::Y * body.height / 2.0;
-        let mut queue: VecDeque<(IVec2, Vec3)> =
-            seeds.iter().map(|&seed| (self.grid.column(seed), seed)).collect();
-        while let Some((place, from)) = queue.pop_front() {
+    /// Each seed comes with the rim that it lies off.
+    fn flood<'r>(
+        &mut self,
+        survey: &Survey,
+        rays: &Rays<'_>,
+        columns: &FxHashSet<IVec2>,
+        seeds: impl Iterator<Item = (Vec3, &'r Rim)>,
+    ) {
+        let mut queue: VecDeque<_> = seeds.map(|(seed, rim)| (self.grid.column(seed), seed, rim)).collect();
+        while let Some((place, from, rim)) = queue.pop_front() {
             let point = self.grid.point(place, from.y);
-            let (way, distance) = (point - from).normalize_and_length();
-            let is_open = || {
-                columns.contains(&survey.grid.column(point))
-                    && rays.is_open(point + above, above.y + body.climb())
-                    && (distance == 0.0 || rays.cast(from + above, way, distance).is_none())
-            };
-            if !self.samples.contains_key(&place) && is_open() {
+            let is_new = !self.samples.contains_key(&place) && columns.contains(&survey.grid.column(point));
+            if is_new && is_open(survey, rays, rim, from, point) {
                 self.samples.insert(place, Sample { height: from.y, nearest_solid: None, lobe: None });
                 self.order.push(place);
-                queue.extend(DIRECTIONS.map(|direction| (place + direction, point)));
+                queue.extend(DIRECTIONS.map(|direction| (place + direction, point, rim)));
             }
         }
     }

@@ -24,6 +24,7 @@ mod regions;
 mod registry;
 mod report;
 mod rims;
+mod stairwells;
 mod stock;
 mod survey;
 mod sweep;

@@ -43,9 +43,7 @@ fn firm_ground(survey: &Survey, from: usize) -> Option<usize> {
 
 /// The points over nothing that its chords cross, or for an open edge its rim, the most central first.
 fn cells(survey: &Survey, rims: &[Rim]) -> Vec<Vec3> {
-    let steps = |rim: &Rim| 0..=(rim.chord.unwrap_or(0.0) / survey.grid.cell + 0.01) as u32;
-    let crossed =
-        rims.iter().flat_map(|rim| steps(rim).map(|step| rim.along(step as f32 * survey.grid.cell)));
+    let crossed = rims.iter().flat_map(|rim| rim.crossed(survey.grid.cell));
     let by_column: BTreeMap<_, _> =
         crossed.map(|point| (survey.grid.column(point).to_array(), point)).collect();
     let mut cells: Vec<Vec3> = by_column.into_values().collect();
@@ -108,8 +106,7 @@ pub(super) fn openings(
 ) -> Vec<Opening> {
     let cells = cells(survey, rims);
     let all: Vec<&Rim> = rims.iter().collect();
-    let points: Vec<Vec3> = rims.iter().map(|rim| rim.at).collect();
-    let map = rims[0].chord.map(|_| FineMap::new(survey, rays, seam, &points, &cells));
+    let map = rims[0].chord.map(|_| FineMap::new(survey, rays, seam, rims, &cells));
     let Some(map) = map.filter(|map| !map.lobes.is_empty()) else {
         return vec![opening(survey, rays, &all, None, cells[0], family)];
     };

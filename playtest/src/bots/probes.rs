@@ -21,10 +21,15 @@ const WANDER_S: f32 = 6.0;
 const LOOK_EVERY_S: f32 = 0.1;
 /// How near an opening's rim a bot must have left the surface to have gone through it.
 const THROUGH: f32 = 1.5;
+/// Or how near a hole's it must have come on its way down.
+const PAST: f32 = 1.0;
 
 impl Opening {
     pub fn has_swallowed(&self, incident: &Incident) -> bool {
-        incident.trouble.is_fall() && self.rim.iter().any(|at| at.distance(incident.position) < THROUGH)
+        let is_near = |point: &Vec3, reach: f32| self.rim.iter().any(|at| at.distance(*point) < reach);
+        // It may have slid or leapt a long way to get there.
+        let has_passed = || self.middle.is_some() && incident.flight.iter().any(|point| is_near(point, PAST));
+        incident.trouble.is_fall() && (is_near(&incident.position, THROUGH) || has_passed())
     }
 }
 

@@ -4,12 +4,17 @@ use std::collections::BTreeMap;
 
 use glam::{IVec2, Vec3};
 use petgraph::unionfind::UnionFind;
+use rustc_hash::FxHashMap;
 
+use super::adapter::Body;
 use super::plan::{Plan, Zone};
 use super::rays::{FAR, Rays, heading};
-use super::survey::{DIRECTIONS, Edge, Survey};
+use super::stairwells::Stairwells;
+use super::survey::{DIRECTIONS, Edge, Survey, around};
 
 const MAX_CHORD: f32 = 40.0;
+/// The widest hole in a slope whose far side is looked for above the rim.
+const SLOPE_REACH: f32 = 6.0;
 /// Rims in neighbouring columns belong together up to this difference in height.
 const SAME_FLOOR: f32 = 1.5;
 
@@ -30,6 +35,16 @@ impl Rim {
     pub fn along(&self, distance: f32) -> Vec3 {
         self.at + heading(self.direction) * distance
     }
+
+    /// A point in each cell of its chord.
+    pub fn crossed(&self, cell: f32) -> impl Iterator<Item = Vec3> {
+        (0..=(self.chord.unwrap_or(0.0) / cell + 0.01) as u32).map(move |step| self.along(step as f32 * cell))
+    }
+}
+
+/// A height that is over any slope which goes on from a rim, so far from it, and under the rim's ceiling.
+pub(super) fn above_slope(body: &Body, rim: f32, ceiling: f32, distance: f32) -> f32 {
+    (rim + body.height / 2.0 + distance.min(SLOPE_REACH)).min(ceiling - body.step_height)
 }
 
 /// Whether the floor ends in mid-air, with room beneath it. A pit, a cliff or a terrace has a side there.
@@ -78,7 +93,16 @@ fn measure(survey: &Survey, rays: &Rays<'_>, node: usize, direction: IVec2, edge
             fits && (!is_drop || is_level || faces_back(other))
         })
     };
-    let floor = (1..=(wall.unwrap_or(MAX_CHORD) / grid.cell) as i32).find(has_floor);
+    // A far side may be too steep to stand on, or cut off from the level.
+    let ceiling = nodes[node].ceiling;
+    let meets_surface = |step: &i32| {
+        let distance = *step as f32 * grid.cell;
+        let top = above_slope(body, at.y, ceiling, distance);
+        distance <= SLOPE_REACH
+            && !rays.is_open((at + along * distance).with_y(top), top - at.y + body.climb())
+    };
+    let mut steps = 1..=(wall.unwrap_or(MAX_CHORD) / grid.cell) as i32;
+    let floor = steps.find(|step| has_floor(step) || meets_surface(step));
     let chord = floor.map(|step| (step - 1) as f32 * grid.cell).or(wall);
     // The edge of a bridge or balcony in the open is no hole.
     (!is_drop || chord.is_some()).then_some(Rim {
@@ -100,7 +124,7 @@ fn group(survey: &Survey, rims: Vec<Rim>) -> Vec<Vec<Rim>> {
     let mut sets = UnionFind::new(rims.len());
     for (index, rim) in rims.iter().enumerate() {
         let column = survey.grid.column(rim.at);
-        let beside = (0..9).map(|at| (column + IVec2::new(at % 3 - 1, at / 3 - 1), SAME_FLOOR));
+        let beside = around(column).map(|column| (column, SAME_FLOOR));
         let across = rim
             .chord
             .filter(|_| rim.ends_at_floor)
@@ -122,6 +146,28 @@ fn group(survey: &Survey, rims: Vec<Rim>) -> Vec<Vec<Rim>> {
     groups.into_values().collect()
 }
 
+/// Leaves out the rims that look down on stairs or a ramp which come up to them.
+fn without_stairwells(survey: &Survey, rays: &Rays<'_>, rims: Vec<Rim>) -> Vec<Rim> {
+    let mut beside_hole: FxHashMap<IVec2, Vec<Vec3>> = FxHashMap::default();
+    for rim in rims.iter().filter(|rim| !rim.is_drop) {
+        for column in rim.crossed(survey.grid.cell).flat_map(|at| around(survey.grid.column(at))) {
+            beside_hole.entry(column).or_default().push(survey.nodes[rim.node].at);
+        }
+    }
+    let mut wells = Stairwells::new(survey, rays);
+    let mut is_in_stairwell = |rim: &Rim| {
+        // A hole at the foot of the stairs is one finding, and not a second one at their top.
+        let beside = beside_hole.get(&survey.grid.column(rim.at)).into_iter().flatten();
+        let mut landings = rim
+            .is_drop
+            .then_some(&rim.at)
+            .into_iter()
+            .chain(beside.filter(|floor| floor.y < rim.at.y - survey.body.height));
+        landings.any(|&landing| wells.leads_up(landing, rim.at.y))
+    };
+    rims.into_iter().filter(|rim| !is_in_stairwell(rim)).collect()
+}
+
 /// The rims of each opening that the plan does not mark as meant.
 pub(super) fn find(survey: &Survey, rays: &Rays<'_>, plan: &Plan) -> Vec<Vec<Rim>> {
     let steps = survey
@@ -131,5 +177,5 @@ pub(super) fn find(survey: &Survey, rays: &Rays<'_>, plan: &Plan) -> Vec<Vec<Rim
     let slack = Vec3::splat(survey.grid.cell);
     let is_in = |zones: &[Zone], rim: &Rim| zones.iter().any(|zone| zone.grown(slack).contains(rim.at));
     let is_meant = |rim: &Rim| is_in(&plan.exits, rim) || rim.is_drop && is_in(&plan.drops, rim);
-    group(survey, rims.filter(|rim| !is_meant(rim)).collect())
+    group(survey, without_stairwells(survey, rays, rims.filter(|rim| !is_meant(rim)).collect()))
 }

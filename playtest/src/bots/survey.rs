@@ -14,6 +14,11 @@ use super::rays::Rays;
 
 pub(super) const DIRECTIONS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 
+/// A column with its eight neighbours.
+pub(super) fn around(place: IVec2) -> impl Iterator<Item = IVec2> {
+    (0..9).map(move |at| place + IVec2::new(at % 3 - 1, at / 3 - 1))
+}
+
 /// A square has a sliver of floor if the fullest has over this many times as much.
 const SLIVER: usize = 5;
 

@@ -1,25 +1,21 @@
 //! Runs parts of a recording's inputs and ticks, from the last snapshot that they share with the attempt before.
 
+use std::collections::BTreeMap;
+use std::path::Path;
 
-use std::collections::{BTreeMap};
-use std::path::{Path};
-
-use afteraction_core::{ActorId, Snapshot};
 use afteraction_core::access::{Inspect, Rerun};
 use afteraction_core::events::{Input, Named, RESTORE};
 use afteraction_core::value::{Columns, Strictness};
-use afteraction_format::{RecordingId};
-use afteraction_recorder::{Recorder};
+use afteraction_core::{ActorId, Snapshot};
+use afteraction_format::RecordingId;
+use afteraction_recorder::Recorder;
 use afteraction_replayer::{Replay, guarded};
-use afteraction_store::{TickCursor};
+use afteraction_store::TickCursor;
 
-use crate::error::{Result};
-use crate::runner::{Runner, crash_of};
 use super::death::{Attempts, Cause, Death};
-use super::frames::{Watch};
-
-
-
+use super::frames::Watch;
+use crate::error::Result;
+use crate::runner::{Runner, crash_of};
 
 const MAX_SNAPSHOTS: usize = 64;
 const MIN_STEPS_PER_SNAPSHOT: usize = 32;

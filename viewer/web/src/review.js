@@ -29,7 +29,11 @@ function tally() {
 function drawList() {
   const entries = rows().flatMap((row, at) => {
     const properties = { className: `quiet ${stateOf(row)}`, ariaCurrent: String(at === place), title: stateOf(row) };
-    const button = make("button", { ...properties, onclick: () => inTurn(() => goTo(at)) }, row.change?.name ?? "the run");
+    const button = make(
+      "button",
+      { ...properties, onclick: () => inTurn(() => goTo(at)) },
+      row.change?.name ?? "the run",
+    );
     return row.index ? [button] : [make("h3", {}, row.owner.name), button];
   });
   byId("list").replaceChildren(...entries);

@@ -36,7 +36,11 @@ test("only the page with the token can see or decide anything", async (t) => {
   const { url } = await listen(t, "tank", "review");
   const before = reference("main.120.png");
   const decision = { case: 0, changes: [0], decision: "accepted" };
-  const foreign = [{}, { ...withToken(url), origin: "http://game.example" }, { ...withToken(url), host: "game.example" }];
+  const foreign = [
+    {},
+    { ...withToken(url), origin: "http://game.example" },
+    { ...withToken(url), host: "game.example" },
+  ];
   for (const headers of foreign) {
     assert.equal((await send(url, "/api/cases", headers)).statusCode, 403);
     assert.equal((await send(url, "/api/decide", headers, decision)).statusCode, 403);

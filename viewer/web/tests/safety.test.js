@@ -2,7 +2,20 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { test } from "node:test";
-import { attempt, eventually, folder, importLog, node, open, run, send, serve, start, view, withToken } from "./support.js";
+import {
+  attempt,
+  eventually,
+  folder,
+  importLog,
+  node,
+  open,
+  run,
+  send,
+  serve,
+  start,
+  view,
+  withToken,
+} from "./support.js";
 
 const markup = (name) => `<img src=x onerror=${name}>`;
 const [FILE, OTHER] = [`${markup("file")}.aarec`, "other.aarec"];

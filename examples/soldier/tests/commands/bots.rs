@@ -195,6 +195,15 @@ fn bots_start_on_every_floor_and_a_hole_in_any_is_found() {
 }
 
 #[test]
+fn an_opening_with_a_ramp_up_through_it_is_a_stairwell_and_no_hole() {
+    let shell = Shell::new();
+    let storeys =
+        Level::fence(6.0).panel([0.0; 3], [12.0, 0.0, 12.0]).floor_without(3.0, [2.0, 8.0], [9.0, 10.0]);
+    assert_findings(&shell, &storeys.playtest(&shell, 1, STAND, ""), &[("hole", [5.5, 3.0, 9.0])]);
+    Level(storeys.0 + "v 2 0 8\nv 2 0 10\nv 9 3 10\nv 9 3 8\nf -4 -3 -2 -1\n").playtest(&shell, 0, STAND, "");
+}
+
+#[test]
 fn a_gap_in_a_wall_is_found_unless_it_is_an_exit() {
     let shell = Shell::new();
     assert_findings(&shell, &gated().playtest(&shell, 1, SPIRAL, ""), &[("out_of_bounds", [12.0, 0.0, 6.0])]);
