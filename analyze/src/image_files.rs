@@ -4,16 +4,16 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use afteraction_capture::{Image, ImageError};
+use afteraction_capture::{Image, ImageError, is_animated_png};
 use afteraction_store::{Destination, ReplayError, create_folder_of};
 use walkdir::WalkDir;
 
 use crate::{ImageComparison, ImageVerdict};
 
-const ENDINGS: [&str; 4] = ["png", "jpg", "jpeg", "bmp"];
+const ENDINGS: &str = "png apng jpg jpeg jpe jfif bmp dib";
 /// These are pictures too, so a folder must not pass without them.
-const UNREAD_ENDINGS: [&str; 14] =
-    ["avif", "dds", "exr", "gif", "hdr", "heic", "jxl", "ktx2", "ppm", "qoi", "tga", "tif", "tiff", "webp"];
+const UNREAD_ENDINGS: &str =
+    "avif dds exr gif hdr heic ico jxl ktx ktx2 pam pbm pfm pgm pnm ppm psd qoi svg tga tif tiff webp";
 
 /// Two images, or two folders of them, and the pictures to write of how they differ.
 #[derive(Clone, Debug, Default)]
@@ -35,7 +35,7 @@ pub struct ImageFiles {
 pub enum ImagePair {
     /// They were compared.
     Compared(Box<ImageVerdict>),
-    /// They are in a format that cannot be read, and equal byte for byte.
+    /// They are animated or in a format that cannot be read, and equal byte for byte.
     EqualBytes,
     /// They fail without that, for this reason.
     Unlike(String),
@@ -58,8 +58,8 @@ pub enum ImageFilesError {
 
 type Result<T> = std::result::Result<T, ImageFilesError>;
 
-fn has_ending(path: &Path, endings: &[&str]) -> bool {
-    path.extension().is_some_and(|ending| endings.iter().any(|known| ending.eq_ignore_ascii_case(known)))
+fn has_ending(path: &Path, endings: &str) -> bool {
+    path.extension().is_some_and(|ending| endings.split(' ').any(|known| ending.eq_ignore_ascii_case(known)))
 }
 
 fn compare_bytes(files: [PathBuf; 2]) -> Result<ImagePair> {
@@ -69,19 +69,18 @@ fn compare_bytes(files: [PathBuf; 2]) -> Result<ImagePair> {
         ImagePair::EqualBytes
     } else {
         ImagePair::Unlike(
-            "their bytes differ, and only PNG, JPEG and BMP can be compared by pixel".to_owned(),
+            "their bytes differ, and only a still PNG, JPEG or BMP can be compared by pixel".to_owned(),
         )
     })
 }
 
-/// The images in or below a folder, by their paths within it.
-fn images_in(root: &Path) -> Result<BTreeSet<PathBuf>> {
+/// The files in or below a folder, by their paths within it.
+fn files_in(root: &Path) -> Result<BTreeSet<PathBuf>> {
     let mut found = BTreeSet::new();
     for entry in WalkDir::new(root).follow_links(true) {
         let entry =
             entry.map_err(|error| ImageFilesError::Folder { path: root.to_owned(), cause: error.into() })?;
-        let is_picture = has_ending(entry.path(), &ENDINGS) || has_ending(entry.path(), &UNREAD_ENDINGS);
-        if is_picture && !entry.file_type().is_dir() {
+        if !entry.file_type().is_dir() {
             found.extend(entry.path().strip_prefix(root).map(Path::to_owned));
         }
     }
@@ -94,20 +93,22 @@ impl ImageFiles {
         self.compare_pair(comparison, None)
     }
 
-    /// Compares two folders, and visits each pair by its path within them.
+    /// Compares two folders, and visits each pair by its path within them. Returns the files that are no pictures.
     pub fn compare_folders(
         &self,
         comparison: &ImageComparison,
         mut visit: impl FnMut(&Path, ImagePair),
-    ) -> Result<()> {
-        let references = images_in(&self.reference)?;
-        let actuals = images_in(&self.actual)?;
-        if references.is_empty() && actuals.is_empty() {
+    ) -> Result<Vec<PathBuf>> {
+        let references = files_in(&self.reference)?;
+        let actuals = files_in(&self.actual)?;
+        let is_picture = |path: &&PathBuf| has_ending(path, ENDINGS) || has_ending(path, UNREAD_ENDINGS);
+        let (pictures, others): (Vec<_>, Vec<_>) = references.union(&actuals).partition(is_picture);
+        if pictures.is_empty() {
             return Err(ImageFilesError::NoImages);
         }
-        for path in references.union(&actuals) {
+        for path in pictures {
             let pair = match (references.contains(path), actuals.contains(path)) {
-                (true, true) if has_ending(path, &UNREAD_ENDINGS) => {
+                (true, true) if has_ending(path, UNREAD_ENDINGS) => {
                     compare_bytes([&self.reference, &self.actual].map(|folder| folder.join(path)))?
                 }
                 (true, true) => self.compare_pair(comparison, Some(path))?,
@@ -116,7 +117,7 @@ impl ImageFiles {
             };
             visit(path, pair);
         }
-        Ok(())
+        Ok(others.into_iter().cloned().collect())
     }
 
     /// `within` is the pair's path in the two folders, if those were given.
@@ -133,6 +134,9 @@ impl ImageFiles {
             }
             verdict => verdict?,
         };
+        if verdict.passed && inputs.iter().any(|file| is_animated_png(file)) {
+            return compare_bytes(inputs);
+        }
         let save = |mut path: PathBuf, picture: Image| {
             if within.is_some() {
                 create_folder_of(&path)?;

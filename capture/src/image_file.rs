@@ -1,10 +1,12 @@
 //! Pictures as files.
 
 use std::fmt::Display;
+use std::fs::File;
+use std::io::BufReader;
 use std::path::Path;
 
 use afteraction_store::{Destination, ReplayError};
-use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::codecs::png::{CompressionType, FilterType, PngDecoder, PngEncoder};
 use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageReader};
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
@@ -73,6 +75,12 @@ impl Image {
             ImageError::Write { path: path.to_owned(), cause }
         })
     }
+}
+
+/// Whether a file is an animated PNG, of which [`Image::open`] reads one frame.
+pub fn is_animated_png(path: &Path) -> bool {
+    let decoder = File::open(path).ok().and_then(|file| PngDecoder::new(BufReader::new(file)).ok());
+    decoder.is_some_and(|decoder| decoder.is_apng().unwrap_or(false))
 }
 
 /// A PNG file that is larger than [`Image::to_png`] gives, but made many times faster.

@@ -49,9 +49,13 @@ impl Change {
         rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
     }
 
-    /// Binds a decision to just this content.
+    /// Binds a decision to just this content, in any run. No two recordings have the same bytes, so how one differs stands for it.
     pub(crate) fn key(&self) -> String {
-        format!("{} {}", self.name, digest_of(&self.files))
+        let content = |file: &Replacement| match file.reference.ends_with(".aarec") {
+            true => digest_of(&(&file.before, &self.lines)),
+            false => digest_of(file),
+        };
+        format!("{} {}", self.name, digest_of(&self.files.iter().map(content).collect::<Vec<_>>()))
     }
 
     pub(crate) fn has_safe_paths(&self) -> bool {

@@ -14,7 +14,6 @@ mod error;
 mod files;
 mod folder;
 mod harness;
-mod last_results;
 mod merge;
 mod moment;
 mod page;
@@ -28,6 +27,7 @@ mod review;
 mod runner;
 mod schedule;
 mod suite;
+mod user_notes;
 
 pub use afteraction_analyze::hide_paths;
 pub use case::Case;

@@ -11,11 +11,11 @@ use crate::case::Case;
 use crate::digest::digest_of;
 use crate::discovery::find;
 use crate::error::{CaseError, Result};
-use crate::last_results;
 use crate::provenance::Provenance;
 use crate::report::{prepare_folder, write_report};
 use crate::results::{CaseResult, Run, case_folder};
 use crate::runner::run_cases;
+use crate::user_notes;
 
 /// These tell a process which case it is to run, and where the results go.
 const CASE_NAME: &str = "AFTERACTION_CASE";
@@ -137,7 +137,7 @@ impl Suite {
 
     /// Notes that a person will look at the report in `out`, so that [`Review::pending`](crate::Review::pending) finds it.
     pub fn remember_report(&self, out: &Path) -> Result<()> {
-        last_results::remember(&self.cases()?, out);
+        user_notes::remember(&self.cases()?, out);
         Ok(())
     }
 
@@ -145,7 +145,7 @@ impl Suite {
     pub fn forget_reports(&self, results: &[CaseResult]) -> Result<()> {
         let has_passed =
             |case: &&Case| results.iter().any(|result| result.passed && result.name == case.name);
-        self.cases()?.iter().filter(has_passed).for_each(last_results::forget_failure);
+        self.cases()?.iter().filter(has_passed).for_each(user_notes::forget_failure);
         Ok(())
     }
 

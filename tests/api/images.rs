@@ -93,6 +93,13 @@ fn masks_that_hide_nothing_or_everything_are_errors() {
     );
 }
 
+#[test]
+fn a_mask_does_not_water_down_a_shift_of_the_rest() {
+    let flat = |level: u8| Image::from_fn(100, 100, |_, _| [level, level, level, 255]).unwrap();
+    let masked = ImageComparison::new().mask(Region { x: 0, y: 0, width: 100, height: 50 });
+    assert!(!compare(&flat(100), &flat(105)).passed && !masked.run(&flat(100), &flat(105)).unwrap().passed);
+}
+
 /// The digits in five rows of three bits.
 const DIGITS: [u16; 10] =
     [0o75557, 0o26227, 0o71747, 0o71717, 0o55711, 0o74717, 0o74757, 0o71111, 0o75757, 0o75717];

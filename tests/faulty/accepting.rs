@@ -39,6 +39,10 @@ pub fn a_case_that_the_report_lacks_is_left_alone_and_named() {
     shell.write("cases/b/case.toml", PICTURED);
     assert!(shell.text(3, "accept").contains("INCOMPLETE b"));
     assert!(!shell.path("cases/b/references").exists());
+    shell.text(0, "accept --case b");
+    shell.text(0, "test --case b --out green");
+    painted(&shell, "green", 1, "test --case a --out out");
+    assert_eq!(shell.json(0, "accept")["passed"], 2);
 }
 
 pub fn stale_results_are_refused_and_change_nothing() {

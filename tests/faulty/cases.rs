@@ -83,6 +83,8 @@ pub fn a_check_that_cannot_fail_is_refused() {
         shell.write("cases/a/case.toml", format!("{PICTURED}{keys}"));
         shell.refuses("test", &[said]);
     }
+    shell.write("cases/a/case.toml", "ticks = 0");
+    assert!(shell.text(1, "accept").contains("messages = false"));
 }
 
 pub fn an_object_mask_that_fits_nothing_or_everything_fails_and_is_not_accepted() {
@@ -122,7 +124,12 @@ pub fn compare_leaves_no_picture_of_a_folder_out() {
 
     shell.write("old/sky.webp", "one");
     shell.write("new/sky.webp", "one");
-    shell.text(0, "compare old new");
+    shell.write("new/notes.txt", "two");
+    assert_eq!(shell.json(0, "compare old new")["skipped"], json!(["notes.txt"]));
+    shell.refuses(
+        &format!("compare {picture} {picture} --flip-mean 1 --flip-region 1"),
+        &["no picture can fail"],
+    );
     shell.write("new/sky.webp", "two");
     assert!(shell.text(1, "compare old new").contains("their bytes differ"));
 }

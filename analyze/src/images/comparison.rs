@@ -164,11 +164,12 @@ impl ImageComparison {
         let masked = cover.apply(reference, actual);
         let actual = masked.as_ref().unwrap_or(actual);
 
-        let mut judged = self.judge(reference, actual, "");
+        let masked_pixels = cover.count();
+        let mut judged = self.judge([reference, actual], masked_pixels, "");
         let hint = if judged.passed() { None } else { hint(reference, actual, judged.sums.changed as usize) };
         let changed_alpha_pixels = count_changed_alpha(reference, actual);
         if self.with_alpha.unwrap_or(changed_alpha_pixels > 0) {
-            self.add_alpha(&mut judged, [reference, actual], changed_alpha_pixels);
+            self.add_alpha(&mut judged, [reference, actual], masked_pixels, changed_alpha_pixels);
         }
         let has_fine_changes = reference.has_16_bits() || actual.has_16_bits();
         let fine_region = || has_fine_changes.then(|| densest_change(reference, actual));
@@ -181,7 +182,7 @@ impl ImageComparison {
             changed_pixels: judged.sums.changed as u64,
             antialiased_pixels: judged.sums.antialiased as u64,
             changed_alpha_pixels,
-            masked_pixels: cover.count(),
+            masked_pixels,
             hint,
             notes,
             with_alpha: self.with_alpha != Some(false),
@@ -191,8 +192,15 @@ impl ImageComparison {
         })
     }
 
-    fn add_alpha(&self, colours: &mut Judged, [reference, actual]: [&Image; 2], changed_pixels: u64) {
-        let mut alpha = self.judge(&alpha_as_grey(reference), &alpha_as_grey(actual), "alpha_");
+    fn add_alpha(
+        &self,
+        colours: &mut Judged,
+        [reference, actual]: [&Image; 2],
+        masked_pixels: u64,
+        changed_pixels: u64,
+    ) {
+        let mut alpha =
+            self.judge([&alpha_as_grey(reference), &alpha_as_grey(actual)], masked_pixels, "alpha_");
         if self.is_exact {
             // The grey images have only 8 bits.
             alpha.gates[0].value = changed_pixels as f64;
@@ -204,7 +212,7 @@ impl ImageComparison {
         colours.errors.raise_to(alpha.errors);
     }
 
-    fn judge(&self, reference: &Image, actual: &Image, prefix: &str) -> Judged {
+    fn judge(&self, [reference, actual]: [&Image; 2], masked_pixels: u64, prefix: &str) -> Judged {
         let (sums, errors) = measure(reference, actual, None);
         let (flip_square, flip_region) = errors.worst_square();
         let mut worst_region = (flip_region > 0.0).then_some(flip_square);
@@ -219,7 +227,11 @@ impl ImageComparison {
         }
         let region_limit = self.flip_region.unwrap_or(FLIP_REGION);
         let mut gates = vec![
-            gate("flip_mean", sums.flip / sums.pixels, self.flip_mean.unwrap_or(FLIP_MEAN)),
+            gate(
+                "flip_mean",
+                sums.flip / (sums.pixels - masked_pixels as f64),
+                self.flip_mean.unwrap_or(FLIP_MEAN),
+            ),
             gate("flip_region", flip_region, region_limit),
         ];
         let detail_limit = self.detail.or((region_limit <= FLIP_REGION).then_some(DETAIL));

@@ -147,7 +147,12 @@ impl ImageVerdict {
 impl fmt::Display for ImageVerdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let short = |number: f64| (number * 1e4).round() / 1e4;
-        for Gate { name, value, limit } in self.gates.iter().filter(|gate| !gate.passed()) {
+        let failed: Vec<&Gate> = self.gates.iter().filter(|gate| !gate.passed()).collect();
+        // Whatever FLIP sees has detail too, which then says nothing new.
+        let is_news = |gate: &&&Gate| {
+            !gate.name.ends_with("detail") || failed.iter().all(|it| it.name.ends_with("detail"))
+        };
+        for Gate { name, value, limit } in failed.iter().filter(is_news) {
             write!(
                 f,
                 "{name} is {}, which is {} over its limit of {limit}; ",

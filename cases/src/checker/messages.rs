@@ -45,6 +45,15 @@ impl Checker {
         }
     }
 
+    /// A first reference with which nothing could be compared would never pass.
+    fn try_as_reference(&mut self, actual: &Recording) -> Result<()> {
+        let itself = Diff::new(actual, actual).rules(self.rules.clone()).run()?;
+        for shortfall in itself.incomplete.iter().filter(|it| it.kind == ShortfallKind::NothingToCompare) {
+            self.fault(None, format!("messages: {}\n{NOTHING_HELP}", shortfall.reason));
+        }
+        Ok(())
+    }
+
     pub(super) fn messages(&mut self, actual: &Recording) -> Result<()> {
         let (reference, candidate) = self.pair(MESSAGES);
         let compared = Recording::open(&reference)
@@ -54,6 +63,7 @@ impl Checker {
             Err(error) => {
                 let problem = if reference.exists() { error.to_string() } else { NO_REFERENCE.to_owned() };
                 self.fail_first(None, format!("messages: {problem}"));
+                self.try_as_reference(actual)?;
                 (problem, true)
             }
         };

@@ -12,6 +12,7 @@ use crate::files::{json_text, read, read_json, write};
 use crate::provenance::Provenance;
 use crate::references::MESSAGES;
 use crate::results::{CaseResult, case_folder};
+use crate::user_notes;
 
 const DECISIONS_FILE: &str = "decisions.json";
 const BARRED: &str = "none of its references is replaced, since the run itself failed";
@@ -56,12 +57,16 @@ impl ReviewedCase {
         let file = folder.join(DECISIONS_FILE);
         let mut decisions: BTreeMap<String, Decision> =
             if file.exists() { read_json(&file)? } else { BTreeMap::new() };
+        let rejected = user_notes::rejected(&case)?;
         for change in &result.changes {
             // Version control may have taken it back.
             if decisions.get(&change.key()) == Some(&Decision::Accepted)
                 && change.is_undone(&case.references())?
             {
                 decisions.remove(&change.key());
+            }
+            if rejected.contains(&change.key()) {
+                decisions.entry(change.key()).or_insert(Decision::Rejected);
             }
         }
         result.name.clone_from(&case.name);
@@ -142,6 +147,7 @@ impl ReviewedCase {
             Some(decision) => self.decisions.insert(change.key(), decision),
             None => self.decisions.remove(&change.key()),
         };
+        user_notes::set_rejected(&self.case, change.key(), decision == Some(Decision::Rejected))?;
         write(&self.folder.join(DECISIONS_FILE), json_text(&self.decisions))
     }
 
@@ -186,15 +192,17 @@ impl ReviewedCase {
         if !result.faults.is_empty() {
             result.failures.push(BARRED.to_owned());
         } else if !result.passed {
-            let left = self.outstanding().filter(|(_, change)| only.is_none_or(|name| change.is_named(name)));
-            result.failures.extend(left.map(|(index, change)| {
-                let how = if self.decision(index).is_some() {
-                    "was rejected in review"
+            for (index, change @ Change { name, .. }) in self.outstanding() {
+                if only.is_some_and(|wanted| !change.is_named(wanted)) {
+                    result.warnings.push(format!("warning: {name} still differs"));
+                } else if self.decision(index).is_some() {
+                    result.failures.push(format!(
+                        "{name}: it was rejected in review; `accept --image` with its name overrules that"
+                    ));
                 } else {
-                    "is not decided yet"
-                };
-                format!("{}: it {how}", change.name)
-            }));
+                    result.failures.push(format!("{name}: it is not decided yet"));
+                }
+            }
         }
         // Only a reference for messages can be incomplete, and a new one is whole.
         let mut files = self.result.changes.iter().flat_map(|change| &change.files);

@@ -12,10 +12,10 @@ pub use case::{Decision, ReviewedCase};
 use crate::case::Case;
 use crate::error::{CaseError, Result};
 use crate::files::read_json;
-use crate::last_results::recall;
 use crate::provenance::Provenance;
 use crate::results::{CaseResult, RESULTS_FILE, Results};
 use crate::suite::Suite;
+use crate::user_notes::recall;
 
 /// The results of some cases, with what has been decided about each change.
 #[derive(Debug, Default)]
@@ -53,11 +53,24 @@ impl Review {
                 None => review.unreviewed.push(case.name),
             }
         }
+        let mut closed = Vec::new();
         for (folder, cases) in by_folder {
             let first = review.cases.len();
             review.add(&folder, cases)?;
             if !review.cases[first..].iter().any(ReviewedCase::is_open) {
-                review.unreviewed.extend(review.cases.drain(first..).map(|case| case.result().name.clone()));
+                closed.extend(review.cases.drain(first..));
+            }
+        }
+        // An older report still speaks for a case if nothing has changed since.
+        for case in closed {
+            let is_alike = |open: &ReviewedCase| {
+                open.provenance.is_same_build(&case.provenance)
+                    && open.provenance.other_settings(&case.provenance).is_none()
+            };
+            if review.cases.first().is_some_and(is_alike) && case.check_fresh().is_ok() {
+                review.cases.push(case);
+            } else {
+                review.unreviewed.push(case.result().name.clone());
             }
         }
         review.cases.sort_by(|a, b| a.result().name.cmp(&b.result().name));
@@ -110,6 +123,7 @@ impl Review {
     }
 
     /// Accepts every change that has been neither rejected nor barred by a fault, or only those with this name.
+    /// One that has just that name is accepted even if it was rejected.
     pub fn accept(&mut self, only: Option<&str>) -> Result<()> {
         let mut changes = self.cases.iter().flat_map(|case| &case.result().changes);
         let has_faults = self.cases.iter().any(|case| !case.result().faults.is_empty());
@@ -121,8 +135,9 @@ impl Review {
         }
         for case in self.cases.iter_mut().filter(|case| case.result().faults.is_empty()) {
             for index in 0..case.result().changes.len() {
-                let is_wanted = only.is_none_or(|name| case.result().changes[index].is_named(name));
-                if is_wanted && case.decision(index).is_none() {
+                let change = &case.result().changes[index];
+                let is_due = only.is_none_or(|name| change.is_named(name)) && case.decision(index).is_none();
+                if is_due || only == Some(&change.name) {
                     case.decide(index, Some(Decision::Accepted))?;
                 }
             }

@@ -7,7 +7,7 @@ use afteraction_core::text::printable;
 use anyhow::ensure;
 use serde_json::json;
 
-use crate::output::{Outcome, Output, Result};
+use crate::output::{Outcome, Output, Result, counted};
 
 #[derive(clap::Args)]
 pub(crate) struct CompareImages {
@@ -100,16 +100,28 @@ impl CompareImages {
     fn folders(&self, output: Output) -> Result<(String, serde_json::Value)> {
         let mut text = String::new();
         let mut images = Vec::new();
-        self.files(output).compare_folders(&self.comparison(), |path, pair| {
+        let others = self.files(output).compare_folders(&self.comparison(), |path, pair| {
             let (line, mut document) = describe(pair);
             text += &format!("{} {line}\n", printable(&path.to_string_lossy()));
             document["name"] = json!(path.to_string_lossy());
             images.push(document);
         })?;
-        Ok((text, json!({ "passed": images.iter().all(|image| image["passed"] == true), "images": images })))
+        let skipped: Vec<_> = others.iter().map(|path| path.to_string_lossy()).collect();
+        if let Some(first) = skipped.first() {
+            text += &format!(
+                "skipped as no picture: {}, such as {first:?}\n",
+                counted(skipped.len() as u64, "file")
+            );
+        }
+        let passed = images.iter().all(|image| image["passed"] == true);
+        Ok((text, json!({ "passed": passed, "images": images, "skipped": skipped })))
     }
 
     pub fn run(self, output: Output) -> Result {
+        ensure!(
+            [self.flip_mean, self.flip_region] != [Some(1.0); 2] || self.exact || self.detail.is_some(),
+            "with --flip-mean and --flip-region at 1, no picture can fail; lower one"
+        );
         let are_folders = [&self.reference, &self.actual].map(|path| path.is_dir());
         ensure!(
             are_folders[0] == are_folders[1],

@@ -1,6 +1,5 @@
 //! `minimize`: shrinks a failing recording.
 
-use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -25,8 +24,13 @@ pub(crate) struct Minimize {
     #[arg(long, value_name = "SECONDS")]
     time_limit: Option<u32>,
     /// A tick that takes longer than this hangs
-    #[arg(long, value_name = "SECONDS", default_value = "5")]
-    hang: NonZeroU32,
+    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = seconds)]
+    hang: Duration,
+}
+
+fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.filter(|duration| !duration.is_zero()).ok_or("give a number of seconds over 0, such as 0.5")
 }
 
 impl Minimize {
@@ -55,7 +59,7 @@ impl Minimize {
         let minimizer = Minimizer {
             replay,
             deadline: self.time_limit.map(|seconds| Instant::now() + Duration::from_secs(seconds.into())),
-            hang: Duration::from_secs(self.hang.get().into()),
+            hang: self.hang,
             program: if is_own_command { Some(&again) } else { None },
         };
         Ok(minimizer.run(destination)?)

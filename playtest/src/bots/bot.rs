@@ -145,8 +145,7 @@ impl Bot {
         }
         self.track_stall(dt);
 
-        let is_at_exit =
-            |point| exits.iter().any(|exit| exit.grown(Vec3::splat(survey.grid.cell)).contains(point));
+        let is_at_exit = |point| survey.is_in_any(exits, point);
         // It may lean over an area's side, and jump over its top.
         let slack = Vec3::new(body.radius, body.step_height + body.climb(), body.radius);
         let is_in_area = survey.areas.iter().any(|area| area.grown(slack).contains(feet));

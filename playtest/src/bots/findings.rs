@@ -176,7 +176,7 @@ pub(super) struct ProbedSpot {
 }
 
 /// Counts the falls through each probed opening to its finding.
-/// A ragged hole gives several openings close together, and a tapering one seams. The gravest stands for them.
+/// A ragged hole gives several openings close together, a tapering one seams, and a slanted edge many pieces. The gravest stands for them.
 pub(super) fn merge_openings(
     mut probed: Vec<(usize, Incident)>,
     openings: &[Opening],
@@ -194,12 +194,13 @@ pub(super) fn merge_openings(
             falls +=
                 incidents.extract_if(.., |fall| !is_closed && openings[index].has_swallowed(fall)).count();
             let is_near = |at: &Vec3| openings[index].rim.iter().any(|rim| rim.distance(*at) < ONE_SPOT);
+            let is_edge = |incident: &Incident| matches!(incident.trouble, Trouble::OutOfBounds);
             let joined = probed.extract_if(.., |(other, found)| {
-                (found.position.distance(incident.position) < ONE_OPENING
-                    && openings[*other].family != openings[first].family)
-                    || (is_seam(found)
-                        && openings[*other].is_thin
-                        && openings[*other].rim.iter().any(is_near))
+                let other = &openings[*other];
+                let is_ragged = found.position.distance(incident.position) < ONE_OPENING
+                    && other.family != openings[first].family;
+                let goes_on = is_seam(found) && other.is_thin || is_edge(found) && is_edge(&incident);
+                is_ragged || goes_on && other.rim.iter().any(is_near)
             });
             unsearched.extend(joined.map(|(other, found)| (other, is_seam(&found))));
         }

@@ -132,13 +132,7 @@ fn find_openings(pool: &RunnerPool<'_>, world: &World<'_>, state: &State) -> Res
     let World { adapter, plan, survey, .. } = *world;
     let groups = rims::find(survey, &survey.rays(adapter, state), plan);
     let found = pool.map(groups.len(), |runner, family| {
-        Ok(openings::openings(
-            survey,
-            &survey.rays(adapter, &runner.bus),
-            plan.seam(),
-            &groups[family],
-            family,
-        ))
+        Ok(openings::openings(survey, &survey.rays(adapter, &runner.bus), plan, &groups[family], family))
     })?;
     Ok(found.into_iter().flatten().collect())
 }

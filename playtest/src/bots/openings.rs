@@ -6,7 +6,7 @@ use glam::Vec3;
 use pathfinding::directed::bfs::bfs_reach;
 
 use super::lobes::{FineMap, Lobe};
-use super::plan::Zone;
+use super::plan::{Plan, Zone};
 use super::rays::{FAR, Rays};
 use super::rims::Rim;
 use super::survey::{DIRECTIONS, Edge, Survey};
@@ -96,23 +96,32 @@ fn opening(
     }
 }
 
-/// The holes that one group of rims leads into, or the open edge that it is.
+/// The holes that one group of rims leads into, or the open edge that it is, without the drops that are meant.
 pub(super) fn openings(
     survey: &Survey,
     rays: &Rays<'_>,
-    seam: f32,
+    plan: &Plan,
     rims: &[Rim],
     family: usize,
 ) -> Vec<Opening> {
     let cells = cells(survey, rims);
     let all: Vec<&Rim> = rims.iter().collect();
-    let map = rims[0].chord.map(|_| FineMap::new(survey, rays, seam, rims, &cells));
+    let map = rims[0].chord.map(|_| FineMap::new(survey, rays, plan.seam(), rims, &cells));
+    // A hole is meant as a whole or not at all, so that a box around one never reaches its neighbour.
+    let unless_meant = |mut own: Vec<&Rim>, lobe: Option<&Lobe>| {
+        let middle = lobe.map_or(cells[0], |lobe| lobe.middle);
+        let is_marked = |point: Vec3| survey.is_in_any(&plan.drops, point);
+        if is_marked(middle) || own.iter().filter(|rim| rim.is_drop).all(|rim| is_marked(rim.at)) {
+            own.retain(|rim| !rim.is_drop);
+        }
+        (!own.is_empty()).then(|| opening(survey, rays, &own, lobe, middle, family))
+    };
     let Some(map) = map.filter(|map| !map.lobes.is_empty()) else {
-        return vec![opening(survey, rays, &all, None, cells[0], family)];
+        return Vec::from_iter(unless_meant(all, None));
     };
     let of_lobe = |(index, lobe): (usize, &Lobe)| {
         let own: Vec<&Rim> = rims.iter().filter(|rim| map.lobe_at(rim.at) == Some(index)).collect();
-        opening(survey, rays, if own.is_empty() { &all } else { &own }, Some(lobe), lobe.middle, family)
+        unless_meant(if own.is_empty() { all.clone() } else { own }, Some(lobe))
     };
-    map.lobes.iter().enumerate().map(of_lobe).collect()
+    map.lobes.iter().enumerate().filter_map(of_lobe).collect()
 }

@@ -167,7 +167,7 @@ impl BotReport {
         };
         let strays = self.parts.as_ref().map_or(String::new(), |parts| {
             let boxes: Vec<_> = parts.iter().map(|[min, max]| format!("{min:?} to {max:?}")).collect();
-            format!("; what lies far off, outside {}, was taken for strays and left out", boxes.join(" and "))
+            format!("; the level was taken to lie in {}, and anything else for strays", boxes.join(" and "))
         });
         format!(
             "{bots} bots with seed {seed}{shard} played {bot_seconds} s over {:.0}% of {area} m²{left_out}{strays}",

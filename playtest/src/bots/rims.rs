@@ -7,7 +7,7 @@ use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
 
 use super::adapter::Body;
-use super::plan::{Plan, Zone};
+use super::plan::Plan;
 use super::rays::{FAR, Rays, heading};
 use super::stairwells::Stairwells;
 use super::survey::{DIRECTIONS, Edge, Survey, around};
@@ -168,14 +168,12 @@ fn without_stairwells(survey: &Survey, rays: &Rays<'_>, rims: Vec<Rim>) -> Vec<R
     rims.into_iter().filter(|rim| !is_in_stairwell(rim)).collect()
 }
 
-/// The rims of each opening that the plan does not mark as meant.
+/// The rims of each opening that is neither an exit nor a stairwell.
 pub(super) fn find(survey: &Survey, rays: &Rays<'_>, plan: &Plan) -> Vec<Vec<Rim>> {
     let steps = survey
         .playable()
         .flat_map(|(index, node)| DIRECTIONS.into_iter().zip(node.edges).map(move |step| (index, step)));
     let rims = steps.filter_map(|(node, (direction, edge))| measure(survey, rays, node, direction, edge));
-    let slack = Vec3::splat(survey.grid.cell);
-    let is_in = |zones: &[Zone], rim: &Rim| zones.iter().any(|zone| zone.grown(slack).contains(rim.at));
-    let is_meant = |rim: &Rim| is_in(&plan.exits, rim) || rim.is_drop && is_in(&plan.drops, rim);
-    group(survey, without_stairwells(survey, rays, rims.filter(|rim| !is_meant(rim)).collect()))
+    let is_at_exit = |rim: &Rim| survey.is_in_any(&plan.exits, rim.at);
+    group(survey, without_stairwells(survey, rays, rims.filter(|rim| !is_at_exit(rim)).collect()))
 }

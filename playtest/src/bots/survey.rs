@@ -109,6 +109,11 @@ impl Survey {
         Rays { adapter, state, within: &self.extent.parts }
     }
 
+    /// To within a cell.
+    pub fn is_in_any(&self, zones: &[Zone], point: Vec3) -> bool {
+        zones.iter().any(|zone| zone.grown(Vec3::splat(self.grid.cell)).contains(point))
+    }
+
     pub fn in_column(&self, column: IVec2) -> Range<usize> {
         self.columns.get(&column).map_or(0..0, |nodes| nodes.start as usize..nodes.end as usize)
     }

@@ -79,7 +79,8 @@ test("a picture is accepted, taken back or rejected, and a later accept keeps to
   assert.deepEqual(await exited, [1, null]);
 
   const [{ cases }] = run("tank", "accept", "--case", "drive");
-  assert.deepEqual(cases[0].failures, ["main.240: it was rejected in review"]);
+  assert.match(cases[0].failures.join(), /^main.240: it was rejected in review[^,]*$/);
+  assert.equal(withoutTurret("accept", "--case", "drive", "--rerun").failed, 1);
   assert.deepEqual([reference("main.120.png"), reference("main.240.png")], [actual("main.120.png"), before[1]]);
 });
 
@@ -87,8 +88,9 @@ test("accepting case after case makes the suite pass", async (t) => {
   writeFileSync(asserting, soundCase);
   assert(failed >= 4 && withoutTurret("test", "--out", "report").failed === failed);
   const { exited, shows, press } = await review(t);
-  await shows("#title", "drive: main.240");
-  for (let count = 0; count < failed; count++) await press("Shift+A");
+  await shows("#count", /^0 accepted, 1 rejected/);
+  for (const key of "ka") await press(key);
+  for (let count = 1; count < failed; count++) await press("Shift+A");
   await shows("#count", /0 rejected, 0 to go$/);
   await press("q");
   assert.deepEqual(await exited, [0, null]);

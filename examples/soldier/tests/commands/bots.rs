@@ -195,6 +195,23 @@ fn bots_start_on_every_floor_and_a_hole_in_any_is_found() {
 }
 
 #[test]
+fn marking_one_drop_as_meant_leaves_its_close_neighbour_a_finding() {
+    let shell = Shell::new();
+    let ground = Level::fence(6.0).panel([0.0; 3], [12.0, 0.0, 12.0]);
+    let level = ground.floor_without(3.0, [5.0, 5.0], [7.1, 6.0]).panel([6.0, 3.0, 5.0], [6.1, 3.0, 6.0]);
+    let both = level.playtest(&shell, 1, STAND, "");
+    for (meant, other) in [(0, 1), (1, 0)] {
+        let description = both["findings"][meant]["description"].as_str().unwrap();
+        let marked = description.split_once("[[drop]] with ").unwrap().1.replace(" and ", "\n");
+        let left = &level.playtest(&shell, 1, &format!("{STAND}[[drop]]\n{marked}"), "")["findings"];
+        assert_eq!(
+            (left.as_array().unwrap().len(), &left[0]["position"]),
+            (1, &both["findings"][other]["position"])
+        );
+    }
+}
+
+#[test]
 fn an_opening_with_a_ramp_up_through_it_is_a_stairwell_and_no_hole() {
     let shell = Shell::new();
     let storeys =

@@ -60,11 +60,11 @@ fn check(root: &Root) -> Result<()> {
 
     let mut faults = Vec::new();
     root.validate(root, Path::new, &mut |path, error| faults.push((path(), error)));
-    // An accessor without a view is all zeros, and a texture's image may be an extension's.
+    // An accessor without a view is all zeros, and a texture's image may be an extension's. Nothing here needs a mesh's bounds.
     let is_allowed = |(path, error): &(Path, Error)| {
-        let is_bare_accessor = path.as_str().starts_with("accessors") && *error == Error::Missing;
-        is_bare_accessor
-            || ["extensionsRequired", "textures"].iter().any(|start| path.as_str().starts_with(start))
+        let is_in = |lists: [&str; 2]| lists.iter().any(|list| path.as_str().starts_with(list));
+        is_in(["accessors", "meshes"]) && *error == Error::Missing
+            || is_in(["extensionsRequired", "textures"])
     };
     faults.retain(|fault| !is_allowed(fault));
     if faults.is_empty() { Ok(()) } else { Err(not_gltf(gltf::Error::Validation(faults))) }
