@@ -4,12 +4,14 @@
 //!
 //! | To | Use |
 //! |---|---|
+//! | Keep the engine's world | [`EngineHooks::outside_state`] |
+//! | Repeat when its loads and tasks finish | [`Timings`], and [`EngineHooks::delay_tasks_with`] for `check` |
 //! | Run a frame inside each tick | [`Builder::unsaved_component`](crate::Builder::unsaved_component) |
 //! | Log a type | A message for each change, and a [`shared`](crate::Builder::shared) value with the latest of each |
 //! | Keep that value right in a playback | [`Builder::on_playback`](crate::Builder::on_playback) |
 //! | Hash it without reading all of it | [`EngineHooks::hash_with`], over a [`fingerprint`] of each change |
 //! | Read a value whose type is known only at run time | [`DecodeWith::decode_with`] |
-//! | Say what in the engine could make a replay differ | [`Builder::on_divergence`](crate::Builder::on_divergence) |
+//! | Say what in the engine could make a replay differ | [`Builder::on_divergence`](crate::Builder::on_divergence), [`EngineHooks::on_verdict`] |
 //!
 //! ```
 //! use afteraction::adapter::{EngineHooks, fingerprint};
@@ -33,5 +35,5 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub use afteraction_core::EngineHooks;
 pub use afteraction_core::value::{DecodeWith, hash as fingerprint};
+pub use afteraction_core::{EngineHooks, Timings};

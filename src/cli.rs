@@ -1,3 +1,7 @@
-//! A game's command line.
+//! A game's command line. The `launch` feature gives it `--record` and `--play`, and `cli` every command.
 
-pub use afteraction_cli::{Launch, Launcher, exit, finish_play, launch};
+#[cfg(feature = "cli")]
+pub use afteraction_cli::{Launcher, launch};
+#[cfg(not(feature = "cli"))]
+pub use afteraction_launch::launch;
+pub use afteraction_launch::{Launch, exit, finish_play};

@@ -5,7 +5,7 @@ pub mod adapter;
 pub mod bus;
 #[cfg(feature = "cli")]
 pub mod cases;
-#[cfg(feature = "cli")]
+#[cfg(feature = "launch")]
 pub mod cli;
 #[cfg(feature = "replay")]
 pub mod compare;
@@ -38,7 +38,9 @@ pub use cases::run_cases_as_tests;
 #[cfg(feature = "cli")]
 pub use cases::{Capture, CaptureJob, ShotRequest};
 #[cfg(feature = "cli")]
-pub use cli::{Launch, Launcher, exit, finish_play, launch};
+pub use cli::Launcher;
+#[cfg(feature = "launch")]
+pub use cli::{Launch, exit, finish_play, launch};
 #[cfg(feature = "analyze")]
 pub use compare::Diff;
 #[cfg(feature = "replay")]

@@ -1,7 +1,7 @@
 //! What most games need: `use afteraction::prelude::*;`
 
 pub use crate::bus::{ActorId, Builder, Bus, Ctx, Game, State, Tick};
-#[cfg(feature = "cli")]
+#[cfg(feature = "launch")]
 pub use crate::cli::Launch;
 #[cfg(feature = "record")]
 pub use crate::record::Recorder;

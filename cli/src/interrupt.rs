@@ -1,17 +1,14 @@
-//! Ctrl-C and SIGTERM: recordings that are being made are closed, and anything else half done is removed.
+//! Ctrl-C and SIGTERM in a command, which may wind down first.
 
-use std::io::{self, Write};
-use std::sync::Once;
+use std::io;
 use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
-use afteraction_core::access::Inspect;
-use afteraction_core::{Bus, Observed};
-use afteraction_recorder::close_all_recordings;
-use afteraction_store::{Unfinished, discard_unfinished};
+use afteraction_launch::interrupt;
+use afteraction_store::Unfinished;
 
-use crate::signals;
+use crate::progress;
 
 /// How long a command gets to wind down, after which its game is taken to hang.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -21,57 +18,27 @@ const WINDS_DOWN: u8 = 1;
 const ASKED: u8 = 2;
 static STATE: AtomicU8 = AtomicU8::new(ENDS_AT_ONCE);
 static LAST_SIGNAL: AtomicU8 = AtomicU8::new(0);
-static INSTALLED: Once = Once::new();
 
-/// What shells report for a process that the last signal has ended: 130 for Ctrl-C, and 143 for SIGTERM.
+/// That of a command which has wound down.
 pub(crate) fn exit_code() -> u8 {
-    128 + LAST_SIGNAL.load(SeqCst)
-}
-
-fn exit_interrupted() -> ! {
-    crate::progress::clear();
-    // Holding it keeps the command from reporting its vanished files as failures.
-    let mut stderr = io::stderr().lock();
-    discard_unfinished();
-    let _ = writeln!(stderr, "interrupted");
-    std::process::exit(exit_code().into());
+    interrupt::exit_code(LAST_SIGNAL.load(SeqCst))
 }
 
 fn end_command(signal: u8) {
     LAST_SIGNAL.store(signal, SeqCst);
-    if STATE.compare_exchange(WINDS_DOWN, ASKED, SeqCst, SeqCst).is_ok() {
-        std::thread::sleep(PATIENCE);
-        if STATE.load(SeqCst) != ASKED {
-            return;
-        }
-        end_play(signal);
+    if STATE.compare_exchange(WINDS_DOWN, ASKED, SeqCst, SeqCst).is_err() {
+        progress::clear();
+        interrupt::exit(signal);
     }
-    exit_interrupted();
-}
-
-fn end_play(signal: u8) {
-    LAST_SIGNAL.store(signal, SeqCst);
-    for status in close_all_recordings() {
-        let _ = match (&status.error, status.files.last()) {
-            (Some(error), _) => writeln!(io::stderr(), "error: {error}"),
-            (None, Some(file)) => writeln!(io::stderr(), "closed {file:?}"),
-            (None, None) => Ok(()),
-        };
+    std::thread::sleep(PATIENCE);
+    if STATE.load(SeqCst) == ASKED {
+        progress::clear();
+        interrupt::end_play(signal);
     }
-    exit_interrupted();
 }
 
 pub(crate) fn install_for_command() {
-    INSTALLED.call_once(|| signals::listen(end_command));
-}
-
-/// Takes the signals once the game is first recorded. By then, a game that wants them has taken them itself.
-pub(crate) fn close_recordings_on_signal(bus: &mut Bus) {
-    bus.observe(|tick: &mut Observed<'_>| {
-        if !INSTALLED.is_completed() && tick.is_recorded() {
-            INSTALLED.call_once(|| signals::listen(end_play));
-        }
-    });
+    interrupt::handle_with(end_command);
 }
 
 /// While this lives, the first Ctrl-C only asks the work to end.

@@ -4,14 +4,15 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use afteraction_core::Game;
+use afteraction_launch::Launch;
 use afteraction_playtest::{AnyModel, Bots, Model, NamedModel};
 use clap::{CommandFactory, Parser};
 
 use crate::arguments::{begin_command, parse};
 use crate::files::FileCommand;
 use crate::game::{Build, GameCommand, Play, Ran};
+use crate::help;
 use crate::output::{Output, warnings_to_stderr};
-use crate::{Launch, help};
 
 /// Without a command, starts the game
 #[derive(Parser)]

@@ -8,16 +8,13 @@ mod files;
 mod game;
 mod help;
 mod interrupt;
-mod launch;
 mod launcher;
 mod output;
 mod progress;
 mod rule_flags;
 mod serving;
-mod signals;
 mod standalone;
 mod verdicts;
 
-pub use launch::{Launch, exit, finish_play};
 pub use launcher::{Launcher, launch};
 pub use standalone::main;

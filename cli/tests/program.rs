@@ -7,8 +7,8 @@ use std::path::Path;
 use std::process::{Command, ExitCode};
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use afteraction::Launch;
 use afteraction_capture::Capture;
-use afteraction_cli::Launch;
 use afteraction_core::{Game, State, Tick, ValueError};
 use libtest_mimic::{Arguments, Trial};
 use parquet::file::reader::{FileReader, SerializedFileReader};

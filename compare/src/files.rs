@@ -173,7 +173,7 @@ impl FileComparison {
         let lacks_messages = [0, 1].map(|side| blocks[side].info(ticks[side]).lacks_derived);
         let hashes = [0, 1].map(|side| blocks[side].hashes(ticks[side]).map(<[u32]>::to_vec));
         if lacks_messages[0] != lacks_messages[1] {
-            note_killed(runs, usize::from(lacks_messages[1]), tick, &mut comparer.findings.report);
+            note_lack_of_messages(runs, usize::from(lacks_messages[1]), tick, &mut comparer.findings.report);
         }
         match hashes {
             [Some(a), Some(b)] => comparer.compare_hashes(runs, tick, [&a, &b]),
@@ -182,12 +182,15 @@ impl FileComparison {
     }
 }
 
-/// Of its last ticks, a process that was killed has left the inputs and hashes alone.
-fn note_killed(runs: &Runs<'_>, side: usize, tick: u64, report: &mut DiffReport) {
-    let reason = format!(
-        "the messages of the last ticks of {}, whose process died before it wrote them",
-        coverage::label(view(runs), side)
-    );
+/// A ring's old ticks have the inputs and hashes alone, and so do the last of a process that was killed.
+fn note_lack_of_messages(runs: &Runs<'_>, side: usize, tick: u64, report: &mut DiffReport) {
+    let label = coverage::label(view(runs), side);
+    let reason = match runs[side].recording().is_some_and(|recording| tick < recording.messages_start()) {
+        true => format!("the messages of the first ticks of {label}, which its ring buffer had let go"),
+        false => {
+            format!("the messages of the last ticks of {label}, whose process died before it wrote them")
+        }
+    };
     match report
         .incomplete
         .iter_mut()

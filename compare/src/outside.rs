@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use afteraction_core::Value;
+use afteraction_core::events::TIMING_PREFIX;
 use afteraction_core::value::{field_difference, whole_difference};
 use afteraction_format::{Crash, TickBlock};
 
@@ -57,7 +58,8 @@ fn compare_lengths(blocks: [&TickBlock; 2], terms: &Terms, findings: &mut Findin
 fn compare_externals(blocks: [&TickBlock; 2], terms: &Terms, findings: &mut Findings, tick: u64) {
     let calls = |side: usize| {
         let externals = blocks[side].externals(terms.own_tick(side, tick));
-        externals.map(|external| (terms.rules.type_name(&external.name), &external.value))
+        let compared = externals.filter(|external| !external.name.starts_with(TIMING_PREFIX));
+        compared.map(|external| (terms.rules.type_name(&external.name), &external.value))
     };
     let names: BTreeSet<&str> = calls(0).chain(calls(1)).map(|(name, _)| name).collect();
     for name in names.into_iter().filter(|name| !terms.rules.ignores(name)) {

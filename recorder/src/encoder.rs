@@ -3,10 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use afteraction_core::State;
+use afteraction_core::access::Inspect;
 use afteraction_core::events::{Covered, Named, Origin, TickLog};
-use afteraction_core::registry::{Catalog, Directory};
+use afteraction_core::registry::{Catalog, Directory, Omissions};
 use afteraction_format::{
-    OrderFreeHashes, SenderCode, Span, TailTick, TickBlock, TickBlockBuilder, TickInfo,
+    Block, OrderFreeHashes, Packer, SenderCode, Span, TailTick, TickBlock, TickBlockBuilder, TickInfo,
 };
 use afteraction_store::RecordError;
 
@@ -30,20 +32,28 @@ pub(crate) struct Encoder {
     block: TickBlockBuilder,
     types: Vec<TypeState>,
     extras: Extras,
+    is_thin: bool,
 }
 
 /// What goes into blocks of its own, beside the ticks that it belongs to.
 #[derive(Default)]
-pub(crate) struct Extras {
-    pub notes: Vec<(u64, Named)>,
-    pub covered: Vec<Covered>,
-    pub order_free: OrderFreeHashes,
+struct Extras {
+    notes: Vec<(u64, Named)>,
+    covered: Vec<Covered>,
+    order_free: OrderFreeHashes,
 }
 
 impl Encoder {
     pub fn new(catalog: Arc<Catalog>, directory: Directory, start: Span) -> Self {
         let types = vec![TypeState::default(); catalog.messages.len()];
-        Self { catalog, directory, block: TickBlockBuilder::new(start), types, extras: Extras::default() }
+        let block = TickBlockBuilder::new(start);
+        Self { catalog, directory, block, types, extras: Extras::default(), is_thin: false }
+    }
+
+    /// One that stores only what a replay needs, and marks its ticks so.
+    pub fn thin(state: &State, start: Span) -> Self {
+        let directory = Directory::new(state, &Omissions { inputs_only: true, ..Omissions::default() });
+        Self { is_thin: true, ..Self::new(state.catalog().clone(), directory, start) }
     }
 
     pub fn is_full(&self) -> bool {
@@ -56,7 +66,7 @@ impl Encoder {
         Hashes { of_parts: hashes, order_free }: &Hashes,
         died: bool,
     ) -> Result<()> {
-        let info = TickInfo { dt_ns: log.dt_ns, first_seq: log.first_seq, lacks_derived: false, died };
+        let info = TickInfo { dt_ns: log.dt_ns, first_seq: log.first_seq, lacks_derived: self.is_thin, died };
         self.block.begin_tick(info, Some(&hashes[..]).filter(|hashes| !hashes.is_empty()));
         order_free.iter().for_each(|&(part, hash)| self.extras.order_free.push(part, log.tick, hash));
         self.directory.enter(log);
@@ -92,7 +102,9 @@ impl Encoder {
         (0..self.types.len()).try_for_each(|kind| self.pack(log, kind))?;
         self.directory.leave(log, |actor, name| self.block.name_actor(actor, name));
         log.externals.iter().cloned().for_each(|external| self.block.push_external(external));
-        self.extras.notes.extend(log.notes.iter().map(|note| (log.tick, note.clone())));
+        if !self.is_thin {
+            self.extras.notes.extend(log.notes.iter().map(|note| (log.tick, note.clone())));
+        }
         self.extras.covered.extend_from_slice(&log.covered);
         Ok(())
     }
@@ -123,15 +135,25 @@ impl Encoder {
         self.block.span().end()
     }
 
-    pub fn reuse(&mut self, written: TickBlock) {
-        self.block.reuse(written);
-    }
-
-    /// The ticks so far with their extras, unless there are none.
-    pub fn take(&mut self) -> Option<(TickBlock, Extras)> {
-        let span = Some(self.block.span()).filter(|span| span.ticks > 0)?;
+    /// The ticks so far and their extras, in the order in which they are to be written.
+    pub fn take_blocks(&mut self, packer: &mut Packer, see: impl FnOnce(&TickBlock)) -> Result<Vec<Block>> {
+        let span = self.block.span();
+        if span.ticks == 0 {
+            return Ok(Vec::new());
+        }
         let block = std::mem::replace(&mut self.block, TickBlockBuilder::new(span.end()));
         self.types.fill(TypeState::default());
-        Some((block.finish(|actor| self.directory.name_of(actor).cloned()), std::mem::take(&mut self.extras)))
+        let ticks = block.finish(|actor| self.directory.name_of(actor).cloned());
+        see(&ticks);
+        let Extras { notes, covered, order_free } = std::mem::take(&mut self.extras);
+        let blocks = [
+            // These come first, so that no kill leaves ticks without them.
+            (!order_free.is_empty()).then(|| packer.pack_order_free(span, &order_free)),
+            Some(packer.pack_ticks(&ticks)),
+            (!notes.is_empty()).then(|| packer.pack_notes(span, &notes)),
+            (!covered.is_empty()).then(|| packer.pack_coverage(span, &covered)),
+        ];
+        self.block.reuse(ticks);
+        blocks.into_iter().flatten().map(|block| block.map_err(unstorable(span.end_tick() - 1))).collect()
     }
 }

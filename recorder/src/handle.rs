@@ -55,6 +55,9 @@ impl Recorder {
     ///
     /// Until it is closed, it also lies in the folder `crash.aarec.ring`, which outlives an abort or a kill. Readers
     /// find that under `path`, and the next ring with this path makes a dump of it.
+    ///
+    /// A game with an unsaved component can only be replayed from its start. Its ring must therefore begin at
+    /// tick 0, and keeps the inputs and hashes of all older ticks.
     pub fn ring(path: impl AsRef<Path>, keep: Extent) -> RecorderBuilder {
         RecorderBuilder::new(Target::Ring(path.as_ref().to_owned(), keep))
     }
@@ -152,7 +155,8 @@ fn check(options: &RecorderBuilder, state: &State) -> Result<(), RecordError> {
     if options.is_in_memory && !matches!(options.target, Target::Ring(..)) {
         return Err(RecordError::Unsupported("only a ring buffer can stay in memory; use `Recorder::ring`"));
     }
-    let starts_midway = options.split.is_some() || matches!(options.target, Target::Ring(..));
+    let is_late = options.starts_idle || state.recorded_tick() > 0;
+    let starts_midway = options.split.is_some() || (is_late && matches!(options.target, Target::Ring(..)));
     match state.unsaved_part() {
         Some(part) if starts_midway && !state.is_log_only() => {
             Err(BusError::NotRestorable { part: part.to_owned() }.into())

@@ -20,6 +20,7 @@ use crate::facts::Facts;
 use crate::link::Link;
 use crate::opening::{self, GameIdentity, Opened};
 use crate::options::RecorderBuilder;
+use crate::output::Output;
 use crate::protocol::{FromWorker, Hashes, ToWorker};
 use crate::status::SharedStatus;
 use crate::tail::Tail;
@@ -70,7 +71,10 @@ impl OpenRecording {
             opening::open(options, header, &mut packer, shared_status)?;
         let tail = Tail::new(id, state, &options.omissions, tail, options.seals_on_any_panic)?;
         let (answer_sender, answers) = crossbeam_channel::unbounded();
+        let keeps_its_past =
+            matches!(output, Output::Ring(_)) && state.unsaved_part().is_some() && !state.is_log_only();
         let mut worker = Worker {
+            thin_encoder: keeps_its_past.then(|| Encoder::thin(state, start)),
             encoder: Encoder::new(catalog.clone(), Directory::new(state, &options.omissions), start),
             facts: Facts::new(catalog.clone(), options.keeps_state == Some(true)),
             undigested_bytes: 0,

@@ -9,7 +9,7 @@ use afteraction_store::RecordError;
 use crossbeam_channel::Sender;
 
 use crate::detail::BLOCK_TICKS;
-use crate::encoder::{Encoder, Extras};
+use crate::encoder::Encoder;
 use crate::error::{Result, unstorable};
 use crate::facts::Facts;
 use crate::output::Output;
@@ -23,6 +23,8 @@ const DIGEST_PERCENT: usize = 7;
 
 pub(crate) struct Worker {
     pub encoder: Encoder,
+    /// Encodes each tick again, as a ring keeps it when it is old.
+    pub thin_encoder: Option<Encoder>,
     pub facts: Facts,
     /// Of the ticks and keyframes since the last digests.
     pub undigested_bytes: usize,
@@ -60,7 +62,11 @@ impl Worker {
     pub fn work(&mut self, request: ToWorker) -> Result<()> {
         match request {
             ToWorker::Tick { log, hashes, died } => {
-                log.read(|log| self.encoder.add(log, &hashes, died))?;
+                let mut encoders = std::iter::once(&mut self.encoder).chain(&mut self.thin_encoder);
+                log.read(|log| encoders.try_for_each(|encoder| encoder.add(log, &hashes, died)))?;
+                if self.thin_encoder.as_ref().is_some_and(Encoder::is_full) {
+                    self.keep_thin_ticks()?;
+                }
                 if self.encoder.is_full() { self.write_ticks() } else { Ok(()) }
             }
             ToWorker::Unfinished { tick, died } => self.encoder.add_unfinished(tick, died),
@@ -79,6 +85,7 @@ impl Worker {
             ToWorker::Digests(digests) => self.write_ticks().and_then(|()| self.write_digests(digests)),
             ToWorker::Keyframe(keyframe) => {
                 self.write_ticks()?;
+                self.keep_thin_ticks()?;
                 self.facts.learn_keyframe(&keyframe);
                 let block = self.packer.pack_keyframe(&keyframe).map_err(unstorable(keyframe.tick))?;
                 self.write(block)
@@ -111,25 +118,19 @@ impl Worker {
     }
 
     fn write_ticks(&mut self) -> Result<()> {
-        let Some((ticks, Extras { notes, covered, order_free })) = self.encoder.take() else { return Ok(()) };
-        let span = ticks.span();
-        self.facts.learn_messages(&ticks);
-        // These come first, so that no kill leaves ticks without them.
-        if !order_free.is_empty() {
-            let block = self.packer.pack_order_free(span, &order_free);
-            self.write(block.map_err(unstorable(span.end_tick() - 1))?)?;
-        }
-        let block = self.packer.pack_ticks(&ticks).map_err(unstorable(span.end_tick() - 1))?;
-        self.write(block)?;
-        self.encoder.reuse(ticks);
-        self.answer(FromWorker::Stored { until: span.end_tick() });
-        if !notes.is_empty() {
-            let block = self.packer.pack_notes(span, &notes).map_err(unstorable(span.end_tick() - 1))?;
+        for block in self.encoder.take_blocks(&mut self.packer, |ticks| self.facts.learn_messages(ticks))? {
+            let frame = block.frame;
             self.write(block)?;
+            if frame.kind == BlockKind::TICKS {
+                self.answer(FromWorker::Stored { until: frame.span.end_tick() });
+            }
         }
-        if !covered.is_empty() {
-            let block = self.packer.pack_coverage(span, &covered);
-            self.write(block.map_err(unstorable(span.end_tick() - 1))?)?;
+        Ok(())
+    }
+
+    fn keep_thin_ticks(&mut self) -> Result<()> {
+        if let (Some(encoder), Some(Output::Ring(ring))) = (&mut self.thin_encoder, &mut self.output) {
+            ring.keep_for_the_past(encoder.take_blocks(&mut self.packer, |_| {})?);
         }
         Ok(())
     }

@@ -35,31 +35,35 @@ impl Engine {
         engine.rewind(true).map(|()| engine)
     }
 
-    /// Runs up to a tick under a recorder, which gets the tags that came from outside too.
-    pub fn run_into(
-        &mut self,
-        recorder: &Recorder,
-        until: u64,
-        repeats_keyframes: bool,
-        mut progress: impl FnMut(u64),
-    ) -> Result<()> {
+    /// Runs up to a tick under a recorder, which gets the old keyframes' ticks and the tags that came from outside too.
+    pub fn run_into(&mut self, recorder: &Recorder, until: u64, mut progress: impl FnMut(u64)) -> Result<()> {
         let recording = self.recording.clone();
-        let mut tags = recording.tags().iter().filter(|tag| !tag.is_derived).peekable();
-        let mut keyframes = recording.keyframes().filter(|_| repeats_keyframes).peekable();
+        let mut keyframes = recording.keyframes().peekable();
         loop {
             let tick = self.bus.recorded_tick();
             progress(tick);
-            while let Some(tag) = tags.next_if(|tag| tag.tick <= tick) {
-                recorder.tag(&self.bus, &tag.name, &tag.description)?;
-            }
+            self.copy_tags(recorder)?;
             if keyframes.next_if(|&keyframe| keyframe <= tick).is_some() {
                 recorder.keyframe(&self.bus)?;
             }
             if tick >= until {
                 return Ok(());
             }
-            self.run_tick().map_err(|error| recorder.status().error.map_or(error, ReplayError::Record))?;
+            self.run_tick_into(recorder)?;
         }
+    }
+
+    /// Gives a recorder the tags of the present tick that came from outside.
+    pub fn copy_tags(&self, recorder: &Recorder) -> Result<()> {
+        let (tags, tick) = (self.recording.tags(), self.bus.recorded_tick());
+        let from_here = &tags[tags.partition_point(|tag| tag.tick < tick)..];
+        let mut due = from_here.iter().take_while(|tag| tag.tick == tick).filter(|tag| !tag.is_derived);
+        Ok(due.try_for_each(|tag| recorder.tag(&self.bus, &tag.name, &tag.description))?)
+    }
+
+    /// Runs a tick under a recorder, whose own failure is the one to report.
+    pub fn run_tick_into(&mut self, recorder: &Recorder) -> Result<()> {
+        self.run_tick().map_err(|error| recorder.status().error.map_or(error, ReplayError::Record))
     }
 
     /// Runs the bus's next tick. A game that dies in it is `Crashed`, and leaves the bus poisoned.

@@ -13,7 +13,7 @@ use crate::engine::Engine;
 use crate::route::Route;
 
 /// How long one call of `advance` may work, which leaves half of a 60 Hz frame for drawing.
-const FRAME_BUDGET: Duration = Duration::from_millis(8);
+pub(crate) const FRAME_BUDGET: Duration = Duration::from_millis(8);
 /// A seek takes near snapshots only this close to its target.
 const NEAR_REACH: u64 = 256;
 
@@ -40,6 +40,7 @@ const NEAR_REACH: u64 = 256;
 pub struct Player {
     pub(crate) engine: Engine,
     route: Route,
+    is_same_game: bool,
     target: Option<u64>,
     is_paused: bool,
     speed: f64,
@@ -54,8 +55,10 @@ impl Player {
         if !has_same_assets {
             tracing::warn!("the game's assets are not the recorded ones, so the replay may differ");
         }
+        let is_same_game = is_same_game && has_same_assets;
         Ok(Self {
-            route: Route::new(&engine, is_same_game && has_same_assets)?,
+            route: Route::new(&engine, is_same_game)?,
+            is_same_game,
             engine,
             target: None,
             is_paused: false,
@@ -208,12 +211,22 @@ impl Player {
         self.route.jump_towards(&mut self.engine, target).inspect_err(|_| self.end_seek())
     }
 
+    /// Builds the game anew, and begins a seek to where it was. It is for an engine that builds another kind
+    /// of world from now on, or has spoilt the one that it had.
+    pub fn rebuild(&mut self) -> Result<()> {
+        let target = self.target.unwrap_or(self.tick());
+        self.engine.bus.rebuild()?;
+        self.engine.rewind(true)?;
+        self.route = Route::new(&self.engine, self.is_same_game)?;
+        self.begin_seek(target)
+    }
+
     fn head_for(&mut self, target: u64) {
         (self.target, self.backlog_ns) = (Some(target), 0.0);
         self.engine.bus.set_mode(Mode::Seeking);
     }
 
-    fn continue_seek(&mut self, deadline: Option<Instant>) -> Result<()> {
+    pub(crate) fn continue_seek(&mut self, deadline: Option<Instant>) -> Result<()> {
         while let Some(target) = self.target {
             if self.tick() < target {
                 self.run_tick(target)?;
@@ -278,15 +291,27 @@ impl Player {
         !self.engine.is_playback && !self.route.can_restore()
     }
 
-    /// Runs from the start to the present tick again, into a new recording.
-    pub(crate) fn record_past(&mut self, output: RecorderBuilder) -> Result<Recorder> {
+    /// Begins to run from the start to the present tick again, into a new recording.
+    pub(crate) fn begin_past(&mut self, output: RecorderBuilder) -> Result<Recorder> {
         let until = self.target.unwrap_or(self.tick());
         self.engine.rewind(false)?;
         self.begin_seek(until)?;
         let recorder = output.attach(&mut self.engine.bus)?;
-        self.engine.run_into(&recorder, until, false, |_| {})?;
-        self.end_seek();
+        self.engine.copy_tags(&recorder)?;
         Ok(recorder)
+    }
+
+    /// Goes on with that, to its end or to the deadline.
+    pub(crate) fn continue_past(&mut self, recorder: &Recorder, deadline: Option<Instant>) -> Result<()> {
+        while self.target.is_some_and(|target| self.tick() < target) {
+            self.engine.run_tick_into(recorder)?;
+            self.engine.copy_tags(recorder)?;
+            if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                return Ok(());
+            }
+        }
+        self.end_seek();
+        Ok(())
     }
 
     pub(crate) fn into_live(mut self) -> Bus {

@@ -180,7 +180,7 @@ impl Replay {
             .keyframe_every(0)
             .parent(recording.id(), recording.start());
         let recorder = output.attach(&mut engine.bus)?;
-        engine.run_into(&recorder, recording.end(), true, progress)?;
+        engine.run_into(&recorder, recording.end(), progress)?;
         Ok(recorder.finish(&engine.bus)?)
     }
 }

@@ -1,11 +1,12 @@
 //! Live play or a replay behind one type, so that a game needs one loop for both.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use afteraction_core::{Bus, Polled};
 use afteraction_recorder::{Recorder, RecorderBuilder, RecorderStatus};
 
 use crate::Result;
+use crate::player::FRAME_BUDGET;
 use crate::{Player, Scrub};
 
 /// A game that is live or being replayed, and can go from the second to the first.
@@ -34,17 +35,25 @@ pub struct Session {
     player: Option<Player>,
     recorder: Option<Recorder>,
     take_over_output: Option<RecorderBuilder>,
+    taking_over: Option<TakeOver>,
+}
+
+/// A take-over whose tick has yet to be reached.
+#[derive(Debug)]
+struct TakeOver {
+    /// The recording of the ticks so far, for a game that needs them.
+    past: Option<Result<Recorder>>,
 }
 
 impl From<Bus> for Session {
     fn from(bus: Bus) -> Self {
-        Self { live: Some(bus), player: None, recorder: None, take_over_output: None }
+        Self { live: Some(bus), player: None, recorder: None, take_over_output: None, taking_over: None }
     }
 }
 
 impl From<Player> for Session {
     fn from(player: Player) -> Self {
-        Self { live: None, player: Some(player), recorder: None, take_over_output: None }
+        Self { live: None, player: Some(player), recorder: None, take_over_output: None, taking_over: None }
     }
 }
 
@@ -80,6 +89,9 @@ impl Session {
     /// Runs whatever is due after `elapsed` real time. Call it once a frame.
     pub fn advance(&mut self, elapsed: Duration) -> Result<()> {
         match &mut self.player {
+            Some(_) if self.taking_over.is_some() => {
+                self.continue_take_over(Some(Instant::now() + FRAME_BUDGET))
+            }
             Some(player) => player.advance(elapsed),
             None => Ok(self.bus_mut().advance(elapsed).map(drop)?),
         }
@@ -108,19 +120,47 @@ impl Session {
     /// # Errors
     /// If the new recording cannot begin, the session is live all the same.
     pub fn take_over(&mut self) -> Result<()> {
-        let Some(player) = &mut self.player else { return Ok(()) };
-        let (parent, tick) = (player.recording().id(), player.seek_target().unwrap_or(player.tick()));
-        let from_start = self.take_over_output.take_if(|_| player.needs_its_past());
-        let past = from_start.map(|output| player.record_past(output.parent(parent, tick))).transpose();
-        player.prepare_take_over()?;
-        self.live = self.player.take().map(Player::into_live);
-        self.recorder = past?;
-        self.take_over_output.take().map_or(Ok(()), |output| self.record(output.parent(parent, tick)))
+        self.begin_take_over();
+        self.continue_take_over(None)
     }
 
-    /// Does what a person asks of a replay. A live session ignores it.
+    /// Starts a [take-over](Self::take_over) that later calls of [`advance`](Self::advance) finish, so that a window
+    /// stays responsive. Until then the [player](Self::player) is seeking, and tells how far it has come.
+    pub fn begin_take_over(&mut self) {
+        let Some(player) = self.player.as_mut().filter(|_| self.taking_over.is_none()) else { return };
+        let (parent, tick) = (player.recording().id(), player.seek_target().unwrap_or(player.tick()));
+        self.take_over_output = self.take_over_output.take().map(|output| output.parent(parent, tick));
+        let from_start = self.take_over_output.take_if(|_| player.needs_its_past());
+        self.taking_over = Some(TakeOver { past: from_start.map(|output| player.begin_past(output)) });
+    }
+
+    /// Whether a take-over has begun, and the game is not live yet.
+    pub fn is_taking_over(&self) -> bool {
+        self.taking_over.is_some()
+    }
+
+    fn continue_take_over(&mut self, deadline: Option<Instant>) -> Result<()> {
+        let Some((player, take_over)) = self.player.as_mut().zip(self.taking_over.take()) else {
+            return Ok(());
+        };
+        match &take_over.past {
+            Some(Ok(recorder)) => player.continue_past(recorder, deadline)?,
+            _ => player.continue_seek(deadline)?,
+        }
+        if player.seek_target().is_some() {
+            self.taking_over = Some(take_over);
+            return Ok(());
+        }
+        player.prepare_take_over()?;
+        self.live = self.player.take().map(Player::into_live);
+        self.recorder = take_over.past.transpose()?;
+        self.take_over_output.take().map_or(Ok(()), |output| self.record(output))
+    }
+
+    /// Does what a person asks of a replay. A session that is live, or about to be, ignores it.
     pub fn scrub(&mut self, command: Scrub) -> Result<()> {
         match &mut self.player {
+            _ if self.taking_over.is_some() => Ok(()),
             Some(player) if command != Scrub::TakeOver => player.scrub(command),
             _ if command == Scrub::TakeOver => self.take_over(),
             _ => Ok(()),

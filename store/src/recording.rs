@@ -11,6 +11,7 @@ use afteraction_format::{
 };
 
 use crate::contents::Contents;
+use crate::cursor::TickCursor;
 use crate::error::{Result, ticks_text};
 use crate::loss::Loss;
 use crate::source::Source;
@@ -165,6 +166,15 @@ impl Recording {
     /// The tick after its last, which is also the number of its last state.
     pub fn end(&self) -> u64 {
         self.0.end().first_tick
+    }
+
+    /// The tick from which it has the game's messages. That is its start, unless it is the ring buffer of a game that
+    /// cannot be saved: that keeps the inputs and hashes alone of its older ticks.
+    pub fn messages_start(&self) -> u64 {
+        let start = self.start();
+        let Some(later_keyframe) = self.keyframes().find(|&tick| tick > start) else { return start };
+        let is_thin = TickCursor::new(self).block(start).is_ok_and(|block| block.info(start).lacks_derived);
+        if is_thin { later_keyframe } else { start }
     }
 
     /// How much simulation time it covers.

@@ -1,145 +1,210 @@
-//! A Bevy app as one unsaved component of a bus: a tick is a frame.
+//! A Bevy app beside a bus: a tick is a frame.
 //!
 //! Invariant: a frame runs inside its tick, live too. Its inputs are therefore in the crash tail before
 //! it starts, and a panic in a system ends the recording as one in a handler does.
 
 use std::cell::{RefCell, RefMut};
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::Instant;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::rc::Rc;
+use std::time::Duration;
 
+use afteraction::adapter::EngineHooks;
+use afteraction::bus::ComponentBuilder;
 use afteraction::{Builder, Ctx, Rng, State, Step, Tick};
-use bevy_app::{App, Main, PluginsState};
+use bevy_app::{App, Main};
 use bevy_ecs::prelude::*;
-use bevy_ecs::schedule::SingleThreadedExecutor;
-use bevy_time::{TimeReceiver, TimeUpdateStrategy};
+use bevy_time::TimeUpdateStrategy;
 
-use crate::input::{self, Devices, Input};
-use crate::plugin::{AfteractionPlugin, SeededRng};
-use crate::{ambiguities, log};
+use crate::background::{self, TaskDelay};
+use crate::edition::Edition;
+use crate::input::{self, Devices, Events, Input};
+use crate::keyframes::Saved;
+use crate::plugin::{AfteractionPlugin, RecorderControl, SeededRng};
+use crate::{ambiguities, live, log};
+
+/// Builds another app like an engine's own.
+pub(crate) type Rebuild = Rc<dyn Fn(&State) -> Result<App, String>>;
 
 pub(crate) struct Engine {
     /// In live play, it is only a holder to which the running app lends its world for each tick.
     pub app: App,
+    pub rebuild: Rebuild,
     pub devices: Devices,
-    /// Whether the windowing backend has put this frame's events into the world already.
-    pub is_lent: bool,
+    /// Where the window's events of the next frame are.
+    pub events: Events,
+    pub has_run: bool,
+    /// Whether a system has panicked, which leaves the world without its schedules.
+    pub is_broken: bool,
+    edition: Edition,
     /// Whether a frame has run that the renderer has not seen.
     is_frame_open: bool,
     inputs: Vec<Input>,
-    checked: Checked,
 }
 
-/// What is verified of an app apart from what it logs.
+/// What is verified of an app apart from what it logs, unless it has keyframes.
 #[derive(Clone, Default, serde::Serialize)]
 struct Checked {
     random: Option<Rng>,
 }
 
-/// The bus lends its components only to handlers, but the window and the renderer need this one too.
-pub(crate) struct EngineCell(RefCell<Engine>);
+/// The window and the renderer need the engine too, and have only a shared borrow of the state.
+type EngineCell = Rc<RefCell<Engine>>;
 
-/// When the renderer finished each frame. Bevy's own clock would read it behind the recording's back.
-#[derive(Resource)]
-struct RenderClock(TimeReceiver);
-
-/// Also makes room in the channel, which the renderer insists on.
-pub(crate) fn last_render(world: &World) -> Option<Instant> {
-    world.get_resource::<RenderClock>()?.0.0.try_iter().last()
+pub(crate) fn random(world: &World) -> Option<Rng> {
+    world.get_resource::<SeededRng>().map(|random| Rng::clone(random))
 }
 
-/// Builds an app, and makes it ready for its first tick.
-pub(crate) fn prepare(factory: impl FnOnce() -> App) -> Result<App, String> {
-    let built = catch_unwind(AssertUnwindSafe(|| {
-        let mut app = factory();
-        let plugin = app.world().get_resource::<AfteractionPlugin>().cloned().ok_or(
-            "its app lacks the plugin that its factory was given; add `plugin.with(DefaultPlugins)`",
-        )?;
-        // A live app's own runner does this, when the window is there.
-        if !plugin.is_live() {
-            while app.plugins_state() == PluginsState::Adding {
-                std::thread::yield_now();
-            }
-            app.finish();
-            app.cleanup();
-        }
-        #[cfg(not(feature = "render"))]
-        if app.sub_apps().sub_apps.keys().any(|label| format!("{label:?}").starts_with("Render")) {
-            return Err("its app has Bevy's renderer; turn on afteraction-bevy's `render` feature");
-        }
-        Ok::<_, &str>((app, plugin))
-    }));
-    let (mut app, plugin) = built.map_err(|_| "building its app panicked, as is printed above")??;
-    let world = app.world_mut();
-    if !plugin.is_multi_threaded {
-        for (_, schedule) in world.resource_mut::<Schedules>().iter_mut() {
-            schedule.set_executor(SingleThreadedExecutor::new());
-        }
-    }
-    if let Some(receiver) = world.remove_resource::<TimeReceiver>() {
-        world.insert_resource(RenderClock(receiver));
-    }
-    input::detach_gamepads(world);
-    Ok(app)
+fn with_engine(ctx: &mut Ctx<'_>, work: impl FnOnce(&mut Engine, &mut Ctx<'_>)) {
+    let engine = ctx.get::<EngineCell>().clone();
+    work(&mut engine.borrow_mut(), ctx);
+}
+
+fn receive_inputs<C: 'static>(component: ComponentBuilder<'_, C>) {
+    input::receive(component, |ctx, input| ctx.get::<EngineCell>().borrow_mut().inputs.push(input));
 }
 
 impl Engine {
-    pub fn of(state: &State) -> RefMut<'_, Self> {
-        state.get::<EngineCell>().0.borrow_mut()
+    pub fn new(app: App, rebuild: Rebuild) -> Self {
+        Self {
+            app,
+            rebuild,
+            devices: Devices::default(),
+            events: Events::Recorded,
+            has_run: false,
+            is_broken: false,
+            edition: Edition::LATEST,
+            is_frame_open: false,
+            inputs: Vec::new(),
+        }
     }
 
-    pub fn register(app: App, builder: &mut Builder) {
+    /// Goes on with an app that has not run. The inputs of a tick that has begun stay.
+    pub fn start_over(&mut self, app: App) {
+        let inputs = std::mem::take(&mut self.inputs);
+        *self = Self { inputs, edition: self.edition, ..Self::new(app, self.rebuild.clone()) };
+    }
+
+    /// The engine of a bus, with a world that is as the state says.
+    pub fn of(state: &State) -> RefMut<'_, Self> {
+        let mut engine = state.get::<EngineCell>().borrow_mut();
+        state.try_get::<Saved>().inspect(|saved| saved.apply_if_restored(&mut engine, state));
+        engine
+    }
+
+    pub fn register(self, builder: &mut Builder) {
         builder.step(Step::Variable);
-        log::register(app.world(), builder);
+        log::register(self.app.world(), builder);
         input::register_types(builder);
-        let (devices, inputs) = Default::default();
-        let engine =
-            Self { app, devices, is_lent: false, is_frame_open: false, inputs, checked: Checked::default() };
-        let cell = builder
-            .unsaved_component("bevy", EngineCell(RefCell::new(engine)), |cell| {
-                cell.0.borrow().checked.clone()
-            })
-            .on(|cell, _: &Tick, ctx| cell.0.get_mut().run_frame(ctx));
-        input::receive(cell, |cell, input| cell.0.get_mut().inputs.push(input));
-        builder.on_divergence(|state| {
-            state
-                .try_get::<EngineCell>()
-                .map(|cell| ambiguities::describe(cell.0.borrow().app.world()))
-                .unwrap_or_default()
-        });
+        if self.plugin().has_keyframes {
+            receive_inputs(builder.component("bevy", Saved::at_start()).on(|saved, _: &Tick, ctx| {
+                with_engine(ctx, |engine, ctx| {
+                    saved.apply_if_restored(engine, ctx);
+                    engine.run_frame(ctx);
+                    *saved = Saved::of(engine);
+                });
+            }));
+        } else {
+            let part = builder.unsaved_component("bevy", Checked::default(), Checked::clone);
+            receive_inputs(part.on(|checked, _: &Tick, ctx| {
+                with_engine(ctx, |engine, ctx| {
+                    engine.run_frame(ctx);
+                    checked.random = random(engine.app.world());
+                });
+            }));
+        }
+        builder
+            .outside_state(EngineCell::new(RefCell::new(self)))
+            .on_divergence(|state| state.get::<EngineCell>().borrow().suspects())
+            .on_verdict(|state| state.get::<EngineCell>().borrow().remarks())
+            .delay_tasks_with(|state, parity| {
+                _ = Self::of(state).app.insert_resource(TaskDelay::new(parity))
+            });
+    }
+
+    pub fn plugin(&self) -> &AfteractionPlugin {
+        self.app.world().resource()
+    }
+
+    fn suspects(&self) -> Vec<String> {
+        let world = self.app.world();
+        let is_too_old =
+            !self.edition.records_loads() && world.contains_resource::<bevy_asset::AssetServer>();
+        let too_old =
+            is_too_old.then(|| "the recording does not say in which frames its assets loaded".to_owned());
+        background::suspect(world).or(too_old).into_iter().chain(ambiguities::describe(world)).collect()
+    }
+
+    fn remarks(&self) -> Vec<String> {
+        background::remarks(self.app.world()).into_iter().chain(log::failures(self.app.world())).collect()
     }
 
     fn run_frame(&mut self, ctx: &mut Ctx<'_>) {
-        if self.is_frame_open {
-            #[cfg(feature = "render")]
-            crate::render::without_cameras(&mut self.app, Self::update_sub_apps);
-            #[cfg(not(feature = "render"))]
-            Self::update_sub_apps(&mut self.app);
-            self.app.world_mut().clear_trackers();
+        if ctx.tick() == 0 {
+            self.edition = Edition::of_run(ctx);
         }
+        self.close_frame();
+        let events = std::mem::take(&mut self.events);
+        let is_played = !matches!(events, Events::Recorded);
+        let is_lent = matches!(events, Events::InTheWorld);
         let world = self.app.world_mut();
-        self.devices.deliver(world, self.inputs.drain(..), self.is_lent);
-        world.insert_resource(TimeUpdateStrategy::ManualDuration(ctx.dt()));
-        world.run_schedule(Main);
-        log::write_frame(world, ctx);
-        self.checked.random = world.get_resource::<SeededRng>().map(|random| Rng::clone(random));
-        self.is_frame_open = !self.is_lent;
+        world.get_resource_mut::<TaskDelay>().into_iter().for_each(|mut delay| delay.begin_frame(ctx.tick()));
+        self.devices.deliver(world, std::mem::take(&mut self.inputs), events);
+        background::begin_frame(world, ctx, is_played);
+        // What has finished in a frame that dies may be why it did.
+        let ran = catch_unwind(AssertUnwindSafe(|| run_main(world, ctx.dt())));
+        background::end_frame(world, ctx);
+        self.is_broken = ran.is_err();
+        ran.unwrap_or_else(|panic| resume_unwind(panic));
+        log::write_frame(world, self.edition, ctx);
+        let requests = world.resource_mut::<Messages<RecorderControl>>().into_inner().drain();
+        requests.for_each(|RecorderControl(request)| ctx.send(request));
+        self.has_run = true;
+        self.is_frame_open = !is_lent;
     }
 
-    fn update_sub_apps(app: &mut App) {
-        let apps = app.sub_apps_mut();
-        for sub_app in apps.sub_apps.values_mut() {
-            sub_app.extract(apps.main.world_mut());
-            sub_app.update();
+    /// Runs a frame that belongs to no tick, in no time. Returns whether any load or task finished in it.
+    pub fn run_unrecorded_frame(&mut self) -> bool {
+        self.close_frame();
+        let world = self.app.world_mut();
+        run_main(world, Duration::ZERO);
+        world.resource_mut::<Messages<RecorderControl>>().clear();
+        self.has_run = true;
+        self.is_frame_open = true;
+        background::end_unrecorded_frame(world)
+    }
+
+    /// Does what comes between two frames, without drawing.
+    fn close_frame(&mut self) {
+        if !std::mem::take(&mut self.is_frame_open) {
+            return;
         }
-        last_render(app.world());
+        #[cfg(feature = "render")]
+        crate::render::follow_unseen(&mut self.app, self.edition, update_sub_apps);
+        #[cfg(not(feature = "render"))]
+        update_sub_apps(&mut self.app);
+        self.app.world_mut().clear_trackers();
     }
 
     /// Has the renderer draw the world as it stands.
     #[cfg(feature = "render")]
     pub fn draw(&mut self) {
-        Self::update_sub_apps(&mut self.app);
+        update_sub_apps(&mut self.app);
         if std::mem::take(&mut self.is_frame_open) {
             self.app.world_mut().clear_trackers();
         }
     }
+}
+
+fn run_main(world: &mut World, dt: Duration) {
+    world.insert_resource(TimeUpdateStrategy::ManualDuration(dt));
+    world.run_schedule(Main);
+}
+
+fn update_sub_apps(app: &mut App) {
+    let apps = app.sub_apps_mut();
+    for sub_app in apps.sub_apps.values_mut() {
+        sub_app.extract(apps.main.world_mut());
+        sub_app.update();
+    }
+    live::last_render(app.world());
 }

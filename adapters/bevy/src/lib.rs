@@ -19,18 +19,27 @@
 //! Turn on the `render` feature if the game has Bevy's renderer.
 
 mod ambiguities;
+mod background;
+mod build;
+mod components;
+mod edition;
 mod engine;
 mod game;
 mod hosted;
 mod input;
+mod keyframes;
 mod leaves;
 mod live;
 mod log;
 mod plugin;
 #[cfg(feature = "render")]
 mod render;
+mod systems;
 
+pub use afteraction::Control;
+pub use background::Tasks;
 pub use game::BevyGame;
 pub use hosted::SessionPlugin;
+pub use input::{Password, TextField};
 pub use log::{LogApp, Unlogged};
-pub use plugin::{AfteractionPlugin, SeededRng};
+pub use plugin::{AfteractionPlugin, RecorderControl, SeededRng};

@@ -10,10 +10,12 @@ use afteraction::{ReplayError, Session};
 use bevy_app::{App, AppExit, Main};
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
-use bevy_time::TimeUpdateStrategy;
+use bevy_time::{TimeReceiver, TimeUpdateStrategy};
 
-use crate::engine::{self, Engine};
-use crate::input::{self, WindowReader};
+use crate::background;
+use crate::engine::Engine;
+use crate::input::{self, Events, Typing, WindowReader};
+use crate::plugin::RecorderControl;
 
 /// A session that is closed when its app goes, since some platforms' runners never return.
 pub(crate) struct Closing {
@@ -46,13 +48,28 @@ impl Drop for Closing {
     }
 }
 
+/// When the renderer finished each frame. Bevy's own clock would read it behind the recording's back.
+#[derive(Resource)]
+struct RenderClock(TimeReceiver);
+
+pub(crate) fn detach_render_clock(world: &mut World) {
+    if let Some(receiver) = world.remove_resource::<TimeReceiver>() {
+        world.insert_resource(RenderClock(receiver));
+    }
+}
+
+/// Also makes room in the channel, which the renderer insists on.
+pub(crate) fn last_render(world: &World) -> Option<Instant> {
+    world.get_resource::<RenderClock>()?.0.0.try_iter().last()
+}
+
 /// Measures frames from one present to the next where there is a renderer, as Bevy does, since that is steadier.
 #[derive(Default)]
 pub(crate) struct FrameClock(Option<Instant>);
 
 impl FrameClock {
     pub fn lap(&mut self, world: &World) -> Duration {
-        let now = engine::last_render(world).unwrap_or_else(Instant::now);
+        let now = last_render(world).unwrap_or_else(Instant::now);
         self.0.replace(now).map_or(Duration::ZERO, |last| now.saturating_duration_since(last))
     }
 }
@@ -63,23 +80,26 @@ struct RecordedFrame;
 struct Live {
     closing: Closing,
     window: WindowReader,
+    typing: Typing,
     clock: FrameClock,
 }
 
 pub(crate) fn play(mut app: App, session: Session) -> ExitCode {
-    Engine::of(session.bus()).is_lent = true;
     let mut schedule = Schedule::new(RecordedFrame);
     schedule.set_executor(SingleThreadedExecutor::new()).add_systems(frame);
     app.add_schedule(schedule).main_mut().update_schedule = Some(RecordedFrame.intern());
     Closing::run(app, session, |app, closing| {
-        app.insert_non_send(Live { closing, window: WindowReader::default(), clock: FrameClock::default() });
+        let (window, typing, clock) = Default::default();
+        app.insert_non_send(Live { closing, window, typing, clock });
     })
 }
 
 fn frame(world: &mut World) {
     let Some(mut live) = world.remove_non_send::<Live>() else {
-        engine::last_render(world);
+        last_render(world);
         input::pass_gamepads_through(world);
+        background::run_freely(world);
+        world.resource_mut::<Messages<RecorderControl>>().clear();
         return world.run_schedule(Main);
     };
     match live.frame(world) {
@@ -94,10 +114,12 @@ fn frame(world: &mut World) {
 impl Live {
     fn frame(&mut self, world: &mut World) -> Result<(), ReplayError> {
         let (session, elapsed) = (self.closing.session(), self.clock.lap(world));
-        let mut inputs = self.window.read(world);
+        let inputs = self.window.read(world);
+        let mut inputs = self.typing.screen(world, inputs);
         inputs.extend(input::read_gamepads(world));
         inputs.into_iter().try_for_each(|input| input.send(session.bus()))?;
 
+        Engine::of(session.bus()).events = Events::InTheWorld;
         std::mem::swap(world, Engine::of(session.bus()).app.world_mut());
         let ran = catch_unwind(AssertUnwindSafe(|| session.advance(elapsed)));
         std::mem::swap(world, Engine::of(session.bus()).app.world_mut());

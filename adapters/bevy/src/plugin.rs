@@ -2,9 +2,15 @@
 
 use std::ops::{Deref, DerefMut};
 
-use afteraction::Rng;
+use afteraction::{Control, Rng};
 use bevy_app::{App, Plugin, PluginGroup, PluginGroupBuilder};
+use bevy_asset::AssetPlugin;
 use bevy_ecs::prelude::*;
+
+use crate::background::{GatePlugin, ServerSettings, Tasks};
+
+/// Half a second, in which Bevy's temporal effects settle.
+const WARM_UP_FRAMES: u32 = 30;
 
 /// What an app is built for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,23 +25,29 @@ pub(crate) enum Purpose {
 }
 
 /// Given to a game's factory, to be added to its app with [`with`](Self::with).
-#[derive(Resource, Clone, Debug)]
+#[derive(Resource, Clone)]
 #[must_use = "add it to the app"]
 pub struct AfteractionPlugin {
     pub(crate) purpose: Purpose,
     pub(crate) seed: u64,
     pub(crate) is_multi_threaded: bool,
+    pub(crate) has_keyframes: bool,
+    pub(crate) warm_up_frames: u32,
+    server: ServerSettings,
     /// Whether the game, when it is played, opens a window.
     #[cfg(feature = "render")]
     pub(crate) needs_display: bool,
 }
 
 impl AfteractionPlugin {
-    pub(crate) fn new(purpose: Purpose, seed: u64) -> Self {
+    pub(crate) fn new(purpose: Purpose, seed: u64, server: ServerSettings) -> Self {
         Self {
             purpose,
             seed,
             is_multi_threaded: false,
+            has_keyframes: false,
+            warm_up_frames: WARM_UP_FRAMES,
+            server,
             #[cfg(feature = "render")]
             needs_display: false,
         }
@@ -57,10 +69,25 @@ impl AfteractionPlugin {
         Self { is_multi_threaded: true, ..self }
     }
 
+    /// Declares that all which play depends on is logged. Seeks then start from keyframes, and clips anywhere.
+    ///
+    /// A seek is checked by hash, and starts further back if something was missing. `check` looks for that.
+    pub fn keyframes(self) -> Self {
+        Self { has_keyframes: true, ..self }
+    }
+
+    /// Draws so many frames before each picture, 30 by default, for effects that build up in the renderer.
+    pub fn warm_up(self, frames: u32) -> Self {
+        Self { warm_up_frames: frames, ..self }
+    }
+
     /// A group such as `DefaultPlugins` with this plugin added, and without the window, the renderer
     /// and logging where a command runs the app.
     pub fn with(self, plugins: impl PluginGroup) -> PluginGroupBuilder {
         let mut plugins = plugins.build();
+        if plugins.contains::<AssetPlugin>() {
+            plugins = plugins.add_before::<AssetPlugin>(GatePlugin(self.server.clone()));
+        }
         if !self.is_live() {
             plugins = without::<bevy_log::LogPlugin>(plugins);
             plugins = without::<bevy_app::TerminalCtrlCHandlerPlugin>(plugins);
@@ -72,7 +99,16 @@ impl AfteractionPlugin {
     }
 }
 
-pub(crate) fn without<P: Plugin>(plugins: PluginGroupBuilder) -> PluginGroupBuilder {
+impl std::fmt::Debug for AfteractionPlugin {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("AfteractionPlugin")
+            .field("purpose", &self.purpose)
+            .field("seed", &self.seed)
+            .finish_non_exhaustive()
+    }
+}
+
+fn without<P: Plugin>(plugins: PluginGroupBuilder) -> PluginGroupBuilder {
     if plugins.contains::<P>() { plugins.disable::<P>() } else { plugins }
 }
 
@@ -97,13 +133,23 @@ fn fit(plugin: AfteractionPlugin, mut plugins: PluginGroupBuilder) -> PluginGrou
 
 impl Plugin for AfteractionPlugin {
     fn build(&self, app: &mut App) {
-        app.insert_resource(self.clone()).insert_resource(SeededRng(Rng::new(self.seed, "bevy")));
+        if !app.is_plugin_added::<GatePlugin>() {
+            app.add_plugins(GatePlugin(self.server.clone()));
+        }
+        app.insert_resource(self.clone())
+            .insert_resource(SeededRng(Rng::new(self.seed, "bevy")))
+            .init_resource::<Tasks>()
+            .init_resource::<Messages<RecorderControl>>();
     }
 }
 
+/// Write one to tag the moment, or to have the flight recorder dump what it has.
+#[derive(Message, Clone, Debug)]
+pub struct RecorderControl(pub Control);
+
 /// Random numbers from the run's seed. Its state is verified in every frame.
 #[derive(Resource, Clone, Debug)]
-pub struct SeededRng(Rng);
+pub struct SeededRng(pub(crate) Rng);
 
 impl Deref for SeededRng {
     type Target = Rng;

@@ -8,6 +8,7 @@ use afteraction_core::access::ListCombinations;
 use afteraction_core::text::suggest;
 use afteraction_core::{Bus, State, Value};
 use afteraction_replayer::Player;
+use afteraction_store::ReplayError;
 
 use super::data::{Capture, differences, state_value};
 use super::error::{JobError, Result};
@@ -122,6 +123,45 @@ impl CaptureJob {
     /// Adds a kind of capture, which cases ask for by this name.
     pub fn add_capture(&mut self, kind: &str, capture: impl Capture + 'static) {
         self.captures.insert(kind.to_owned(), Box::new(capture));
+    }
+
+    /// Builds the game anew, for one that is built with its renderer only now. Call it before the first poll.
+    pub fn rebuild_game(&mut self) -> std::result::Result<(), ReplayError> {
+        self.player.rebuild()
+    }
+
+    /// Stops at each of so many ticks before the next picture of the game's own view, and gives that picture's size.
+    ///
+    /// It is for effects that build up in the renderer: draw each tick, and [`poll`](Self::poll) when there is none left.
+    pub fn run_up(&mut self, ticks: u64) -> Option<[u32; 2]> {
+        if !self.requests.is_empty() || self.error.is_some() {
+            return None;
+        }
+        if self.tasks.is_empty() {
+            self.tasks.push_back(self.sink.next_task(&mut self.player)?);
+        }
+        let is_picture = |task: &Task| matches!(task.what, What::Picture { .. });
+        let next = self.tasks.iter().position(is_picture)?;
+        let shows_own_view = |task: &&Task| match &task.what {
+            What::Picture { rig, .. } => rig.as_ref().is_none_or(|rig| rig.wireframe),
+            _ => false,
+        };
+        let wanted = self.tasks.iter().find(shows_own_view)?.tick;
+        let present = self.player.seek_target().unwrap_or(self.player.tick());
+        let stop = (present + 1).max(wanted.saturating_sub(ticks));
+        if stop >= self.tasks[next].tick.min(self.player.recording().end()) {
+            return None;
+        }
+        self.error = self.run_tasks_to(stop).err();
+        self.error.is_none().then_some(self.size)
+    }
+
+    /// No picture may be due by then.
+    fn run_tasks_to(&mut self, tick: u64) -> Result<()> {
+        while let Some(task) = self.tasks.pop_front_if(|task| task.tick <= tick) {
+            self.begin(&task)?;
+        }
+        self.run_to(tick)
     }
 
     /// Runs on to the next picture, and says what it should be. There is none when the job is over.

@@ -46,6 +46,7 @@ impl Info {
             "seed": recording.seed(),
             "tick_length": step_text(recording.step_length()),
             "start": recording.start(),
+            "messages_start": recording.messages_start(),
             "ticks": recording.end() - recording.start(),
             "seconds": recording.duration().as_secs_f64(),
             "keyframes": recording.keyframes().collect::<Vec<_>>(),
@@ -91,6 +92,9 @@ fn text(recording: &Recording, info: &RecordingInfo) -> String {
         "ticks",
         format!("{} from {start} to {end}, {}, step {step}", end - start, clock(recording.duration())),
     );
+    if recording.messages_start() > start {
+        line("thinned", format!("inputs and hashes alone before tick {}", recording.messages_start()));
+    }
     if !recording.is_complete() {
         line("unclosed", "its process died or is still running".to_owned());
     } else if recording.has_lost_end() {

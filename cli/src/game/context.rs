@@ -64,7 +64,7 @@ pub(crate) struct Build {
     pub game: TunedGame,
     tested: Option<TestedCombinations>,
     /// The files that those flags name, which no output may replace.
-    inputs: Vec<PathBuf>,
+    pub inputs: Vec<PathBuf>,
 }
 
 fn setting(text: &str) -> Result<(&str, Value)> {
@@ -101,10 +101,14 @@ impl Build {
 
     pub(super) fn start(&self, seed: u64) -> Result<Bus> {
         let mut bus = self.game.start(seed)?;
+        self.warn_untested(&mut bus);
+        Ok(bus)
+    }
+
+    pub(super) fn warn_untested(&self, bus: &mut Bus) {
         if let Some(tested) = &self.tested {
             bus.warn_untested(tested.clone());
         }
-        Ok(bus)
     }
 
     /// Does some work that starts the game on several threads, behind a progress bar.

@@ -1,13 +1,12 @@
-//! A game started without a subcommand: live, or showing a recording.
+//! The flags of a game that is started without a command.
 
 use std::path::PathBuf;
 
-use afteraction_recorder::Recorder;
+use afteraction_launch::PlayError;
 use afteraction_replayer::Session;
-use afteraction_store::{Destination, Position, check_run, numbered_path};
+use afteraction_store::Position;
 
 use super::context::Build;
-use crate::interrupt;
 use crate::output::{Output, Result};
 
 #[derive(clap::Args)]
@@ -32,30 +31,12 @@ impl Play {
     }
 
     pub fn start(self, build: &Build, output: Output) -> Result<Session> {
-        let (mut session, record) = match &self.play {
-            None => (build.start(self.seed.map_or_else(random_seed, Ok)?)?.into(), self.record),
-            Some(file) => {
-                let mut player = build.replay(file)?.player()?;
-                player.set_paused(self.at.is_some());
-                if let Some(at) = self.at {
-                    player.begin_seek(at)?;
-                }
-                let beside = || (2..).map(|number| numbered_path(file, number)).find(|path| !path.exists());
-                (Session::from(player), self.record.or_else(beside))
-            }
-        };
-        if let Some(path) = record {
-            check_run(&self.play.iter().fold(build.destination(&path, output), Destination::apart_from))?;
-            session.record(Recorder::to_file(path).overwrite(output.force))?;
-        }
-        interrupt::close_recordings_on_signal(session.bus_mut());
-        Ok(session)
+        let Self { record, play, at, seed } = self;
+        let inputs = build.inputs.clone();
+        let play = afteraction_launch::Play { record, play, at, seed, force: output.force, inputs };
+        play.start(&build.game, |bus| build.warn_untested(bus)).map_err(|error| match error {
+            PlayError::Replay(error) => error.into(),
+            other => other.into(),
+        })
     }
-}
-
-/// Nine digits are short enough to retype.
-fn random_seed() -> Result<u64> {
-    let number =
-        getrandom::u64().map_err(|cause| anyhow::anyhow!("no seed can be drawn: {cause}; give --seed"))?;
-    Ok(number % 1_000_000_000)
 }

@@ -295,7 +295,12 @@ impl<'a> Ctx<'a> {
             self.state.fail(BusError::Build { reason });
         }
         let result = self.recorded_external(name).unwrap_or_else(read);
-        match Value::of(&result) {
+        self.store_external(name, &result);
+        result
+    }
+
+    pub(super) fn store_external<T: Saved>(&mut self, name: &str, result: &T) {
+        match Value::of(result) {
             Ok(value) => {
                 let external = Named { name: name.to_owned(), value };
                 self.state.taps.iter_mut().for_each(|tap| tap.external(&external));
@@ -303,7 +308,6 @@ impl<'a> Ctx<'a> {
             }
             Err(error) => self.state.fail(BusError::unwritable("the external", name)(error)),
         }
-        result
     }
 
     fn recorded_external<T: Saved>(&mut self, name: &str) -> Option<T> {
@@ -313,8 +317,13 @@ impl<'a> Ctx<'a> {
             running.missed_externals.push(name.to_owned());
             return None;
         };
-        let result = recorded.remove(index).value.decode();
-        result.map_err(|error| self.state.fail(BusError::unreadable("the external", name)(error))).ok()
+        self.take_external(index)
+    }
+
+    pub(super) fn take_external<T: Saved>(&mut self, index: usize) -> Option<T> {
+        let Named { name, value } = self.state.running.recorded_externals.as_mut()?.remove(index);
+        let unreadable = BusError::unreadable("the external", &name);
+        value.decode().map_err(|error| self.state.fail(unreadable(error))).ok()
     }
 
     /// Loads an asset through its type's loader, unless it is loaded, and sends [`AssetLoaded`].

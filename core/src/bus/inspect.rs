@@ -103,6 +103,10 @@ pub trait InspectBus {
     fn unmatched_external(&self) -> Option<(&str, Option<&Value>)>;
     /// What the game itself suspects of making a replay differ.
     fn suspects(&self) -> Vec<String>;
+    /// How its engine has found the surroundings to differ from the recorded ones.
+    fn remarks(&self) -> Vec<String>;
+    /// Has its engine [hold up some tasks](crate::EngineHooks::delay_tasks_with). Returns false if it has no such means.
+    fn delay_tasks(&self, parity: u64) -> bool;
 }
 
 impl InspectBus for Bus {
@@ -131,5 +135,13 @@ impl InspectBus for Bus {
 
     fn suspects(&self) -> Vec<String> {
         self.logic.suspects.iter().flat_map(|suspects| suspects(&self.state)).collect()
+    }
+
+    fn remarks(&self) -> Vec<String> {
+        self.logic.remarks.iter().flat_map(|remarks| remarks(&self.state)).collect()
+    }
+
+    fn delay_tasks(&self, parity: u64) -> bool {
+        self.logic.delay_tasks.map(|delay| delay(&self.state, parity)).is_some()
     }
 }

@@ -218,3 +218,6 @@ impl TickLog {
         self.queues[usize::from(entry.kind)].value(entry.row as usize)
     }
 }
+
+/// How the names of the externals begin in which an adapter keeps the timing of its engine's background work.
+pub const TIMING_PREFIX: &str = "aa.timing.";

@@ -12,13 +12,19 @@ pub(super) struct Logic {
     pub invariants: Vec<Invariant>,
     /// Each with the index of the message type that it follows.
     pub followers: Vec<(u16, Follower)>,
-    pub suspects: Vec<Suspects>,
+    pub suspects: Vec<Lines>,
+    pub remarks: Vec<Lines>,
+    pub delay_tasks: Option<DelayTasks>,
 }
 
 /// Brings the state up to date with a message that is played back.
 pub(super) type Follower = Box<dyn Fn(&mut State, &TickLog, &Entry)>;
 
-pub(super) type Suspects = Box<dyn Fn(&State) -> Vec<String>>;
+/// Gives lines for a verdict.
+pub(super) type Lines = Box<dyn Fn(&State) -> Vec<String>>;
+
+/// Holds up the tasks that start in even ticks if given 0, and in odd ones if given 1.
+pub(super) type DelayTasks = fn(&State, u64);
 
 /// A name, and a check that gives the evidence against it.
 pub(super) type Invariant = (String, Box<dyn Fn(&State) -> Result<(), String>>);

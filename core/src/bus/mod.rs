@@ -27,6 +27,7 @@ mod tally;
 mod tap;
 mod tick;
 mod timers;
+mod timings;
 mod tracker;
 
 pub use builder::{ActorBuilder, Builder, ComponentBuilder, EngineHooks};
@@ -38,6 +39,7 @@ pub use log::Sender;
 pub use observer::{Envelope, Mode, Observed, ObservedMessage, Observer};
 pub use snapshot::Snapshot;
 pub use state::State;
+pub use timings::Timings;
 
 pub use running::Bus;
 
@@ -52,7 +54,7 @@ pub mod registry {
 pub mod events {
     pub use super::inputs::Input;
     pub use super::lending::LentLog;
-    pub use super::log::{Boxed, Entry, Named, Origin, Queue, RESTORE, TickLog};
+    pub use super::log::{Boxed, Entry, Named, Origin, Queue, RESTORE, TIMING_PREFIX, TickLog};
     pub use super::observer::envelope;
     pub use super::tally::{Covered, Described};
     pub use super::tick::panic_message;

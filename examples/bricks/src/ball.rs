@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use crate::loading::Screen;
 use crate::paddle::{self, Paddle};
 use crate::wall::{self, Brick};
 use crate::{FIELD, Setup};
@@ -26,7 +27,7 @@ pub struct Missed;
 pub fn plugin(app: &mut App) {
     app.add_message::<Hit>()
         .add_message::<Missed>()
-        .add_systems(Startup, spawn)
+        .add_systems(OnEnter(Screen::Playing), spawn)
         .add_systems(Update, serve.after(paddle::steer))
         .add_systems(FixedUpdate, fly);
 }

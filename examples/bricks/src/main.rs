@@ -1,6 +1,7 @@
 //! Move the paddle with the arrow keys, the mouse or a gamepad. The ball serves itself, or on Space.
 
 mod ball;
+mod loading;
 mod paddle;
 mod score;
 mod wall;
@@ -30,7 +31,10 @@ fn main() -> std::process::ExitCode {
 
 fn app(setup: &Setup, plugin: AfteractionPlugin) -> App {
     let window = Window { title: "bricks".into(), resolution: (640, 400).into(), ..default() };
-    let plugins = DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() });
+    let assets = concat!(env!("CARGO_MANIFEST_DIR"), "/assets").to_owned();
+    let plugins = DefaultPlugins
+        .set(WindowPlugin { primary_window: Some(window), ..default() })
+        .set(AssetPlugin { file_path: assets, ..default() });
     let mut app = App::new();
     app.add_plugins(plugin.with(plugins))
         .insert_resource(setup.clone())
@@ -41,8 +45,9 @@ fn app(setup: &Setup, plugin: AfteractionPlugin) -> App {
         .log_reflected_component::<Text2d>("text")
         .log_resource::<score::Score>("score")
         .log_message::<ball::Hit>("hit")
+        .log_state::<loading::Screen>("screen")
         .insert_resource(ClearColor(Color::srgb(0.07, 0.08, 0.11)))
-        .add_plugins((ball::plugin, paddle::plugin, score::plugin, wall::plugin))
+        .add_plugins((loading::plugin, ball::plugin, paddle::plugin, score::plugin, wall::plugin))
         .add_systems(Startup, spawn_camera)
         .add_systems(Update, quit_on_escape);
     app

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use crate::FIELD;
+use crate::loading::Screen;
 
 pub const SIZE: Vec2 = Vec2::new(80.0, 10.0);
 const SPEED: f32 = 420.0;
@@ -11,7 +12,7 @@ const SPEED: f32 = 420.0;
 pub struct Paddle;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Startup, spawn).add_systems(Update, steer);
+    app.add_systems(OnEnter(Screen::Playing), spawn).add_systems(Update, steer);
 }
 
 fn spawn(mut commands: Commands) {

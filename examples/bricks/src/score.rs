@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use crate::FIELD;
 use crate::ball::{self, Hit, Missed};
+use crate::loading::Screen;
 
 #[derive(Resource, Default, Clone, serde::Serialize, serde::Deserialize)]
 pub struct Score {
@@ -13,9 +14,9 @@ pub struct Score {
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Score>()
-        .add_systems(Startup, spawn)
+        .add_systems(OnEnter(Screen::Playing), spawn)
         .add_systems(FixedUpdate, count.after(ball::fly))
-        .add_systems(Update, show.run_if(resource_changed::<Score>));
+        .add_systems(Update, show.run_if(in_state(Screen::Playing).and_then(resource_changed::<Score>)));
 }
 
 fn spawn(mut commands: Commands) {

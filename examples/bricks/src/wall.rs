@@ -3,27 +3,24 @@
 use bevy::prelude::*;
 
 use crate::ball::{self, Hit};
+use crate::loading::{Palette, Screen, WallPalette};
 use crate::{FIELD, Setup};
 
 pub const BRICK_SIZE: Vec2 = Vec2::new(56.0, 16.0);
 const COLUMNS: u32 = 10;
-const COLORS: [Color; 4] = [
-    Color::srgb(0.9, 0.35, 0.3),
-    Color::srgb(0.95, 0.7, 0.25),
-    Color::srgb(0.4, 0.75, 0.4),
-    Color::srgb(0.35, 0.6, 0.9),
-];
 
 #[derive(Component)]
 pub struct Brick;
 
 pub fn plugin(app: &mut App) {
-    let rebuild = lay.run_if(not(any_with_component::<Brick>));
-    app.add_systems(Startup, lay).add_systems(FixedUpdate, (shatter, rebuild).chain().after(ball::fly));
+    let rebuild = lay.run_if(in_state(Screen::Playing)).run_if(not(any_with_component::<Brick>));
+    app.add_systems(OnEnter(Screen::Playing), lay)
+        .add_systems(FixedUpdate, (shatter, rebuild).chain().after(ball::fly));
 }
 
-fn lay(mut commands: Commands, setup: Res<Setup>) {
-    for (row, color) in (0..setup.rows).zip(COLORS.into_iter().cycle()) {
+fn lay(mut commands: Commands, setup: Res<Setup>, palette: Res<WallPalette>, palettes: Res<Assets<Palette>>) {
+    let colors = palettes.get(&palette.0).into_iter().flat_map(|palette| &palette.0);
+    for (row, &color) in (0..setup.rows).zip(colors.cycle()) {
         for column in 0..COLUMNS {
             let x = (column as f32 - (COLUMNS - 1) as f32 / 2.0) * (BRICK_SIZE.x + 4.0);
             let y = FIELD.y - 60.0 - row as f32 * (BRICK_SIZE.y + 4.0);

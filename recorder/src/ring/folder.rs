@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use afteraction_format::{Block, BlockKind, FileWriter, Header, Packer};
 use afteraction_store::disk::{OutputFile, create_private_folder, remove_file};
-use afteraction_store::{RecordError, ring_path, ring_tail_path, segment_path, segment_paths};
+use afteraction_store::{Destination, RecordError, ring_path, ring_tail_path, segment_path, segment_paths};
 
 use crate::error::Result;
 use crate::files;
@@ -19,7 +19,7 @@ pub(crate) struct RingFolder {
     path: PathBuf,
     /// While it is held, other processes know that the ring is alive.
     lock: File,
-    /// The numbers of the segments that the folder has.
+    /// The numbers of the whole segments that the folder has.
     numbers: std::ops::Range<u64>,
     /// Those that may not have reached the disk yet. The last is being written.
     unsynced: VecDeque<FileWriter<OutputFile>>,
@@ -104,12 +104,29 @@ impl RingFolder {
         Ok(())
     }
 
+    /// Closes the oldest whole segment, and gives its file.
+    fn release_oldest(&mut self) -> Option<PathBuf> {
+        let oldest = self.numbers.next()?;
+        let kept = (self.numbers.end - self.numbers.start) as usize;
+        self.unsynced.drain(..self.unsynced.len().saturating_sub(kept));
+        Some(segment_path(&self.path, oldest))
+    }
+
     pub fn forget_oldest(&mut self) {
+        self.attempt(|folder| folder.release_oldest().map_or(Ok(()), |path| Ok(remove_file(&path)?)));
+    }
+
+    /// Puts other blocks in place of the oldest whole segment. It is one rename, so a kill leaves either.
+    pub fn thin_oldest(&mut self, header: Header, blocks: &[Block]) {
         self.attempt(|folder| {
-            let Some(oldest) = folder.numbers.next() else { return Ok(()) };
-            let kept = (folder.numbers.end - folder.numbers.start) as usize;
-            folder.unsynced.drain(..folder.unsynced.len().saturating_sub(kept));
-            Ok(remove_file(&segment_path(&folder.path, oldest))?)
+            let Some(path) = folder.release_oldest() else { return Ok(()) };
+            let mut thin = FileWriter::new(Vec::new(), header, &mut Packer::default())?;
+            blocks.iter().try_for_each(|block| thin.append(block))?;
+            Destination::new(&path)
+                .overwrite(true)
+                .private()
+                .write(thin.sink())
+                .map_err(files::refusal(&path))
         });
     }
 

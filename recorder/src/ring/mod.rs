@@ -1,4 +1,6 @@
 //! The ring buffer: the latest blocks in memory, from which it is dumped, and a copy on the disk that outlives the process.
+//!
+//! A game that cannot be saved replays only from its start. Its ring therefore thins an old segment, where another forgets it.
 
 mod folder;
 mod leftovers;
@@ -19,12 +21,16 @@ struct Segment {
     start: Span,
     blocks: Vec<Block>,
     bytes: u64,
+    /// Its ticks with their inputs and hashes alone, if they are to outlast it.
+    thin: Vec<Block>,
 }
 
 pub(crate) struct Ring {
     header: Header,
     path: PathBuf,
     keep: Extent,
+    /// What is left of the segments that were thinned.
+    past: Vec<Block>,
     segments: VecDeque<Segment>,
     bytes: u64,
     now_ns: u64,
@@ -35,8 +41,8 @@ pub(crate) struct Ring {
 
 impl Ring {
     pub fn new(header: Header, path: PathBuf, keep: Extent, folder: Option<RingFolder>) -> Self {
-        let segments = VecDeque::new();
-        Self { header, path, keep, segments, bytes: 0, now_ns: 0, folder, has_last_dump_failed: false }
+        let (past, segments) = Default::default();
+        Self { header, path, keep, past, segments, bytes: 0, now_ns: 0, folder, has_last_dump_failed: false }
     }
 
     pub fn bytes(&self) -> u64 {
@@ -45,7 +51,8 @@ impl Ring {
 
     pub fn append(&mut self, block: Block) {
         if block.frame.kind == BlockKind::KEYFRAME {
-            self.segments.push_back(Segment { start: block.frame.span, blocks: Vec::new(), bytes: 0 });
+            let start = block.frame.span;
+            self.segments.push_back(Segment { start, blocks: Vec::new(), bytes: 0, thin: Vec::new() });
         }
         let Some(segment) = self.segments.back_mut() else { return };
         self.folder.iter_mut().for_each(|folder| folder.append(&block, &self.header));
@@ -57,9 +64,33 @@ impl Ring {
         while let Some(second) = self.segments.get(1).filter(|second| second.start.start_ns < self.now_ns)
             && self.keep.is_reached(self.now_ns - second.start.start_ns, self.bytes, 1)
         {
-            self.bytes -= self.segments.pop_front().map_or(0, |oldest| oldest.bytes);
-            self.folder.iter_mut().for_each(RingFolder::forget_oldest);
+            self.evict_oldest();
         }
+    }
+
+    /// Takes blocks that stand for the ticks of the newest segment once that has grown old.
+    pub fn keep_for_the_past(&mut self, blocks: Vec<Block>) {
+        if let Some(newest) = self.segments.back_mut() {
+            newest.thin.extend(blocks);
+        }
+    }
+
+    fn evict_oldest(&mut self) {
+        let Some(Segment { start, blocks, bytes, thin }) = self.segments.pop_front() else { return };
+        self.bytes -= bytes;
+        if thin.is_empty() {
+            return self.folder.iter_mut().for_each(RingFolder::forget_oldest);
+        }
+        let is_first = self.past.is_empty();
+        let lasts = |block: &Block| match block.frame.kind {
+            BlockKind::KEYFRAME => is_first,
+            kind => kind == BlockKind::TAG,
+        };
+        let kept: Vec<Block> = blocks.into_iter().filter(lasts).chain(thin).collect();
+        if let Some(folder) = &mut self.folder {
+            folder.thin_oldest(Header { start, ..self.header.clone() }, &kept);
+        }
+        self.past.extend(kept);
     }
 
     /// Segments are evicted whole, so none should be a large share of the ring.
@@ -77,10 +108,12 @@ impl Ring {
     }
 
     fn write_to(&self, destination: &Destination) -> Result<(), ReplayError> {
-        let start = self.segments.front().map_or(self.header.start, |oldest| oldest.start);
+        let oldest = self.segments.front().filter(|_| self.past.is_empty());
+        let start = oldest.map_or(self.header.start, |oldest| oldest.start);
         let header = Header { id: afteraction_store::new_id(), start, ..self.header.clone() };
         let mut file = NewRecording::create(destination, header)?;
-        self.segments.iter().flat_map(|segment| &segment.blocks).try_for_each(|block| file.append(block))?;
+        let recent = self.segments.iter().flat_map(|segment| &segment.blocks);
+        self.past.iter().chain(recent).try_for_each(|block| file.append(block))?;
         file.finish()
     }
 

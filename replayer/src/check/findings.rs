@@ -48,6 +48,7 @@ pub enum Diagnosis {
     RoundTrip,
     PerProcess,
     Unrecorded,
+    Task,
 }
 
 impl Diagnosis {
@@ -97,6 +98,11 @@ impl Diagnosis {
                 "unrecorded",
                 "the recorded run had something that replays lack: other code, a file, the window's size, or an input's #[serde(skip)] field",
                 "if the code is the same, make that an input, an asset or an external",
+            ],
+            Self::Task => [
+                "task",
+                "the result of a background task is used in whichever tick it happens to be ready",
+                "have that tick recorded; in Bevy, pass the task through `Tasks::track`",
             ],
         }
     }

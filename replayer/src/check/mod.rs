@@ -4,6 +4,7 @@ mod findings;
 mod reruns;
 mod restores;
 mod sample;
+mod tasks;
 
 use afteraction_core::access::Inspect;
 use afteraction_recorder::RecorderBuilder;
@@ -30,6 +31,11 @@ fn check(replay: &Replay, mut fresh_process: Option<&mut FreshProcess<'_>>) -> R
     checkup
         .notes
         .extend(first_run.incomplete.iter().map(|shortfall| format!("not compared: {}", shortfall.reason)));
+    // Such a game differs in every way that is tried below, and would be given a false cause.
+    if let Some(finding) = tasks::hunt(replay)? {
+        checkup.findings.push(finding);
+        return Ok(checkup);
+    }
     let repeats = first_run.first.is_none();
     let (mut seen, mut suspects) = (first_run.first, first_run.suspects);
     if repeats {
@@ -50,10 +56,10 @@ fn check(replay: &Replay, mut fresh_process: Option<&mut FreshProcess<'_>>) -> R
             if has_fresh_process { Some(&mut elsewhere) } else { None };
         checkup.findings.push(reruns::explain(replay, seen, repeats, elsewhere)?);
     } else if fresh_process.is_some()
-        && let Verdict { first: Some(first), suspects: named, .. } = replay.verify()?
+        && let Verdict { first: Some(first), suspects: named, context, .. } = replay.verify()?
     {
         if replay.is_same_game() {
-            suspects = named;
+            suspects = [context, named].concat();
             checkup.findings.push(reruns::explain(replay, &first, false, None)?);
         } else {
             checkup.notes.push(format!(

@@ -18,7 +18,7 @@ use crate::{Replay, Result};
 const LIVES: [u64; 3] = [7, 61, 601];
 
 /// The state's hash, and those of the last tick's messages. The order of a hash table is in neither.
-fn digest(bus: &Bus) -> Result<(u64, Vec<Option<u64>>)> {
+pub(super) fn digest(bus: &Bus) -> Result<(u64, Vec<Option<u64>>)> {
     let log = bus.last_log();
     let messages = log
         .entries

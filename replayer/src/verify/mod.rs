@@ -33,12 +33,14 @@ struct Verification {
     unreached: Vec<Range<u64>>,
     /// How many ticks hold inputs and hashes alone, because their process was killed.
     ticks_without_messages: u64,
+    /// The ticks before this one hold no more, because a ring has thinned them.
+    messages_start: u64,
     replayed_crash: Option<Crash>,
 }
 
 pub(crate) fn run(engine: Engine, progress: &mut dyn FnMut(u64)) -> Result<Verdict> {
     let recording = engine.recording.clone();
-    let context = context::differences(&engine)?;
+    let mut context = context::differences(&engine)?;
     let rules = engine.rules.clone();
     let (mut stored, mut live) = (StoredRun::new(&recording), LiveRun::new(engine));
     let comparer =
@@ -49,6 +51,7 @@ pub(crate) fn run(engine: Engine, progress: &mut dyn FnMut(u64)) -> Result<Verdi
         ticks_checked: 0,
         unreached: Vec::from_iter(Some(recording.start()..live.engine.bus.recorded_tick())),
         ticks_without_messages: 0,
+        messages_start: recording.messages_start(),
         replayed_crash: None,
         recording,
         stored,
@@ -56,6 +59,7 @@ pub(crate) fn run(engine: Engine, progress: &mut dyn FnMut(u64)) -> Result<Verdi
         comparer,
     };
     verification.check_all(progress)?;
+    context.extend(verification.live.engine.bus.remarks());
     let mut verdict = Verdict { context, ..verification.finish()? };
     let unused = "a shift and paired actors are for two recordings; a replay has the recorded ticks and ids";
     verdict.notes.extend(lines_up(&rules).then(|| unused.to_owned()));
@@ -125,7 +129,7 @@ impl Verification {
     fn check_messages(&mut self, tick: u64, info: TickInfo) -> Result<()> {
         self.live.directory.enter(self.live.engine.bus.last_log());
         if info.lacks_derived {
-            self.ticks_without_messages += 1;
+            self.ticks_without_messages += u64::from(tick >= self.messages_start);
         } else if !messages::are_identical(&mut self.live)? {
             self.comparing(|comparer, runs| comparer.compare_messages(runs, tick, [true; 2]))?;
         }
@@ -194,6 +198,12 @@ impl Verification {
             let mut unreached = shortfall(ShortfallKind::Lost, reason, "get an intact copy");
             unreached.ticks = Some(ticks);
             verdict.incomplete.push(unreached);
+        }
+        if self.messages_start > self.recording.start() {
+            let start = self.messages_start;
+            verdict.notes.push(format!(
+                "a ring buffer kept no messages before tick {start}, so only hashes were checked there"
+            ));
         }
         if self.ticks_without_messages > 0 {
             let count = self.ticks_without_messages;

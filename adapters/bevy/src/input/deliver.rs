@@ -8,49 +8,72 @@ use bevy_math::Vec2;
 use bevy_window::{CursorMoved, WindowEvent, WindowFocused};
 
 use super::kinds::WindowState;
-use super::{Input, OtherEvent, gamepads, primary_window, write};
+use super::{Held, Input, OtherEvent, Typed, gamepads, primary_window, write};
 use crate::log::remap;
 
-/// The devices as the inputs so far have left them.
-#[derive(Default)]
+/// The devices as the recorded inputs so far have left them.
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Devices {
     window: Option<WindowState>,
+    pub held: Held,
+}
+
+/// Where the window's events of a frame come from.
+#[derive(Default)]
+pub(crate) enum Events {
+    /// The tick's inputs.
+    #[default]
+    Recorded,
+    /// The windowing backend has put them into the world already.
+    InTheWorld,
+    /// These, which the tick's inputs tell without any password.
     #[cfg(feature = "render")]
-    pub held: super::Held,
+    Played(Vec<Input>),
 }
 
 impl Devices {
-    /// `has_window_events` is set if the world got them from a real window.
-    pub fn deliver(
-        &mut self,
-        world: &mut World,
-        inputs: impl Iterator<Item = Input>,
-        has_window_events: bool,
-    ) {
+    pub fn deliver(&mut self, world: &mut World, inputs: Vec<Input>, events: Events) {
         let window = primary_window(world).unwrap_or(Entity::PLACEHOLDER);
-        for input in inputs {
-            #[cfg(feature = "render")]
-            self.held.follow(&input);
+        for input in &inputs {
+            self.held.follow(input);
+            if matches!(input, Input::Cursor(_) | Input::Focus(_) | Input::Window(_)) {
+                self.window = self.window.or_else(|| world.get(window).map(WindowState::of));
+            }
+            self.window.iter_mut().for_each(|state| state.follow(input));
             if let Input::Gamepad(input) = input {
-                gamepads::deliver(world, input);
-            } else if !has_window_events {
-                if matches!(input, Input::Cursor(_) | Input::Focus(_) | Input::Window(_)) {
-                    self.window = self.window.or_else(|| world.get(window).map(WindowState::of));
-                }
-                self.window.iter_mut().for_each(|state| state.follow(&input));
-                event_of(input, window).into_iter().for_each(|event| write_event(world, event));
+                gamepads::deliver(world, input.clone());
             }
         }
+        let inputs = match events {
+            Events::Recorded => inputs,
+            Events::InTheWorld => return,
+            #[cfg(feature = "render")]
+            Events::Played(inputs) => inputs,
+        };
+        inputs
+            .into_iter()
+            .filter_map(|input| event_of(input, window))
+            .for_each(|event| write_event(world, event));
         // In every frame, since a real window may refuse what the game asks of it.
         if let Some((state, window)) = self.window.zip(world.get_mut(window)) {
             state.apply(window);
         }
     }
+
+    /// Has the next frame see the devices change to these.
+    pub fn change_to(&mut self, world: &mut World, next: &Self) {
+        let mut inputs = self.held.handing_over_to(&next.held);
+        if let Some(window) = next.window {
+            inputs.extend(window.introduction());
+        }
+        self.deliver(world, inputs, Events::Recorded);
+        self.clone_from(next);
+    }
 }
 
 fn event_of(input: Input, window: Entity) -> Option<WindowEvent> {
     Some(match input {
-        Input::Key(key) => WindowEvent::from(KeyboardInput {
+        Input::Key(key) | Input::Typed(Typed { typed: key }) => WindowEvent::from(KeyboardInput {
             key_code: key.key,
             logical_key: key.logical.unwrap_or(Key::Unidentified(NativeKey::Unidentified)),
             state: key.state,

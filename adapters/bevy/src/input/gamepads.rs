@@ -13,6 +13,7 @@ use bevy_input::gamepad::{
 };
 
 use super::{GamepadChange, GamepadInput, Input, write};
+use crate::systems::replace_system;
 
 #[derive(Resource, Default)]
 struct Gamepads {
@@ -22,13 +23,8 @@ struct Gamepads {
     entities: BTreeMap<u32, Entity>,
 }
 
-/// `bevy_gilrs` keeps its systems private and in no set, so their names are all there is to go by.
 fn take_system(world: &mut World, schedule: impl ScheduleLabel, name: &str) -> Option<SystemWithAccess> {
-    let mut schedules = world.resource_mut::<Schedules>();
-    let systems = &mut schedules.get_mut(schedule)?.graph_mut().systems;
-    let (key, ..) = systems.iter().find(|(_, system, _)| system.name().to_string().ends_with(name))?;
-    let idle = SystemWithAccess::new(Box::new(IntoSystem::into_system(|| {})));
-    let mut system = std::mem::replace(systems.get_mut(key)?, idle);
+    let mut system = replace_system(world, schedule, name, || {})?;
     system.initialize(world);
     Some(system)
 }

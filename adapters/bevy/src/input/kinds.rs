@@ -1,7 +1,7 @@
 //! The inputs themselves.
 
 use afteraction::bus::ComponentBuilder;
-use afteraction::{Builder, Bus, BusError};
+use afteraction::{Builder, Bus, BusError, Ctx};
 use bevy_ecs::prelude::*;
 use bevy_input::ButtonState;
 use bevy_input::gamepad::{GamepadAxis, GamepadButton, GamepadConnection};
@@ -20,6 +20,12 @@ pub(crate) struct KeyInput {
     pub text: Option<String>,
     #[serde(default)]
     pub repeat: bool,
+}
+
+/// A key that went into a text field. Its code would give the text away, so all of it is private.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Typed {
+    pub typed: KeyInput,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -91,11 +97,12 @@ macro_rules! inputs {
 
         pub(crate) fn register_types(builder: &mut Builder) {
             $(builder.input::<$type>($name);)*
+            PRIVATE.into_iter().for_each(|path| _ = builder.private(path));
         }
 
-        /// Gives a component all of them, in the order in which they came.
-        pub(crate) fn receive<C: 'static>(component: ComponentBuilder<'_, C>, take: fn(&mut C, Input)) {
-            component$(.on(move |component, input: &$type, _| take(component, Input::$variant(input.clone()))))*;
+        /// Has a component pass on all of them, in the order in which they came.
+        pub(crate) fn receive<C: 'static>(component: ComponentBuilder<'_, C>, take: fn(&mut Ctx<'_>, Input)) {
+            component$(.on(move |_, input: &$type, ctx| take(ctx, Input::$variant(input.clone()))))*;
         }
     };
 }
@@ -110,7 +117,17 @@ inputs! {
     "gamepad" => Gamepad(GamepadInput),
     "window" => Window(WindowState),
     "window_event" => Other(OtherEvent),
+    "typed_key" => Typed(Typed),
 }
+
+/// All that tells what was typed.
+const PRIVATE: [&str; 5] = [
+    "typed_key",
+    "key.text",
+    "key.logical",
+    "window_event.Ime.Commit.value",
+    "window_event.Ime.Preedit.value",
+];
 
 pub(crate) fn primary_window(world: &mut World) -> Option<Entity> {
     world.query_filtered::<Entity, With<PrimaryWindow>>().iter(world).next()

@@ -4,14 +4,15 @@
 
 mod deliver;
 mod gamepads;
-#[cfg(feature = "render")]
 mod held;
 mod kinds;
+mod typing;
 mod window;
 
-pub(crate) use deliver::Devices;
+pub(crate) use deliver::{Devices, Events};
 pub(crate) use gamepads::{detach_gamepads, pass_gamepads_through, read_gamepads};
-#[cfg(feature = "render")]
 pub(crate) use held::Held;
 pub(crate) use kinds::*;
+pub(crate) use typing::Typing;
+pub use typing::{Password, TextField};
 pub(crate) use window::WindowReader;

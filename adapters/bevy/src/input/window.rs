@@ -3,7 +3,7 @@
 use bevy_ecs::message::MessageCursor;
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
-use bevy_window::{Window, WindowEvent};
+use bevy_window::{Window, WindowEvent, WindowResized};
 
 use super::kinds::WindowState;
 use super::{ButtonInput, Cursor, Focus, Input, KeyInput, Motion, OtherEvent, Wheel, primary_window};
@@ -27,6 +27,13 @@ impl WindowState {
             window.focused = self.focused;
             window.set_physical_cursor_position(self.cursor.map(|cursor| cursor.as_dvec2()));
         }
+    }
+
+    /// The inputs that tell a game of this window, in place of another.
+    pub fn introduction(self) -> [Input; 2] {
+        let [width, height] = [self.width, self.height].map(|pixels| pixels as f32 / self.scale_factor);
+        let resized = WindowResized { window: Entity::PLACEHOLDER, width, height };
+        [Input::Other(OtherEvent(resized.into())), Input::Window(self)]
     }
 
     /// Most changes follow from an event, and need no input of their own.
@@ -60,20 +67,6 @@ impl WindowReader {
             inputs.extend(state.map(Input::Window));
         }
         inputs
-    }
-
-    /// The inputs that tell a game of this world's window, in place of the recorded one.
-    #[cfg(feature = "render")]
-    pub fn introduce(world: &mut World) -> Vec<Input> {
-        let Some(window) = primary_window(world).and_then(|window| world.get::<Window>(window)) else {
-            return Vec::new();
-        };
-        let resized = bevy_window::WindowResized {
-            window: Entity::PLACEHOLDER,
-            width: window.width(),
-            height: window.height(),
-        };
-        vec![Input::Other(OtherEvent(resized.into())), Input::Window(WindowState::of(window))]
     }
 }
 

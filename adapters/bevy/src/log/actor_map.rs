@@ -1,5 +1,7 @@
 //! Which actor stands for which entity. `Entity` values differ from run to run, and actors' ids do not.
 
+use std::collections::BTreeMap;
+
 use afteraction::{ActorId, Ctx};
 use bevy_ecs::entity::{Entity, EntityHashMap};
 use bevy_ecs::prelude::*;
@@ -13,6 +15,15 @@ const MAX_NAME_BYTES: usize = 1000;
 #[derive(Serialize, Deserialize)]
 pub(super) struct EntityActor;
 
+/// For each name that several entities have had, the last number given.
+pub(crate) type Repeats = BTreeMap<String, u64>;
+
+/// What takes an entity's place inside a logged value.
+pub(super) fn stand_in(actor: Option<ActorId>) -> Entity {
+    // The placeholder has an even generation, which no actor does.
+    actor.and_then(|actor| Entity::try_from_bits(actor.to_bits())).unwrap_or(Entity::PLACEHOLDER)
+}
+
 #[derive(Default)]
 pub(super) struct ActorMap {
     actors: EntityHashMap<ActorId>,
@@ -20,12 +31,17 @@ pub(super) struct ActorMap {
     alive: Vec<(Entity, ActorId)>,
     /// Messages of this frame may still mention them.
     despawned: Vec<Entity>,
-    /// For each name that several entities have had, the last number given.
-    repeats: FxHashMap<String, u64>,
+    pub repeats: Repeats,
+    /// The place of each entity among those that have got a logged component in this frame.
+    newcomers: EntityHashMap<usize>,
+    /// The reverse of `actors`, as of the last restore.
+    restored: FxHashMap<ActorId, Entity>,
 }
 
 impl ActorMap {
-    pub fn begin_frame(&mut self, world: &World, ctx: &mut Ctx<'_>) {
+    pub fn begin_frame(&mut self, world: &World, newcomers: Vec<Entity>, ctx: &mut Ctx<'_>) {
+        self.newcomers =
+            newcomers.into_iter().enumerate().rev().map(|(place, entity)| (entity, place)).collect();
         self.despawned.drain(..).for_each(|entity| _ = self.actors.remove(&entity));
         self.alive.retain(|&(entity, actor)| {
             let exists = world.entities().contains_spawned(entity);
@@ -52,11 +68,29 @@ impl ActorMap {
         Some(actor)
     }
 
-    /// What takes an entity's place inside a logged value.
-    pub fn stand_in(&mut self, entity: Entity, world: &World, ctx: &mut Ctx<'_>) -> Entity {
-        let actor = self.actor(entity, world, ctx);
-        // The placeholder has an even generation, which no actor does.
-        actor.and_then(|actor| Entity::try_from_bits(actor.to_bits())).unwrap_or(Entity::PLACEHOLDER)
+    /// Makes actors of entities that come in no fixed order, in one that a replay repeats as far as it can.
+    pub fn introduce(&mut self, mut entities: Vec<Entity>, world: &World, ctx: &mut Ctx<'_>) {
+        entities.retain(|entity| !self.actors.contains_key(entity));
+        entities
+            .sort_by_key(|&entity| (world.get::<Name>(entity), self.newcomers.get(&entity), entity.index()));
+        entities.into_iter().for_each(|entity| _ = self.actor(entity, world, ctx));
+    }
+
+    pub fn known(&self, entity: Entity) -> Option<ActorId> {
+        self.actors.get(&entity).copied()
+    }
+
+    /// `alive` is in the order in which the actors were spawned.
+    pub fn restore(&mut self, alive: Vec<(Entity, ActorId)>) {
+        self.actors = alive.iter().copied().collect();
+        self.restored = alive.iter().map(|&(entity, actor)| (actor, entity)).collect();
+        self.alive = alive;
+        self.despawned.clear();
+    }
+
+    /// The entity that the last restore gave an actor.
+    pub fn restored(&self, actor: ActorId) -> Entity {
+        self.restored.get(&actor).copied().unwrap_or(Entity::PLACEHOLDER)
     }
 
     fn free_name(&mut self, name: &str, ctx: &Ctx<'_>) -> Option<String> {
@@ -72,7 +106,6 @@ impl ActorMap {
         Some(free)
     }
 
-    #[cfg(feature = "render")]
     pub fn entities(&self) -> impl Iterator<Item = (ActorId, Entity)> {
         self.alive.iter().map(|&(entity, actor)| (actor, entity))
     }

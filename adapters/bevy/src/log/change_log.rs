@@ -2,15 +2,25 @@
 
 use afteraction::bus::ValueError;
 use afteraction::{ActorId, Ctx};
-use bevy_ecs::world::World;
+use bevy_ecs::prelude::*;
 
 use super::actor_map::ActorMap;
-use super::codec::{Codec, Latest, Logged};
+use super::codec::{Codec, Latest, Logged, Replace};
 
 pub(super) struct ChangeLog<'a, 'tick> {
     pub world: &'a World,
     pub actor_map: &'a mut ActorMap,
     pub ctx: &'a mut Ctx<'tick>,
+}
+
+impl Replace for ChangeLog<'_, '_> {
+    fn replace(&mut self, entity: Entity) -> Entity {
+        super::actor_map::stand_in(self.actor_map.actor(entity, self.world, self.ctx))
+    }
+
+    fn introduce(&mut self, entities: Vec<Entity>) {
+        self.actor_map.introduce(entities, self.world, self.ctx);
+    }
 }
 
 impl ChangeLog<'_, '_> {
@@ -25,21 +35,19 @@ impl ChangeLog<'_, '_> {
         about: Option<ActorId>,
         keep: impl FnOnce(Latest<C>),
     ) -> Result<(), ValueError> {
-        let (hash, has_entities) =
-            Logged::<C>::probe(live, |entity| self.actor_map.stand_in(entity, self.world, self.ctx))?;
-        if known == Some(hash) {
+        let (digest, has_entities) = Logged::<C>::probe(live, self)?;
+        if known == Some(digest.0) {
             return Ok(());
         }
         if !has_entities && let Some(sent) = Logged::<C>::quickly(live) {
             self.send(sent, about);
             if let Some(value) = Logged::quickly(live) {
-                keep(Latest { value, hash });
+                keep(Latest::new(value, digest));
             }
         } else {
-            let value =
-                Logged::remapped(live, |entity| self.actor_map.stand_in(entity, self.world, self.ctx))?;
+            let value = Logged::remapped(live, self)?;
             self.send(value.copy()?, about);
-            keep(Latest { value, hash });
+            keep(Latest::new(value, digest));
         }
         Ok(())
     }

@@ -7,10 +7,14 @@
 use afteraction::bus::ValueError;
 use serde::ser::{self, Serialize, Serializer};
 
+/// A hash, and about how many words went into it.
+#[derive(Clone, Copy)]
+pub(super) struct Digest(pub u64, pub u32);
+
 #[inline]
-pub(super) fn digest<T: Serialize + ?Sized>(value: &T) -> Result<u64, ValueError> {
-    let mut digest = Digest(0);
-    value.serialize(&mut digest).map(|()| digest.0)
+pub(super) fn digest<T: Serialize + ?Sized>(value: &T) -> Result<Digest, ValueError> {
+    let mut digest = Digest(0, 0);
+    value.serialize(&mut digest).map(|()| digest)
 }
 
 #[inline(always)]
@@ -26,10 +30,8 @@ fn mix_bytes(state: u64, bytes: &[u8]) -> u64 {
     mix(state, rest.iter().fold(rest.len() as u64, |word, &byte| word << 8 | u64::from(byte)))
 }
 
-struct Digest(u64);
-
 /// A list ends with its length, and a struct with the sum of its fields.
-struct Compound<'a> {
+pub(super) struct Compound<'a> {
     digest: &'a mut Digest,
     end: u64,
 }
@@ -38,11 +40,12 @@ type Done = Result<(), ValueError>;
 type Name = &'static str;
 
 macro_rules! leaves {
-    ($($method:ident($($argument:tt: $type:ty),*) => |$state:ident| $next:expr;)*) => {$(
+    ($($method:ident($($argument:tt: $type:ty),*) => |$state:ident| $next:expr $(, $bytes:expr)?;)*) => {$(
         #[inline(always)]
         fn $method(self, $($argument: $type),*) -> Done {
             let $state = self.0;
             self.0 = $next;
+            self.1 = self.1.wrapping_add(1 $(+ ($bytes / 8) as u32)?);
             Ok(())
         }
     )*};
@@ -79,8 +82,8 @@ impl<'a> Serializer for &'a mut Digest {
         serialize_f32(value: f32) => |state| mix(state, if value.is_nan() { u64::MAX } else { f64::from(value).to_bits() });
         serialize_f64(value: f64) => |state| mix(state, if value.is_nan() { u64::MAX } else { value.to_bits() });
         serialize_char(value: char) => |state| mix(state, value.into());
-        serialize_str(value: &str) => |state| mix_bytes(state, value.as_bytes());
-        serialize_bytes(value: &[u8]) => |state| mix_bytes(state, value);
+        serialize_str(value: &str) => |state| mix_bytes(state, value.as_bytes()), value.len();
+        serialize_bytes(value: &[u8]) => |state| mix_bytes(state, value), value.len();
         serialize_none() => |state| mix(state, 0);
         serialize_unit() => |state| mix(state, 0);
         serialize_unit_struct(_: Name) => |state| mix(state, 0);
@@ -135,8 +138,11 @@ impl Compound<'_> {
 
     #[inline(always)]
     fn field<T: Serialize + ?Sized>(&mut self, name: Name, value: &T) -> Done {
-        let mut field = Digest(mix_bytes(0, name.as_bytes()));
-        value.serialize(&mut field).map(|()| self.end = self.end.wrapping_add(field.0))
+        let mut field = Digest(mix_bytes(0, name.as_bytes()), self.digest.1);
+        value.serialize(&mut field)?;
+        self.end = self.end.wrapping_add(field.0);
+        self.digest.1 = field.1;
+        Ok(())
     }
 }
 

@@ -12,14 +12,15 @@ use bevy_reflect::serde::{
     TypedReflectSerializer,
 };
 use bevy_reflect::{
-    FromReflect, GetTypeRegistration, PartialReflect, ReflectSerialize, TypePath, TypeRegistration,
-    TypeRegistry,
+    FromReflect, GetTypeRegistration, PartialReflect, Reflect, ReflectRef, ReflectSerialize, TypePath,
+    TypeRegistration, TypeRegistry,
 };
 use serde::de::{DeserializeSeed, Error};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::codec::Codec;
-use super::remap::{Mapping, Remapped};
+use super::remap::{Mapping, Remapped, Replacement};
+use super::shuffled::{Order, Shuffled};
 
 /// Values are read and written far from any world: on the recorder's thread, and before an app has run.
 static TYPES: LazyLock<RwLock<TypeRegistry>> = LazyLock::new(RwLock::default);
@@ -71,6 +72,32 @@ impl Writing<'_> {
     }
 }
 
+/// Gives these entities their type back, where a serializer that erases types has lost it.
+struct Retyping(Vec<Entity>);
+
+impl Mapping for Retyping {
+    fn replace(&self, entity: Entity) -> Replacement {
+        Replacement::Typed(entity)
+    }
+
+    fn is_entity(&self, _: &'static str, bits: u64) -> bool {
+        self.0.iter().any(|entity| entity.to_bits() == bits)
+    }
+}
+
+fn is_shuffled<'a>(collection: &dyn Reflect, mut keys: impl Iterator<Item = &'a dyn PartialReflect>) -> bool {
+    let has_entity = |key| {
+        let mut entities = Vec::<Entity>::new();
+        crate::leaves::collect(key, &mut entities);
+        !entities.is_empty()
+    };
+    match Order::of(collection.reflect_type_path()) {
+        Order::Kept => false,
+        Order::ByKeys => keys.any(has_entity),
+        Order::Random => true,
+    }
+}
+
 impl ReflectSerializerProcessor for Writing<'_> {
     fn try_serialize<S: Serializer>(
         &self,
@@ -84,9 +111,20 @@ impl ReflectSerializerProcessor for Writing<'_> {
         if let Some(own) = types.get_type_data::<ReflectSerialize>(value.type_id()) {
             let mut entities = Vec::<Entity>::new();
             crate::leaves::collect(whole.as_partial_reflect(), &mut entities);
-            return Remapped(&*own.get_serializable(whole), Mapping::Retype(&entities))
+            return Remapped(&*own.get_serializable(whole), &Retyping(entities))
                 .serialize(serializer)
                 .map(Ok);
+        }
+        let item = |item| TypedReflectSerializer::with_processor(item, types, self);
+        match whole.reflect_ref() {
+            ReflectRef::Map(map) if is_shuffled(whole, map.iter().map(|(key, _)| key)) => {
+                let entries = map.iter().map(|(key, value)| (item(key), item(value)));
+                return serializer.collect_map(Shuffled(entries.collect())).map(Ok);
+            }
+            ReflectRef::Set(set) if is_shuffled(whole, set.iter()) => {
+                return serializer.collect_seq(Shuffled(set.iter().map(item).collect())).map(Ok);
+            }
+            _ => {}
         }
         match types
             .get_type_data::<ReflectHandle>(value.type_id())
@@ -168,6 +206,9 @@ impl<T: FromReflect + TypePath> Codec for ByReflect<T> {
     type Live = T;
     type Kept = Reflected<T>;
 
+    const SLOWNESS: u64 = 40;
+    const NAMES_TYPES: bool = false;
+
     fn view(live: &T) -> impl Serialize {
         View::new(live, &[])
     }
@@ -181,7 +222,6 @@ impl<T: FromReflect + TypePath> Codec for ByReflect<T> {
     }
 
     /// An unnamed asset stays the one that the entity has.
-    #[cfg(feature = "render")]
     fn revive(
         value: &afteraction::Value,
         world: &World,

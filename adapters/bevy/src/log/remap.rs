@@ -3,43 +3,115 @@
 //! An `Entity` is a bare `u64` to serde, so it is told by its type's name where its container hands it over.
 
 use std::any::type_name;
+use std::cell::RefCell;
 
 use afteraction::bus::ValueError;
 use afteraction::{ActorId, Value};
 use bevy_ecs::entity::Entity;
 use serde::ser::{self, Serialize, Serializer};
 
-#[derive(Clone, Copy)]
-pub(super) enum Mapping<'a> {
-    ToActors(&'a dyn Fn(Entity) -> Entity),
-    /// Gives these their type back, where a serializer that erases types has lost it, for an outer mapping to see.
-    Retype(&'a [Entity]),
+use super::digest::digest;
+use super::shuffled::Order;
+
+/// What becomes of the entities in a value.
+pub(super) trait Mapping {
+    fn replace(&self, entity: Entity) -> Replacement;
+
+    /// Whether a number that a type of this name has written is an entity.
+    fn is_entity(&self, type_name: &'static str, _bits: u64) -> bool {
+        is_entity_itself(type_name)
+    }
+
+    /// Is shown the entities among a collection's keys, whose order means nothing, before any is replaced.
+    fn introduce(&self, _entities: Vec<Entity>) {}
+}
+
+pub(super) enum Replacement {
+    /// The entity has the bits of an actor's id.
+    Actor(Entity),
+    /// It is written with its type, for an outer mapping to see.
+    Typed(Entity),
+    Number(u64),
+}
+
+/// Collections hand over references, whose names end the same way.
+#[inline(always)]
+pub(super) fn is_entity_itself(name: &str) -> bool {
+    name.ends_with(type_name::<Entity>())
+}
+
+impl<F: Fn(Entity) -> Entity> Mapping for F {
+    fn replace(&self, entity: Entity) -> Replacement {
+        Replacement::Actor(self(entity))
+    }
 }
 
 /// A value as it would be with other entities in it.
 pub(crate) fn remap<T: Serialize + ?Sized>(
     value: &T,
-    mapping: &dyn Fn(Entity) -> Entity,
+    replace: &impl Fn(Entity) -> Entity,
 ) -> Result<Value, ValueError> {
-    Value::of(&Remapped(value, Mapping::ToActors(mapping)))
+    Value::of(&Remapped(value, replace))
 }
 
-pub(super) struct Remapped<'a, T: ?Sized>(pub &'a T, pub Mapping<'a>);
+pub(super) struct Remapped<'a, T: ?Sized>(pub &'a T, pub &'a dyn Mapping);
 
 impl<T: Serialize + ?Sized> Serialize for Remapped<'_, T> {
     #[inline(always)]
     fn serialize<S: Serializer>(&self, inner: S) -> Result<S::Ok, S::Error> {
-        // Collections hand over references, whose names end the same way.
-        let is_entity = type_name::<T>().ends_with(type_name::<Entity>());
-        self.0.serialize(Remapper { inner, mapping: self.1, is_entity })
+        self.0.serialize(Remapper { inner, mapping: self.1, type_name: type_name::<T>() })
+    }
+}
+
+struct Owned<'a, T>(T, &'a dyn Mapping);
+
+impl<T: Serialize> Serialize for Owned<'_, T> {
+    #[inline(always)]
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Remapped(&self.0, self.1).serialize(serializer)
     }
 }
 
 /// Wraps a serializer, or one of its states for compound values.
 struct Remapper<'a, S> {
     inner: S,
-    mapping: Mapping<'a>,
-    is_entity: bool,
+    mapping: &'a dyn Mapping,
+    /// Of the value that is being written.
+    type_name: &'static str,
+}
+
+/// Lists what another mapping would replace.
+struct Finder<'a>(&'a dyn Mapping, RefCell<Vec<Entity>>);
+
+impl Mapping for Finder<'_> {
+    fn replace(&self, entity: Entity) -> Replacement {
+        self.1.borrow_mut().push(entity);
+        Replacement::Number(0)
+    }
+
+    fn is_entity(&self, type_name: &'static str, bits: u64) -> bool {
+        self.0.is_entity(type_name, bits)
+    }
+}
+
+/// Gives a collection an order that is the same in every run, unless it has one.
+fn settle_order<T, K: Serialize>(
+    items: &mut [T],
+    key_of: impl Fn(&T) -> &K,
+    order: Order,
+    mapping: &dyn Mapping,
+) {
+    // A key that cannot be written fails when it is.
+    let hash = |item: &T, mapping: &dyn Mapping| {
+        digest(&Remapped(key_of(item), mapping)).map_or(0, |digest| digest.0)
+    };
+    let finder = Finder(mapping, RefCell::default());
+    items.iter().for_each(|item| _ = hash(item, &finder));
+    let entities = finder.1.into_inner();
+    if order == Order::Random || !entities.is_empty() {
+        mapping.introduce(entities);
+        items.sort_by_cached_key(|item| hash(item, mapping));
+    }
 }
 
 macro_rules! forward {
@@ -66,7 +138,7 @@ macro_rules! wrap_compound {
 
         #[inline(always)]
         fn $method(self, $($argument: $type),*) -> Result<Self::$state, S::Error> {
-            Ok(Remapper { inner: self.inner.$method($($argument),*)?, mapping: self.mapping, is_entity: false })
+            Ok(Remapper { inner: self.inner.$method($($argument),*)?, mapping: self.mapping, type_name: "" })
         }
     )*};
 }
@@ -79,15 +151,39 @@ impl<'a, S: Serializer> Serializer for Remapper<'a, S> {
 
     #[inline(always)]
     fn serialize_u64(self, bits: u64) -> Result<S::Ok, S::Error> {
-        match (Entity::try_from_bits(bits), self.mapping) {
-            (Some(entity), Mapping::ToActors(actor_of)) if self.is_entity => {
-                ActorId::from_bits(actor_of(entity).to_bits()).serialize(self.inner)
-            }
-            (Some(entity), Mapping::Retype(entities)) if entities.contains(&entity) => {
-                self.inner.serialize_newtype_struct("Entity", &entity)
-            }
-            _ => self.inner.serialize_u64(bits),
+        let is_candidate = !self.type_name.ends_with("u64") && self.mapping.is_entity(self.type_name, bits);
+        let entity = Entity::try_from_bits(bits).filter(|_| is_candidate);
+        match entity.map_or(Replacement::Number(bits), |entity| self.mapping.replace(entity)) {
+            Replacement::Actor(actor) => ActorId::from_bits(actor.to_bits()).serialize(self.inner),
+            Replacement::Typed(entity) => self.inner.serialize_newtype_struct("Entity", &entity),
+            Replacement::Number(bits) => self.inner.serialize_u64(bits),
         }
+    }
+
+    // These two see the collection's own type, even behind a `Box` or a transparent wrapper.
+    #[inline]
+    fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Result<S::Ok, S::Error> {
+        let (mapping, order) = (self.mapping, Order::of(type_name::<I>()));
+        if order == Order::Kept {
+            return self.inner.collect_seq(items.into_iter().map(|item| Owned(item, mapping)));
+        }
+        let mut items: Vec<_> = items.into_iter().collect();
+        settle_order(&mut items, |item| item, order, mapping);
+        self.inner.collect_seq(items.iter().map(|item| Remapped(item, mapping)))
+    }
+
+    fn collect_map<K: Serialize, V: Serialize, I: IntoIterator<Item = (K, V)>>(
+        self,
+        entries: I,
+    ) -> Result<S::Ok, S::Error> {
+        let (mapping, order) = (self.mapping, Order::of(type_name::<I>()));
+        let mut entries: Vec<_> = entries.into_iter().collect();
+        if order != Order::Kept {
+            settle_order(&mut entries, |(key, _)| key, order, mapping);
+        }
+        self.inner.collect_map(
+            entries.iter().map(|(key, value)| (Remapped(key, mapping), Remapped(value, mapping))),
+        )
     }
 
     #[inline(always)]

@@ -4,14 +4,16 @@ use std::marker::PhantomData;
 
 use afteraction::adapter::EngineHooks;
 use afteraction::bus::ValueError;
-use afteraction::{Builder, Ctx};
+use afteraction::{Builder, State};
 use bevy_ecs::change_detection::Tick;
 use bevy_ecs::prelude::*;
 
 use super::actor_map::ActorMap;
 use super::change_log::ChangeLog;
-use super::channel::{Channel, Removed};
+use super::channel::{Channel, Frame, Removed};
 use super::codec::{Codec, Latest, Logged};
+use super::restore::revive_unless_same;
+use super::sweep::Sweep;
 
 pub(super) struct ResourceLog<C> {
     last_written: Tick,
@@ -44,19 +46,15 @@ impl<C: Codec<Live: Resource>> Channel for ResourceLog<C> {
             });
     }
 
-    fn write(
-        &mut self,
-        name: &str,
-        world: &mut World,
-        actor_map: &mut ActorMap,
-        ctx: &mut Ctx<'_>,
-    ) -> Result<(), ValueError> {
+    fn write(&mut self, name: &str, frame: &mut Frame<'_, '_>) -> Result<(), ValueError> {
+        let Frame { world, actor_map, ctx, sweep_tick, .. } = frame;
         let now = world.increment_change_tick();
         let since = std::mem::replace(&mut self.last_written, now);
         ctx.with(|latest: &mut Option<Latest<C>>, ctx| {
             let known = latest.as_ref().map(|latest| latest.hash);
+            let is_due = known.is_none() || Sweep::of(*sweep_tick, 1, latest.as_ref()).has(0);
             match world.get_resource_ref::<C::Live>() {
-                Some(live) if known.is_none() || live.last_changed().is_newer_than(since, now) => {
+                Some(live) if is_due || live.last_changed().is_newer_than(since, now) => {
                     ChangeLog { world, actor_map, ctx }
                         .send_change(&*live, known, None, |changed| *latest = Some(changed))?;
                 }
@@ -67,13 +65,24 @@ impl<C: Codec<Live: Resource>> Channel for ResourceLog<C> {
         })
     }
 
+    fn restore(&mut self, world: &mut World, actor_map: &ActorMap, state: &State) -> Result<(), ValueError> {
+        match state.get::<Option<Latest<C>>>() {
+            Some(latest) => {
+                let revived = revive_unless_same(latest, world.get_resource(), world, actor_map)?;
+                revived.into_iter().for_each(|resource| world.insert_resource(resource));
+            }
+            None => _ = world.remove_resource::<C::Live>(),
+        }
+        Ok(())
+    }
+
     /// A resource is never removed here, since the systems that draw may need it.
     #[cfg(feature = "render")]
     fn show(
         &mut self,
         world: &mut World,
         stand_ins: &mut super::stand_ins::StandIns,
-        state: &afteraction::State,
+        state: &State,
     ) -> Result<(), ValueError> {
         let latest = state.get::<Option<Latest<C>>>().as_ref();
         if let Some(latest) = latest.filter(|latest| self.shown.replace(latest.hash) != Some(latest.hash)) {

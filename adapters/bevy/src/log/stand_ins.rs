@@ -51,10 +51,7 @@ impl StandIns {
         world: &mut World,
         value: &Logged<C>,
     ) -> Result<Value, ValueError> {
-        value.with_entities(|stand_in| match stand_in {
-            gone if gone == Entity::PLACEHOLDER => gone,
-            _ => self.entity(world, ActorId::from_bits(stand_in.to_bits())),
-        })
+        value.with_entities(|actor| self.entity(world, actor))
     }
 
     pub fn apply<C: Codec<Live: Component>>(

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use afteraction::{Player, ReplayError, Scrub, Session};
-use bevy_app::{App, AppExit, TaskPoolPlugin, TerminalCtrlCHandlerPlugin, Update};
+use bevy_app::{App, AppExit, SpawnScene, TaskPoolPlugin, TerminalCtrlCHandlerPlugin, Update};
 use bevy_asset::{AssetApp, AssetPlugin};
 use bevy_ecs::prelude::*;
 use bevy_input::keyboard::KeyCode;
@@ -17,10 +17,11 @@ use bevy_input::{ButtonInput, InputPlugin};
 use bevy_render::RenderApp;
 use bevy_window::{CursorOptions, PrimaryWindow, RawHandleWrapper, Window, WindowPlugin};
 
-use super::hold::{Borrowed, draw_held};
-use super::{NO_RENDERER, loading};
+use super::hold::{Borrowed, lay_out, stop_time};
+use super::{NO_RENDERER, faults};
+use crate::background::land_for_drawing;
 use crate::engine::Engine;
-use crate::input::{self, Held, Input, WindowReader, primary_window};
+use crate::input::{self, Events, Held, Input, Typing, WindowReader, WindowState, primary_window};
 use crate::live::{Closing, FrameClock};
 use crate::log;
 
@@ -35,11 +36,14 @@ struct ReplayWindow {
     timeline: Player,
     /// Whether the app has only ever been simulated. If not, it shows logged values.
     is_exact: bool,
+    /// From this tick on, a seek shows logged values. Before it there are none, or no need for them.
+    logged_from: u64,
+    /// Whether the timeline has moved other than by a tick, and the app has yet to follow.
+    has_jumped: bool,
     window: WindowReader,
+    typing: Typing,
     hand: Held,
     clock: FrameClock,
-    /// The key that asked to take over. That blocks, so the title gets a frame to say so first.
-    taking_over: Option<KeyCode>,
     title: String,
     notice: String,
 }
@@ -48,9 +52,11 @@ pub(crate) fn show_replay(mut session: Session, mut timeline: Player) -> Result<
     let player = session.player_mut().ok_or("there is no replay to show")?;
     timeline.set_paused(player.is_paused());
     timeline.seek(player.seek_target().unwrap_or(player.tick())).map_err(|error| error.to_string())?;
-    player.seek(player.tick()).map_err(|error| error.to_string())?;
+    player.rebuild().map_err(|error| error.to_string())?;
 
     let mut engine = Engine::of(session.bus());
+    let logged_from =
+        if engine.plugin().has_keyframes { u64::MAX } else { timeline.recording().messages_start() };
     engine.app.get_sub_app(RenderApp).ok_or(NO_RENDERER)?;
     let world = engine.app.world_mut();
     let window =
@@ -76,15 +82,17 @@ pub(crate) fn show_replay(mut session: Session, mut timeline: Player) -> Result<
         .add_systems(Update, frame);
     println!("{}  drag to scrub  Enter exact", Scrub::HELP);
     Ok(Closing::run(shell, session, |shell, closing| {
-        let (window, hand, clock, taking_over, notice) = Default::default();
+        let (window, typing, hand, clock, notice) = Default::default();
         shell.insert_non_send(ReplayWindow {
             closing,
             timeline,
             is_exact: true,
+            logged_from,
+            has_jumped: false,
             window,
+            typing,
             hand,
             clock,
-            taking_over,
             title,
             notice,
         });
@@ -108,19 +116,22 @@ impl ReplayWindow {
         if self.closing.session().player().is_none() {
             return self.play_live(shell, inputs, elapsed);
         }
-        if let Some(key) = self.taking_over.take() {
-            return self.take_over(shell, key);
+        let escapes = |input: &Input| matches!(input, Input::Key(key) if key.key == KeyCode::Escape && key.state.is_pressed());
+        if inputs.iter().any(escapes) {
+            shell.write_message(AppExit::Success);
+        }
+        if self.closing.session().is_taking_over() {
+            return self.continue_take_over(shell);
         }
         for input in &inputs {
             let Input::Key(key) = input else { continue };
             let command = Scrub::for_key(key.key);
             let repeats = matches!(command, Some(Scrub::Step | Scrub::StepBack));
             match ((key.state.is_pressed() && (repeats || !key.repeat)).then_some(key.key), command) {
-                (Some(KeyCode::Escape), _) => _ = shell.write_message(AppExit::Success),
-                (Some(KeyCode::Enter), _) => self.make_exact()?,
+                (Some(KeyCode::Enter), _) if !self.is_exact => self.seek_exactly()?,
                 (Some(key), Some(Scrub::TakeOver)) => {
-                    self.taking_over = Some(key);
-                    return Ok(());
+                    self.hand.forget(key);
+                    return self.begin_take_over();
                 }
                 (Some(_), Some(command)) => self.steer(command)?,
                 _ => {}
@@ -144,67 +155,107 @@ impl ReplayWindow {
         let before = self.target();
         self.notice.clear();
         self.timeline.scrub(command)?;
-        self.is_exact &= self.target() <= before + 1;
+        self.has_jumped |= !(before..=before + 1).contains(&self.target());
         Ok(())
     }
 
-    fn make_exact(&mut self) -> Result<(), ReplayError> {
-        if let Some(player) = self.closing.session().player_mut().filter(|_| !self.is_exact) {
+    /// Has the app head for the timeline's tick. One that has shown logged values starts again.
+    fn seek_exactly(&mut self) -> Result<(), ReplayError> {
+        let target = self.target().max(1).min(self.timeline.recording().end());
+        let Some(player) = self.closing.session().player_mut() else { return Ok(()) };
+        if !std::mem::replace(&mut self.is_exact, true) {
             player.seek(player.recording().start())?;
-            self.is_exact = true;
         }
-        Ok(())
+        player.begin_seek(target)
+    }
+
+    /// Works on a seek or a take-over for the length of a frame. Returns whether that is over.
+    fn work_until(&mut self, deadline: Instant) -> Result<bool, ReplayError> {
+        let session = self.closing.session();
+        while session.is_taking_over()
+            || session.player().is_some_and(|player| player.seek_target().is_some())
+        {
+            if Instant::now() > deadline {
+                return Ok(false);
+            }
+            session.advance(Duration::ZERO)?;
+        }
+        Ok(true)
+    }
+
+    /// The tick that the app is at, or is heading for.
+    fn simulated(&mut self) -> u64 {
+        let session = self.closing.session();
+        session.player().and_then(Player::seek_target).unwrap_or(session.bus().tick())
     }
 
     fn follow_timeline(&mut self, elapsed: Duration) -> Result<(), ReplayError> {
-        let (deadline, simulated) = (Instant::now() + CATCH_UP, self.closing.session().bus().tick());
-        let is_behind = self.is_exact && simulated < self.timeline.tick();
+        let deadline = Instant::now() + CATCH_UP;
+        let is_behind = self.is_exact && self.closing.session().bus().tick() < self.timeline.tick();
         self.timeline.advance(if is_behind { Duration::ZERO } else { elapsed })?;
         // There is nothing to show before the first frame, in which `Startup` makes the camera.
         if self.target() == 0 {
             self.timeline.step()?;
         }
         let target = self.target();
-        self.is_exact &= simulated <= target;
-        let (goal, session) = (if self.is_exact { target } else { 1 }, self.closing.session());
-        let Some(player) = session.player_mut() else { return Ok(()) };
-        while player.tick() < goal {
-            let stepped = player.step().or_else(|error| {
-                self.timeline.set_paused(true);
-                self.timeline.seek(player.tick()).and(Err(error))
-            })?;
-            if !stepped || Instant::now() > deadline {
-                break;
+        if std::mem::take(&mut self.has_jumped) || self.simulated() > target {
+            match target < self.logged_from {
+                true => self.seek_exactly()?,
+                false => self.show_logged()?,
             }
         }
+        let caught_up = self.catch_up(if self.is_exact { target } else { 1 }, deadline);
+        caught_up.or_else(|error| {
+            self.timeline.set_paused(true);
+            self.timeline.seek(self.closing.session().bus().tick()).and(Err(error))
+        })
+    }
+
+    fn show_logged(&mut self) -> Result<(), ReplayError> {
+        self.is_exact = false;
+        let seeking = self.closing.session().player_mut().filter(|player| player.seek_target().is_some());
+        seeking.map_or(Ok(()), |player| player.seek(player.tick()))
+    }
+
+    fn catch_up(&mut self, goal: u64, deadline: Instant) -> Result<(), ReplayError> {
+        let is_there = self.work_until(deadline)?;
+        let Some(player) = self.closing.session().player_mut().filter(|_| is_there) else { return Ok(()) };
+        while player.tick() < goal && player.step()? && Instant::now() <= deadline {}
         Ok(())
     }
 
-    fn take_over(&mut self, shell: &mut World, key: KeyCode) -> Result<(), ReplayError> {
-        let target = self.target().max(1).min(self.timeline.recording().end());
-        self.make_exact()?;
+    fn begin_take_over(&mut self) -> Result<(), ReplayError> {
+        self.seek_exactly()?;
+        self.closing.session().begin_take_over();
+        Ok(())
+    }
+
+    fn continue_take_over(&mut self, shell: &mut World) -> Result<(), ReplayError> {
+        let worked = self.work_until(Instant::now() + CATCH_UP);
         let session = self.closing.session();
-        session.player_mut().map_or(Ok(()), |player| player.begin_seek(target))?;
-        let taken = session.take_over();
         if session.player().is_none() {
-            self.hand.forget(key);
             let mut inputs = Engine::of(session.bus()).devices.held.handing_over_to(&self.hand);
-            inputs.extend(WindowReader::introduce(shell));
-            inputs.into_iter().try_for_each(|input| input.send(session.bus()))?;
+            let window = primary_window(shell).and_then(|window| shell.get(window)).map(WindowState::of);
+            inputs.extend(window.into_iter().flat_map(WindowState::introduction));
             self.clock = FrameClock::default();
+            self.play_live(shell, inputs, Duration::ZERO)?;
         }
-        taken
+        worked.map(drop)
     }
 
     fn play_live(
         &mut self,
         shell: &mut World,
-        mut inputs: Vec<Input>,
+        inputs: Vec<Input>,
         elapsed: Duration,
     ) -> Result<(), ReplayError> {
         let session = self.closing.session();
-        inputs.extend(input::read_gamepads(Engine::of(session.bus()).app.world_mut()));
-        inputs.into_iter().try_for_each(|input| input.send(session.bus()))?;
+        let mut engine = Engine::of(session.bus());
+        let mut recorded = self.typing.screen(engine.app.world_mut(), inputs.clone());
+        recorded.extend(input::read_gamepads(engine.app.world_mut()));
+        engine.events = Events::Played(inputs);
+        drop(engine);
+        recorded.into_iter().try_for_each(|input| input.send(session.bus()))?;
         let advanced = session.advance(elapsed);
         let mut engine = Engine::of(session.bus());
         if let Some(exit) = engine.app.should_exit().or(advanced.is_err().then(AppExit::error)) {
@@ -222,22 +273,25 @@ impl ReplayWindow {
     }
 
     fn status(&mut self) -> String {
-        let (title, notice, simulated) = (&self.title, &self.notice, self.closing.session().bus().tick());
-        let is_compiling = loading::is_compiling(&Engine::of(self.closing.session().bus()).app);
-        let kind = match self.closing.session().player() {
-            None => return format!("{title}  LIVE  {notice}"),
-            Some(_) if self.taking_over.is_some() => "rebuilding to take over".to_owned(),
-            Some(_) if is_compiling => "compiling shaders".to_owned(),
-            Some(_) if !self.is_exact => "logged".to_owned(),
-            Some(_)
-                if simulated + 60 < self.timeline.tick()
-                    || (simulated < self.timeline.tick() && self.timeline.is_paused()) =>
-            {
-                format!("rebuilding {simulated}")
+        let session = self.closing.session();
+        let engine = Engine::of(session.bus());
+        let fault = faults::first_fault(&engine.app);
+        let notice = fault.as_deref().unwrap_or(&self.notice).lines().next().unwrap_or_default();
+        let Some(player) = session.player() else { return format!("{}  LIVE  {notice}", self.title) };
+        let lag = self.timeline.tick().saturating_sub(player.tick());
+        let progress =
+            |goal: u64| format!("{} of {goal} ({}%)", player.tick(), player.tick() * 100 / goal.max(1));
+        let kind = match player.seek_target() {
+            Some(goal) if session.is_taking_over() => format!("taking over {}", progress(goal)),
+            Some(goal) => format!("rebuilding {}", progress(goal)),
+            None if faults::is_compiling(&engine.app) => "compiling shaders".to_owned(),
+            None if !self.is_exact => "logged".to_owned(),
+            None if lag > 60 || (lag > 0 && self.timeline.is_paused()) => {
+                format!("rebuilding {}", progress(self.timeline.tick()))
             }
-            Some(_) => "exact".to_owned(),
+            None => "exact".to_owned(),
         };
-        format!("{title}  {}  {kind}  {notice}", self.timeline)
+        format!("{}  {}  {kind}  {notice}", self.title, self.timeline)
     }
 
     fn draw(&mut self, shell: &mut World) {
@@ -256,6 +310,7 @@ impl ReplayWindow {
         let world = engine.app.world_mut();
         if !self.is_exact && self.timeline.seek_target().is_none() {
             log::show(world, self.timeline.bus());
+            let _ = world.try_run_schedule(SpawnScene);
         }
         let window = match primary_window(world) {
             Some(window) => window,
@@ -269,8 +324,13 @@ impl ReplayWindow {
             return engine.draw();
         }
         let recorded = std::mem::replace(&mut own.resolution, real.resolution.clone());
-        let cameras = Borrowed::cameras(world, None);
-        draw_held(&mut engine);
+        let cameras = Borrowed::cameras(world, None, real.physical_size());
+        if !self.is_exact {
+            stop_time(world);
+            land_for_drawing(world, true);
+        }
+        lay_out(world);
+        engine.draw();
         if self.is_exact {
             let world = engine.app.world_mut();
             world.get_mut::<Window>(window).into_iter().for_each(|mut own| own.resolution = recorded.clone());

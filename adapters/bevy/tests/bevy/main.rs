@@ -3,7 +3,13 @@
 #![allow(unexpected_cfgs, reason = "`derive(Reflect)` names a target that Rust 1.95 does not know")]
 
 mod divergence;
+mod flight;
+mod holes;
 mod hosted;
 mod input;
+mod keyframes;
+mod loads;
 mod logging;
 mod support;
+mod tasks;
+mod typing;

@@ -3,7 +3,7 @@
 use std::any::TypeId;
 
 use super::Builder;
-use crate::bus::cell::{cast, cast_mut};
+use crate::bus::cell::{Cell, cast, cast_mut};
 use crate::bus::logic::Follower;
 use crate::bus::{Ctx, State};
 use crate::value::Hashing;
@@ -71,9 +71,38 @@ pub trait EngineHooks {
     /// Such a hash cannot follow a rule or a change of type. If the value is also kept up by
     /// [`on_playback`](Builder::on_playback), a comparison then relies on those messages.
     fn hash_with<T: 'static>(&mut self, hash: fn(&T) -> u64) -> &mut Self;
+
+    /// Keeps the engine's own world, which handlers reach as they do a shared value. It is no part of the state:
+    /// it is neither hashed nor saved, and a restore leaves it as it is.
+    fn outside_state<T: 'static>(&mut self, value: T) -> &mut Self;
+
+    /// Adds lines to every verdict, on how the replay's surroundings differ from the recorded ones.
+    fn on_verdict(&mut self, remarks: impl Fn(&State) -> Vec<String> + 'static) -> &mut Self;
+
+    /// Lets `check` find out whether the game depends on when its background tasks finish.
+    ///
+    /// `delay` is called before the first tick, with 0 or 1. From then on, a task that starts in a tick with
+    /// that remainder by 2 must finish one tick late, and any other before the next tick.
+    fn delay_tasks_with(&mut self, delay: fn(&State, u64)) -> &mut Self;
 }
 
 impl EngineHooks for Builder {
+    fn outside_state<T: 'static>(&mut self, value: T) -> &mut Self {
+        let cell = Cell { is_component: false, ..Cell::projected(value, |_| ()) };
+        self.add_cell_without_part::<T>("aa.engine", cell);
+        self
+    }
+
+    fn on_verdict(&mut self, remarks: impl Fn(&State) -> Vec<String> + 'static) -> &mut Self {
+        self.remarks.push(Box::new(remarks));
+        self
+    }
+
+    fn delay_tasks_with(&mut self, delay: fn(&State, u64)) -> &mut Self {
+        self.delay_tasks = Some(delay);
+        self
+    }
+
     fn hash_with<T: 'static>(&mut self, hash: fn(&T) -> u64) -> &mut Self {
         if let Some(slot) = self.slot_of::<T>() {
             self.cells[slot].hash = Box::new(move |value| Ok(hash(cast(value))));

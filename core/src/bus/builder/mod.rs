@@ -19,7 +19,7 @@ use super::assets::{Asset, AssetInfo, Assets, Loader};
 use super::catalog::{BUS_PART, Catalog, MessageType, Part, PartKind, check_name};
 use super::cell::Cell;
 use super::inputs::Sampler;
-use super::logic::{Follower, Invariant, Logic, Suspects};
+use super::logic::{DelayTasks, Follower, Invariant, Lines, Logic};
 use super::outbox::Outbox;
 use super::route::{Handlers, Route};
 use super::state::Running;
@@ -52,7 +52,9 @@ pub struct Builder {
     followers: Vec<(u16, Follower)>,
     /// The cells that have followers.
     followed: BTreeSet<usize>,
-    suspects: Vec<Suspects>,
+    suspects: Vec<Lines>,
+    remarks: Vec<Lines>,
+    delay_tasks: Option<DelayTasks>,
     error: Option<BusError>,
 }
 
@@ -77,6 +79,8 @@ impl Builder {
             followers: Vec::new(),
             followed: BTreeSet::new(),
             suspects: Vec::new(),
+            remarks: Vec::new(),
+            delay_tasks: None,
             error: None,
         };
         builder.add_part(BUS_PART, PartKind::Bus, 0, None);
@@ -184,10 +188,14 @@ impl Builder {
     }
 
     fn add_cell<T: 'static>(&mut self, name: &str, kind: PartKind, cell: Cell) -> usize {
+        self.add_part(name, kind, self.cells.len(), cell.reload);
+        self.add_cell_without_part::<T>(name, cell)
+    }
+
+    fn add_cell_without_part<T: 'static>(&mut self, name: &str, cell: Cell) -> usize {
         let slot = self.cells.len();
         let is_first = self.cell_of.insert(TypeId::of::<T>(), slot).is_none();
         self.check_first_use::<T>(is_first);
-        self.add_part(name, kind, slot, cell.reload);
         self.catalog.cell_names.push(name.into());
         self.cells.push(cell);
         self.priorities.push(0);
@@ -306,6 +314,8 @@ impl Builder {
                 invariants: self.invariants,
                 followers: self.followers,
                 suspects: self.suspects,
+                remarks: self.remarks,
+                delay_tasks: self.delay_tasks,
             },
         ))
     }

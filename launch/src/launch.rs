@@ -1,11 +1,10 @@
 //! What is left for a game's `main` to do.
 
+use std::io::{self, Write};
 use std::process::ExitCode;
 
-use afteraction_capture::CaptureJob;
+use afteraction_core::text::describe;
 use afteraction_replayer::Session;
-
-use crate::output::{Outcome, Output, counted};
 
 /// What a game's `main` should do after [`launch`](crate::launch()).
 #[derive(Debug)]
@@ -17,7 +16,8 @@ pub enum Launch {
     /// Open the window and run this. `--record` and `--play` have been applied.
     Play(Box<Session>),
     /// Draw the pictures that this asks for, without a window.
-    Capture(Box<CaptureJob>),
+    #[cfg(feature = "capture")]
+    Capture(Box<afteraction_capture::CaptureJob>),
 }
 
 impl Launch {
@@ -25,24 +25,30 @@ impl Launch {
     pub fn exit_code(self) -> ExitCode {
         match self {
             Self::Finished(code) => code,
+            #[cfg(feature = "capture")]
             Self::Capture(job) => job.finish(),
-            Self::Play(_) => {
-                eprintln!("error: this build has no window; give a command, or see --help");
-                ExitCode::from(2)
-            }
+            Self::Play(_) => refuse("this build has no window; give a command, or see --help"),
         }
     }
 }
 
 /// Closes the session of [`Launch::Play`], says what it recorded, and gives what `main` should return.
 pub fn finish_play(session: Session) -> ExitCode {
-    let output = Output::default();
-    output.exit_code(session.finish().map_err(Into::into).and_then(|status| {
-        let mut lines = status.iter().flat_map(|status| {
-            status.files.iter().map(|file| format!("recorded {} to {file:?}", counted(status.ticks, "tick")))
-        });
-        lines.try_for_each(|line| output.print(line, ())).map(|()| Outcome::Same)
-    }))
+    let status = match session.finish() {
+        Ok(status) => status.unwrap_or_default(),
+        Err(error) => return refuse(&describe(&error)),
+    };
+    let plural = if status.ticks == 1 { "" } else { "s" };
+    for file in &status.files {
+        // A game that was started from a desktop may have nowhere to print.
+        let _ = writeln!(io::stdout(), "recorded {} tick{plural} to {file:?}", status.ticks);
+    }
+    ExitCode::SUCCESS
+}
+
+pub(crate) fn refuse(problem: &str) -> ExitCode {
+    let _ = writeln!(io::stderr(), "error: {problem}");
+    ExitCode::from(2)
 }
 
 /// Ends the process with a code that was meant for `main`, under an engine that never returns to it.

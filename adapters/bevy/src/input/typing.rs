@@ -1,0 +1,171 @@
+//! Keeps what is typed apart from what is played, and passwords out of the recording altogether.
+
+use bevy_ecs::prelude::*;
+use bevy_input::ButtonState;
+use bevy_input::keyboard::{Key, KeyCode, NativeKeyCode};
+use bevy_input_focus::InputFocus;
+use bevy_window::{Ime, Window, WindowEvent};
+
+use super::{Input, KeyInput, OtherEvent, Typed};
+
+/// Marks a field for a password. What is typed into it is recorded as `*`, and neither it nor its children are logged.
+///
+/// On Bevy's `EditableText`, it counts while that has the focus. On any other entity, it counts for as long as it is there.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub struct Password;
+
+/// Marks a text field of the game's own making. For as long as it is there, all keys are private.
+///
+/// Bevy's `EditableText` needs no mark.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub struct TextField;
+
+/// Where keys go. The later is the more secret.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Target {
+    Game,
+    Text,
+    Password,
+}
+
+/// They steer a field, and tell nothing of what is in it.
+const STEERING: [KeyCode; 16] = {
+    use KeyCode::*;
+    [
+        Enter,
+        NumpadEnter,
+        Tab,
+        Escape,
+        Backspace,
+        Delete,
+        ArrowLeft,
+        ArrowRight,
+        ArrowUp,
+        ArrowDown,
+        Home,
+        End,
+        ControlLeft,
+        ControlRight,
+        SuperLeft,
+        SuperRight,
+    ]
+};
+
+/// Where keys go now, and the most secret place where they could go if the focus moved.
+fn targets(world: &mut World) -> (Target, Target) {
+    let editable = crate::components::named(world, "bevy_text::", "::EditableText");
+    let focus = world.get_resource::<InputFocus>().and_then(InputFocus::get);
+    let has_ime = world.query::<&Window>().iter(world).any(|window| window.ime_enabled);
+    let marks = [world.component_id::<Password>(), world.component_id::<TextField>(), editable];
+    let mut now = if has_ime { Target::Text } else { Target::Game };
+    let mut possible = now;
+    for archetype in world.archetypes().iter() {
+        let [is_password, is_text, is_editable] =
+            marks.map(|mark| mark.is_some_and(|mark| archetype.contains(mark)));
+        if archetype.is_empty() || !(is_password || is_text || is_editable) {
+            continue;
+        }
+        let target = if is_password { Target::Password } else { Target::Text };
+        possible = possible.max(target);
+        if !is_editable || archetype.entities().iter().any(|entity| Some(entity.id()) == focus) {
+            now = now.max(target);
+        }
+    }
+    (now, possible)
+}
+
+fn may_move_focus(input: &Input) -> bool {
+    match input {
+        Input::Key(key) => {
+            key.state.is_pressed() && matches!(key.key, KeyCode::Tab | KeyCode::Enter | KeyCode::NumpadEnter)
+        }
+        Input::Button(_) | Input::Other(OtherEvent(WindowEvent::TouchInput(_))) => true,
+        _ => false,
+    }
+}
+
+fn stars(text: &str) -> String {
+    "*".repeat(text.chars().count())
+}
+
+fn masked(key: KeyInput) -> KeyInput {
+    let text = key.text.as_deref().map(stars);
+    let code = KeyCode::Unidentified(NativeKeyCode::Unidentified);
+    KeyInput { key: code, logical: Some(Key::Character("*".into())), text, ..key }
+}
+
+#[derive(Default)]
+pub(crate) struct Typing {
+    /// The keys that are down, with where each first went.
+    down: Vec<(KeyInput, Target)>,
+    /// The focus follows a click or a key by up to a frame, and a password manager types at once.
+    has_focus_just_moved: bool,
+}
+
+impl Typing {
+    /// A frame's inputs as they may be recorded.
+    pub fn screen(&mut self, world: &mut World, inputs: Vec<Input>) -> Vec<Input> {
+        let mut may_have_moved =
+            std::mem::replace(&mut self.has_focus_just_moved, inputs.iter().any(may_move_focus));
+        let is_typing =
+            |input: &Input| matches!(input, Input::Key(_) | Input::Other(OtherEvent(WindowEvent::Ime(_))));
+        if !inputs.iter().any(is_typing) {
+            return inputs;
+        }
+        let (now, possible) = targets(world);
+        let mut screened = Vec::new();
+        for mut input in inputs {
+            let target = if may_have_moved { possible } else { now };
+            may_have_moved |= may_move_focus(&input);
+            if let Input::Key(key) = input {
+                self.screen_key(key, target, &mut screened);
+                continue;
+            }
+            if let (Input::Other(OtherEvent(WindowEvent::Ime(ime))), Target::Password) = (&mut input, target)
+            {
+                match ime {
+                    Ime::Commit { value, .. } => *value = stars(value),
+                    Ime::Preedit { value, cursor, .. } => (*value, *cursor) = (stars(value), None),
+                    _ => {}
+                }
+            }
+            screened.push(input);
+        }
+        screened
+    }
+
+    fn screen_key(&mut self, key: KeyInput, target: Target, screened: &mut Vec<Input>) {
+        let down = self.down.iter().position(|(down, _)| down.key == key.key);
+        let target = match (key.state, down) {
+            _ if STEERING.contains(&key.key) => Target::Game,
+            // It may be let go after the focus has moved on.
+            (ButtonState::Released, Some(index)) => self.down.swap_remove(index).1,
+            (ButtonState::Pressed, None) => {
+                self.down.push((key.clone(), target));
+                target
+            }
+            (ButtonState::Pressed, Some(index)) => target.max(self.down[index].1),
+            (ButtonState::Released, None) => target,
+        };
+        if key.key == KeyCode::Tab {
+            screened.extend(self.reveal_shift());
+        }
+        // Which letters of a password are capitals is a part of it.
+        let is_modifier = !matches!(key.logical, Some(Key::Character(_) | Key::Space)) && key.text.is_none();
+        match target {
+            Target::Game => screened.push(Input::Key(key)),
+            Target::Text => screened.push(Input::Typed(Typed { typed: key })),
+            Target::Password if is_modifier => {}
+            Target::Password => screened.push(Input::Key(masked(key))),
+        }
+    }
+
+    /// With Tab, Shift says where the focus goes.
+    fn reveal_shift(&mut self) -> Option<Input> {
+        let is_shift = |key: &KeyInput| matches!(key.key, KeyCode::ShiftLeft | KeyCode::ShiftRight);
+        let (shift, target) =
+            self.down.iter_mut().find(|(key, target)| is_shift(key) && *target == Target::Password)?;
+        *target = Target::Game;
+        Some(Input::Key(shift.clone()))
+    }
+}
