@@ -17,7 +17,7 @@ use bevy_time::TimeUpdateStrategy;
 
 use crate::background::{self, TaskDelay};
 use crate::edition::Edition;
-use crate::input::{self, Devices, Events, Input};
+use crate::input::{self, Devices, Events, Input, TypedKeys};
 use crate::keyframes::Saved;
 use crate::plugin::{AfteractionPlugin, RecorderControl, SeededRng};
 use crate::{ambiguities, live, log};
@@ -32,6 +32,7 @@ pub(crate) struct Engine {
     pub devices: Devices,
     /// Where the window's events of the next frame are.
     pub events: Events,
+    pub typed_keys: TypedKeys,
     pub has_run: bool,
     /// Whether a system has panicked, which leaves the world without its schedules.
     pub is_broken: bool,
@@ -70,6 +71,7 @@ impl Engine {
             rebuild,
             devices: Devices::default(),
             events: Events::Recorded,
+            typed_keys: TypedKeys::default(),
             has_run: false,
             is_broken: false,
             edition: Edition::LATEST,
@@ -146,6 +148,8 @@ impl Engine {
         let events = std::mem::take(&mut self.events);
         let is_played = !matches!(events, Events::Recorded);
         let is_lent = matches!(events, Events::InTheWorld);
+        let revealed = std::mem::take(&mut self.typed_keys).reveal(&self.inputs, ctx);
+        let events = revealed.filter(|_| !is_played).map_or(events, Events::Given);
         let world = self.app.world_mut();
         world.get_resource_mut::<TaskDelay>().into_iter().for_each(|mut delay| delay.begin_frame(ctx.tick()));
         self.devices.deliver(world, std::mem::take(&mut self.inputs), events);

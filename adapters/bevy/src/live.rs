@@ -14,7 +14,7 @@ use bevy_time::{TimeReceiver, TimeUpdateStrategy};
 
 use crate::background;
 use crate::engine::Engine;
-use crate::input::{self, Events, Typing, WindowReader};
+use crate::input::{self, Events, Screened, Typing, WindowReader};
 use crate::plugin::RecorderControl;
 
 /// A session that is closed when its app goes, since some platforms' runners never return.
@@ -115,12 +115,15 @@ impl Live {
     fn frame(&mut self, world: &mut World) -> Result<(), ReplayError> {
         let (session, elapsed) = (self.closing.session(), self.clock.lap(world));
         let inputs = self.window.read(world);
-        let mut inputs = self.typing.screen(world, inputs);
+        let Screened { mut inputs, typed_keys } = self.typing.screen(world, inputs);
         inputs.extend(input::read_gamepads(world));
         inputs.into_iter().try_for_each(|input| input.send(session.bus()))?;
 
-        Engine::of(session.bus()).events = Events::InTheWorld;
-        std::mem::swap(world, Engine::of(session.bus()).app.world_mut());
+        let mut engine = Engine::of(session.bus());
+        engine.events = Events::InTheWorld;
+        engine.typed_keys = typed_keys;
+        std::mem::swap(world, engine.app.world_mut());
+        drop(engine);
         let ran = catch_unwind(AssertUnwindSafe(|| session.advance(elapsed)));
         std::mem::swap(world, Engine::of(session.bus()).app.world_mut());
         ran.unwrap_or_else(|panic| resume_unwind(panic))

@@ -8,7 +8,7 @@ use bevy_math::Vec2;
 use bevy_window::{CursorMoved, WindowEvent, WindowFocused};
 
 use super::kinds::WindowState;
-use super::{Held, Input, OtherEvent, Typed, gamepads, primary_window, write};
+use super::{Held, Input, OtherEvent, gamepads, primary_window, write};
 use crate::log::remap;
 
 /// The devices as the recorded inputs so far have left them.
@@ -26,9 +26,8 @@ pub(crate) enum Events {
     Recorded,
     /// The windowing backend has put them into the world already.
     InTheWorld,
-    /// These, which the tick's inputs tell without any password.
-    #[cfg(feature = "render")]
-    Played(Vec<Input>),
+    /// These, which the tick's inputs tell with some keys hidden.
+    Given(Vec<Input>),
 }
 
 impl Devices {
@@ -47,8 +46,7 @@ impl Devices {
         let inputs = match events {
             Events::Recorded => inputs,
             Events::InTheWorld => return,
-            #[cfg(feature = "render")]
-            Events::Played(inputs) => inputs,
+            Events::Given(inputs) => inputs,
         };
         inputs
             .into_iter()
@@ -73,7 +71,7 @@ impl Devices {
 
 fn event_of(input: Input, window: Entity) -> Option<WindowEvent> {
     Some(match input {
-        Input::Key(key) | Input::Typed(Typed { typed: key }) => WindowEvent::from(KeyboardInput {
+        Input::Key(key) => WindowEvent::from(KeyboardInput {
             key_code: key.key,
             logical_key: key.logical.unwrap_or(Key::Unidentified(NativeKey::Unidentified)),
             state: key.state,

@@ -6,6 +6,7 @@ use bevy_input::keyboard::KeyCode;
 use bevy_input::mouse::MouseButton;
 use serde::{Deserialize, Serialize};
 
+use super::typing::HIDDEN;
 use super::{ButtonInput, GamepadChange, GamepadInput, Input, KeyInput};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -34,7 +35,7 @@ impl Held {
     /// What is typed into a field is left out, since this may be saved.
     pub fn follow(&mut self, input: &Input) {
         match input {
-            Input::Key(key) => {
+            Input::Key(key) if key.key != HIDDEN => {
                 self.forget(key.key);
                 self.keys.extend(key.state.is_pressed().then(|| KeyInput {
                     text: None,

@@ -22,12 +22,6 @@ pub(crate) struct KeyInput {
     pub repeat: bool,
 }
 
-/// A key that went into a text field. Its code would give the text away, so all of it is private.
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Typed {
-    pub typed: KeyInput,
-}
-
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct ButtonInput {
     pub button: MouseButton,
@@ -117,12 +111,11 @@ inputs! {
     "gamepad" => Gamepad(GamepadInput),
     "window" => Window(WindowState),
     "window_event" => Other(OtherEvent),
-    "typed_key" => Typed(Typed),
 }
 
 /// All that tells what was typed.
 const PRIVATE: [&str; 5] = [
-    "typed_key",
+    "external.aa.timing.typed_keys",
     "key.text",
     "key.logical",
     "window_event.Ime.Commit.value",

@@ -13,6 +13,6 @@ pub(crate) use deliver::{Devices, Events};
 pub(crate) use gamepads::{detach_gamepads, pass_gamepads_through, read_gamepads};
 pub(crate) use held::Held;
 pub(crate) use kinds::*;
-pub(crate) use typing::Typing;
 pub use typing::{Password, TextField};
+pub(crate) use typing::{Screened, TypedKeys, Typing};
 pub(crate) use window::WindowReader;

@@ -1,12 +1,14 @@
 //! Keeps what is typed apart from what is played, and passwords out of the recording altogether.
 
+use afteraction::Ctx;
+use afteraction::adapter::Timings;
 use bevy_ecs::prelude::*;
 use bevy_input::ButtonState;
 use bevy_input::keyboard::{Key, KeyCode, NativeKeyCode};
 use bevy_input_focus::InputFocus;
 use bevy_window::{Ime, Window, WindowEvent};
 
-use super::{Input, KeyInput, OtherEvent, Typed};
+use super::{Input, KeyInput, OtherEvent};
 
 /// Marks a field for a password. What is typed into it is recorded as `*`, and neither it nor its children are logged.
 ///
@@ -19,6 +21,47 @@ pub struct Password;
 /// Bevy's `EditableText` needs no mark.
 #[derive(Component, Clone, Copy, Debug, Default)]
 pub struct TextField;
+
+/// What a recording has in place of the code of a key that went into a field.
+pub(super) const HIDDEN: KeyCode = KeyCode::Unidentified(NativeKeyCode::Unidentified);
+const TYPED_KEYS: &str = "typed_keys";
+
+/// The codes of a frame's hidden keys, but for those of a password.
+///
+/// A code gives a letter away, and cannot be left out of a `key` input. So they are stored apart, as private data.
+#[derive(Default, serde::Serialize, serde::Deserialize)]
+pub(crate) struct TypedKeys(Vec<Option<KeyCode>>);
+
+impl TypedKeys {
+    /// Stores these with the tick, or else takes the recorded ones, and gives the inputs their codes back.
+    pub fn reveal(self, inputs: &[Input], ctx: &mut Ctx<'_>) -> Option<Vec<Input>> {
+        let codes = ctx.recorded_timing(TYPED_KEYS).unwrap_or(self);
+        codes.0.iter().any(Option::is_some).then_some(())?;
+        ctx.record_timing(TYPED_KEYS, &codes);
+        let mut codes = codes.0.into_iter();
+        let reveal = |input: &Input| match input {
+            Input::Key(key) if key.key == HIDDEN => {
+                Input::Key(KeyInput { key: codes.next().flatten().unwrap_or(HIDDEN), ..key.clone() })
+            }
+            other => other.clone(),
+        };
+        Some(inputs.iter().map(reveal).collect())
+    }
+}
+
+/// A frame's inputs as they may be recorded.
+#[derive(Default)]
+pub(crate) struct Screened {
+    pub inputs: Vec<Input>,
+    pub typed_keys: TypedKeys,
+}
+
+impl Screened {
+    fn push_key(&mut self, key: KeyInput, typed: Option<KeyCode>) {
+        self.typed_keys.0.extend((key.key == HIDDEN).then_some(typed));
+        self.inputs.push(Input::Key(key));
+    }
+}
 
 /// Where keys go. The later is the more secret.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -90,8 +133,7 @@ fn stars(text: &str) -> String {
 
 fn masked(key: KeyInput) -> KeyInput {
     let text = key.text.as_deref().map(stars);
-    let code = KeyCode::Unidentified(NativeKeyCode::Unidentified);
-    KeyInput { key: code, logical: Some(Key::Character("*".into())), text, ..key }
+    KeyInput { key: HIDDEN, logical: Some(Key::Character("*".into())), text, ..key }
 }
 
 #[derive(Default)]
@@ -103,17 +145,16 @@ pub(crate) struct Typing {
 }
 
 impl Typing {
-    /// A frame's inputs as they may be recorded.
-    pub fn screen(&mut self, world: &mut World, inputs: Vec<Input>) -> Vec<Input> {
+    pub fn screen(&mut self, world: &mut World, inputs: Vec<Input>) -> Screened {
         let mut may_have_moved =
             std::mem::replace(&mut self.has_focus_just_moved, inputs.iter().any(may_move_focus));
         let is_typing =
             |input: &Input| matches!(input, Input::Key(_) | Input::Other(OtherEvent(WindowEvent::Ime(_))));
         if !inputs.iter().any(is_typing) {
-            return inputs;
+            return Screened { inputs, typed_keys: TypedKeys::default() };
         }
         let (now, possible) = targets(world);
-        let mut screened = Vec::new();
+        let mut screened = Screened::default();
         for mut input in inputs {
             let target = if may_have_moved { possible } else { now };
             may_have_moved |= may_move_focus(&input);
@@ -129,12 +170,12 @@ impl Typing {
                     _ => {}
                 }
             }
-            screened.push(input);
+            screened.inputs.push(input);
         }
         screened
     }
 
-    fn screen_key(&mut self, key: KeyInput, target: Target, screened: &mut Vec<Input>) {
+    fn screen_key(&mut self, key: KeyInput, target: Target, screened: &mut Screened) {
         let down = self.down.iter().position(|(down, _)| down.key == key.key);
         let target = match (key.state, down) {
             _ if STEERING.contains(&key.key) => Target::Game,
@@ -148,15 +189,15 @@ impl Typing {
             (ButtonState::Released, None) => target,
         };
         if key.key == KeyCode::Tab {
-            screened.extend(self.reveal_shift());
+            screened.inputs.extend(self.reveal_shift());
         }
         // Which letters of a password are capitals is a part of it.
         let is_modifier = !matches!(key.logical, Some(Key::Character(_) | Key::Space)) && key.text.is_none();
         match target {
-            Target::Game => screened.push(Input::Key(key)),
-            Target::Text => screened.push(Input::Typed(Typed { typed: key })),
+            Target::Game => screened.push_key(key, None),
+            Target::Text => screened.push_key(KeyInput { key: HIDDEN, ..key.clone() }, Some(key.key)),
             Target::Password if is_modifier => {}
-            Target::Password => screened.push(Input::Key(masked(key))),
+            Target::Password => screened.push_key(masked(key), None),
         }
     }
 

@@ -21,7 +21,7 @@ use super::hold::{Borrowed, lay_out, stop_time};
 use super::{NO_RENDERER, faults};
 use crate::background::land_for_drawing;
 use crate::engine::Engine;
-use crate::input::{self, Events, Held, Input, Typing, WindowReader, WindowState, primary_window};
+use crate::input::{self, Events, Held, Input, Screened, Typing, WindowReader, WindowState, primary_window};
 use crate::live::{Closing, FrameClock};
 use crate::log;
 
@@ -251,9 +251,11 @@ impl ReplayWindow {
     ) -> Result<(), ReplayError> {
         let session = self.closing.session();
         let mut engine = Engine::of(session.bus());
-        let mut recorded = self.typing.screen(engine.app.world_mut(), inputs.clone());
+        let Screened { inputs: mut recorded, typed_keys } =
+            self.typing.screen(engine.app.world_mut(), inputs.clone());
         recorded.extend(input::read_gamepads(engine.app.world_mut()));
-        engine.events = Events::Played(inputs);
+        engine.events = Events::Given(inputs);
+        engine.typed_keys = typed_keys;
         drop(engine);
         recorded.into_iter().try_for_each(|input| input.send(session.bus()))?;
         let advanced = session.advance(elapsed);

@@ -1,6 +1,7 @@
 //! Assets land in the recorded frame, however long they take.
 
 use std::collections::BTreeMap;
+use std::io;
 use std::path::Path;
 use std::time::Duration;
 
@@ -34,21 +35,21 @@ const INSTANT: Disk = Disk([0, 0]);
 impl AssetLoader for Disk {
     type Asset = Note;
     type Settings = ();
-    type Error = BevyError;
+    type Error = io::Error;
 
-    async fn load(&self, reader: &mut dyn Reader, _: &(), context: &mut LoadContext<'_>) -> Result<Note> {
+    async fn load(&self, reader: &mut dyn Reader, _: &(), context: &mut LoadContext<'_>) -> io::Result<Note> {
         let mut bytes = Vec::new();
         reader.read_to_end(&mut bytes).await?;
-        let (text, mut note) = (String::from_utf8(bytes)?, Note::default());
+        let (text, mut note) = (String::from_utf8(bytes).unwrap(), Note::default());
         for (word, rest) in text.lines().filter_map(|line| line.split_once(':')) {
             match word {
                 "needs" => note.0.push(context.load(rest.to_owned())),
-                "reads" => _ = context.read_asset_bytes(rest.to_owned()).await?,
+                "reads" => _ = context.read_asset_bytes(rest.to_owned()).await.map_err(io::Error::other)?,
                 _ => _ = context.add_labeled_asset(rest.to_owned(), Note::default()),
             }
         }
         std::thread::sleep(Duration::from_millis(self.0[usize::from(!text.contains("slow"))]));
-        if text.contains("broken") { Err("it is broken".into()) } else { Ok(note) }
+        if text.contains("broken") { Err(io::Error::other("it is broken")) } else { Ok(note) }
     }
 
     fn extensions(&self) -> &[&str] {
