@@ -14,7 +14,9 @@ use crate::measure::{Figures, figures, milliseconds, percentile};
 use crate::workload::SplitMix64;
 
 const ENTITIES: usize = 10_000;
-const FRAMES: usize = 1800;
+pub const FRAMES: usize = 1800;
+/// The rest of a frame, in which the recorder's thread does its share.
+pub const REST: Duration = Duration::from_millis(8);
 const DT: Duration = Duration::from_nanos(16_666_667);
 
 /// Metres and radians a second.
@@ -24,7 +26,7 @@ struct Circling {
     turn: f32,
 }
 
-fn app() -> App {
+pub fn app() -> App {
     let spawn = |mut commands: Commands| {
         let mut rng = SplitMix64(1);
         for _ in 0..ENTITIES {
@@ -61,16 +63,10 @@ pub fn run(folder: &Path) -> Result<Figures> {
         })?;
         added.push(milliseconds(|| Ok(recorded.step_by(DT)?))? - without);
         frames.push(without);
-        // The rest of a frame, in which the recorder's thread does its share.
-        std::thread::sleep(Duration::from_millis(8));
+        std::thread::sleep(REST);
     }
     let status = recorder.finish(&recorded)?;
-    let recording = Recording::open(&path)?;
-    let (mut last_frame, mut changes) = (recording.messages(recording.end() - 1..), 0);
-    while let Some(message) = last_frame.next_message()? {
-        changes += usize::from(message.type_name() == "transform");
-    }
-    ensure!(changes == ENTITIES, "only {changes} entities were logged in the last frame");
+    check_logged(&path)?;
     let first = added.remove(0);
     Ok(figures([
         ("added_mean_ms", added.iter().sum::<f64>() / added.len() as f64),
@@ -82,4 +78,14 @@ pub fn run(folder: &Path) -> Result<Figures> {
         ("bytes_per_change", status.bytes as f64 / (ENTITIES * FRAMES) as f64),
         ("waits", status.waits as f64),
     ]))
+}
+
+pub fn check_logged(path: &Path) -> Result<()> {
+    let recording = Recording::open(path)?;
+    let (mut last_frame, mut changes) = (recording.messages(recording.end() - 1..), 0);
+    while let Some(message) = last_frame.next_message()? {
+        changes += usize::from(message.type_name() == "transform");
+    }
+    ensure!(changes == ENTITIES, "only {changes} entities were logged in the last frame");
+    Ok(())
 }

@@ -1,6 +1,8 @@
 //! Measures afteraction beside its peers. `docs/performance.md` defines the workloads and figures.
 
 mod bevy;
+#[cfg(feature = "window")]
+mod bevy_window;
 mod bots;
 mod chatter;
 mod diffing;
@@ -66,6 +68,9 @@ enum Command {
     },
     #[command(hide = true)]
     Task { name: String, ticks: u64, file: PathBuf },
+    #[cfg(feature = "window")]
+    #[command(hide = true)]
+    BevyWindow { recording: Option<PathBuf> },
     #[command(hide = true)]
     Compare { reference: PathBuf, actual: PathBuf },
     #[command(hide = true)]
@@ -110,6 +115,8 @@ enum Section {
     Poses,
     Net,
     Bevy,
+    #[cfg(feature = "window")]
+    BevyWindow,
 }
 
 impl WorkloadName {
@@ -149,6 +156,8 @@ fn measure(section: Section, arguments: &Arguments, folder: &Path) -> Result<Vec
             ("holes", holes::run(level.as_deref(), plan.as_deref(), (*seed).into(), folder)?)
         }
         Section::Bevy => ("bevy", bevy::run(folder)?),
+        #[cfg(feature = "window")]
+        Section::BevyWindow => ("bevy_window", bevy_window::run(folder)?),
         Section::Poses => ("poses", poses::run(rounds, folder)?),
         Section::Frame => ("frame", frame::run(folder)?),
         Section::Hour => ("hour", hour::run(folder)?),
@@ -170,6 +179,8 @@ fn main() -> Result<()> {
             return game::Causal::new(&workload.generate()?).record(file);
         }
         Some(Command::Task { name, ticks, file }) => return hour::task(name, *ticks, file),
+        #[cfg(feature = "window")]
+        Some(Command::BevyWindow { recording }) => return bevy_window::command(recording.as_deref()),
         Some(Command::Compare { reference, actual }) => return images::compare_command(reference, actual),
         Some(Command::ComparePoses { reference, actual }) => return poses::command(reference, actual),
         Some(Command::View { .. }) => bail!("the viewer ended with {:?}", afteraction_cli::main()),

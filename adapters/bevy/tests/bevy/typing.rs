@@ -1,5 +1,7 @@
 //! What is typed stays out of a copy for others, and a password out of every file.
 
+use std::sync::{Arc, Mutex};
+
 use afteraction::{Recording, Replay};
 use afteraction_bevy::{BevyGame, LogApp, Password, TextField};
 use bevy_app::Update;
@@ -60,8 +62,25 @@ fn form(mark: impl Component + Copy) -> BevyGame {
     })
 }
 
+/// The keys that a game is given when it replays the recording.
+fn heard(recording: &Recording) -> String {
+    let heard = Arc::new(Mutex::new(String::new()));
+    let listener = game({
+        let heard = heard.clone();
+        move |app| {
+            let heard = heard.clone();
+            app.world_mut().spawn(bevy_window::PrimaryWindow);
+            app.add_systems(Update, move |mut keys: MessageReader<KeyboardInput>| {
+                keys.read().for_each(|key| *heard.lock().unwrap() += &format!("{key:?}\n"));
+            });
+        }
+    });
+    Replay::new(listener.game(), recording).player().unwrap().seek(recording.end()).unwrap();
+    std::mem::take(&mut heard.lock().unwrap())
+}
+
 fn everything(recording: &Recording) -> String {
-    let (mut messages, mut text) = (recording.messages(..), String::new());
+    let (mut messages, mut text) = (recording.messages(..), heard(recording));
     while let Some(mut message) = messages.next_message().unwrap() {
         text += &format!("{:?}\n", message.value().unwrap());
     }
@@ -71,11 +90,11 @@ fn everything(recording: &Recording) -> String {
 const SECRETS: [&str; 4] = ["KeyQ", "\"Q\"", "Shift", "ÿ"];
 
 #[test]
-fn a_password_is_in_no_message_and_its_run_replays() {
+fn a_password_is_not_stored_and_its_run_replays() {
     let take = Take::live(&form(Password));
     let stored = everything(&take.recording);
     assert!(SECRETS.iter().all(|secret| !stored.contains(secret)), "{stored}");
-    assert!(stored.matches("KeyW").count() == 2 && stored.contains("\"**\""), "{stored}");
+    assert!(heard(&take.recording).matches("KeyW").count() == 2 && stored.contains("\"**\""), "{stored}");
     assert_eq!(take.values("length"), [(6, afteraction::Value::U64(1))]);
     let verdict = Replay::new(form(Password).game(), &take.recording).verify().unwrap();
     assert!(verdict.passed(), "{verdict}");
