@@ -133,7 +133,11 @@ impl Engine {
             !self.edition.records_loads() && world.contains_resource::<bevy_asset::AssetServer>();
         let too_old =
             is_too_old.then(|| "the recording does not say in which frames its assets loaded".to_owned());
-        background::suspect(world).or(too_old).into_iter().chain(ambiguities::describe(world)).collect()
+        let lacks_window = (self.is_broken && self.plugin().needs_display).then(|| {
+            "a replay has no real window; if that system needs one, add `.run_if(afteraction_bevy::is_live)`".to_owned()
+        });
+        let of_loads = background::suspect(world).or(too_old);
+        lacks_window.into_iter().chain(of_loads).chain(ambiguities::describe(world)).collect()
     }
 
     fn remarks(&self) -> Vec<String> {

@@ -42,4 +42,4 @@ pub use game::BevyGame;
 pub use hosted::SessionPlugin;
 pub use input::{Password, TextField};
 pub use log::{LogApp, Unlogged};
-pub use plugin::{AfteractionPlugin, RecorderControl, SeededRng};
+pub use plugin::{AfteractionPlugin, RecorderControl, SeededRng, is_live};

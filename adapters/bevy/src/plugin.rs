@@ -35,7 +35,6 @@ pub struct AfteractionPlugin {
     pub(crate) warm_up_frames: u32,
     server: ServerSettings,
     /// Whether the game, when it is played, opens a window.
-    #[cfg(feature = "render")]
     pub(crate) needs_display: bool,
 }
 
@@ -48,7 +47,6 @@ impl AfteractionPlugin {
             has_keyframes: false,
             warm_up_frames: WARM_UP_FRAMES,
             server,
-            #[cfg(feature = "render")]
             needs_display: false,
         }
     }
@@ -141,6 +139,11 @@ impl Plugin for AfteractionPlugin {
             .init_resource::<Tasks>()
             .init_resource::<Messages<RecorderControl>>();
     }
+}
+
+/// A run condition for a system that needs the real window or sound, or that only a player should notice.
+pub fn is_live(plugin: Res<'_, AfteractionPlugin>) -> bool {
+    plugin.is_live()
 }
 
 /// Write one to tag the moment, or to have the flight recorder dump what it has.

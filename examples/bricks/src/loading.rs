@@ -32,14 +32,17 @@ fn begin(mut commands: Commands, server: Res<AssetServer>) {
 }
 
 fn wait(
+    mut commands: Commands,
     server: Res<AssetServer>,
     palette: Res<WallPalette>,
     mut screen: ResMut<NextState<Screen>>,
-    mut notice: Single<&mut Text2d>,
+    notice: Single<Entity, With<Text2d>>,
 ) {
     match server.load_state(&palette.0) {
         LoadState::Loaded => screen.set(Screen::Playing),
-        LoadState::Failed(_) => notice.0 = "wall.colors cannot be read".to_owned(),
+        LoadState::Failed(_) => {
+            _ = commands.entity(*notice).insert(Text2d::new("wall.colors cannot be read"))
+        }
         _ => {}
     }
 }

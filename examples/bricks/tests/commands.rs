@@ -2,6 +2,8 @@
 
 #[path = "../../../tests/desktop.rs"]
 mod desktop;
+#[cfg(feature = "window")]
+mod pictures;
 #[path = "../../../tests/shell.rs"]
 mod shell;
 
@@ -70,7 +72,7 @@ mod window {
         let (code, text) = run("test");
         assert!(code == Some(0) && text.contains("2 passed"), "{text}");
         let (code, text) = run("test --filter rally --set rows=5");
-        assert!(code == Some(1) && text.contains("main.1"), "{text}");
+        assert!(code == Some(1) && text.contains("main.2: brick-4-"), "{text}");
     }
 
     #[test]

@@ -52,6 +52,11 @@ pub(super) fn describe(pipeline: &CachedPipeline) -> String {
 
 /// An error of the device, or a pipeline that Bevy has given up.
 pub(super) fn first_fault(app: &App) -> Option<String> {
+    // wgpu and the shader compiler write several indented lines, and ours is one.
+    fault_as_written(app).map(|fault| fault.split_whitespace().collect::<Vec<_>>().join(" "))
+}
+
+fn fault_as_written(app: &App) -> Option<String> {
     if let Some(error) = app.world().get_resource::<DeviceError>()?.0.get() {
         return Some(error.clone());
     }
