@@ -4,8 +4,6 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Mutex, PoisonError};
 
 use bevy_app::{App, PluginsState};
-use bevy_ecs::prelude::*;
-use bevy_ecs::schedule::SingleThreadedExecutor;
 use tracing::subscriber::NoSubscriber;
 
 use crate::background::{self, ServerSettings};
@@ -72,11 +70,6 @@ fn finish(mut app: App) -> Result<App, &'static str> {
 fn take_charge(app: &mut App) {
     let world = app.world_mut();
     background::install(world);
-    if !world.resource::<AfteractionPlugin>().is_multi_threaded {
-        for (_, schedule) in world.resource_mut::<Schedules>().iter_mut() {
-            schedule.set_executor(SingleThreadedExecutor::new());
-        }
-    }
     live::detach_render_clock(world);
     input::detach_gamepads(world);
     #[cfg(feature = "render")]

@@ -28,6 +28,10 @@ impl Edition {
         self > Self::FIRST
     }
 
+    pub fn fixes_system_order(self) -> bool {
+        self > Self::FIRST
+    }
+
     pub fn sweeps(self) -> bool {
         self > Self::FIRST
     }

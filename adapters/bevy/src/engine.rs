@@ -20,7 +20,7 @@ use crate::edition::Edition;
 use crate::input::{self, Devices, Events, Input, TypedKeys};
 use crate::keyframes::Saved;
 use crate::plugin::{AfteractionPlugin, RecorderControl, SeededRng};
-use crate::{ambiguities, live, log};
+use crate::{ambiguities, live, log, order};
 
 /// Builds another app like an engine's own.
 pub(crate) type Rebuild = Rc<dyn Fn(&State) -> Result<App, String>>;
@@ -116,7 +116,7 @@ impl Engine {
         }
         builder
             .outside_state(EngineCell::new(RefCell::new(self)))
-            .on_divergence(|state| state.get::<EngineCell>().borrow().suspects())
+            .on_divergence(|state| state.get::<EngineCell>().borrow_mut().suspects())
             .on_verdict(|state| state.get::<EngineCell>().borrow().remarks())
             .delay_tasks_with(|state, parity| {
                 _ = Self::of(state).app.insert_resource(TaskDelay::new(parity))
@@ -127,7 +127,8 @@ impl Engine {
         self.app.world().resource()
     }
 
-    fn suspects(&self) -> Vec<String> {
+    fn suspects(&mut self) -> Vec<String> {
+        let unordered = ambiguities::describe(self.app.world_mut());
         let world = self.app.world();
         let is_too_old =
             !self.edition.records_loads() && world.contains_resource::<bevy_asset::AssetServer>();
@@ -137,7 +138,7 @@ impl Engine {
             "a replay has no real window; if that system needs one, add `.run_if(afteraction_bevy::is_live)`".to_owned()
         });
         let of_loads = background::suspect(world).or(too_old);
-        lacks_window.into_iter().chain(of_loads).chain(ambiguities::describe(world)).collect()
+        lacks_window.into_iter().chain(of_loads).chain(unordered).collect()
     }
 
     fn remarks(&self) -> Vec<String> {
@@ -148,7 +149,7 @@ impl Engine {
         if ctx.tick() == 0 {
             self.edition = Edition::of_run(ctx);
         }
-        self.close_frame();
+        self.prepare_frame();
         let events = std::mem::take(&mut self.events);
         let is_played = !matches!(events, Events::Recorded);
         let is_lent = matches!(events, Events::InTheWorld);
@@ -172,13 +173,20 @@ impl Engine {
 
     /// Runs a frame that belongs to no tick, in no time. Returns whether any load or task finished in it.
     pub fn run_unrecorded_frame(&mut self) -> bool {
-        self.close_frame();
+        self.prepare_frame();
         let world = self.app.world_mut();
         run_main(world, Duration::ZERO);
         world.resource_mut::<Messages<RecorderControl>>().clear();
         self.has_run = true;
         self.is_frame_open = true;
         background::end_unrecorded_frame(world)
+    }
+
+    fn prepare_frame(&mut self) {
+        match self.has_run {
+            true => self.close_frame(),
+            false => order::fix(self.app.world_mut(), self.edition),
+        }
     }
 
     /// Does what comes between two frames, without drawing.

@@ -31,6 +31,7 @@ mod keyframes;
 mod leaves;
 mod live;
 mod log;
+mod order;
 mod plugin;
 #[cfg(feature = "render")]
 mod render;

@@ -61,8 +61,8 @@ impl AfteractionPlugin {
         self.seed
     }
 
-    /// Leaves each schedule its executor. By default all run on one thread, so that systems without
-    /// an order between them still run in the same one every time.
+    /// Leaves each schedule its executor. By default all run on one thread, and systems without
+    /// an order between them run in the one in which they were added.
     pub fn multi_threaded(self) -> Self {
         Self { is_multi_threaded: true, ..self }
     }

@@ -49,6 +49,27 @@ fn a_divergence_names_the_systems_that_have_no_order() {
 }
 
 #[test]
+fn systems_that_only_one_app_has_do_not_reorder_the_others() {
+    #[derive(Component)]
+    struct Coin;
+
+    let with_bystanders = |count: usize| {
+        game(move |app| {
+            let drop_coin = |mut commands: Commands| _ = commands.spawn(Coin);
+            let count_coins =
+                |coins: Query<&Coin>, mut gold: ResMut<Gold>| gold.0 += 100 * coins.count() as u64;
+            (0..count).for_each(|_| _ = app.add_systems(Update, (|_: Commands| {}, || {}).chain()));
+            app.add_systems(Update, (earn, drop_coin, invest, count_coins));
+            app.init_resource::<Gold>().log_resource::<Gold>("gold");
+        })
+    };
+    for count in 0..8 {
+        let gold = Take::headless(&with_bystanders(count), 2).values("gold");
+        assert_eq!(gold, [(0, afteraction::Value::U64(2)), (1, afteraction::Value::U64(106))], "{count}");
+    }
+}
+
+#[test]
 fn an_extra_random_draw_is_found_in_its_frame_though_nothing_is_logged() {
     let draw = |mut random: ResMut<SeededRng>| _ = random.next_u64();
     let take = Take::headless(&game(|_| {}), 9);
