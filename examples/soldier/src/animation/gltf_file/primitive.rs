@@ -55,13 +55,14 @@ fn strongest(mut influences: Vec<(u16, f32)>) -> Option<([u16; 4], [f32; 4])> {
 
 /// Three for each triangle. Points and lines have no surface.
 fn corner_order(mode: Mode, indices: &[usize]) -> Vec<usize> {
-    let triples = indices.windows(3).enumerate();
+    let triples = indices.windows(3);
     match mode {
         Mode::Triangles => indices[..indices.len() / 3 * 3].to_vec(),
-        Mode::TriangleStrip => {
-            triples.flat_map(|(index, it)| [it[0], it[1 + index % 2], it[2 - index % 2]]).collect()
-        }
-        Mode::TriangleFan => triples.flat_map(|(_, it)| [it[1], it[2], indices[0]]).collect(),
+        Mode::TriangleStrip => triples
+            .enumerate()
+            .flat_map(|(index, it)| [it[0], it[1 + index % 2], it[2 - index % 2]])
+            .collect(),
+        Mode::TriangleFan => triples.flat_map(|it| [it[1], it[2], indices[0]]).collect(),
         Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip => Vec::new(),
     }
 }
