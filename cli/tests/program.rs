@@ -44,6 +44,15 @@ fn game_with(fault: &str) -> Command {
     command
 }
 
+/// What follows the first word of a printed command, which must start this very file when pasted in the folder.
+fn arguments_to_this_program<'a>(command: &'a Value, folder: &Path) -> &'a str {
+    let (program, arguments) = command.as_str().unwrap().split_once(' ').unwrap();
+    let in_home = program.strip_prefix("~/").map(|rest| std::env::home_dir().unwrap().join(rest));
+    let program = in_home.unwrap_or_else(|| folder.join(program));
+    assert_eq!(program.canonicalize().unwrap(), std::env::current_exe().unwrap().canonicalize().unwrap());
+    arguments
+}
+
 fn check_tells_apart_what_only_a_fresh_process_can() {
     for (fault, kind) in [("process id", "per_process"), ("seeded global", "static_state")] {
         let folder = tempfile::tempdir().unwrap();
@@ -64,7 +73,8 @@ fn a_game_panic_exits_with_1_and_a_difference_of_hashes_prints_commands() {
     assert_eq!(game("panic", 0, "check crash")["findings"], json!([]));
     game("none", 0, "record -o a --ticks 20 --hashes-only");
     game("seeded global", 0, "replay a -o b --hashes-only");
-    assert_eq!(game("none", 1, "diff a b")["commands"][1], "faulty state b --tick 10 --part suspect");
+    let printed = &game("none", 1, "diff a b")["commands"][1];
+    assert_eq!(arguments_to_this_program(printed, folder.path()), "state b --tick 10 --part suspect");
     assert_ne!(
         game("seeded global", 0, "state b --tick 10 --part suspect")["state"],
         json!({ "suspect": [0, 0] })
@@ -83,7 +93,7 @@ fn a_tolerance_on_hashes_is_incomplete_and_the_printed_commands_settle_it() {
     assert_eq!(shortfall["kind"], "no_values");
     let commands = shortfall["commands"].as_array().unwrap();
     let settled = [("none", &commands[0]), ("seeded global", &commands[1])].map(|(fault, command)| {
-        let line = command.as_str().unwrap().strip_prefix("faulty ").unwrap();
+        let line = arguments_to_this_program(command, folder.path());
         game(fault, 0, line);
         line.split(' ').skip_while(|word| *word != "-o").nth(1).unwrap()
     });

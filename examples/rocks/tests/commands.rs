@@ -39,7 +39,8 @@ fn real_keys_at_an_uneven_frame_rate_verify_without_a_window() {
     let shot = wait_for_input(&shell, "live.aarec", |input| has(input, "pressed", "Space"));
     let world = &shell.json(0, &format!("state live.aarec --tick {}", shot["tick"].as_u64().unwrap() + 1))["state"]
         ["world"];
-    assert_eq!(world["shots"].as_array().unwrap().len(), 1);
+    // The seed is random, so the shot may have hit a rock at once.
+    assert_eq!(world["shots"].as_array().unwrap().len() as u64 + world["score"].as_u64().unwrap(), 1);
     assert!(world["ship"]["heading"].as_f64().unwrap() > -1.0, "it has turned");
 }
 
