@@ -184,3 +184,23 @@ fn text_from_before_a_clip_goes_from_where_copies_are_seen_and_is_pointed_out_el
     assert!(!holds(&with_chat.recording, "secret") && with_chat.unchecked.is_empty());
     assert_eq!(share_clip(8..10).unchecked, ["board.*"]);
 }
+
+#[test]
+fn text_that_was_typed_key_by_key_goes_from_where_the_game_has_put_it_together() {
+    let form = game(|game| {
+        game.input::<Chat>("key").private("key").shared("title", Board(vec!["Sign in here".into()]));
+        game.component("line", String::new()).on(|line, key: &Chat, _| *line += &key.0);
+    });
+    let (memory, mut bus) = (Memory::default(), form.start(0).unwrap());
+    let recorder = Recorder::to_writer(memory.clone()).keep_state(true).attach(&mut bus).unwrap();
+    for letter in "alicewonder".chars() {
+        bus.input(Chat(letter.into())).unwrap();
+        steps(&mut bus, 1);
+    }
+    recorder.tag(&bus, "report", "signed in as alicewonder, twice").unwrap();
+    recorder.finish(&bus).unwrap();
+
+    let copy = share(&memory.open()).recording;
+    assert!(holds(&memory.open(), "alice") && !holds(&copy, "ali") && !holds(&copy, "onder"));
+    assert!(holds(&copy, "signed in as [private], twice") && holds(&copy, "Sign in here"));
+}

@@ -8,6 +8,7 @@ use afteraction_core::paths::without_absolute_paths;
 use aho_corasick::{AhoCorasick, MatchKind};
 
 use super::marks::{Mark, blank, for_each_text};
+use super::spelled::Spelled;
 use crate::report_base;
 
 /// A shorter text, such as "yes", turns up elsewhere by chance.
@@ -29,7 +30,9 @@ pub(super) struct Cleaner {
     secrets: BTreeSet<String>,
     /// Finds those texts wherever the game has copied them to.
     copies: Option<AhoCorasick>,
-    /// The paths that have held such a copy. What else they hold may be a copy of what was said before the recording began.
+    spelled: Spelled<SHORTEST_SECRET>,
+    /// The paths that lose all their texts for having held a copy. The others may be its first few letters, or
+    /// copies of what was said before the recording began.
     tainted: BTreeSet<String>,
     has_unseen_past: bool,
     /// The paths of the texts that stay in a state which the recording starts from or loads.
@@ -47,6 +50,7 @@ impl Cleaner {
             marks: marked.iter().map(|path| Mark::new(path)).collect(),
             secrets: BTreeSet::new(),
             copies: None,
+            spelled: Spelled::default(),
             tainted: BTreeSet::new(),
             has_unseen_past,
             unchecked: BTreeSet::new(),
@@ -106,6 +110,8 @@ impl Cleaner {
     pub fn cleaned(&self, text: &str) -> Option<String> {
         let copies = self.copies.as_ref().filter(|copies| copies.is_match(text));
         let kept = copies.map_or(Cow::Borrowed(text), |copies| Cow::Owned(without_copies(text, copies)));
+        let kept =
+            if self.spelled.is_in(&kept) { self.spelled.replace(&kept, STAND_IN).into() } else { kept };
         let kept = without_absolute_paths(&kept, self.base.as_deref());
         (kept != text).then(|| kept.into_owned())
     }
@@ -123,9 +129,10 @@ impl Cleaner {
         let mut changed = Vec::new();
         for mark in &mut self.marks {
             let mut has_matched = false;
+            let path = self.copies.is_none().then(|| mark.path.clone());
             mark.visit(name, value, &mut |private| {
-                if self.copies.is_none() {
-                    gather_texts(private, &mut self.secrets);
+                if let Some(path) = &path {
+                    gather_texts(private, &mut self.secrets, |short| self.spelled.add(path, short));
                 }
                 blank(private);
                 has_matched = true;
@@ -134,7 +141,8 @@ impl Cleaner {
         }
         for_each_text(value, &mut name.to_owned(), &mut |path, text| {
             let is_copy = |text: &str| self.copies.as_ref().is_some_and(|copies| copies.is_match(text));
-            if self.has_unseen_past && !path.starts_with("aa.") && text.as_str().is_some_and(is_copy) {
+            let taints = |text: &str| self.has_unseen_past && is_copy(text) || self.spelled.is_in(text);
+            if !path.starts_with("aa.") && text.as_str().is_some_and(taints) {
                 self.tainted.insert(path.to_owned());
             }
             let cleaned = match text {
@@ -158,13 +166,15 @@ impl Cleaner {
     }
 }
 
-fn gather_texts(private: &mut Value, secrets: &mut BTreeSet<String>) {
+fn gather_texts(private: &mut Value, secrets: &mut BTreeSet<String>, mut keep_short: impl FnMut(&str)) {
     for_each_text(private, &mut String::new(), &mut |_, text| {
-        if let Some(text) = text.as_str().filter(|text| text.chars().count() >= SHORTEST_SECRET) {
-            // A panic's message is likely to have it as `{:?}` prints it.
-            let quoted = format!("{text:?}");
-            secrets.extend([text.to_owned(), quoted[1..quoted.len() - 1].to_owned()]);
+        let Some(text) = text.as_str() else { return };
+        if text.chars().count() < SHORTEST_SECRET {
+            return keep_short(text);
         }
+        // A panic's message is likely to have it as `{:?}` prints it.
+        let quoted = format!("{text:?}");
+        secrets.extend([text.to_owned(), quoted[1..quoted.len() - 1].to_owned()]);
     });
 }
 

@@ -3,6 +3,7 @@
 mod cleaner;
 mod marks;
 mod rewrite;
+mod spelled;
 
 use std::collections::BTreeSet;
 use std::path::Path;
