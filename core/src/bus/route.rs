@@ -103,6 +103,9 @@ impl<M: Data> Route for Handlers<M> {
         let reaches_actors =
             !(self.subjects.is_empty() && self.watchers.is_empty() && self.broadcasts.is_empty());
         let ctx = &mut Ctx::outside_handlers(state);
+        if self.components.is_empty() && !reaches_actors {
+            return run.for_each(ctx, |_, _, _| {});
+        }
         if let ([(slot, handler)], false) = (&self.components[..], reaches_actors || is_reply::<M>())
             && let Some(mut component) = ctx.state.cells[*slot].value.take()
         {

@@ -12,7 +12,7 @@ use super::{MAX_TICKS_PER_BLOCK, Slot, Stream, TickBlock, TickInfo, TickRow, Val
 use crate::frame::Span;
 use crate::word::Word;
 
-const CACHED_SLOTS: usize = 4096;
+const CACHED_SLOTS: usize = 16_384;
 
 /// A sender, as one block numbers it: odd for an actor, even for an entry of its table of senders,
 /// and 0 for the actor that the message is about.
