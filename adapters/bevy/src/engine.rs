@@ -40,6 +40,8 @@ pub(crate) struct Engine {
     /// Whether a frame has run that the renderer has not seen.
     is_frame_open: bool,
     inputs: Vec<Input>,
+    /// The last tick in which a key was given as `*`.
+    last_masked: Option<u64>,
 }
 
 /// What is verified of an app apart from what it logs, unless it has keyframes.
@@ -77,6 +79,7 @@ impl Engine {
             edition: Edition::LATEST,
             is_frame_open: false,
             inputs: Vec::new(),
+            last_masked: None,
         }
     }
 
@@ -138,7 +141,10 @@ impl Engine {
             "a replay has no real window; if that system needs one, add `.run_if(afteraction_bevy::is_live)`".to_owned()
         });
         let of_loads = background::suspect(world).or(too_old);
-        lacks_window.into_iter().chain(of_loads).chain(unordered).collect()
+        let masked = self.last_masked.map(|tick| {
+            format!("keys for a `Password` field are replayed as `*`, last in tick {tick}; the game may have used the real ones")
+        });
+        lacks_window.into_iter().chain(masked).chain(of_loads).chain(unordered).collect()
     }
 
     fn remarks(&self) -> Vec<String> {
@@ -153,6 +159,9 @@ impl Engine {
         let events = std::mem::take(&mut self.events);
         let is_played = !matches!(events, Events::Recorded);
         let is_lent = matches!(events, Events::InTheWorld);
+        if self.inputs.iter().any(input::is_masked) {
+            self.last_masked = Some(ctx.tick());
+        }
         let revealed = std::mem::take(&mut self.typed_keys).reveal(&self.inputs, ctx);
         let events = revealed.filter(|_| !is_played).map_or(events, Events::Given);
         let world = self.app.world_mut();

@@ -10,7 +10,11 @@ use afteraction::{Rng, State};
 use bevy_diagnostic::FrameCount;
 use bevy_ecs::entity::EntityHashSet;
 use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::SingleThreadedExecutor;
 use bevy_time::{Fixed, Real, Time, Virtual};
+use bevy_transform::systems::{
+    StaticTransformOptimizations, mark_dirty_trees, propagate_parent_transforms, sync_simple_transforms,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::background::{TaskCounts, Tasks};
@@ -76,6 +80,7 @@ impl Saved {
         if !engine.has_run {
             run_opening(engine);
         }
+        self.set_clocks(engine.app.world_mut());
         engine.devices.change_to(engine.app.world_mut(), &self.devices);
         log::prepare_restore(engine.app.world_mut(), state);
         let mut made = EntityHashSet::new();
@@ -86,10 +91,25 @@ impl Saved {
 
         let world = engine.app.world_mut();
         log::restore(world, state, &self.repeats, &mut made);
-        self.clocks.iter().for_each(|clocks| clocks.apply(world));
-        self.frames.into_iter().for_each(|frames| world.insert_resource(FrameCount(frames)));
+        propagate_transforms(world);
+        self.set_clocks(world);
         self.random.iter().for_each(|random| world.insert_resource(SeededRng(random.clone())));
         world.resource::<Tasks>().set_counts(self.tasks.clone());
+    }
+
+    fn set_clocks(&self, world: &mut World) {
+        self.clocks.iter().for_each(|clocks| clocks.apply(world));
+        self.frames.into_iter().for_each(|frames| world.insert_resource(FrameCount(frames)));
+    }
+}
+
+/// The renderer and the next frame read `GlobalTransform`, which is from before the last values were applied.
+fn propagate_transforms(world: &mut World) {
+    if world.contains_resource::<StaticTransformOptimizations>() {
+        let mut schedule = Schedule::default();
+        schedule.set_executor(SingleThreadedExecutor::new());
+        schedule.add_systems((mark_dirty_trees, propagate_parent_transforms, sync_simple_transforms).chain());
+        schedule.run(world);
     }
 }
 

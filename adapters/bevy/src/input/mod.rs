@@ -14,5 +14,5 @@ pub(crate) use gamepads::{detach_gamepads, pass_gamepads_through, read_gamepads}
 pub(crate) use held::Held;
 pub(crate) use kinds::*;
 pub use typing::{Password, TextField};
-pub(crate) use typing::{Screened, TypedKeys, Typing};
+pub(crate) use typing::{Screened, TypedKeys, Typing, is_masked};
 pub(crate) use window::WindowReader;

@@ -3,8 +3,8 @@
 use afteraction::Ctx;
 use afteraction::adapter::Timings;
 use bevy_ecs::prelude::*;
-use bevy_input::ButtonState;
 use bevy_input::keyboard::{Key, KeyCode, NativeKeyCode};
+use bevy_input::{ButtonInput, ButtonState};
 use bevy_input_focus::InputFocus;
 use bevy_window::{Ime, Window, WindowEvent};
 
@@ -71,28 +71,26 @@ enum Target {
     Password,
 }
 
-/// They steer a field, and tell nothing of what is in it.
-const STEERING: [KeyCode; 16] = {
+const COMMAND_KEYS: [KeyCode; 4] =
+    [KeyCode::ControlLeft, KeyCode::ControlRight, KeyCode::SuperLeft, KeyCode::SuperRight];
+
+/// Whether a key steers a field or the game, and tells nothing of what is typed.
+fn is_steering(key: KeyCode) -> bool {
     use KeyCode::*;
-    [
-        Enter,
-        NumpadEnter,
-        Tab,
-        Escape,
-        Backspace,
-        Delete,
-        ArrowLeft,
-        ArrowRight,
-        ArrowUp,
-        ArrowDown,
-        Home,
-        End,
-        ControlLeft,
-        ControlRight,
-        SuperLeft,
-        SuperRight,
-    ]
-};
+    matches!(key, Enter | NumpadEnter | Tab | Escape | Backspace | Delete | Insert)
+        || matches!(key, ArrowLeft | ArrowRight | ArrowUp | ArrowDown | Home | End | PageUp | PageDown)
+        || matches!(key, F1 | F2 | F3 | F4 | F5 | F6 | F7 | F8 | F9 | F10 | F11 | F12 | PrintScreen | Pause)
+        || COMMAND_KEYS.contains(&key)
+}
+
+/// Whether a command key makes a shortcut of it, such as the one that selects all.
+fn is_shortcut(key: &KeyInput, held: &ButtonInput<KeyCode>) -> bool {
+    let is_editing = |letter: &str| ["a", "c", "v", "x", "y", "z"].contains(&letter.to_lowercase().as_str());
+    // Control with Alt stands for AltGr, which types.
+    held.any_pressed(COMMAND_KEYS)
+        && !held.any_pressed([KeyCode::AltLeft, KeyCode::AltRight])
+        && matches!(&key.logical, Some(Key::Character(letter)) if is_editing(letter))
+}
 
 /// Where keys go now, and the most secret place where they could go if the focus moved.
 fn targets(world: &mut World) -> (Target, Target) {
@@ -136,6 +134,11 @@ fn masked(key: KeyInput) -> KeyInput {
     KeyInput { key: HIDDEN, logical: Some(Key::Character("*".into())), text, ..key }
 }
 
+/// Whether the recording has a `*` in place of this key.
+pub(crate) fn is_masked(input: &Input) -> bool {
+    matches!(input, Input::Key(key) if key.key == HIDDEN && key.text.as_deref() == Some("*"))
+}
+
 #[derive(Default)]
 pub(crate) struct Typing {
     /// The keys that are down, with where each first went.
@@ -155,10 +158,17 @@ impl Typing {
         }
         let (now, possible) = targets(world);
         let mut screened = Screened::default();
+        let mut held = world.get_resource::<ButtonInput<KeyCode>>().cloned().unwrap_or_default();
         for mut input in inputs {
             let target = if may_have_moved { possible } else { now };
             may_have_moved |= may_move_focus(&input);
             if let Input::Key(key) = input {
+                if key.state.is_pressed() {
+                    held.press(key.key)
+                } else {
+                    held.release(key.key)
+                }
+                let target = if is_shortcut(&key, &held) { Target::Game } else { target };
                 self.screen_key(key, target, &mut screened);
                 continue;
             }
@@ -178,7 +188,7 @@ impl Typing {
     fn screen_key(&mut self, key: KeyInput, target: Target, screened: &mut Screened) {
         let down = self.down.iter().position(|(down, _)| down.key == key.key);
         let target = match (key.state, down) {
-            _ if STEERING.contains(&key.key) => Target::Game,
+            _ if is_steering(key.key) => Target::Game,
             // It may be let go after the focus has moved on.
             (ButtonState::Released, Some(index)) => self.down.swap_remove(index).1,
             (ButtonState::Pressed, None) => {

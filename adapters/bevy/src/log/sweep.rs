@@ -6,8 +6,10 @@ use super::codec::{Codec, Latest};
 
 /// No value goes unchecked for longer.
 const ROUND_TICKS: u64 = 60;
-/// A type with no more words than this is checked whole in every frame, which takes under a tenth of a millisecond.
-const WORDS_A_FRAME: u64 = 40_000;
+/// All values are checked before each multiple of this, where a recorder writes a keyframe by default.
+const KEYFRAME_TICKS: u64 = 600;
+/// A type with no more words than this is checked whole in every frame, which takes under half a millisecond.
+const WORDS_A_FRAME: u64 = 200_000;
 
 #[derive(Clone, Copy)]
 pub(super) enum Sweep {
@@ -24,6 +26,7 @@ impl Sweep {
         match tick {
             None => Self::None,
             Some(_) if words * count as u64 * C::SLOWNESS <= WORDS_A_FRAME => Self::All,
+            Some(tick) if (tick + 1).is_multiple_of(KEYFRAME_TICKS) => Self::All,
             Some(tick) => Self::Share((tick + 1) % ROUND_TICKS),
         }
     }

@@ -34,7 +34,7 @@ fn sneaking(entities: usize, cells: usize, sneaks: [bool; 2]) -> BevyGame {
 
 #[test]
 fn a_change_that_bypasses_detection_is_found_at_once_or_in_a_large_world_within_a_second() {
-    for (entities, cells, latest) in [(3, 3, 5), (41_000, 41_000, 64)] {
+    for (entities, cells, latest) in [(3, 3, 5), (3, 201_000, 64)] {
         let take = Take::headless_with(&sneaking(entities, cells, [false; 2]), latest + 1, 0);
         for (sneaks, part) in [([true, false], "health"), ([false, true], "map")] {
             let first = Replay::new(sneaking(entities, cells, sneaks).game(), &take.recording)
@@ -129,4 +129,16 @@ fn children_are_unlogged_for_as_long_as_they_hang_below_the_mark() {
     let take = Take::headless(&game, 6);
     assert_eq!(take.values("health"), [(0, Value::U64(2)), (3, Value::U64(1))]);
     assert_eq!(take.values("removed").iter().map(|(tick, _)| *tick).collect::<Vec<_>>(), [3]);
+}
+
+#[test]
+fn a_change_that_bypasses_detection_is_in_the_next_keyframe() {
+    let game = game(|app| {
+        let sneak = |mut map: ResMut<Map>| map.bypass_change_detection().0[0] = 1;
+        app.insert_resource(Map(vec![0; 201_000]))
+            .add_systems(Update, sneak.run_if(in_frame(599)))
+            .log_resource::<Map>("map");
+    });
+    let changes = Take::headless_with(&game, 600, 0).values("map");
+    assert_eq!(Vec::from_iter(changes.iter().map(|(tick, _)| *tick)), [0, 599]);
 }

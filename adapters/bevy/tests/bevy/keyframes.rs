@@ -13,6 +13,7 @@ use bevy_input::keyboard::KeyCode;
 use bevy_state::app::{AppExtStates, StatesPlugin};
 use bevy_state::prelude::*;
 use bevy_time::Time;
+use bevy_transform::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::support::game_with;
@@ -154,4 +155,22 @@ fn state_that_is_not_logged_costs_a_seek_its_speed_and_is_found_by_check() {
     player.seek(230).unwrap();
     assert_eq!(player.bus().hash().unwrap(), straight_hashes(&game, &recording)[230]);
     assert!(!Replay::new(game.game(), &recording).check().unwrap().findings.is_empty());
+}
+
+#[test]
+fn a_restore_leaves_global_transforms_where_the_logged_ones_are() {
+    let game = game_with(AfteractionPlugin::keyframes, |app| {
+        let walk = |mut walker: Single<(&mut Transform, &GlobalTransform, &mut Place)>| {
+            walker.2.0 = walker.1.translation().x;
+            walker.0.translation.x += 1.0;
+        };
+        app.world_mut().spawn((Transform::default(), Place(0.0)));
+        app.add_plugins(TransformPlugin)
+            .add_systems(Update, walk)
+            .log_component::<Transform>("transform")
+            .log_component::<Place>("place");
+    });
+    let (folder, _) = record(&game);
+    run(&game, &folder, "clip a.aarec -o b.aarec --from 200 --to 300");
+    run(&game, &folder, "verify b.aarec");
 }

@@ -6,7 +6,7 @@ use afteraction::{Recording, Replay};
 use afteraction_bevy::{BevyGame, LogApp, Password, TextField};
 use bevy_app::Update;
 use bevy_ecs::prelude::*;
-use bevy_input::ButtonState::{Pressed, Released};
+use bevy_input::ButtonState::{self, Pressed, Released};
 use bevy_input::keyboard::{Key, KeyCode, KeyboardInput};
 use bevy_window::{Ime, WindowEvent};
 use serde::{Deserialize, Serialize};
@@ -21,7 +21,7 @@ struct Length(usize);
 
 /// W is played, and goes up while the field is there. Q goes up only after the field has gone.
 fn keys(frame: u32, world: &mut World) {
-    let window = world.query_filtered::<Entity, With<bevy_window::PrimaryWindow>>().single(world).unwrap();
+    let window = primary_window(world);
     let (key_code, text, state) = match frame {
         0 => (KeyCode::KeyW, "w", Pressed),
         2 => (KeyCode::KeyW, "w", Released),
@@ -36,8 +36,20 @@ fn keys(frame: u32, world: &mut World) {
         _ => return,
     };
     let logical_key = if text.is_empty() { Key::Shift } else { Key::Character(text.into()) };
-    let text = Some(text.into()).filter(|_| state == Pressed && logical_key != Key::Shift);
-    let event = KeyboardInput { key_code, logical_key, state, text, repeat: false, window };
+    send_key(world, key_code, logical_key, state);
+}
+
+fn primary_window(world: &mut World) -> Entity {
+    world.query_filtered::<Entity, With<bevy_window::PrimaryWindow>>().single(world).unwrap()
+}
+
+fn send_key(world: &mut World, key_code: KeyCode, logical_key: Key, state: ButtonState) {
+    let text = match &logical_key {
+        Key::Character(text) if state == Pressed => Some(text.clone()),
+        _ => None,
+    };
+    let event =
+        KeyboardInput { key_code, logical_key, state, text, repeat: false, window: primary_window(world) };
     world.write_message(event.clone());
     world.write_message(WindowEvent::from(event));
 }
@@ -112,4 +124,43 @@ fn typed_text_replays_from_the_recording_and_is_gone_from_a_copy() {
     let shared = everything(&Recording::open(copy).unwrap());
     assert!(SECRETS.iter().all(|secret| !shared.contains(secret)), "{shared}");
     assert!(shared.contains("KeyW") && !shared.contains("\"w\""), "{shared}");
+}
+
+#[test]
+fn function_keys_and_shortcuts_reach_a_replay_while_a_password_is_typed() {
+    let login = || {
+        game(|app| {
+            app.world_mut().spawn(Password);
+            app.world_mut().spawn(bevy_window::PrimaryWindow);
+            run_frames(app, 5, |frame, world| match frame {
+                1 => send_key(world, KeyCode::F7, Key::F7, Pressed),
+                2 => {
+                    send_key(world, KeyCode::ControlLeft, Key::Control, Pressed);
+                    send_key(world, KeyCode::KeyA, Key::Character("a".into()), Pressed);
+                    send_key(world, KeyCode::ControlLeft, Key::Control, Released);
+                    send_key(world, KeyCode::KeyZ, Key::Character("z".into()), Pressed);
+                }
+                _ => {}
+            });
+        })
+    };
+    let heard = heard(&Take::live(&login()).recording);
+    assert!(heard.contains("F7") && heard.contains("KeyA") && !heard.contains("KeyZ"), "{heard}");
+}
+
+#[test]
+fn a_replay_that_differs_after_a_password_names_the_stars() {
+    let login = || {
+        game(|app| {
+            let count = |mut keys: MessageReader<KeyboardInput>, mut length: ResMut<Length>| {
+                length.0 += keys.read().filter(|key| key.key_code == KeyCode::KeyQ).count();
+            };
+            app.world_mut().spawn(Password);
+            app.world_mut().spawn(bevy_window::PrimaryWindow);
+            app.init_resource::<Length>().add_systems(Update, count).log_resource::<Length>("length");
+            run_frames(app, 10, keys);
+        })
+    };
+    let verdict = Replay::new(login().game(), &Take::live(&login()).recording).verify().unwrap();
+    assert!(!verdict.passed() && verdict.to_string().contains("replayed as `*`"), "{verdict}");
 }

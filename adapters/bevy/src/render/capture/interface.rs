@@ -37,12 +37,13 @@ impl Node<'_> {
     }
 }
 
-/// Each node that draws something, with its corners in pixels. The topmost comes last.
-pub(super) fn nodes(world: &World) -> Vec<(Entity, [Vec2; 4])> {
+/// Each node that a camera draws, with its corners in the pixels of that camera's viewport. The topmost comes last.
+pub(super) fn nodes(world: &World, camera: Entity) -> Vec<(Entity, [Vec2; 4])> {
     let types = world.resource::<AppTypeRegistry>().read();
     let mut drawn = Vec::new();
     for node in world.iter_entities().map(|entity| Node(entity, &types)) {
-        if let Some(corners) = node.corners().filter(|_| node.draws_something()) {
+        let is_its_own = node.field("ComputedUiTargetCamera", "camera") == Some(Some(camera));
+        if let Some(corners) = node.corners().filter(|_| is_its_own && node.draws_something()) {
             drawn.push((node.field::<u32>("ComputedStackIndex", ".0"), node.0.id(), corners));
         }
     }

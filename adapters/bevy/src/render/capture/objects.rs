@@ -6,7 +6,7 @@ use bevy_camera::primitives::Aabb;
 use bevy_camera::visibility::{InheritedVisibility, RenderLayers};
 use bevy_camera::{Camera2d, Camera3d};
 use bevy_ecs::prelude::*;
-use bevy_math::{Mat4, Rect, UVec2, Vec2, Vec3};
+use bevy_math::{Mat4, UVec2, Vec3};
 use bevy_mesh::skinning::{SkinnedMesh, SkinnedMeshInverseBindposes};
 use bevy_mesh::{Mesh, Mesh2d, Mesh3d, PrimitiveTopology, VertexAttributeValues};
 use bevy_transform::components::GlobalTransform;
@@ -52,11 +52,11 @@ pub(super) fn draw(
                 None => box_faces(entity).iter().for_each(|face| raster.fill(&view.outline(face), number)),
             }
         }
-    }
-    raster.begin_layer(Rect::from_corners(Vec2::ZERO, size.as_vec2()));
-    for (entity, corners) in if has_interface { interface::nodes(world) } else { Vec::new() } {
-        let number = names.insert_full(scene::path(world, state, entity)).0 as u32;
-        raster.fill(&corners.map(|corner| corner.extend(0.0)), number);
+        raster.begin_layer(view.viewport);
+        for (entity, corners) in if has_interface { interface::nodes(world, camera) } else { Vec::new() } {
+            let number = names.insert_full(scene::path(world, state, entity)).0 as u32;
+            raster.fill(&corners.map(|corner| (view.viewport.min + corner).extend(0.0)), number);
+        }
     }
     let colour = |x: u32, y: u32| (raster.numbers[(y * size.x + x) as usize] | 0xff00_0000).to_le_bytes();
     let image = Image::from_fn(size.x, size.y, colour).map_err(|error| error.to_string())?;
