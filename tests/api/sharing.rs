@@ -187,14 +187,21 @@ fn text_from_before_a_clip_goes_from_where_copies_are_seen_and_is_pointed_out_el
 
 #[test]
 fn text_that_was_typed_key_by_key_goes_from_where_the_game_has_put_it_together() {
+    #[derive(Serialize, Deserialize)]
+    struct Key {
+        text: String,
+        is_down: bool,
+    }
     let form = game(|game| {
-        game.input::<Chat>("key").private("key").shared("title", Board(vec!["Sign in here".into()]));
-        game.component("line", String::new()).on(|line, key: &Chat, _| *line += &key.0);
+        game.input::<Key>("key").private("key.text").shared("title", Board(vec!["Sign in here".into()]));
+        game.component("line", String::new())
+            .on(|line, key: &Key, _| line.extend(key.is_down.then_some(&*key.text)));
     });
     let (memory, mut bus) = (Memory::default(), form.start(0).unwrap());
     let recorder = Recorder::to_writer(memory.clone()).keep_state(true).attach(&mut bus).unwrap();
     for letter in "alicewonder".chars() {
-        bus.input(Chat(letter.into())).unwrap();
+        bus.input(Key { text: letter.into(), is_down: true }).unwrap();
+        bus.input(Key { text: letter.into(), is_down: false }).unwrap();
         steps(&mut bus, 1);
     }
     recorder.tag(&bus, "report", "signed in as alicewonder, twice").unwrap();

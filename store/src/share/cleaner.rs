@@ -8,7 +8,7 @@ use afteraction_core::paths::without_absolute_paths;
 use aho_corasick::{AhoCorasick, MatchKind};
 
 use super::marks::{Mark, blank, for_each_text};
-use super::spelled::Spelled;
+use super::spelled::{Spelled, sorts_of};
 use crate::report_base;
 
 /// A shorter text, such as "yes", turns up elsewhere by chance.
@@ -127,12 +127,15 @@ impl Cleaner {
     /// Cleans a value of the named message type, part, external or note. Returns whether anything went.
     pub fn clean(&mut self, name: &str, value: &mut Value, used: Use) -> bool {
         let mut changed = Vec::new();
-        for mark in &mut self.marks {
+        let is_gathering = self.copies.is_none() && self.is_marked(name);
+        let sorts = if is_gathering { sorts_of(value) } else { Vec::new() };
+        for (number, mark) in self.marks.iter_mut().enumerate() {
             let mut has_matched = false;
-            let path = self.copies.is_none().then(|| mark.path.clone());
             mark.visit(name, value, &mut |private| {
-                if let Some(path) = &path {
-                    gather_texts(private, &mut self.secrets, |short| self.spelled.add(path, short));
+                if is_gathering {
+                    gather_texts(private, &mut self.secrets, |short| {
+                        sorts.iter().for_each(|sort| self.spelled.add(format!("{number} {sort}"), short))
+                    });
                 }
                 blank(private);
                 has_matched = true;

@@ -2,21 +2,34 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-/// Every run of `LENGTH` characters that the short texts of a mark make when they are read as one.
+use afteraction_core::Value;
+
+/// The sorts that a message is of: all messages, and for each flag or plain variant, those that share it.
+///
+/// A key's letter comes when it goes down and again when it goes up, so only one sort spells the word.
+pub(super) fn sorts_of(message: &Value) -> Vec<String> {
+    let fields = if let Value::Struct(fields) = message { &fields[..] } else { &[] };
+    let switches =
+        fields.iter().filter(|(_, value)| matches!(value, Value::Bool(_) | Value::Variant(_, None)));
+    switches.map(|(name, value)| format!("{name}={value}")).chain([String::new()]).collect()
+}
+
+/// Every run of `LENGTH` characters that the short texts of a series make when they are read as one.
 #[derive(Default)]
 pub(super) struct Spelled<const LENGTH: usize> {
-    /// The last characters of each mark.
+    /// The last characters of each series.
     latest: BTreeMap<String, Vec<char>>,
     runs: HashSet<[char; LENGTH]>,
 }
 
 impl<const LENGTH: usize> Spelled<LENGTH> {
-    pub fn add(&mut self, mark: &str, text: &str) {
-        let latest = self.latest.entry(mark.to_owned()).or_default();
+    pub fn add(&mut self, series: String, text: &str) {
+        let latest = self.latest.entry(series).or_default();
         for letter in text.chars().filter(|letter| !letter.is_control()) {
             latest.push(letter);
-            if let Some(&run) = latest.last_chunk() {
-                self.runs.insert(run);
+            if let Some(&run) = latest.last_chunk::<LENGTH>() {
+                // A key that is held down spells nothing.
+                self.runs.extend(run.iter().any(|&other| other != letter).then_some(run));
                 latest.remove(0);
             }
         }
