@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use bevy_app::PostUpdate;
+use bevy_camera::visibility::{CascadesVisibleEntities, CubemapVisibleEntities, VisibleMeshEntities};
 use bevy_camera::{Camera, Projection, RenderTarget};
+use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
 use bevy_math::{UVec2, Vec2};
 use bevy_time::Time;
@@ -15,6 +17,18 @@ pub(super) fn lay_out(world: &mut World) {
     stop_time(world);
     let _ = world.try_run_schedule(PostUpdate);
     time.into_iter().for_each(|time| world.insert_resource(time));
+}
+
+/// Readies a world to be drawn again with no frame in between.
+///
+/// The renderer forgets the shadow casters of a light for which they have not been listed anew, and then panics.
+pub(super) fn repeat_shadows(world: &mut World) {
+    fn touch<C: Component<Mutability = Mutable>>(world: &mut World) {
+        world.query::<&mut C>().iter_mut(world).for_each(|mut casters| casters.set_changed());
+    }
+    touch::<CubemapVisibleEntities>(world);
+    touch::<VisibleMeshEntities>(world);
+    touch::<CascadesVisibleEntities>(world);
 }
 
 /// Keeps whatever moves in the renderer from moving again before the next frame.

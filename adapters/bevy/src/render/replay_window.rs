@@ -17,7 +17,7 @@ use bevy_input::{ButtonInput, InputPlugin};
 use bevy_render::RenderApp;
 use bevy_window::{CursorOptions, PrimaryWindow, RawHandleWrapper, Window, WindowPlugin};
 
-use super::hold::{Borrowed, lay_out, stop_time};
+use super::hold::{Borrowed, lay_out, repeat_shadows, stop_time};
 use super::{NO_RENDERER, faults};
 use crate::background::land_for_drawing;
 use crate::engine::Engine;
@@ -323,6 +323,7 @@ impl ReplayWindow {
         world.entity_mut(window).insert_if_new(handle.clone());
         let Some(mut own) = world.get_mut::<Window>(window) else { return };
         if is_live || (self.is_exact && own.resolution == real.resolution) {
+            repeat_shadows(world);
             return engine.draw();
         }
         let recorded = std::mem::replace(&mut own.resolution, real.resolution.clone());
