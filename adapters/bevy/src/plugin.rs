@@ -32,6 +32,10 @@ pub struct AfteractionPlugin {
     pub(crate) seed: u64,
     pub(crate) is_multi_threaded: bool,
     pub(crate) has_keyframes: bool,
+    #[cfg_attr(
+        not(all(feature = "render", feature = "cli")),
+        expect(dead_code, reason = "only a capture reads it")
+    )]
     pub(crate) warm_up_frames: u32,
     server: ServerSettings,
     /// Whether the game, when it is played, opens a window.
