@@ -8,7 +8,7 @@ use super::codec::{Codec, Latest};
 const ROUND_TICKS: u64 = 60;
 /// All values are checked before each multiple of this, where a recorder writes a keyframe by default.
 const KEYFRAME_TICKS: u64 = 600;
-/// A type with no more words than this is checked whole in every frame, which takes under half a millisecond.
+/// A type with no more words than this is checked whole in every frame. It bounds what values at rest cost.
 const WORDS_A_FRAME: u64 = 200_000;
 
 #[derive(Clone, Copy)]

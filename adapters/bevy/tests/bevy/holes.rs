@@ -15,28 +15,32 @@ use crate::support::{Take, game, in_frame};
 #[derive(Component, Clone, Serialize, Deserialize)]
 struct Health(u64);
 
+/// It is wide, so that few entities make a type too large to be checked whole in every frame.
+#[derive(Component, Clone, Serialize, Deserialize)]
+struct Armour([u32; 32]);
+
 #[derive(Resource, Clone, Serialize, Deserialize)]
 struct Map(Vec<u32>);
 
 fn sneaking(entities: usize, cells: usize, sneaks: [bool; 2]) -> BevyGame {
     game(move |app| {
-        app.world_mut().spawn_batch(vec![Health(9); entities]);
-        let sneak = move |mut all: Query<&mut Health>, mut map: ResMut<Map>| {
-            all.iter_mut().last().unwrap().bypass_change_detection().0 -= u64::from(sneaks[0]);
+        app.world_mut().spawn_batch(vec![Armour([9; 32]); entities]);
+        let sneak = move |mut all: Query<&mut Armour>, mut map: ResMut<Map>| {
+            all.iter_mut().last().unwrap().bypass_change_detection().0[0] -= u32::from(sneaks[0]);
             map.bypass_change_detection().0[0] += u32::from(sneaks[1]);
         };
         app.insert_resource(Map(vec![0; cells]))
             .add_systems(Update, sneak.run_if(in_frame(5)))
-            .log_component::<Health>("health")
+            .log_component::<Armour>("armour")
             .log_resource::<Map>("map");
     })
 }
 
 #[test]
 fn a_change_that_bypasses_detection_is_found_at_once_or_in_a_large_world_within_a_second() {
-    for (entities, cells, latest) in [(3, 3, 5), (3, 201_000, 64)] {
+    for (entities, cells, latest) in [(3, 3, 5), (6_300, 201_000, 64)] {
         let take = Take::headless_with(&sneaking(entities, cells, [false; 2]), latest + 1, 0);
-        for (sneaks, part) in [([true, false], "health"), ([false, true], "map")] {
+        for (sneaks, part) in [([true, false], "armour"), ([false, true], "map")] {
             let first = Replay::new(sneaking(entities, cells, sneaks).game(), &take.recording)
                 .verify()
                 .unwrap()
