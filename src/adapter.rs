@@ -35,5 +35,5 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub use afteraction_core::value::{DecodeWith, hash as fingerprint};
-pub use afteraction_core::{EngineHooks, Timings};
+pub use afteraction_core::value::{DecodeWith, Fields, hash as fingerprint};
+pub use afteraction_core::{EngineHooks, SavedParts, Timings};

@@ -37,10 +37,10 @@ pub use bus::{
 pub use cases::run_cases_as_tests;
 #[cfg(feature = "cli")]
 pub use cases::{Capture, CaptureJob, ShotRequest};
-#[cfg(feature = "cli")]
-pub use cli::Launcher;
 #[cfg(feature = "launch")]
 pub use cli::{Launch, exit, finish_play, launch};
+#[cfg(feature = "cli")]
+pub use cli::{Launcher, run_any_command};
 #[cfg(feature = "analyze")]
 pub use compare::Diff;
 #[cfg(feature = "replay")]

@@ -6,11 +6,10 @@ use std::time::Duration;
 use afteraction::{Game, Recorder};
 use anyhow::Result;
 
-use crate::measure::{Figures, figures, milliseconds, percentile};
+use crate::measure::{FRAME_MS, Figures, figures, milliseconds, percentile};
 use crate::swarm::{ACTORS, SEED, Walker};
 use crate::workload::{Damage, SplitMix64, TICKS, Transform};
 
-const FRAME_MS: f64 = 1000.0 / 60.0;
 const KEYFRAME_EVERY: usize = 600;
 
 fn game() -> Game {

@@ -15,6 +15,7 @@ mod measure;
 mod net;
 mod peers;
 mod poses;
+mod rollback;
 mod swarm;
 mod versus;
 mod viewer;
@@ -114,6 +115,7 @@ enum Section {
     Holes,
     Poses,
     Net,
+    Rollback,
     Bevy,
     #[cfg(feature = "window")]
     BevyWindow,
@@ -160,6 +162,7 @@ fn measure(section: Section, arguments: &Arguments, folder: &Path) -> Result<Vec
         Section::BevyWindow => ("bevy_window", bevy_window::run(folder)?),
         Section::Poses => ("poses", poses::run(rounds, folder)?),
         Section::Frame => ("frame", frame::run(folder)?),
+        Section::Rollback => ("rollback", rollback::run(folder)?),
         Section::Hour => ("hour", hour::run(folder)?),
         Section::Scaling => ("scaling", hour::scaling(rounds, folder)?),
         Section::Diff => ("diff", diffing::run(rounds, folder)?),

@@ -6,6 +6,9 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use cpu_time::{ProcessTime, ThreadTime};
 
+/// A frame at 60 Hz.
+pub const FRAME_MS: f64 = 1000.0 / 60.0;
+
 /// Figures by name.
 pub type Figures = BTreeMap<String, f64>;
 

@@ -58,6 +58,16 @@ pub fn launch(game: &Game) -> Launch {
     Launcher::new(game).launch()
 }
 
+/// Runs a command such as `verify` and ends the process, if the first argument names one. Otherwise it does nothing.
+///
+/// It is for a game that reads its other arguments itself, and attaches its own recorder.
+pub fn run_any_command(game: &Game) {
+    let first = std::env::args_os().nth(1).unwrap_or_default();
+    if first == "help" || Embedded::command().find_subcommand(&first).is_some() {
+        afteraction_launch::exit(launch(game).exit_code());
+    }
+}
+
 /// A game's command line, with the bots, models and commands that [`launch`] alone lacks.
 #[must_use = "nothing runs until `launch` is called"]
 pub struct Launcher {

@@ -16,5 +16,5 @@ mod serving;
 mod standalone;
 mod verdicts;
 
-pub use launcher::{Launcher, launch};
+pub use launcher::{Launcher, launch, run_any_command};
 pub use standalone::main;

@@ -169,7 +169,8 @@ impl Comparer {
         coverage::describe(view(runs), &self.terms, self.states.ticks_seen, report)?;
         report.incomplete.extend(self.terms.types.shortfalls());
         report.incomplete.extend(self.states.shortfalls(view(runs)));
-        let (mut report, mut firsts) = self.findings.finish();
+        let (mut report, mut firsts) =
+            self.findings.finish(|part| self.terms.types.pair(&TypeKey::part(part)).is_shown);
         for first in firsts.iter_mut().chain(&mut report.first) {
             first.since = coverage::earliest_tick(view(runs), &self.terms, first);
         }

@@ -151,11 +151,17 @@ impl Findings {
     }
 
     /// The report, and the earliest difference of each place in order.
-    pub fn finish(mut self) -> (DiffReport, Vec<Difference>) {
+    ///
+    /// A part that shows entities goes before the others, since it says more than the part that holds them.
+    pub fn finish(mut self, is_shown: impl Fn(&str) -> bool) -> (DiffReport, Vec<Difference>) {
         // What may have begun anywhere in a stretch gives way to what is known to have happened in it.
         let known_by =
             |difference: &Difference| difference.until.map_or(moment(difference), |until| until + 1);
-        self.firsts.sort_by(|a, b| (known_by(a), Place::of(a)).cmp(&(known_by(b), Place::of(b))));
+        let is_plain =
+            |difference: &Difference| !matches!(Place::of(difference), Place::Part(name) if is_shown(name));
+        self.firsts.sort_by(|a, b| {
+            (known_by(a), is_plain(a), Place::of(a)).cmp(&(known_by(b), is_plain(b), Place::of(b)))
+        });
         self.report.first = self.firsts.first().cloned();
         self.report.first_message =
             self.firsts.iter().skip(1).find(|it| Place::of(it) == Place::Message).cloned();

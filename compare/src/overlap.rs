@@ -60,8 +60,15 @@ impl Overlap {
 
     /// Which sides have a tick, if it is compared.
     pub fn sides_at(&self, tick: u64) -> Option<[bool; 2]> {
-        let is_compared = self.compared.contains(&tick) && !self.gaps.iter().any(|gap| gap.contains(&tick));
+        let is_lost = self.gaps.iter().any(|gap| gap.contains(&tick));
+        let is_compared = self.compared.contains(&tick) && !is_lost && !self.head_start().contains(&tick);
         is_compared.then(|| self.ticks.each_ref().map(|ticks| ticks.contains(&tick)))
+    }
+
+    /// The ticks before the later recording begins. Its game ran them too, so their messages are not missing from it.
+    fn head_start(&self) -> Range<u64> {
+        let end = if self.is_log.contains(&true) { 0 } else { self.shared().start };
+        self.compared.start..end
     }
 
     /// The ticks that either side has, in order.
@@ -109,6 +116,13 @@ impl Overlap {
             report.notes.push(format!(
                 "B is {ticks} tick{} {direction}; ticks are A's",
                 if ticks == 1 { "" } else { "s" }
+            ));
+        }
+        if !self.head_start().is_empty() {
+            let later = LABELS[usize::from(self.ticks[0].start < self.ticks[1].start)];
+            report.notes.push(format!(
+                "{later} begins at tick {}, so the ticks before were not compared",
+                self.shared().start
             ));
         }
         for (side, ticks) in self.ticks.iter().enumerate() {

@@ -8,11 +8,37 @@ use serde::{Serialize, Serializer};
 
 /// Names one actor for as long as it lives. It never names a later actor in the same slot.
 ///
-/// Tools show it as slot and generation, such as `3v1`.
+/// Tools show it as slot and generation, such as `3v1`, and that of an [entity](Self::entity) as `e3v1`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ActorId(u64);
 
+/// The bus's own actors have odd generations, and the even ones below this tell other senders apart.
+const FIRST_ENTITY_GENERATION: u32 = 8;
+const ENTITY_GENERATIONS: u32 = (u32::MAX - FIRST_ENTITY_GENERATION) / 2 + 1;
+
 impl ActorId {
+    /// The id of an entity that a part [shows](crate::Builder::show_actors). It is never that of an actor that the bus spawned.
+    ///
+    /// Both numbers are the game's, and must be the same on every run. Tools show it as `e3v1`, or as `e3` in
+    /// generation 0. Where two lists count from 0, give each a generation of its own.
+    pub const fn entity(index: u32, generation: u32) -> Self {
+        let stored = FIRST_ENTITY_GENERATION + 2 * (generation % ENTITY_GENERATIONS);
+        Self((stored as u64) << 32 | index as u64)
+    }
+
+    /// The index and generation that [`entity`](Self::entity) was given, unless this is another kind of id.
+    pub const fn as_entity(self) -> Option<(u32, u32)> {
+        match ((self.0 >> 32) as u32).checked_sub(FIRST_ENTITY_GENERATION) {
+            Some(doubled) if doubled % 2 == 0 => Some((self.0 as u32, doubled / 2)),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) const fn is_entity(self) -> bool {
+        self.as_entity().is_some()
+    }
+
     /// The id as one number, for engines that tag their own objects with it.
     pub const fn to_bits(self) -> u64 {
         self.0
@@ -26,7 +52,11 @@ impl ActorId {
 
 impl fmt::Display for ActorId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}v{}", self.0 as u32, self.0 >> 32)
+        match self.as_entity() {
+            Some((index, 0)) => write!(f, "e{index}"),
+            Some((index, generation)) => write!(f, "e{index}v{generation}"),
+            None => write!(f, "{}v{}", self.0 as u32, self.0 >> 32),
+        }
     }
 }
 
@@ -46,9 +76,13 @@ impl FromStr for ActorId {
     type Err = ParseActorIdError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let number = |digits: &str| digits.parse::<u32>().map_err(|_| ParseActorIdError);
+        if let Some(entity) = text.strip_prefix('e') {
+            let (index, generation) = entity.split_once('v').unwrap_or((entity, "0"));
+            return Ok(Self::entity(number(index)?, number(generation)?));
+        }
         let (slot, generation) = text.split_once('v').ok_or(ParseActorIdError)?;
-        let part = |digits: &str| digits.parse::<u32>().map(u64::from).map_err(|_| ParseActorIdError);
-        Ok(Self(part(generation)? << 32 | part(slot)?))
+        Ok(Self(u64::from(number(generation)?) << 32 | u64::from(number(slot)?)))
     }
 }
 

@@ -1,5 +1,6 @@
 //! What can go wrong while building or running a bus.
 
+use crate::ActorId;
 use crate::text::printable;
 use crate::value::ValueError;
 
@@ -26,6 +27,21 @@ pub enum BusError {
         "{part:?} has no saved form, so its state cannot be restored; register it with `Builder::component`"
     )]
     NotRestorable { part: String },
+    #[error(
+        "{part:?} is saved by `Clone`, which no recording can store; derive serde, and register it with `Builder::component`"
+    )]
+    OnlyCloned { part: String },
+    #[error("the state cannot be saved: {}", printable(.reason))]
+    Unsavable { reason: String },
+    #[error("a {kind:?} is shown as {id}, which is not the id of an entity; make it with `ActorId::entity`")]
+    NotAnEntity { id: ActorId, kind: String },
+    #[error(
+        "{id} is shown twice, as a {:?} and as a {:?}; give each entity an id of its own, such as by a generation for each list",
+        .kinds[0], .kinds[1]
+    )]
+    ShownTwice { id: ActorId, kinds: [String; 2] },
+    #[error("{id} is an entity of the game's, which the bus cannot despawn; remove it from its part")]
+    NotOwned { id: ActorId },
     #[error("the saved actors contradict each other; the keyframe is damaged")]
     BadRoster,
     #[error("the asset {name:?} could not be loaded: {}", printable(.reason))]

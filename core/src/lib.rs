@@ -22,8 +22,9 @@ pub mod value;
 pub use actor_id::{ActorId, ParseActorIdError};
 pub use bus::{
     ActorBuilder, AssetLoaded, Builder, Bus, ComponentBuilder, Control, Ctx, Despawned, EngineHooks,
-    Envelope, InputSender, Mode, Observed, ObservedMessage, Observer, PartKind, Rejected, Sender, Snapshot,
-    Spawned, State, Tick, Timer, Timings, access, events, registry, saved,
+    Envelope, InputSender, Lane, Mode, Observed, ObservedMessage, Observer, Outbox, PartKind, Rejected,
+    SavedParts, Sender, Shown, Snapshot, Spawned, State, Tick, Timer, Timings, access, events, registry,
+    saved,
 };
 pub use combination::{Combination, Feature, ParseTestedError, TestedCombinations};
 pub use error::BusError;

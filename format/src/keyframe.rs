@@ -94,6 +94,6 @@ impl Unpacker {
             [] => None,
             _ => Some(Moment { tick: input.varint()?, elapsed_ns: input.varint()? }),
         };
-        Ok(Keyframe { tick, elapsed_ns, own_clock, next_seq, assets, parts, pending })
+        Ok(Keyframe { tick, elapsed_ns, own_clock, next_seq, assets, parts, pending, clones: Vec::new() })
     }
 }

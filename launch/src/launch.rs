@@ -21,6 +21,14 @@ pub enum Launch {
 }
 
 impl Launch {
+    /// The session to play, for a game that draws no pictures for tests. After a command, it ends the process.
+    pub fn session_or_exit(self) -> Session {
+        match self {
+            Self::Play(session) => *session,
+            other => exit(other.exit_code()),
+        }
+    }
+
     /// What to return from `main` for anything that the game does not run itself.
     pub fn exit_code(self) -> ExitCode {
         match self {

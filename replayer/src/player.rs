@@ -288,14 +288,15 @@ impl Player {
 
     /// Whether a recording that began at the present tick could never be replayed.
     pub(crate) fn needs_its_past(&self) -> bool {
-        !self.engine.is_playback && !self.route.can_restore()
+        !self.engine.is_playback && self.bus().unsaved_part().is_some()
     }
 
     /// Begins to run from the start to the present tick again, into a new recording.
     pub(crate) fn begin_past(&mut self, output: RecorderBuilder) -> Result<Recorder> {
         let until = self.target.unwrap_or(self.tick());
         self.engine.rewind(false)?;
-        self.begin_seek(until)?;
+        // A seek would jump to a snapshot, and the recording needs every tick.
+        self.head_for(until);
         let recorder = output.attach(&mut self.engine.bus)?;
         self.engine.copy_tags(&recorder)?;
         Ok(recorder)

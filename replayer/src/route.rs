@@ -39,7 +39,9 @@ pub(crate) struct Route {
 
 impl Route {
     pub fn new(engine: &Engine, is_same_game: bool) -> Result<Self> {
-        let can_restore = !engine.is_playback && engine.bus.unsaved_part().is_none();
+        let can_restore = !engine.is_playback && engine.bus.unrestorable_part().is_none();
+        // A file holds no clones, so its keyframes are then of as little use as another game's.
+        let is_same_game = is_same_game && engine.bus.unsaved_part().is_none();
         let mut expected = can_restore.then(|| Expected::new(engine, is_same_game));
         expected.iter_mut().try_for_each(|expected| expected.follow(engine))?;
         Ok(Self {
@@ -57,7 +59,7 @@ impl Route {
         })
     }
 
-    pub fn can_restore(&self) -> bool {
+    fn can_restore(&self) -> bool {
         self.expected.is_some()
     }
 
@@ -219,7 +221,7 @@ impl Route {
         let is_far = !expected.is_recorded() && tick.is_multiple_of(FAR_EVERY);
         let cache = if is_far { &mut self.far } else { &mut self.near };
         if (is_far || is_near && tick.is_multiple_of(NEAR_EVERY)) && cache.at(tick).is_none() {
-            cache.insert(engine.bus.keyframe()?);
+            cache.insert(engine.bus.keyframe_with_clones()?);
         }
         engine.run_tick()?;
         if self.restored_at.is_none() { expected.follow(engine) } else { Ok(()) }

@@ -44,6 +44,8 @@ pub(crate) struct Overview {
     pub actors: BTreeSet<String>,
     pub positions: BTreeSet<Field>,
     pub notes: BTreeSet<Field>,
+    /// Whether any note is something else than a screenshot.
+    pub has_notes: bool,
     pub screenshots: Vec<Screenshot>,
     /// From 0 to 1.
     pub progress: f64,

@@ -81,6 +81,7 @@ fn add_notes(source: &Source, recording: &Recording, entry: &BlockEntry) -> Resu
     let mut overview = lock(&source.overview);
     for (tick, Named { name, value }) in notes {
         if frames::png_in(&value).is_none() {
+            overview.has_notes = true;
             let field = |path| Field { origin: Origin::Note, name: name.clone(), path };
             offer(&mut overview.notes, fields::numbers(&value).into_iter().map(field));
         } else if overview.screenshots.len() < MAX_SCREENSHOTS {

@@ -57,6 +57,8 @@ impl Half {
 pub(crate) struct TypePair {
     pub name: String,
     pub is_by_actor: bool,
+    /// Whether its actors are entities that another part shows.
+    pub is_shown: bool,
     pub hashing: Hashing,
     pub halves: [Half; 2],
     pub unordered: BTreeSet<Path>,
@@ -98,7 +100,8 @@ impl TypePair {
                 || hashing == Hashing::Mirrored
                     && schema.positions.get(&Path::new()).is_some_and(is_plain_map)
         });
-        let mut pair = Self { name: name.to_owned(), is_by_actor, hashing, ..Self::default() };
+        let is_shown = is_by_actor && sides.iter().any(|(_, schema)| schema.has_entities);
+        let mut pair = Self { name: name.to_owned(), is_by_actor, is_shown, hashing, ..Self::default() };
         for (half, (stored_name, _)) in pair.halves.iter_mut().zip(sides) {
             half.names = Names::new(rules, stored_name, is_by_actor);
         }

@@ -79,6 +79,8 @@ pub(crate) struct TypeSchema {
     pub positions: BTreeMap<Path, Seen>,
     pub facts: TypeFacts,
     pub is_actors: bool,
+    /// Whether it is a map from the ids of entities.
+    pub has_entities: bool,
 }
 
 /// By the side's own names.
@@ -144,7 +146,8 @@ impl Schema {
         if !self.types.contains_key(key) {
             self.types.insert(key.clone(), TypeSchema::default());
         }
-        let Some(TypeSchema { positions, .. }) = self.types.get_mut(key) else { return false };
+        let Some(TypeSchema { positions, has_entities, .. }) = self.types.get_mut(key) else { return false };
+        *has_entities |= columns.has_entity_keys();
         let known = positions.len();
         let room = known + MAX_POSITIONS.saturating_sub(self.positions);
         let mut has_new_kind = false;

@@ -69,6 +69,11 @@ impl Actors {
         self.roster.ids.get(key(id)).copied()
     }
 
+    /// An entity is known only from the end of the tick that spawns it, so any may exist.
+    pub fn may_exist(&self, id: ActorId) -> bool {
+        id.is_entity() || self.place(id).is_some()
+    }
+
     #[inline]
     pub fn index_of<A: 'static>(&self) -> Option<u16> {
         self.table_of.get(&TypeId::of::<A>()).copied()
@@ -93,7 +98,9 @@ impl Actors {
         let table = self.index_of::<A>().ok_or_else(|| BusError::unregistered::<A>("actor"))?;
         if let Some(name) = name {
             super::catalog::check_name(name)?;
-            if self.named(name).and_then(|id| self.place(id)).is_some_and(|place| !place.is_doomed) {
+            let keeps_it =
+                |id: ActorId| id.is_entity() || self.place(id).is_some_and(|place| !place.is_doomed);
+            if self.named(name).is_some_and(keeps_it) {
                 return Err(BusError::NameTaken { name: name.to_owned() });
             }
         }
@@ -109,6 +116,34 @@ impl Actors {
         Ok(id)
     }
 
+    /// Gives an entity a name, or takes it away.
+    pub fn rename(&mut self, id: ActorId, name: Option<String>) {
+        if self.roster.names.contains_key(&id) {
+            self.roster_hash.set(None);
+            self.remove_name(id);
+        }
+        if let Some(name) = name {
+            self.roster_mut().names.insert(id, name.clone());
+            self.by_name.insert(name, id);
+        }
+    }
+
+    /// The name itself may have passed on to another actor.
+    fn remove_name(&mut self, id: ActorId) {
+        if let Some(name) = self.roster.names.remove(&id).filter(|name| self.named(name) == Some(id)) {
+            self.by_name.remove(&name);
+        }
+    }
+
+    /// Removes the names of some entities, and ends the watches on them.
+    pub fn forget_entities(&mut self, is_gone: impl Fn(ActorId) -> bool) {
+        let known = self.roster.names.keys().chain(self.roster.watchers.keys());
+        for id in known.copied().filter(|&id| is_gone(id)).collect::<Vec<_>>() {
+            self.roster_mut().watchers.remove(&id);
+            self.remove_name(id);
+        }
+    }
+
     pub fn doom(&mut self, id: ActorId, cause: Option<u32>) {
         if let Some(place) = self.roster.ids.get_mut(key(id)).filter(|place| !place.is_doomed) {
             place.is_doomed = true;
@@ -121,9 +156,7 @@ impl Actors {
         for (id, _) in std::mem::take(&mut self.doomed) {
             changed_tables.extend(self.roster_mut().ids.remove(key(id)).map(|place| place.table));
             self.roster.watchers.remove(&id);
-            if let Some(name) = self.roster.names.remove(&id).filter(|name| self.named(name) == Some(id)) {
-                self.by_name.remove(&name);
-            }
+            self.remove_name(id);
         }
         let Roster { ids, watchers, .. } = &mut self.roster;
         watchers.retain(|_, watchers| {
@@ -138,7 +171,7 @@ impl Actors {
     }
 
     pub fn set_watching(&mut self, watcher: ActorId, target: ActorId, is_watching: bool) {
-        if self.place(watcher).is_none() || self.place(target).is_none() {
+        if self.place(watcher).is_none() || !self.may_exist(target) {
             return;
         }
         let watchers = self.roster_mut().watchers.entry(target).or_default();
@@ -165,7 +198,7 @@ impl Actors {
         for orphan in ids.filter(|id| !placed.contains(id)).collect::<Vec<_>>() {
             roster.ids.remove(key(orphan));
         }
-        roster.names.retain(|id, _| placed.contains(id));
+        roster.names.retain(|id, _| id.is_entity() || placed.contains(id));
         self.by_name = roster.names.iter().map(|(&id, name)| (name.clone(), id)).collect();
         self.doomed.clear();
         self.tables = tables;

@@ -45,6 +45,20 @@ pub struct Part {
     pub reload: Option<Reload>,
     /// Its index among the cells or the actor tables.
     pub(super) slot: usize,
+    /// For a part whose value lies inside another, the index of that one's cell.
+    pub(super) owner: Option<usize>,
+}
+
+impl Part {
+    /// Whether its value lies inside another part.
+    pub fn is_inside_another(&self) -> bool {
+        self.owner.is_some()
+    }
+
+    /// Whether it is one of the bus's own tables of actors.
+    pub(super) fn is_table(&self) -> bool {
+        self.kind == PartKind::Actors && self.owner.is_none()
+    }
 }
 
 pub(super) fn reload<T: Saved>(columns: &mut Columns, row: usize) -> Result<Columns, ValueError> {
@@ -94,6 +108,8 @@ pub struct Catalog {
     pub parts: Vec<Part>,
     /// The paths of the data that a copy made for others leaves out.
     pub private: Vec<String>,
+    /// Each path that repeats data of a part, with the name of that part.
+    pub(super) copies: Vec<(String, String)>,
     pub(super) kinds: FxHashMap<TypeId, u16>,
     pub(super) cell_names: Vec<Arc<str>>,
 }
@@ -144,6 +160,16 @@ impl Catalog {
             }
             Sender::Bus => Origin::BUS,
             Sender::Game => Origin::GAME,
+        }
+    }
+
+    /// Nobody knows where in a copy the marked data stands, so all of it is left out, unless it has marks of its own.
+    pub(super) fn mark_copies(&mut self) {
+        for (copy, original) in &self.copies {
+            let is_marked = |root: &str| self.private.iter().any(|path| below(path, root).is_some());
+            if is_marked(original) && !is_marked(copy) {
+                self.private.push(copy.clone());
+            }
         }
     }
 

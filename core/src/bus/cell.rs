@@ -1,19 +1,23 @@
 //! One component, shared value or polled input, with what it takes to hash, save and load it.
 
 use std::any::Any;
+use std::rc::Rc;
 
 use serde::Serialize;
 
 use super::catalog::reload;
+use super::shown::{self, Show};
 use crate::Saved;
 use crate::value::{self, Columns, FieldHasher, Reload, Strictness, ValueError};
 
 type Hash = Box<dyn Fn(&dyn Any) -> Result<u64, ValueError>>;
 type Feed<To> = Box<dyn Fn(&dyn Any, &mut To) -> Result<(), ValueError>>;
 type Load = fn(&mut Columns) -> Result<Box<dyn Any>, ValueError>;
+/// Gives nothing for a value of another type.
+pub(super) type Duplicate = fn(&dyn Any) -> Option<Box<dyn Any + Send>>;
 
 pub(super) struct Cell {
-    /// Empty while a component is dormant, and while a handler has the value on loan.
+    /// Empty while a component is dormant, while a handler has the value on loan, and for a part that lies inside another.
     pub value: Option<Box<dyn Any>>,
     pub hash: Hash,
     pub hash_fields: Feed<FieldHasher>,
@@ -21,6 +25,8 @@ pub(super) struct Cell {
     /// Missing for a component that has only a projection.
     pub load: Option<Load>,
     pub reload: Option<Reload>,
+    /// Set for a component that is saved by `Clone`.
+    pub duplicate: Option<Duplicate>,
     pub is_component: bool,
 }
 
@@ -42,19 +48,50 @@ impl Cell {
             push: Box::new(|value, columns| columns.push_part(cast::<T>(value))),
             load: Some(|columns| Ok(Box::new(columns.decode::<T>(0, Strictness::Stored)?))),
             reload: Some(reload::<T>),
+            duplicate: None,
             is_component,
         }
     }
 
     pub fn projected<T: 'static, P: Serialize + 'static>(value: T, project: fn(&T) -> P) -> Self {
+        Self { value: Some(Box::new(value)), is_component: true, ..Self::view(project) }
+    }
+
+    pub fn cloned<T: Clone + Send + 'static, P: Serialize + 'static>(value: T, project: fn(&T) -> P) -> Self {
+        let duplicate: Duplicate = |value| Some(Box::new(value.downcast_ref::<T>()?.clone()));
+        Self { duplicate: Some(duplicate), ..Self::projected(value, project) }
+    }
+
+    /// What a function makes of another cell's value.
+    pub fn view<T: 'static, P: Serialize>(project: impl Fn(&T) -> P + Clone + 'static) -> Self {
+        let (for_fields, for_columns) = (project.clone(), project.clone());
+        Self::without_value(
+            Box::new(move |value| value::hash(&project(cast(value)))),
+            Box::new(move |value, hasher| hasher.hash(&for_fields(cast(value)))),
+            Box::new(move |value, columns| columns.push_part(&for_columns(cast(value)))),
+        )
+    }
+
+    /// The entities of another cell's value.
+    pub fn of_entities(show: &Rc<Show>) -> Self {
+        let (for_hash, for_fields, for_columns) = (show.clone(), show.clone(), show.clone());
+        Self::without_value(
+            Box::new(move |value| shown::values(&*for_hash, value).hash()),
+            Box::new(move |value, hasher| shown::values(&*for_fields, value).hash_fields(hasher)),
+            Box::new(move |value, columns| shown::values(&*for_columns, value).push(columns)),
+        )
+    }
+
+    fn without_value(hash: Hash, hash_fields: Feed<FieldHasher>, push: Feed<Columns>) -> Self {
         Self {
-            value: Some(Box::new(value)),
-            hash: Box::new(move |value| value::hash(&project(cast(value)))),
-            hash_fields: Box::new(move |value, hasher| hasher.hash(&project(cast(value)))),
-            push: Box::new(move |value, columns| columns.push_part(&project(cast(value)))),
+            value: None,
+            hash,
+            hash_fields,
+            push,
             load: None,
             reload: None,
-            is_component: true,
+            duplicate: None,
+            is_component: false,
         }
     }
 }

@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use super::cell::cast_mut;
 use super::log::{Named, Origin};
-use super::outbox::Address;
 use super::state::unavailable;
 use super::timers::SetTimer;
+use super::waiting::Address;
 use super::{AssetLoaded, Control, Envelope, Rejected, Spawned, State};
 use crate::time::nanos;
 use crate::{ActorId, BusError, Data, Rng, Saved, Value};
@@ -58,14 +58,14 @@ impl<'a> Ctx<'a> {
     /// The envelope of the message being handled. There is none during set-up.
     pub fn envelope(&self) -> Option<Envelope> {
         let index = self.handling?;
-        let entry = &self.state.outbox.entries[index as usize];
+        let entry = &self.state.waiting.entries[index as usize];
         Some(Envelope::of(&self.catalog, self.tick, self.next_seq + u64::from(index), entry))
     }
 
     /// The actor that the message being handled is about.
     #[inline]
     pub fn about(&self) -> Option<ActorId> {
-        self.state.outbox.entries[self.handling? as usize].actor()
+        self.state.waiting.entries[self.handling? as usize].actor()
     }
 
     /// The actor whose handler is running.
@@ -92,12 +92,12 @@ impl<'a> Ctx<'a> {
     }
 
     #[inline(always)]
-    fn post<M: Data>(&mut self, actor: Option<ActorId>, message: M) {
+    pub(super) fn post<M: Data>(&mut self, actor: Option<ActorId>, message: M) {
         let state = &mut *self.state;
         let address = Address { origin: self.origin, actor, cause: self.handling };
         if let Some(control) = (&message as &dyn Any).downcast_ref::<Control>() {
             state.running.controls.push(control.clone());
-        } else if !state.outbox.push(&state.catalog, address, message) {
+        } else if !state.waiting.push(&state.catalog, address, message) {
             state.fail(BusError::unregistered::<M>("message"));
         }
     }
@@ -110,7 +110,7 @@ impl<'a> Ctx<'a> {
     /// Consumes the message being handled, and sends its sender a [`Rejected`].
     pub fn reject(&mut self, reason: impl Into<String>) {
         let Some(index) = self.handling else { return };
-        let entry = self.state.outbox.entries[index as usize];
+        let entry = self.state.waiting.entries[index as usize];
         let rejected =
             Rejected { message: self.catalog.name_of(entry.kind).to_string(), reason: reason.into() };
         if entry.origin.peer().is_some() {
@@ -187,12 +187,22 @@ impl<'a> Ctx<'a> {
         }
     }
 
+    /// Says that the message being handled has made a [shown](super::Builder::show_actors) entity. That message is then the
+    /// cause of its [`Spawned`], which otherwise has none.
+    pub fn note_spawn(&mut self, entity: ActorId) {
+        let address = Address { origin: self.origin, actor: Some(entity), cause: self.handling };
+        self.state.running.spawn_addresses.insert(entity, address);
+    }
+
     fn kind_of(&self, id: ActorId) -> Option<&Arc<str>> {
         self.state.actors.table_names.get(usize::from(self.state.actors.place(id)?.table))
     }
 
     /// Removes an actor, with its timers and watches, at the end of this tick.
     pub fn despawn(&mut self, id: ActorId) {
+        if id.is_entity() {
+            self.state.fail(BusError::NotOwned { id });
+        }
         self.state.actors.doom(id, self.handling);
     }
 
@@ -258,7 +268,7 @@ impl<'a> Ctx<'a> {
     }
 
     fn start_timer(&mut self, name: &str, actor: Option<ActorId>, delay: Duration, period_ns: Option<u64>) {
-        if actor.is_none_or(|id| self.state.actors.place(id).is_some()) {
+        if actor.is_none_or(|id| self.state.actors.may_exist(id)) {
             let due_ns = self.elapsed_ns.saturating_add(nanos(delay));
             self.state.timers.set(SetTimer { name: name.to_owned(), actor, due_ns, period_ns });
         }

@@ -47,10 +47,16 @@ impl Directory {
         for (table, kind) in state.actors.tables.iter().zip(&state.actors.table_names) {
             table.ids().iter().for_each(|&id| directory.add(id, kind, state.name_of(id)));
         }
+        state.entities.iter().for_each(|(id, kind)| directory.add(id, kind, state.name_of(id)));
         directory
     }
 
     fn add(&mut self, id: ActorId, kind: &str, name: Option<&str>) {
+        if id.is_entity() {
+            // An entity is announced again when its type or name changes.
+            self.names.remove(&id);
+            self.omitted_actors.remove(&id);
+        }
         if self.omissions.actors.iter().any(|omitted| omitted == kind || Some(&**omitted) == name) {
             self.omitted_actors.insert(id);
         }
@@ -67,7 +73,7 @@ impl Directory {
     /// Forgets the actors that a tick despawned, handing over their names. Call it after looking at
     /// that tick's messages.
     pub fn leave(&mut self, log: &TickLog, mut forgotten: impl FnMut(ActorId, &Arc<str>)) {
-        for (id, _) in log.all::<Despawned>(DESPAWNED) {
+        for id in log.gone() {
             self.names.remove(&id).inspect(|name| forgotten(id, name));
             self.omitted_actors.remove(&id);
         }
@@ -93,6 +99,17 @@ impl Directory {
 }
 
 impl TickLog {
+    /// The actors that it despawned, without the entities whose ids were then given out again.
+    fn gone(&self) -> Vec<ActorId> {
+        let mut gone: Vec<ActorId> = self.all::<Despawned>(DESPAWNED).map(|(id, _)| id).collect();
+        if gone.iter().any(|id| id.is_entity()) {
+            let events = self.entries.iter().filter(|entry| matches!(entry.kind, SPAWNED | DESPAWNED));
+            let last_event: FxHashMap<_, _> = events.map(|entry| (entry.actor(), entry.kind)).collect();
+            gone.retain(|&id| last_event[&Some(id)] == DESPAWNED);
+        }
+        gone
+    }
+
     fn all<M: crate::Data>(&self, kind: u16) -> impl Iterator<Item = (ActorId, &M)> {
         let entries = self.entries.iter().filter(move |entry| entry.kind == kind);
         entries

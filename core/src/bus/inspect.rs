@@ -29,14 +29,18 @@ pub trait Inspect {
     fn hash_without_order(&self) -> Result<u64, BusError>;
     /// Appends a part's value to columns, and returns false for a dormant component, which has none.
     fn append_part(&self, part: &Part, columns: &mut Columns) -> Result<bool, BusError>;
-    /// Saves the whole state.
+    /// Saves the whole state, as a file holds it.
     fn keyframe(&self) -> Result<Keyframe, BusError>;
+    /// Saves the whole state for this process, with the components that are saved by `Clone`.
+    fn keyframe_with_clones(&self) -> Result<Keyframe, BusError>;
     /// Saves some parts, and the bus's own, to be looked at but not restored.
     fn partial_snapshot(&self, is_wanted: impl Fn(&str) -> bool) -> Result<Snapshot, BusError>;
     /// The name that a message type is registered under.
     fn message_name<M: 'static>(&self) -> Option<&str>;
-    /// The first part that has no saved form, so that the game can only be run from its start.
+    /// The first part that no file can hold, so that a recording can only be run from its start.
     fn unsaved_part(&self) -> Option<&str>;
+    /// The first part that cannot be restored even within a process.
+    fn unrestorable_part(&self) -> Option<&str>;
 }
 
 impl Inspect for State {
@@ -73,6 +77,10 @@ impl Inspect for State {
     }
 
     fn keyframe(&self) -> Result<Keyframe, BusError> {
+        self.snapshot_of(|_| true).map(|snapshot| snapshot.0)
+    }
+
+    fn keyframe_with_clones(&self) -> Result<Keyframe, BusError> {
         self.snapshot().map(|snapshot| snapshot.0)
     }
 
@@ -86,6 +94,11 @@ impl Inspect for State {
 
     fn unsaved_part(&self) -> Option<&str> {
         self.catalog.parts.iter().find(|part| part.kind == PartKind::Projection).map(|part| &*part.name)
+    }
+
+    fn unrestorable_part(&self) -> Option<&str> {
+        let mut projections = self.catalog.parts.iter().filter(|part| part.kind == PartKind::Projection);
+        projections.find(|part| self.cells[part.slot].duplicate.is_none()).map(|part| &*part.name)
     }
 }
 

@@ -8,7 +8,7 @@ use super::tally::Covered;
 use crate::value::{self, Columns, Value, ValueError};
 use crate::{ActorId, Data};
 
-/// Who sent a message, in one word. An actor's generation is odd, which leaves the even ones for the rest.
+/// Who sent a message, in one word. No actor has the generations 0, 2, 4 and 6, which leaves those for the rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Origin(u64);
 
@@ -62,7 +62,8 @@ impl Origin {
     /// The actor, if one sent the message.
     #[inline]
     pub fn as_actor(self) -> Option<ActorId> {
-        (self.0 >> 32 & 1 == 1).then_some(ActorId::from_bits(self.0))
+        let id = ActorId::from_bits(self.0);
+        (self.0 >> 32 & 1 == 1 || id.is_entity()).then_some(id)
     }
 }
 

@@ -10,6 +10,7 @@ mod cell;
 mod coverage;
 mod ctx;
 mod directory;
+mod entities;
 mod feed;
 mod inputs;
 mod inspect;
@@ -19,8 +20,10 @@ mod logic;
 mod observer;
 mod outbox;
 mod rerun;
+mod restore;
 mod route;
 mod running;
+mod shown;
 mod snapshot;
 mod state;
 mod tally;
@@ -29,6 +32,7 @@ mod tick;
 mod timers;
 mod timings;
 mod tracker;
+mod waiting;
 
 pub use builder::{ActorBuilder, Builder, ComponentBuilder, EngineHooks};
 pub use builtin::{AssetLoaded, Control, Despawned, Rejected, Spawned, Tick, Timer};
@@ -37,6 +41,9 @@ pub use ctx::Ctx;
 pub use inputs::InputSender;
 pub use log::Sender;
 pub use observer::{Envelope, Mode, Observed, ObservedMessage, Observer};
+pub use outbox::{Lane, Outbox};
+pub use restore::SavedParts;
+pub use shown::Shown;
 pub use snapshot::Snapshot;
 pub use state::State;
 pub use timings::Timings;
@@ -64,7 +71,8 @@ pub mod events {
 
 /// The state, as it is recorded.
 pub mod saved {
-    pub use super::snapshot::{Keyframe, Pending, Restored, SavedPart};
+    pub use super::restore::Restored;
+    pub use super::snapshot::{Keyframe, PartClone, Pending, SavedPart};
     pub use super::state::Moment;
     pub use super::tracker::{Digest, Tracker};
 }

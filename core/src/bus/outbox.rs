@@ -1,91 +1,227 @@
-//! Holds sent messages until the wave before them has been delivered.
+//! Messages from code that has no `Ctx`.
 //!
-//! Handlers borrow the message that they are handling from the tick's log, so what they send must
-//! wait elsewhere. Moving it over a wave at a time keeps the order first in, first out.
+//! Invariant: their order never depends on which thread came first. What is sent through `&mut` has the order of
+//! the program. What is sent through `&` may have raced, so it is sorted by what it says.
 
-use std::any::Any;
+use std::any::TypeId;
+use std::fmt;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use super::Ctx;
 use super::catalog::Catalog;
-use super::log::{Boxed, Entry, Origin, Queue};
+use super::log::Origin;
+use crate::value::FieldHasher;
 use crate::{ActorId, Data};
 
-/// The envelope fields that a sender decides.
-#[derive(Clone, Copy)]
-pub(super) struct Address {
-    pub origin: Origin,
-    pub actor: Option<ActorId>,
-    /// The index of the cause among the tick's messages.
-    pub cause: Option<u32>,
+/// Collects messages where no [`Ctx`] can be reached, such as in an ECS's systems or on other threads.
+/// [`Ctx::send_all`] sends them, in the same order on every run.
+///
+/// | With | Call | Order |
+/// |---|---|---|
+/// | `&mut Outbox` | [`send`](Self::send), [`send_about`](Self::send_about) | That of the calls |
+/// | `&Outbox`, on any thread | [`by`](Self::by) or [`lane`](Self::lane), and send on the [`Lane`] | Within a lane, that of the calls. Lanes are sorted by sender, and then by content. |
+///
+/// ```
+/// use afteraction::bus::Outbox;
+/// use afteraction::prelude::*;
+///
+/// let game = Game::new("threads", "1", |_: &(), game| {
+///     game.message::<u32>("found");
+///     game.component("finds", Vec::<u32>::new()).on(|finds, &found: &u32, _| finds.push(found)).on(|_, _: &Tick, ctx| {
+///         let outbox = &Outbox::new();
+///         std::thread::scope(|threads| {
+///             for scout in 0..3 {
+///                 threads.spawn(move || outbox.by(ActorId::entity(scout, 0)).send(scout * 10));
+///             }
+///         });
+///         ctx.send_all(outbox);
+///     });
+/// });
+/// let mut bus = game.start(0)?;
+/// bus.step()?;
+/// assert_eq!(bus.get::<Vec<u32>>(), &[0, 10, 20]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Default)]
+pub struct Outbox(Mutex<Vec<Batch>>);
+
+enum Batch {
+    InOrder(Vec<Letter>),
+    /// The lanes that were closed between two uses of `&mut`.
+    Raced(Vec<Vec<Letter>>),
 }
 
-impl Address {
-    pub fn uncaused(origin: Origin, actor: Option<ActorId>) -> Self {
-        Self { origin, actor, cause: None }
+struct Letter {
+    sender: Option<ActorId>,
+    actor: Option<ActorId>,
+    content: Box<dyn Content>,
+}
+
+/// What a letter says, behind its type.
+trait Content: Send {
+    /// The registered name of its type, and its hash.
+    fn rank<'c>(&self, catalog: &'c Catalog) -> (&'c str, u64);
+    fn deliver(self: Box<Self>, actor: Option<ActorId>, ctx: &mut Ctx<'_>);
+}
+
+struct Message<M>(M);
+
+impl<M: Data> Content for Message<M> {
+    /// A message that is not registered or cannot be stored fails later, with the reason.
+    fn rank<'c>(&self, catalog: &'c Catalog) -> (&'c str, u64) {
+        let name = catalog.kinds.get(&TypeId::of::<M>()).map_or("", |&kind| catalog.name_of(kind));
+        let mut hasher = FieldHasher::whole();
+        (name, hasher.hash(&self.0).map_or(0, |()| hasher.total()))
+    }
+
+    fn deliver(self: Box<Self>, actor: Option<ActorId>, ctx: &mut Ctx<'_>) {
+        ctx.post(actor, self.0);
     }
 }
 
-pub(super) struct Outbox {
-    /// The envelopes of the whole tick so far, delivered or not.
-    pub entries: Vec<Entry>,
-    pub queues: Vec<Box<dyn Queue>>,
-    /// For each type, how many of its messages this tick has had.
-    sent: Vec<u32>,
-    waiting_kinds: Vec<u16>,
+struct SpawnNote;
+
+impl Content for SpawnNote {
+    fn rank<'c>(&self, _: &'c Catalog) -> (&'c str, u64) {
+        ("aa.spawned", 0)
+    }
+
+    fn deliver(self: Box<Self>, actor: Option<ActorId>, ctx: &mut Ctx<'_>) {
+        actor.into_iter().for_each(|entity| ctx.note_spawn(entity));
+    }
 }
 
 impl Outbox {
-    pub fn new(catalog: &Catalog) -> Self {
-        let queues = catalog.new_queues();
-        Self { entries: Vec::new(), sent: vec![0; queues.len()], queues, waiting_kinds: Vec::new() }
+    /// An empty one.
+    pub fn new() -> Self {
+        Self::default()
     }
 
-    /// Returns false if the type is not registered.
-    #[inline(always)]
-    pub fn push<M: Data>(&mut self, catalog: &Catalog, address: Address, message: M) -> bool {
-        let Some(kind) = catalog.kind_of::<M>() else { return false };
-        let queue: &mut dyn Any = &mut *self.queues[usize::from(kind)];
-        let Some(queue) = queue.downcast_mut::<Vec<M>>() else { return false };
-        let was_empty = queue.is_empty();
-        queue.push(message);
-        self.enter(kind, was_empty, address);
-        true
+    fn batches(&self) -> MutexGuard<'_, Vec<Batch>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn push_boxed(&mut self, kind: u16, address: Address, message: Boxed) {
-        let queue = &mut self.queues[usize::from(kind)];
-        let was_empty = queue.count() == 0;
-        queue.push_boxed(message);
-        self.enter(kind, was_empty, address);
-    }
-
-    #[inline(always)]
-    fn enter(&mut self, kind: u16, was_empty: bool, address: Address) {
-        if was_empty {
-            self.waiting_kinds.push(kind);
-        }
-        let sent = &mut self.sent[usize::from(kind)];
-        let entry = Entry {
-            actor: address.actor.map_or(0, ActorId::to_bits),
-            origin: address.origin,
-            row: *sent,
-            cause_distance: address.cause.map_or(0, |cause| self.entries.len() as u32 - cause),
-            kind,
-            consumed: false,
-        };
-        *sent += 1;
-        self.entries.push(entry);
-    }
-
-    /// Moves the waiting values to the end of the log's queues.
-    pub fn release(&mut self, log_queues: &mut [Box<dyn Queue>]) {
-        for kind in self.waiting_kinds.drain(..).map(usize::from) {
-            self.queues[kind].drain_into(&mut *log_queues[kind]);
+    fn push(&mut self, actor: Option<ActorId>, content: impl Content + 'static) {
+        let letter = Letter { sender: None, actor, content: Box::new(content) };
+        let mut batches = self.batches();
+        match batches.last_mut() {
+            Some(Batch::InOrder(letters)) => letters.push(letter),
+            _ => batches.push(Batch::InOrder(vec![letter])),
         }
     }
 
-    /// Hands over the tick's envelopes in exchange for an empty list.
-    pub fn end_tick(&mut self, empty: &mut Vec<Entry>) {
-        std::mem::swap(&mut self.entries, empty);
-        self.sent.fill(0);
+    /// Adds a message, after all that it holds.
+    pub fn send<M: Data>(&mut self, message: M) {
+        self.push(None, Message(message));
+    }
+
+    /// Adds a message about an actor, after all that it holds.
+    pub fn send_about<M: Data>(&mut self, actor: ActorId, message: M) {
+        self.push(Some(actor), Message(message));
+    }
+
+    /// A lane for what one actor does. The chain of causes goes on from its messages to its spawning.
+    pub fn by(&self, sender: ActorId) -> Lane<'_> {
+        Lane { outbox: self, sender: Some(sender), letters: Vec::new() }
+    }
+
+    /// A lane for one piece of work, whose messages are from the handler that sends them all.
+    pub fn lane(&self) -> Lane<'_> {
+        Lane { outbox: self, sender: None, letters: Vec::new() }
+    }
+}
+
+impl Drop for Outbox {
+    fn drop(&mut self) {
+        if !self.batches().is_empty() && !std::thread::panicking() {
+            tracing::warn!("an outbox was dropped with messages in it; pass it to `Ctx::send_all`");
+        }
+    }
+}
+
+impl fmt::Debug for Outbox {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Outbox").finish_non_exhaustive()
+    }
+}
+
+/// Messages that stay together and in order. They reach their [`Outbox`] when it is dropped.
+///
+/// Take one for each entity or item, and not for each thread: how a pool splits its work differs from run to run.
+pub struct Lane<'o> {
+    outbox: &'o Outbox,
+    sender: Option<ActorId>,
+    letters: Vec<Letter>,
+}
+
+impl Lane<'_> {
+    fn push(&mut self, actor: Option<ActorId>, content: impl Content + 'static) {
+        self.letters.push(Letter { sender: self.sender, actor, content: Box::new(content) });
+    }
+
+    /// Adds a message. In an actor's lane it is about that actor.
+    pub fn send<M: Data>(&mut self, message: M) {
+        self.push(self.sender, Message(message));
+    }
+
+    /// Adds a message about an actor.
+    pub fn send_about<M: Data>(&mut self, actor: ActorId, message: M) {
+        self.push(Some(actor), Message(message));
+    }
+
+    /// Does what [`Ctx::note_spawn`] does, with this lane's actor as the sender.
+    pub fn note_spawn(&mut self, entity: ActorId) {
+        self.push(Some(entity), SpawnNote);
+    }
+}
+
+impl Drop for Lane<'_> {
+    fn drop(&mut self) {
+        if self.letters.is_empty() {
+            return;
+        }
+        let letters = std::mem::take(&mut self.letters);
+        let mut batches = self.outbox.batches();
+        match batches.last_mut() {
+            Some(Batch::Raced(lanes)) => lanes.push(letters),
+            _ => batches.push(Batch::Raced(vec![letters])),
+        }
+    }
+}
+
+impl fmt::Debug for Lane<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Lane").field("sender", &self.sender).finish_non_exhaustive()
+    }
+}
+
+impl Batch {
+    fn into_letters(self, catalog: &Catalog) -> Vec<Letter> {
+        match self {
+            Self::InOrder(letters) => letters,
+            Self::Raced(mut lanes) => {
+                let rank = |letter: &Letter| (letter.sender, letter.actor, letter.content.rank(catalog));
+                lanes.sort_by_cached_key(|lane| lane.iter().map(rank).collect::<Vec<_>>());
+                lanes.into_iter().flatten().collect()
+            }
+        }
+    }
+}
+
+impl Ctx<'_> {
+    /// Sends all that an outbox holds, as effects of the message being handled, and leaves it empty.
+    ///
+    /// Wait for the threads that fill it first. A lane that is still open is not in it yet.
+    pub fn send_all(&mut self, outbox: &Outbox) {
+        let batches = std::mem::take(&mut *outbox.batches());
+        let handler = self.origin;
+        for batch in batches {
+            for Letter { sender, actor, content } in batch.into_letters(&self.catalog) {
+                self.origin =
+                    sender.map(Origin::actor).filter(|it| it.as_actor().is_some()).unwrap_or(handler);
+                content.deliver(actor.or(handler.as_actor()), self);
+            }
+        }
+        self.origin = handler;
     }
 }

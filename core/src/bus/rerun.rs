@@ -2,16 +2,16 @@
 
 use std::sync::atomic::Ordering;
 
-use super::catalog::{Catalog, Part};
+use super::catalog::Catalog;
 use super::feed::Feed;
 use super::inputs::Input;
-use super::inspect::Inspect;
 use super::log::{Boxed, Named};
 use super::logic::Logic;
-use super::outbox::{Address, Outbox};
-use super::snapshot::{Keyframe, Restored};
+use super::restore::Restored;
+use super::snapshot::Keyframe;
+use super::waiting::{Address, Waiting};
 use super::{Bus, Envelope, Mode, State};
-use crate::{BusError, Observer, PartKind};
+use crate::{BusError, Observer};
 
 /// A stored message on its way to observers.
 pub struct Played {
@@ -75,7 +75,7 @@ impl Rerun for Bus {
         messages: Vec<Played>,
         after: Option<&Keyframe>,
     ) -> Result<(), BusError> {
-        self.state.outbox = Outbox::new(&self.state.catalog);
+        self.state.waiting = Waiting::new(&self.state.catalog);
         self.state.running.follows_restore = false;
         self.begin_log(dt_ns);
         let seqs: Vec<u64> = messages.iter().map(|played| played.envelope.seq).collect();
@@ -84,13 +84,14 @@ impl Rerun for Bus {
             let cause = envelope.cause.and_then(|cause| seqs[..index].binary_search(&cause).ok());
             let origin = self.state.catalog.origin(&envelope.sender);
             let address = Address { origin, actor: envelope.actor, cause: cause.map(|cause| cause as u32) };
-            self.state.outbox.push_boxed(kind, address, message);
+            self.state.waiting.push_boxed(kind, address, message);
         }
         self.close_log();
         for entry in &self.log.entries {
             let followers = self.logic.followers.iter().filter(|(kind, _)| *kind == entry.kind);
             followers.for_each(|(_, follow)| follow(&mut self.state, &self.log, entry));
         }
+        self.state.adopt_entities();
         self.advance_clock();
         if let Some(keyframe) = after {
             self.state.restore(keyframe, true)?;
@@ -111,19 +112,8 @@ impl Rerun for Bus {
     }
 
     fn reload_in_place(&mut self, name: &str) -> Result<(), BusError> {
-        let (saved, state) = (self.keyframe()?, &mut self.state);
-        let parts = state.catalog.parts.iter().find(|part| *part.name == *name).zip(saved.part(name));
-        let Some((&Part { kind, slot, .. }, saved)) = parts else { return Ok(()) };
-        let (columns, unreadable) =
-            (&mut saved.columns.clone(), BusError::unreadable("the saved part", name));
-        if kind == PartKind::Actors {
-            state.actors.tables[slot] = state.actors.tables[slot].load(Some(columns)).map_err(unreadable)?;
-        } else if kind != PartKind::Bus
-            && let Some(load) = state.cells[slot].load
-        {
-            state.cells[slot].value = Some(load(columns).map_err(unreadable)?);
-        }
-        Ok(())
+        let part = self.catalog.parts.iter().find(|part| *part.name == *name).cloned();
+        part.map_or(Ok(()), |part| self.state.reload(&part))
     }
 
     fn rebuild(&mut self) -> Result<(), BusError> {

@@ -44,16 +44,16 @@ impl<M> Run<'_, M> {
     #[inline(always)]
     fn for_each(self, ctx: &mut Ctx<'_>, mut deliver: impl FnMut(&M, usize, &mut Ctx<'_>)) -> usize {
         let mut index = self.index as usize;
-        let Entry { kind, row, .. } = ctx.state.outbox.entries[index];
+        let Entry { kind, row, .. } = ctx.state.waiting.entries[index];
         for message in &self.queue[row as usize..] {
             ctx.handling = Some(index as u32);
             deliver(message, index, ctx);
             if ctx.is_consumed {
                 ctx.is_consumed = false;
-                ctx.state.outbox.entries[index].consumed = true;
+                ctx.state.waiting.entries[index].consumed = true;
             }
             index += 1;
-            let entries = &ctx.state.outbox.entries;
+            let entries = &ctx.state.waiting.entries;
             if index == self.end as usize
                 || entries[index].kind != kind
                 || entries.len() > ctx.state.storm_limit
@@ -130,7 +130,7 @@ fn is_reply<M: 'static>() -> bool {
 impl<M: Data> Handlers<M> {
     #[inline(always)]
     fn to_components(&self, message: &M, index: usize, ctx: &mut Ctx<'_>) {
-        let entries = &ctx.state.outbox.entries;
+        let entries = &ctx.state.waiting.entries;
         let addressee =
             is_reply::<M>().then(|| entries[index - entries[index].cause_distance as usize].origin);
         for (slot, handler) in &self.components {

@@ -13,7 +13,8 @@ use super::lending::Lender;
 use super::log::TickLog;
 use super::logic::Logic;
 use super::rerun::Rerun;
-use super::snapshot::{Keyframe, Restored};
+use super::restore::Restored;
+use super::snapshot::Keyframe;
 use super::state::Tap;
 use crate::time::{nanos, start_of_tick_ns};
 use crate::{
@@ -244,8 +245,11 @@ impl Bus {
     /// [keeps counting](State::recorded_tick). A polled button that is not as it was in the snapshot is pressed or released in the next tick.
     ///
     /// # Errors
-    /// If a part cannot be read. The state is then as it was.
+    /// If a part cannot be read, or a recording would have to store one that is saved by `Clone`. The state is then as it was.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), BusError> {
+        if let Some(clone) = snapshot.0.clones.first().filter(|_| self.is_recorded()) {
+            return Err(BusError::OnlyCloned { part: clone.name.to_string() });
+        }
         if self.mode != Mode::Live {
             self.interrupt_recording();
         }
@@ -292,7 +296,7 @@ impl Bus {
 
 impl Drop for Bus {
     fn drop(&mut self) {
-        let has_last_words = self.state.is_log_only && !self.state.outbox.entries.is_empty();
+        let has_last_words = self.state.is_log_only && !self.state.waiting.entries.is_empty();
         if has_last_words && std::thread::panicking() && !self.is_poisoned {
             // What was published just before the panic becomes the tick that died.
             self.with_taps(|tap, bus| tap.control(&bus.state, &Control::Keyframe, false));

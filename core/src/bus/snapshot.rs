@@ -1,8 +1,9 @@
-//! Hashes, saves and restores the state, part by part.
+//! Hashes and saves the state, part by part.
 
+use std::any::Any;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use serde::{Deserialize, Serialize};
 
@@ -10,9 +11,7 @@ use super::State;
 use super::actors::Roster;
 use super::assets::AssetInfo;
 use super::catalog::{BUS_PART, Part, PartKind};
-use super::log::Sender;
-use super::outbox::{Address, Outbox};
-use super::state::{Moment, Running};
+use super::state::Moment;
 use super::timers::Timers;
 use crate::value::{
     self, Columns, FieldHasher, Hashing, Hazard, Strictness, Value, ValueError, ValueTools, chain_hashes,
@@ -40,6 +39,16 @@ pub struct Keyframe {
     pub parts: Vec<SavedPart>,
     /// The messages that were sent after the last tick, and so wait for the next.
     pub pending: Vec<Pending>,
+    /// The components that are saved by `Clone`. No file holds these.
+    pub clones: Vec<PartClone>,
+}
+
+/// A clone of a component.
+#[derive(Clone, Debug)]
+pub struct PartClone {
+    pub(super) name: Arc<str>,
+    /// The lock lets threads share a snapshot.
+    pub(super) value: Arc<Mutex<Box<dyn Any + Send>>>,
 }
 
 /// One part of a keyframe.
@@ -65,13 +74,13 @@ pub struct Pending {
 }
 
 /// The part named `aa.bus`.
-#[derive(Serialize, Deserialize)]
-struct BusPart<'a> {
-    actors: Cow<'a, Roster>,
-    despawning: Vec<ActorId>,
-    dormant: Vec<Cow<'a, str>>,
-    timers: Cow<'a, Timers>,
-    random: Cow<'a, BTreeMap<String, Rng>>,
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct BusPart<'a> {
+    pub actors: Cow<'a, Roster>,
+    pub despawning: Vec<ActorId>,
+    pub dormant: Vec<Cow<'a, str>>,
+    pub timers: Cow<'a, Timers>,
+    pub random: Cow<'a, BTreeMap<String, Rng>>,
 }
 
 /// The bus's own part as it is hashed by field. Its details would cost more than they tell.
@@ -82,15 +91,6 @@ struct BusPartHashes {
     dormant: u64,
     timers: u64,
     random: u64,
-}
-
-/// How a keyframe differed from what this build saves.
-#[derive(Clone, Debug, Default)]
-pub struct Restored {
-    /// Parts that the keyframe lacks. They keep the value that they had.
-    pub missing_parts: Vec<Arc<str>>,
-    /// Stored parts and fields that this build has no place for.
-    pub ignored: Vec<String>,
 }
 
 impl Snapshot {
@@ -142,7 +142,7 @@ impl Keyframe {
         self.own_clock.unwrap_or(self.recorded_moment())
     }
 
-    fn recorded_moment(&self) -> Moment {
+    pub(super) fn recorded_moment(&self) -> Moment {
         Moment { tick: self.tick, elapsed_ns: self.elapsed_ns }
     }
 
@@ -173,7 +173,20 @@ impl State {
 
     /// Saves the whole state.
     pub fn snapshot(&self) -> Result<Snapshot, BusError> {
-        self.snapshot_of(|_| true)
+        let mut snapshot = self.snapshot_of(|_| true)?;
+        snapshot.0.clones = self.catalog.parts.iter().filter_map(|part| self.clone_of(part)).collect();
+        Ok(snapshot)
+    }
+
+    fn clone_of(&self, part: &Part) -> Option<PartClone> {
+        let cell = (part.kind == PartKind::Projection).then(|| &self.cells[part.slot])?;
+        let value = cell.duplicate?(cell.value.as_deref()?)?;
+        Some(PartClone { name: part.name.clone(), value: Arc::new(Mutex::new(value)) })
+    }
+
+    /// The value that a cell's functions are applied to, unless it is dormant.
+    fn source_of(&self, part: &Part) -> Option<&dyn Any> {
+        self.cells[part.owner.unwrap_or(part.slot)].value.as_deref()
     }
 
     pub(super) fn snapshot_of(&self, is_wanted: impl Fn(&str) -> bool) -> Result<Snapshot, BusError> {
@@ -197,23 +210,23 @@ impl State {
             assets,
             parts,
             pending,
+            clones: Vec::new(),
         }))
     }
 
     fn pending(&self) -> Result<Vec<Pending>, BusError> {
         let save = |entry: &super::log::Entry| {
             let type_name = self.catalog.name_of(entry.kind).clone();
-            let value = self.outbox.queues[usize::from(entry.kind)].value(entry.row as usize);
+            let value = self.waiting.queues[usize::from(entry.kind)].value(entry.row as usize);
             let value = value.map_err(BusError::unwritable("the message", &type_name))?;
             Ok(Pending { type_name, actor: entry.actor(), value })
         };
-        self.outbox.entries.iter().map(save).collect()
+        self.waiting.entries.iter().map(save).collect()
     }
 
     fn bus_part(&self) -> BusPart<'_> {
         let dormant = self.catalog.parts.iter().filter(|part| {
-            matches!(part.kind, PartKind::Component | PartKind::Projection)
-                && self.cells[part.slot].value.is_none()
+            matches!(part.kind, PartKind::Component | PartKind::Projection) && self.source_of(part).is_none()
         });
         BusPart {
             actors: Cow::Borrowed(self.actors.roster()),
@@ -232,8 +245,8 @@ impl State {
                     .roster_hash()
                     .and_then(|roster| value::hash(&(roster, despawning, dormant, timers, random)))
             }
-            PartKind::Actors => self.actors.tables[part.slot].hash(),
-            _ => self.cells[part.slot].value.as_deref().map_or(Ok(0), &self.cells[part.slot].hash),
+            _ if part.is_table() => self.actors.tables[part.slot].hash(),
+            _ => self.source_of(part).map_or(Ok(0), &self.cells[part.slot].hash),
         }
         .map_err(BusError::unwritable("the part", &part.name))
     }
@@ -242,11 +255,10 @@ impl State {
         hasher.clear();
         match part.kind {
             PartKind::Bus => self.bus_part_hashes().and_then(|hashes| hasher.hash(&hashes)),
-            PartKind::Actors => self.actors.tables[part.slot].hash_fields(hasher),
-            _ => {
-                let cell = &self.cells[part.slot];
-                cell.value.as_deref().map_or(Ok(()), |value| (cell.hash_fields)(value, hasher))
-            }
+            _ if part.is_table() => self.actors.tables[part.slot].hash_fields(hasher),
+            _ => self
+                .source_of(part)
+                .map_or(Ok(()), |value| (self.cells[part.slot].hash_fields)(value, hasher)),
         }
         .map_err(BusError::unwritable("the part", &part.name))
     }
@@ -282,11 +294,10 @@ impl State {
     pub(super) fn push_part(&self, part: &Part, columns: &mut Columns) -> Result<bool, BusError> {
         match part.kind {
             PartKind::Bus => columns.push_part(&self.bus_part()),
-            PartKind::Actors => self.actors.tables[part.slot].push(columns),
+            _ if part.is_table() => self.actors.tables[part.slot].push(columns),
             _ => {
-                let cell = &self.cells[part.slot];
-                let Some(value) = cell.value.as_deref() else { return Ok(false) };
-                (cell.push)(value, columns)
+                let Some(value) = self.source_of(part) else { return Ok(false) };
+                (self.cells[part.slot].push)(value, columns)
             }
         }
         .map(|()| true)
@@ -302,83 +313,6 @@ impl State {
                 );
             }
         }
-    }
-
-    /// Changes nothing unless every part can be read.
-    pub(super) fn restore(&mut self, keyframe: &Keyframe, keeps_unsaved: bool) -> Result<Restored, BusError> {
-        let catalog = self.catalog.clone();
-        let mut report = Restored::default();
-        let mut stored: BTreeMap<&str, Columns> =
-            keyframe.parts.iter().map(|part| (&*part.name, part.columns.clone())).collect();
-        let bus_part =
-            stored.remove(BUS_PART).map(|mut columns| columns.decode::<BusPart<'_>>(0, Strictness::Stored));
-        let bus_part = bus_part.transpose().map_err(BusError::unreadable("the part", BUS_PART))?;
-
-        let mut cells = Vec::new();
-        let mut tables = BTreeMap::new();
-        for part in catalog.parts.iter().filter(|part| part.kind != PartKind::Bus) {
-            let mut columns = stored.remove(&*part.name);
-            let unreadable = BusError::unreadable("the saved part", &part.name);
-            let is_dormant =
-                bus_part.as_ref().is_some_and(|bus| bus.dormant.iter().any(|name| **name == *part.name));
-            if part.kind == PartKind::Actors {
-                tables.insert(
-                    part.slot,
-                    self.actors.tables[part.slot].load(columns.as_mut()).map_err(unreadable)?,
-                );
-            } else {
-                match (self.cells[part.slot].load, &mut columns) {
-                    (None, _) if keeps_unsaved => {}
-                    (None, _) => return Err(BusError::NotRestorable { part: part.name.to_string() }),
-                    (Some(load), Some(columns)) => {
-                        cells.push((part.slot, Some(load(columns).map_err(unreadable)?)))
-                    }
-                    (_, None) if is_dormant && part.kind == PartKind::Component => {
-                        cells.push((part.slot, None))
-                    }
-                    (_, None) => report.missing_parts.push(part.name.clone()),
-                }
-            }
-            let ignored = columns.iter().flat_map(Columns::ignored_fields);
-            report.ignored.extend(ignored.map(|field| format!("{}.{field}", part.name)));
-        }
-        report.ignored.extend(stored.into_keys().map(str::to_owned));
-        let outbox = self.load_pending(&keyframe.pending)?;
-        let assets = self.assets.as_of(&keyframe.assets)?;
-
-        let bus_part = bus_part.unwrap_or_else(|| BusPart {
-            actors: Cow::default(),
-            despawning: Vec::new(),
-            dormant: Vec::new(),
-            timers: Cow::default(),
-            random: Cow::default(),
-        });
-        self.actors.restore(bus_part.actors.into_owned(), tables.into_values().collect())?;
-        bus_part.despawning.into_iter().for_each(|id| self.actors.doom(id, None));
-        cells.into_iter().for_each(|(slot, value)| self.cells[slot].value = value);
-        (self.timers, self.random) = (bus_part.timers.into_owned(), bus_part.random.into_owned());
-        Moment { tick: self.tick, elapsed_ns: self.elapsed_ns } = keyframe.own_moment();
-        self.timeline = keyframe.own_clock.map(|_| keyframe.recorded_moment());
-        self.next_seq = keyframe.next_seq;
-        (self.outbox, self.assets.loaded, self.running) = (outbox, assets, Running::default());
-        Ok(report)
-    }
-
-    fn load_pending(&self, pending: &[Pending]) -> Result<Outbox, BusError> {
-        let mut outbox = Outbox::new(&self.catalog);
-        for message in pending {
-            let Some(kind) = self.catalog.kind_named(&message.type_name) else { continue };
-            let mut columns = Columns::of_value(&message.value)
-                .map_err(BusError::unreadable("the message", &message.type_name))?;
-            let value =
-                self.catalog.messages[usize::from(kind)].decode(&mut columns, 0, Strictness::Stored)?;
-            outbox.push_boxed(
-                kind,
-                Address::uncaused(self.catalog.origin(&Sender::Game), message.actor),
-                value,
-            );
-        }
-        Ok(outbox)
     }
 }
 

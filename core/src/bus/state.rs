@@ -12,10 +12,12 @@ use super::actors::Actors;
 use super::assets::Assets;
 use super::catalog::Catalog;
 use super::cell::{Cell, cast};
+use super::entities::Entities;
 use super::lending::LentLog;
 use super::log::{Named, TickLog};
-use super::outbox::Outbox;
+use super::restore::Rebuilder;
 use super::timers::Timers;
+use super::waiting::{Address, Waiting};
 use super::{Control, Rejected};
 use crate::{ActorId, BusError, Rng, Step};
 
@@ -38,10 +40,12 @@ pub struct State {
     pub(super) cells: Vec<Cell>,
     pub(super) cell_of: FxHashMap<TypeId, usize>,
     pub(super) actors: Actors,
+    pub(super) entities: Entities,
+    pub(super) rebuilders: Vec<Rebuilder>,
     pub(super) timers: Timers,
     pub(super) random: BTreeMap<String, Rng>,
     pub(super) assets: Assets,
-    pub(super) outbox: Outbox,
+    pub(super) waiting: Waiting,
 
     pub(super) running: Running,
     pub(super) taps: Vec<Box<dyn Tap>>,
@@ -66,6 +70,8 @@ pub(super) struct Running {
     pub follows_restore: bool,
     pub fault: Option<BusError>,
     pub component_changes: Vec<(usize, Option<Box<dyn Any>>)>,
+    /// Who has spawned each entity, and on what message, as far as the game has said.
+    pub spawn_addresses: FxHashMap<ActorId, Address>,
     pub controls: Vec<Control>,
     pub rejected_inputs: Vec<Rejected>,
     pub externals: Vec<Named>,
@@ -158,9 +164,9 @@ impl State {
         rows.filter_map(|(&id, actor)| Some((id, actor.as_ref()?)))
     }
 
-    /// Whether an actor exists and has not been told to despawn.
+    /// Whether an actor exists and has not been told to despawn. An entity is as it was when the last tick ended.
     pub fn is_alive(&self, id: ActorId) -> bool {
-        self.actors.place(id).is_some_and(|place| !place.is_doomed)
+        self.actors.place(id).map_or_else(|| self.entities.contains(id), |place| !place.is_doomed)
     }
 
     /// The actor with this stable name.

@@ -6,8 +6,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use super::inputs::Input;
 use super::inspect::Inspect;
 use super::log::{Entry, Named, Origin, RESTORE};
-use super::outbox::Address;
 use super::state::{Claim, Failure};
+use super::waiting::Address;
 use super::{Bus, Control, Despawned, Mode, Observed, State, Tick, Timer};
 use crate::{BusError, Step, Value};
 
@@ -55,10 +55,10 @@ impl Bus {
         self.state.running.rejected_inputs.clear();
         self.state.running.missed_externals.clear();
         inputs.into_iter().for_each(|input| self.admit(input));
-        self.state.outbox.release(&mut self.log.queues);
-        std::mem::swap(&mut self.log.entries, &mut self.state.outbox.entries);
+        self.state.waiting.release(&mut self.log.queues);
+        std::mem::swap(&mut self.log.entries, &mut self.state.waiting.entries);
         self.state.taps.iter_mut().for_each(|tap| tap.tick_starting(&self.log));
-        std::mem::swap(&mut self.log.entries, &mut self.state.outbox.entries);
+        std::mem::swap(&mut self.log.entries, &mut self.state.waiting.entries);
     }
 
     /// Only now is it known which of several restores the tick starts from.
@@ -86,8 +86,8 @@ impl Bus {
     }
 
     pub(super) fn close_log(&mut self) {
-        self.state.outbox.release(&mut self.log.queues);
-        self.state.outbox.end_tick(&mut self.log.entries);
+        self.state.waiting.release(&mut self.log.queues);
+        self.state.waiting.end_tick(&mut self.log.entries);
         self.log.externals.append(&mut self.state.running.externals);
     }
 
@@ -96,29 +96,43 @@ impl Bus {
             self.state.cells[sampler.slot].value = Some((sampler.copy)(&*input.message));
         }
         let address = Address::uncaused(Origin::input(input.peer), input.actor);
-        self.state.outbox.push_boxed(input.kind, address, input.message);
+        self.state.waiting.push_boxed(input.kind, address, input.message);
     }
 
     fn run_handlers(&mut self) -> Result<(), BusError> {
         let state = &mut self.state;
-        while state.outbox.entries.len() <= state.storm_limit
+        while state.waiting.entries.len() <= state.storm_limit
             && let Some(timer) = state.timers.pop_due(state.elapsed_ns)
         {
             let address = Address::uncaused(Origin::BUS, timer.actor);
-            state.outbox.push(&state.catalog, address, Timer { name: timer.name });
+            state.waiting.push(&state.catalog, address, Timer { name: timer.name });
         }
         let dt = match state.step {
             Step::Fixed { seconds, ticks } => f64::from(seconds) / f64::from(ticks),
             Step::Variable => state.running.dt_ns as f64 / 1e9,
         };
-        state.outbox.push(&state.catalog, Address::uncaused(Origin::BUS, None), Tick { dt: dt as f32 });
+        state.waiting.push(&state.catalog, Address::uncaused(Origin::BUS, None), Tick { dt: dt as f32 });
 
-        let mut delivered = self.drain(0)?;
+        let mut delivered = 0;
+        while delivered < self.state.waiting.entries.len() {
+            delivered = self.drain(delivered)?;
+            delivered = self.despawn_doomed(delivered)?;
+            self.state.apply_component_changes();
+            self.state.announce_entities()?;
+        }
+        self.state.running.spawn_addresses.clear();
+        self.logic.invariants.iter().try_for_each(|(name, check)| {
+            check(&self.state).map_err(|evidence| BusError::Invariant { name: name.clone(), evidence })
+        })
+    }
+
+    /// Announces and removes the doomed actors. Returns how many messages have been delivered by then.
+    fn despawn_doomed(&mut self, mut delivered: usize) -> Result<usize, BusError> {
         let mut announced = 0;
         while announced < self.state.actors.doomed.len() {
             let state = &mut self.state;
             for &(id, cause) in &state.actors.doomed[announced..] {
-                state.outbox.push(
+                state.waiting.push(
                     &state.catalog,
                     Address { origin: Origin::BUS, actor: Some(id), cause },
                     Despawned,
@@ -130,25 +144,22 @@ impl Bus {
         if announced > 0 {
             let State { actors, timers, .. } = &mut self.state;
             actors.remove_doomed();
-            timers.retain_actors(|id| actors.place(id).is_some());
+            timers.retain_actors(|id| actors.may_exist(id));
         }
-        self.state.apply_component_changes();
-        self.logic.invariants.iter().try_for_each(|(name, check)| {
-            check(&self.state).map_err(|evidence| BusError::Invariant { name: name.clone(), evidence })
-        })
+        Ok(delivered)
     }
 
     /// Delivers every message from `index` on, and all that they cause. Returns how many there now are.
     fn drain(&mut self, mut index: usize) -> Result<usize, BusError> {
         let state = &mut self.state;
-        while index < state.outbox.entries.len() {
-            state.outbox.release(&mut self.log.queues);
-            let wave_end = state.outbox.entries.len();
+        while index < state.waiting.entries.len() {
+            state.waiting.release(&mut self.log.queues);
+            let wave_end = state.waiting.entries.len();
             while index < wave_end {
-                if state.outbox.entries.len() > state.storm_limit {
+                if state.waiting.entries.len() > state.storm_limit {
                     return Err(state.storm());
                 }
-                let kind = usize::from(state.outbox.entries[index].kind);
+                let kind = usize::from(state.waiting.entries[index].kind);
                 index = self.logic.routes[kind].deliver(&*self.log.queues[kind], index, wave_end, state);
             }
             state.running.fault.take().map_or(Ok(()), Err)?;
@@ -231,7 +242,7 @@ impl State {
     /// Follows the last message's causes until a type comes round again.
     #[cold]
     fn storm(&self) -> BusError {
-        let entries = &self.outbox.entries;
+        let entries = &self.waiting.entries;
         let cause = |&index: &usize| {
             let distance = entries[index].cause_distance as usize;
             index.checked_sub(distance).filter(|_| distance != 0)

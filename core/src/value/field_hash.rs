@@ -92,7 +92,7 @@ impl FieldHasher {
         self.context = 0;
     }
 
-    fn root(&self) -> u32 {
+    pub(super) fn root(&self) -> u32 {
         ROOT | self.fields[ROOT as usize].position
     }
 

@@ -7,10 +7,12 @@ mod columns;
 mod convert;
 mod deserialize;
 mod diff;
+mod entries;
 mod error;
 mod facts;
 mod field;
 mod field_hash;
+mod fields;
 mod hash;
 mod kind;
 mod narrow;
@@ -31,9 +33,12 @@ pub use diff::{
     FieldDifference, Missing, field_difference, field_names, first_difference, for_each_difference,
     is_identical, whole_difference,
 };
+pub(crate) use entries::Entries;
 pub use error::ValueError;
 pub use facts::{FactFinder, Hashing, Reload, TypeFacts};
 pub use field_hash::{FieldHasher, MAX_HASHED_FIELDS};
+pub use fields::Fields;
+pub(crate) use fields::Written;
 pub(crate) use hash::hash_of_actors;
 pub use hash::{chain_hashes, hash};
 pub use kind::{Kind, Kinds};

@@ -71,7 +71,7 @@ impl Columns {
     }
 
     #[inline(always)]
-    fn end_row(&mut self) -> Result<(), ValueError> {
+    pub(super) fn end_row(&mut self) -> Result<(), ValueError> {
         if self.shapes.len() > MAX_SHAPES {
             return Err(ValueError::past_limit("distinct fields and variants in one type", MAX_SHAPES));
         }

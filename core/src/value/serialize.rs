@@ -17,6 +17,15 @@ pub(super) fn feed<S: Sink, T: Serialize + ?Sized>(sink: &mut S, node: u32, dept
     value.serialize(Feeder::<S, T>::new(sink, node, depth))
 }
 
+/// Begins a struct that has no Rust type.
+pub(super) fn open_struct<S: Sink>(
+    sink: &mut S,
+    node: u32,
+    depth: u32,
+) -> Result<RecordFeeder<'_, S>, ValueError> {
+    ser::Serializer::serialize_struct(Feeder::<S, Nameless>::new(sink, node, depth), "", 0)
+}
+
 /// Feeds one value of type `R`. It is two words, so that it travels in registers.
 struct Feeder<'s, S, R: ?Sized> {
     sink: &'s mut S,
@@ -326,7 +335,7 @@ list_traits! {
     SerializeMap: serialize_key, serialize_value;
 }
 
-struct RecordFeeder<'s, S: Sink> {
+pub(super) struct RecordFeeder<'s, S: Sink> {
     sink: &'s mut S,
     record: S::Record,
     depth: u32,

@@ -61,7 +61,7 @@ impl Diagnosis {
             ],
             Self::UnsavedField => [
                 "unsaved_field",
-                "something that matters is not saved, such as a #[serde(skip)] field or which variant of an untagged enum it was",
+                "something that matters is not saved, such as a #[serde(skip)] field, which variant of an untagged enum it was, or what a `Clone` leaves out",
                 "save it, or derive it afresh from saved fields wherever it is used",
             ],
             Self::SlotMap => [
@@ -87,7 +87,7 @@ impl Diagnosis {
             Self::RoundTrip => [
                 "round_trip",
                 "a value is not the same after it has been saved and loaded",
-                "make its Serialize and Deserialize agree; tag an untagged enum whose variants look alike",
+                "make its Serialize and Deserialize agree, or its `Clone` whole; tag an untagged enum whose variants look alike",
             ],
             Self::PerProcess => [
                 "per_process",

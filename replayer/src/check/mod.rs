@@ -70,7 +70,7 @@ fn check(replay: &Replay, mut fresh_process: Option<&mut FreshProcess<'_>>) -> R
     }
 
     checkup.notes.append(&mut suspects);
-    if let Some(part) = replay.simulation()?.bus.unsaved_part() {
+    if let Some(part) = replay.simulation()?.bus.unrestorable_part() {
         checkup.notes.push(format!("restoring was not checked, since {part:?} has no saved form"));
     } else if seen.as_ref().is_none_or(|seen| seen.tick > recording.start()) {
         let is_known = |found: &Finding| {

@@ -1,7 +1,7 @@
 //! Runs restored buses beside a straight one, and finds the part whose saving loses something.
 
 use afteraction_core::access::{Inspect, InspectBus, Rerun};
-use afteraction_core::registry::BUS_PART;
+use afteraction_core::registry::{BUS_PART, Part};
 use afteraction_core::saved::SavedPart;
 use afteraction_core::text::join;
 use afteraction_core::value::Hazard;
@@ -61,7 +61,7 @@ fn restore(shadow: &mut Engine, straight: &Bus) -> Result<Option<Finding>> {
     if straight.is_poisoned() {
         return Ok(None);
     }
-    let (keyframe, tick) = (straight.keyframe()?, straight.recorded_tick());
+    let (keyframe, tick) = (straight.keyframe_with_clones()?, straight.recorded_tick());
     match shadow.restore(&keyframe) {
         Err(ReplayError::Bus(BusError::Unreadable { cause, .. })) => {
             let is_unreadable = |saved: &&SavedPart| {
@@ -107,10 +107,13 @@ fn restore(shadow: &mut Engine, straight: &Bus) -> Result<Option<Finding>> {
 fn explain(replay: &Replay, restored_at: u64, straight: &Bus, shadow: &Bus) -> Result<Finding> {
     let (sample, expected) = (Sample::after_tick(straight)?, digest(straight)?);
     let spot = sample.first_spot(&Sample::after_tick(shadow)?);
-    let mut suspects: Vec<&str> = straight.catalog().parts.iter().map(|part| &*part.name).collect();
-    suspects.sort_by_key(|&name| spot.as_ref().is_none_or(|spot| spot.name != name));
+    let mut suspects: Vec<&Part> = straight.catalog().parts.iter().collect();
+    // A part is reloaded with those inside it, and would get their blame if it were tried first.
+    suspects.sort_by_key(|part| {
+        (!part.is_inside_another(), spot.as_ref().is_none_or(|spot| *spot.name != *part.name))
+    });
     let mut culprit = None;
-    for name in suspects {
+    for name in suspects.into_iter().map(|part| &*part.name) {
         let mut trial = replay.simulation()?;
         trial.run_until(restored_at)?;
         trial.bus.reload_in_place(name)?;

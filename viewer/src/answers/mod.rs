@@ -4,6 +4,7 @@ pub(crate) mod differences;
 pub(crate) mod map;
 pub(crate) mod marks;
 pub(crate) mod messages;
+pub(crate) mod notes;
 pub(crate) mod pictures;
 pub(crate) mod series;
 pub(crate) mod state;

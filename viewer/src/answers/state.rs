@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::time::Instant;
 
+use afteraction_core::access::Inspect;
 use afteraction_core::registry::BUS_PART;
 use afteraction_core::text::describe;
 use afteraction_core::{Snapshot, Value};
@@ -66,9 +67,9 @@ fn diverged_parts(player: &Player) -> std::result::Result<Vec<String>, ReplayErr
 fn simulate(player: &mut Player, tick: u64) -> std::result::Result<Moment, ReplayError> {
     // The tick before may be lost to damage, although this one is not.
     let has_before = tick > player.recording().start() && player.seek(tick - 1).is_ok();
-    let before = has_before.then(|| player.bus().snapshot()).transpose()?;
+    let before = has_before.then(|| player.bus().partial_snapshot(|_| true)).transpose()?;
     player.seek(tick)?;
-    let (now, diverged) = (Some(player.bus().snapshot()?), diverged_parts(player)?);
+    let (now, diverged) = (Some(player.bus().partial_snapshot(|_| true)?), diverged_parts(player)?);
     Ok(Moment { now, before, is_simulated: true, problem: None, diverged })
 }
 
@@ -144,7 +145,7 @@ pub(crate) fn batch(
             for tick in wanted {
                 match player.seek(tick) {
                     Err(error) if states.is_empty() => return Err(error),
-                    Ok(()) if !is_full(&states) => states.push(player.bus().snapshot()?),
+                    Ok(()) if !is_full(&states) => states.push(player.bus().partial_snapshot(|_| true)?),
                     _ => return Ok((states, tick)),
                 }
             }

@@ -77,6 +77,7 @@ fn side(source: &Source) -> Result<Value> {
         "actors": overview.actors,
         "positions": overview.positions,
         "notes": overview.notes,
+        "has_notes": overview.has_notes,
         "screenshots": overview.screenshots,
     }))
 }

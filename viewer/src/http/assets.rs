@@ -13,7 +13,7 @@ const FILES: &[(&str, &str)] = &files!(
     "differences.js" "dom.js" "excerpt.js" "filter.js" "icon.svg" "index.html" "keys.js" "lanes.js"
     "lining.js" "main.js" "map.js" "mark.js" "markers.js" "messages.js" "panels.css" "picture.js" "plots.js"
     "series.js" "state.js" "status.js" "store.js" "theme.css" "timeline.css" "timeline.js" "transport.js"
-    "tree.js" "server.js" "review.css" "review.html" "review.js" "review-stage.js"
+    "tree.js" "notes.js" "server.js" "review.css" "review.html" "review.js" "review-stage.js"
 );
 
 pub(crate) fn find(path: &str) -> Option<Reply> {

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 
 use super::reply::Reply;
 use crate::Viewer;
-use crate::answers::{differences, map, marks, messages, pictures, series, state, status, timeline};
+use crate::answers::{differences, map, marks, messages, notes, pictures, series, state, status, timeline};
 
 fn json<Q: DeserializeOwned, A: Serialize>(
     viewer: &Viewer,
@@ -48,6 +48,7 @@ pub(crate) fn answer(viewer: &Viewer, request: &Parts, body: &[u8]) -> Reply {
         (&Method::GET, "/api/messages") => json(viewer, query, messages::list),
         (&Method::GET, "/api/message") => json(viewer, query, messages::explain),
         (&Method::GET, "/api/state") => json(viewer, query, state::tree),
+        (&Method::GET, "/api/notes") => json(viewer, query, notes::tree),
         (&Method::GET, "/api/series") => json(viewer, query, series::points),
         (&Method::GET, "/api/map") => json(viewer, query, map::trails),
         (&Method::GET, "/api/differences") => json(viewer, query, differences::at_tick),

@@ -10,6 +10,7 @@ import { startMap } from "./map.js";
 import { startMark } from "./mark.js";
 import { startMarkers } from "./markers.js";
 import { startMessages } from "./messages.js";
+import { startNotes } from "./notes.js";
 import { startPicture } from "./picture.js";
 import { startPlots } from "./plots.js";
 import { redeemTicket, takeToken } from "./server.js";
@@ -34,6 +35,7 @@ const parts = [
   startTimeline,
   startMessages,
   startState,
+  startNotes,
   startLanes,
   startMarkers,
   startPlots,

@@ -30,6 +30,7 @@ type Side = {
   actors: string[];
   positions: Field[];
   notes: Field[];
+  has_notes: boolean;
   screenshots: Shot[];
 };
 
@@ -98,6 +99,7 @@ type Answers = {
   timeline: { sides: { lanes: number[][]; keyframes: number[] }[]; differences: number[] };
   messages: { rows: Row[]; next: Place | null };
   message: { message: Row; fields: TreeNode[]; causes: Row[]; effects: Row[]; effect_count: number };
+  notes: TreeNode[];
   state: {
     tick: number | null;
     before: number | null;

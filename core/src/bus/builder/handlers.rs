@@ -20,7 +20,11 @@ pub struct ComponentBuilder<'b, C> {
     component: PhantomData<C>,
 }
 
-impl<C: 'static> ComponentBuilder<'_, C> {
+impl<'b, C: 'static> ComponentBuilder<'b, C> {
+    pub(super) fn new(builder: &'b mut Builder, slot: usize) -> Self {
+        Self { builder, slot, component: PhantomData }
+    }
+
     /// Higher goes first. The default is 0, and ties go by the order of registration.
     pub fn priority(self, priority: i32) -> Self {
         self.builder.priorities[self.slot] = priority;
@@ -80,13 +84,13 @@ impl Builder {
     /// Registers a piece of game logic, whose struct is its state.
     pub fn component<C: Saved>(&mut self, name: &str, component: C) -> ComponentBuilder<'_, C> {
         let slot = self.add_cell::<C>(name, PartKind::Component, Cell::saved(Some(component), true));
-        ComponentBuilder { builder: self, slot, component: PhantomData }
+        ComponentBuilder::new(self, slot)
     }
 
     /// Registers a component that does nothing until [`Ctx::add_component`] wakes it.
     pub fn dormant_component<C: Saved>(&mut self, name: &str) -> ComponentBuilder<'_, C> {
         let slot = self.add_cell::<C>(name, PartKind::Component, Cell::saved(None::<C>, true));
-        ComponentBuilder { builder: self, slot, component: PhantomData }
+        ComponentBuilder::new(self, slot)
     }
 
     /// Registers a component without serde. Only what `project` returns is hashed and shown.
@@ -99,7 +103,23 @@ impl Builder {
         project: fn(&C) -> P,
     ) -> ComponentBuilder<'_, C> {
         let slot = self.add_cell::<C>(name, PartKind::Projection, Cell::projected(component, project));
-        ComponentBuilder { builder: self, slot, component: PhantomData }
+        ComponentBuilder::new(self, slot)
+    }
+
+    /// Registers a component that is saved by `Clone`, without serde. Only what `project` returns is hashed and
+    /// shown, beside any [entities](Self::show_actors).
+    ///
+    /// Within a process, that gives snapshots, stepping back, quick seeks to ticks that have been passed, and all of
+    /// `check`. No file can hold a clone. So the first seek to a tick simulates from tick 0, a clip must begin there,
+    /// and a recording can be neither split nor [restored](crate::Bus::restore) into.
+    pub fn cloned_component<C: Clone + Send + 'static, P: Serialize + 'static>(
+        &mut self,
+        name: &str,
+        component: C,
+        project: fn(&C) -> P,
+    ) -> ComponentBuilder<'_, C> {
+        let slot = self.add_cell::<C>(name, PartKind::Projection, Cell::cloned(component, project));
+        ComponentBuilder::new(self, slot)
     }
 
     /// Registers a type of actor.

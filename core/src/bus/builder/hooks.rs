@@ -2,10 +2,13 @@
 
 use std::any::TypeId;
 
-use super::Builder;
+use serde::Serialize;
+
+use super::{Builder, ComponentBuilder};
 use crate::bus::cell::{Cell, cast, cast_mut};
 use crate::bus::logic::Follower;
-use crate::bus::{Ctx, State};
+use crate::bus::restore::Rebuilder;
+use crate::bus::{Ctx, PartKind, SavedParts, Shown, State};
 use crate::value::Hashing;
 use crate::{ActorId, BusError, Data};
 
@@ -29,7 +32,7 @@ impl Builder {
         self
     }
 
-    fn slot_of<T: 'static>(&mut self) -> Option<usize> {
+    pub(super) fn slot_of<T: 'static>(&mut self) -> Option<usize> {
         let slot = self.cell_of.get(&TypeId::of::<T>()).copied();
         self.check(slot.map(drop).ok_or_else(|| BusError::unregistered::<T>("shared")));
         slot
@@ -76,6 +79,51 @@ pub trait EngineHooks {
     /// it is neither hashed nor saved, and a restore leaves it as it is.
     fn outside_state<T: 'static>(&mut self, value: T) -> &mut Self;
 
+    /// Like [`outside_state`](Self::outside_state), under a name that its messages are sent from. What matters of it
+    /// is saved by [`inner_part`](Self::inner_part) and [`inner_actors`](Self::inner_actors).
+    fn outside_component<C: 'static>(&mut self, name: &str, component: C) -> &mut Self;
+
+    /// Gives handlers to a value that is registered already.
+    fn handlers_of<C: 'static>(&mut self) -> ComponentBuilder<'_, C>;
+
+    /// Adds a part whose value `save` takes from a registered `T`, which does not save that itself.
+    fn inner_part<T: 'static, P: Serialize>(
+        &mut self,
+        name: &str,
+        save: impl Fn(&T) -> P + Clone + 'static,
+    ) -> &mut Self;
+
+    /// Like [`inner_part`](Self::inner_part), where what is saved is too little to restore from. A seek then starts from tick 0.
+    fn inner_projection<T: 'static, P: Serialize>(
+        &mut self,
+        name: &str,
+        project: impl Fn(&T) -> P + Clone + 'static,
+    ) -> &mut Self;
+
+    /// Like [`show_actors`](Builder::show_actors), for entities that `T` does not save itself.
+    fn inner_actors<T: 'static>(
+        &mut self,
+        name: &str,
+        show: impl for<'w> Fn(&'w T, &mut Shown<'w>) + 'static,
+    ) -> &mut Self;
+
+    /// Restores what the inner parts of `T` hold. `read` runs first, and `put` once all other parts have been read and replaced.
+    fn on_restore<T: 'static, W: 'static>(
+        &mut self,
+        read: impl Fn(&mut SavedParts<'_>) -> Result<W, BusError> + 'static,
+        put: impl Fn(&mut T, W) + 'static,
+    ) -> &mut Self;
+
+    /// Runs after set-up and after each tick's messages, recorded or not, to bring a world to rest. An `Err` says
+    /// why it cannot be saved, and ends the tick.
+    fn settle_with<T: 'static>(
+        &mut self,
+        settle: impl Fn(&mut T) -> Result<(), String> + 'static,
+    ) -> &mut Self;
+
+    /// Declares that a path, such as `note.NAME`, repeats data of a part. It is [private](Builder::private) if anything there is.
+    fn repeats(&mut self, path: &str, part: &str) -> &mut Self;
+
     /// Adds lines to every verdict, on how the replay's surroundings differ from the recorded ones.
     fn on_verdict(&mut self, remarks: impl Fn(&State) -> Vec<String> + 'static) -> &mut Self;
 
@@ -88,8 +136,76 @@ pub trait EngineHooks {
 
 impl EngineHooks for Builder {
     fn outside_state<T: 'static>(&mut self, value: T) -> &mut Self {
-        let cell = Cell { is_component: false, ..Cell::projected(value, |_| ()) };
-        self.add_cell_without_part::<T>("aa.engine", cell);
+        self.outside_component("aa.engine", value)
+    }
+
+    fn outside_component<C: 'static>(&mut self, name: &str, component: C) -> &mut Self {
+        let cell = Cell { is_component: false, ..Cell::projected(component, |_| ()) };
+        self.add_cell_without_part::<C>(name, cell);
+        self
+    }
+
+    fn handlers_of<C: 'static>(&mut self) -> ComponentBuilder<'_, C> {
+        // Without it the game will not start, and until then its handlers need some slot.
+        let slot = self
+            .slot_of::<C>()
+            .unwrap_or_else(|| self.add_cell_without_part::<C>("", Cell::view(|_: &C| ())));
+        ComponentBuilder::new(self, slot)
+    }
+
+    fn inner_part<T: 'static, P: Serialize>(
+        &mut self,
+        name: &str,
+        save: impl Fn(&T) -> P + Clone + 'static,
+    ) -> &mut Self {
+        if let Some(owner) = self.slot_of::<T>() {
+            self.add_view(name, PartKind::Shared, Cell::view(save), owner);
+        }
+        self
+    }
+
+    fn inner_projection<T: 'static, P: Serialize>(
+        &mut self,
+        name: &str,
+        project: impl Fn(&T) -> P + Clone + 'static,
+    ) -> &mut Self {
+        if let Some(owner) = self.slot_of::<T>() {
+            self.add_view(name, PartKind::Projection, Cell::view(project), owner);
+        }
+        self
+    }
+
+    fn inner_actors<T: 'static>(
+        &mut self,
+        name: &str,
+        show: impl for<'w> Fn(&'w T, &mut Shown<'w>) + 'static,
+    ) -> &mut Self {
+        self.add_entities(name, show);
+        self
+    }
+
+    fn on_restore<T: 'static, W: 'static>(
+        &mut self,
+        read: impl Fn(&mut SavedParts<'_>) -> Result<W, BusError> + 'static,
+        put: impl Fn(&mut T, W) + 'static,
+    ) -> &mut Self {
+        let owner = self.slot_of::<T>();
+        self.rebuilders.extend(owner.map(|owner| Rebuilder::new(owner, read, put)));
+        self
+    }
+
+    fn settle_with<T: 'static>(
+        &mut self,
+        settle: impl Fn(&mut T) -> Result<(), String> + 'static,
+    ) -> &mut Self {
+        if let Some(slot) = self.slot_of::<T>() {
+            self.entities.settlers.push((slot, Box::new(move |value| settle(cast_mut(value)))));
+        }
+        self
+    }
+
+    fn repeats(&mut self, path: &str, part: &str) -> &mut Self {
+        self.catalog.copies.push((path.to_owned(), part.to_owned()));
         self
     }
 

@@ -2,6 +2,7 @@
 
 mod handlers;
 mod hooks;
+mod views;
 
 use std::any::{Any, TypeId};
 use std::collections::BTreeSet;
@@ -18,11 +19,13 @@ use super::actors::Actors;
 use super::assets::{Asset, AssetInfo, Assets, Loader};
 use super::catalog::{BUS_PART, Catalog, MessageType, Part, PartKind, check_name};
 use super::cell::Cell;
+use super::entities::Entities;
 use super::inputs::Sampler;
 use super::logic::{DelayTasks, Follower, Invariant, Lines, Logic};
-use super::outbox::Outbox;
+use super::restore::Rebuilder;
 use super::route::{Handlers, Route};
 use super::state::Running;
+use super::waiting::Waiting;
 use super::{AssetLoaded, Ctx, Despawned, Rejected, Spawned, State, Tick, Timer};
 use crate::limits::{MAX_MESSAGES_PER_TICK, MAX_TYPES};
 use crate::value::{self, Hashing, Reload};
@@ -46,6 +49,8 @@ pub struct Builder {
     pub(super) priorities: Vec<i32>,
     samplers: Vec<Sampler>,
     actors: Actors,
+    entities: Entities,
+    rebuilders: Vec<Rebuilder>,
     assets: Assets,
     on_start: Vec<OnStart>,
     invariants: Vec<Invariant>,
@@ -73,6 +78,8 @@ impl Builder {
             priorities: Vec::new(),
             samplers: Vec::new(),
             actors: Actors::default(),
+            entities: Entities::default(),
+            rebuilders: Vec::new(),
             assets: Assets::default(),
             on_start: Vec::new(),
             invariants: Vec::new(),
@@ -184,7 +191,8 @@ impl Builder {
         if kind != PartKind::Bus {
             self.check(check_name(name));
         }
-        self.catalog.parts.push(Part { name: name.into(), kind, hashing: Hashing::Standard, reload, slot });
+        let hashing = Hashing::Standard;
+        self.catalog.parts.push(Part { name: name.into(), kind, hashing, reload, slot, owner: None });
     }
 
     fn add_cell<T: 'static>(&mut self, name: &str, kind: PartKind, cell: Cell) -> usize {
@@ -196,10 +204,14 @@ impl Builder {
         let slot = self.cells.len();
         let is_first = self.cell_of.insert(TypeId::of::<T>(), slot).is_none();
         self.check_first_use::<T>(is_first);
+        self.push_cell(name, cell);
+        slot
+    }
+
+    fn push_cell(&mut self, name: &str, cell: Cell) {
         self.catalog.cell_names.push(name.into());
         self.cells.push(cell);
         self.priorities.push(0);
-        slot
     }
 
     /// Registers a saved value that any handler reads and writes.
@@ -279,9 +291,10 @@ impl Builder {
                 part.hashing = Hashing::Mirrored;
             }
         }
+        self.catalog.mark_copies();
         self.catalog.parts.sort_by(|a, b| a.name.cmp(&b.name));
         let mut state = State {
-            outbox: Outbox::new(&self.catalog),
+            waiting: Waiting::new(&self.catalog),
             catalog: Arc::new(self.catalog),
             step: self.step,
             seed: self.seed,
@@ -295,6 +308,8 @@ impl Builder {
             cells: self.cells,
             cell_of: self.cell_of,
             actors: self.actors,
+            entities: self.entities,
+            rebuilders: self.rebuilders,
             timers: Default::default(),
             random: Default::default(),
             assets: self.assets,
@@ -306,6 +321,8 @@ impl Builder {
         self.on_start.into_iter().for_each(|start| start(&mut Ctx::outside_handlers(&mut state)));
         state.apply_component_changes();
         state.running.fault.take().map_or(Ok(()), Err)?;
+        state.announce_entities()?;
+        state.running.spawn_addresses.clear();
         Ok((
             state,
             Logic {

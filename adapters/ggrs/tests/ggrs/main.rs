@@ -1,0 +1,6 @@
+//! The promises of the GGRS adapter.
+
+mod alone;
+mod duel;
+mod link;
+mod peers;
