@@ -1,4 +1,4 @@
-//! What an adapter for an engine needs beyond what a game does. `afteraction-bevy` is built on this and the other modules alone.
+//! What an adapter for an engine needs beyond what a game does. The adapters for Bevy, hecs and GGRS are built on this and the other modules alone.
 //!
 //! An engine keeps its own world, so an adapter mirrors it:
 //!
@@ -10,6 +10,7 @@
 //! | Log a type | A message for each change, and a [`shared`](crate::Builder::shared) value with the latest of each |
 //! | Keep that value right in a playback | [`Builder::on_playback`](crate::Builder::on_playback) |
 //! | Hash it without reading all of it | [`EngineHooks::hash_with`], over a [`fingerprint`] of each change |
+//! | Save and restore a world that has no serde | [`EngineHooks::inner_actors`] with [`Fields`], [`EngineHooks::inner_part`] and [`EngineHooks::on_restore`] |
 //! | Read a value whose type is known only at run time | [`DecodeWith::decode_with`] |
 //! | Say what in the engine could make a replay differ | [`Builder::on_divergence`](crate::Builder::on_divergence), [`EngineHooks::on_verdict`] |
 //!

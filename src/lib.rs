@@ -14,6 +14,7 @@ pub mod coverage;
 pub mod exchange;
 #[cfg(feature = "capture")]
 pub mod images;
+pub mod keys;
 #[cfg(feature = "cli")]
 pub mod playtest;
 #[cfg(feature = "capture")]

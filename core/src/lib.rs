@@ -8,6 +8,7 @@ mod bus;
 mod combination;
 mod error;
 mod game;
+mod lent_keys;
 pub mod limits;
 pub mod paths;
 mod polled;
@@ -29,6 +30,7 @@ pub use bus::{
 pub use combination::{Combination, Feature, ParseTestedError, TestedCombinations};
 pub use error::BusError;
 pub use game::Game;
+pub use lent_keys::{is_key_down, is_key_pressed, is_key_released};
 pub use polled::{Buttons, Keys, Polled};
 pub use rng::Rng;
 pub use stable_map::{StableKey, StableMap};

@@ -34,6 +34,11 @@ impl<'w> Shown<'w> {
         }
     }
 
+    /// Shows the items of a list that keep their places, such as the players. Each has its index as its id, in one `generation`.
+    pub fn add_list(&mut self, generation: u32, items: impl IntoIterator<Item: Serialize + 'w>) {
+        (0..).zip(items).for_each(|(index, item)| self.add(ActorId::entity(index, generation), item));
+    }
+
     /// Shows an entity with a stable name, by which tools show it and pair it across versions.
     ///
     /// If another actor has the name already, the id is added to it: `goblin#e7`.

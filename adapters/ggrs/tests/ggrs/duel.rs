@@ -71,9 +71,7 @@ impl Duel {
 }
 
 pub fn show(game: &mut Builder) {
-    game.show_actors("vessel", |duel: &Duel, shown| {
-        (0..).zip(&duel.ships).for_each(|(player, ship)| shown.add(ActorId::entity(player, 0), ship));
-    });
+    game.show_actors("vessel", |duel: &Duel, shown| shown.add_list(0, &duel.ships));
     game.show_actors("mine", |duel: &Duel, shown| {
         duel.mines.iter().for_each(|(&id, x)| shown.add(ActorId::entity(id, 1), x))
     });

@@ -24,9 +24,7 @@ impl Builder {
     ///
     /// let game = Game::new("drops", "1", |_: &(), game| {
     ///     game.shared("world", World { heights: vec![3.0, 5.0] });
-    ///     game.show_actors("drop", |world: &World, shown| {
-    ///         (0..).zip(&world.heights).for_each(|(index, height)| shown.add(ActorId::entity(index, 0), height));
-    ///     });
+    ///     game.show_actors("drop", |world: &World, shown| shown.add_list(0, &world.heights));
     /// });
     /// let state = game.start(0)?.snapshot()?.to_value(|_| true)?;
     /// assert_eq!(state.get("drop.e1").and_then(|height| height.as_f64()), Some(5.0));
