@@ -11,6 +11,7 @@
 //! | Keep that value right in a playback | [`Builder::on_playback`](crate::Builder::on_playback) |
 //! | Hash it without reading all of it | [`EngineHooks::hash_with`], over a [`fingerprint`] of each change |
 //! | Save and restore a world that has no serde | [`EngineHooks::inner_actors`] with [`Fields`], [`EngineHooks::inner_part`] and [`EngineHooks::on_restore`] |
+//! | Tell where two values differ, in every frame | [`Differ`] |
 //! | Read a value whose type is known only at run time | [`DecodeWith::decode_with`] |
 //! | Say what in the engine could make a replay differ | [`Builder::on_divergence`](crate::Builder::on_divergence), [`EngineHooks::on_verdict`] |
 //!
@@ -36,5 +37,5 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub use afteraction_core::value::{DecodeWith, Fields, hash as fingerprint};
+pub use afteraction_core::value::{DecodeWith, Differ, Fields, hash as fingerprint};
 pub use afteraction_core::{EngineHooks, SavedParts, Timings};

@@ -34,6 +34,12 @@ impl ActorId {
         }
     }
 
+    /// Sorts entities by index, and then by generation.
+    #[inline]
+    pub(crate) const fn rank(self) -> u64 {
+        self.0.rotate_left(32)
+    }
+
     #[inline]
     pub(crate) const fn is_entity(self) -> bool {
         self.as_entity().is_some()

@@ -29,7 +29,9 @@ impl Keys {
 #[track_caller]
 fn ask(question: impl FnOnce(&Keys) -> bool) -> bool {
     let answer = LENT.with_borrow(|keys| keys.as_ref().map(question));
-    answer.expect("no keys are lent; call this inside `Keys::lend`, and the engine's own function outside a tick")
+    answer.expect(
+        "no keys are lent; call this inside `Keys::lend`, and the engine's own function outside a tick",
+    )
 }
 
 /// [`Keys::is_down`] of the keys that are lent.

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 /// These have rustdoc compile the pages that they name.
 const DOCTESTED_BY: [&str; 2] = ["src/lib.rs", "adapters/net/src/lib.rs"];
 /// The code on other pages needs an engine, and is quoted from these.
-const QUOTED: [&str; 3] = ["examples/bricks/src/main.rs", "examples/legion.rs", "examples/rocks/tests/porting/mod.rs"];
+const QUOTED: [&str; 3] =
+    ["examples/bricks/src/main.rs", "examples/legion.rs", "examples/rocks/tests/porting/mod.rs"];
 
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))

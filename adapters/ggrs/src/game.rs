@@ -2,9 +2,9 @@
 
 use std::cell::RefCell;
 
-use afteraction::adapter::EngineHooks;
-use afteraction::bus::{ComponentBuilder, Data, ValueError};
-use afteraction::{Builder, Bus, Tick, Value};
+use afteraction::adapter::{Differ, EngineHooks};
+use afteraction::bus::{ComponentBuilder, Data, FieldDifference, ValueError};
+use afteraction::{Builder, Bus, Tick};
 use ggrs::InputStatus;
 use serde::{Deserialize, Serialize};
 
@@ -58,14 +58,15 @@ pub(crate) struct Players(pub u8);
 #[derive(Serialize, Deserialize)]
 struct Start<S>(S);
 
-type Describe<S> = Box<dyn Fn(&S) -> Result<Value, ValueError>>;
+/// Finds up to so many fields in which two states differ.
+type Compare<S> = Box<dyn Fn(&mut Differ, &S, &S, usize) -> Result<Vec<FieldDifference>, ValueError>>;
 type Begin<S> = Box<dyn Fn(&Bus, &S) -> Result<(), Error>>;
 
 /// What the recorder of a session needs of the game.
 pub(crate) struct Link<S> {
     /// The state that the live game reached in the next frame. Without it, the tick simulates that frame.
     pub reached: RefCell<Option<S>>,
-    pub describe: Describe<S>,
+    pub compare: Compare<S>,
     /// Has the first tick start from a state.
     pub begin: Begin<S>,
 }
@@ -80,7 +81,7 @@ pub fn register<S: Data + Clone, I: Data + Copy + Default>(
     advance: impl Fn(&mut S, Vec<(I, InputStatus)>) + 'static,
 ) -> &mut Builder {
     let begin = |bus: &Bus, state: &S| {
-        if Value::of(state)?.differences(&Value::of(bus.get::<S>())?, 1).is_empty() {
+        if Differ::default().differences(state, bus.get(), 1)?.is_empty() {
             return Ok(());
         }
         Ok(bus.input(Start(state.clone()))?)
@@ -88,7 +89,7 @@ pub fn register<S: Data + Clone, I: Data + Copy + Default>(
     game.input::<Start<S>>("start").repeats("start", STATE);
     let component = game.component(STATE, state).on(|state, start: &Start<S>, _| state.clone_from(&start.0));
     run_frames(component, advance);
-    register_inputs::<S, I>(game, players, Box::new(Value::of), Box::new(begin))
+    register_inputs::<S, I>(game, players, Box::new(Differ::differences), Box::new(begin))
 }
 
 /// Like [`register`], for a state without serde, which is then [saved by `Clone`](Builder::cloned_component).
@@ -101,13 +102,14 @@ pub fn register_cloned<S: Clone + Send + 'static, I: Data + Copy + Default, P: S
     advance: impl Fn(&mut S, Vec<(I, InputStatus)>) + 'static,
     project: fn(&S) -> P,
 ) -> &mut Builder {
-    let describe = move |state: &S| Value::of(&project(state));
+    let compare =
+        move |differ: &mut Differ, a: &S, b: &S, limit| differ.differences(&project(a), &project(b), limit);
     let begin = move |bus: &Bus, state: &S| {
-        let is_same = describe(state)?.differences(&describe(bus.get())?, 1).is_empty();
+        let is_same = compare(&mut Differ::default(), state, bus.get(), 1)?.is_empty();
         if is_same { Ok(()) } else { Err(Error::OtherStart) }
     };
     run_frames(game.cloned_component(STATE, state, project), advance);
-    register_inputs::<S, I>(game, players, Box::new(describe), Box::new(begin))
+    register_inputs::<S, I>(game, players, Box::new(compare), Box::new(begin))
 }
 
 fn run_frames<S: 'static, I: Data + Copy + Default>(
@@ -123,7 +125,7 @@ fn run_frames<S: 'static, I: Data + Copy + Default>(
 fn register_inputs<S: 'static, I: Data + Copy + Default>(
     game: &mut Builder,
     players: u8,
-    describe: Describe<S>,
+    compare: Compare<S>,
     begin: Begin<S>,
 ) -> &mut Builder {
     let mut inputs = Inputs::<I>(Vec::new());
@@ -133,5 +135,5 @@ fn register_inputs<S: 'static, I: Data + Copy + Default>(
         .on(|inputs, players: &Players, _| inputs.resize(players.0.into()))
         .on(|inputs, input: &PlayerInput<I>, _| inputs.set(*input));
     game.repeats("inputs", "input").repeats("note.prediction", "input").repeats("note.seen", STATE);
-    game.outside_state(Link { reached: RefCell::new(None), describe, begin })
+    game.outside_state(Link { reached: RefCell::new(None), compare, begin })
 }

@@ -1,6 +1,6 @@
 //! What happened on the way to a confirmed frame. It differs from peer to peer, so it is kept in notes, which nothing compares.
 
-use afteraction::bus::ValueError;
+use afteraction::bus::{FieldDifference, ValueError};
 use afteraction::{Observed, Observer, Value};
 use ggrs::{Frame, InputStatus};
 use serde::Serialize;
@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::timeline::{Pending, is_same_input};
 
 /// How many fields of a wrong picture are kept.
-const MAX_FIELDS: usize = 16;
+pub(crate) const MAX_FIELDS: usize = 16;
 
 #[derive(Serialize)]
 struct Prediction<I> {
@@ -56,8 +56,8 @@ impl<I: Copy + PartialEq> Notes<I> {
         Self { prediction: None, rollback: None, seen: None, error: None }
     }
 
-    /// `states` are the one that was drawn at this frame and the confirmed one, where a rollback came between them.
-    pub fn prepare<S>(&mut self, number: Frame, frame: &Pending<S, I>, states: Option<[Value; 2]>) {
+    /// `wrong_fields` lead from the state that was drawn at this frame to the confirmed one.
+    pub fn prepare<S>(&mut self, number: Frame, frame: &Pending<S, I>, wrong_fields: Vec<FieldDifference>) {
         let inputs = frame.first_inputs.iter().zip(&frame.inputs).enumerate();
         let predicted = inputs.filter(|(_, (first, _))| first.1 == InputStatus::Predicted);
         let wrong = predicted.clone().filter(|(_, (first, last))| !is_same_input(first, last)).count();
@@ -69,13 +69,12 @@ impl<I: Copy + PartialEq> Notes<I> {
             .collect();
         self.prediction = (!guesses.is_empty()).then_some(Prediction { wrong, guesses });
         self.rollback = frame.rolled_back_to.map(|to| Rollback { frames: number - to });
-        self.seen = states.and_then(|[drawn, confirmed]| Seen::between(&drawn, &confirmed));
+        self.seen = Seen::of(wrong_fields);
     }
 }
 
 impl Seen {
-    fn between(drawn: &Value, confirmed: &Value) -> Option<Self> {
-        let differences = drawn.differences(confirmed, MAX_FIELDS + 1);
+    fn of(differences: Vec<FieldDifference>) -> Option<Self> {
         let has_more = differences.len() > MAX_FIELDS;
         let kept = differences.into_iter().take(MAX_FIELDS);
         let fields: Vec<_> =

@@ -8,12 +8,13 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use afteraction::adapter::Differ;
 use afteraction::bus::Data;
 use afteraction::{Bus, Control, Extent, Recorder, fingerprint};
 use ggrs::{Config, Frame, GgrsEvent, GgrsRequest, InputStatus, NULL_FRAME};
 
 use crate::game::{Inputs, Link, Players};
-use crate::notes::Notes;
+use crate::notes::{MAX_FIELDS, Notes};
 use crate::timeline::{FrameInputs, Timeline};
 use crate::{Error, PlayerInput, Session};
 
@@ -39,6 +40,7 @@ pub struct SessionRecorder<S: Clone + 'static, I: Data + Copy + PartialEq> {
     recorders: Vec<Recorder>,
     recent_past: Recorder,
     timeline: Timeline<S, I>,
+    differ: Differ,
     /// The last frame that is final once the game has handled the latest requests.
     settled: Frame,
     has_begun: bool,
@@ -67,6 +69,7 @@ impl<S: Clone + 'static, I: Data + Copy + PartialEq> SessionRecorder<S, I> {
             bus,
             recorders: Vec::new(),
             timeline: Timeline::new(),
+            differ: Differ::default(),
             settled: NULL_FRAME,
             has_begun: false,
             has_failed: false,
@@ -179,11 +182,11 @@ impl<S: Clone + 'static, I: Data + Copy + PartialEq> SessionRecorder<S, I> {
 
         let link = self.bus.get::<Link<S>>();
         link.reached.replace(reached);
-        let states = match frame.drawn.as_ref().filter(|_| frame.is_corrected) {
-            Some(drawn) => Some([(link.describe)(drawn)?, (link.describe)(self.bus.get())?]),
-            None => None,
+        let wrong_fields = match frame.drawn.as_ref().filter(|_| frame.is_corrected) {
+            Some(drawn) => (link.compare)(&mut self.differ, drawn, self.bus.get(), MAX_FIELDS + 1)?,
+            None => Vec::new(),
         };
-        self.notes().prepare(number, &frame, states);
+        self.notes().prepare(number, &frame, wrong_fields);
         self.bus.step()?;
         Ok(self.notes().error.take().map_or(Ok(()), Err)?)
     }

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::catalog::reload;
 use super::shown::{self, Show};
 use crate::Saved;
-use crate::value::{self, Columns, FieldHasher, Reload, Strictness, ValueError};
+use crate::value::{self, Columns, Entries, FieldHasher, Reload, Strictness, ValueError};
 
 type Hash = Box<dyn Fn(&dyn Any) -> Result<u64, ValueError>>;
 type Feed<To> = Box<dyn Fn(&dyn Any, &mut To) -> Result<(), ValueError>>;
@@ -76,9 +76,13 @@ impl Cell {
     pub fn of_entities(show: &Rc<Show>) -> Self {
         let (for_hash, for_fields, for_columns) = (show.clone(), show.clone(), show.clone());
         Self::without_value(
-            Box::new(move |value| shown::values(&*for_hash, value).hash()),
-            Box::new(move |value, hasher| shown::values(&*for_fields, value).hash_fields(hasher)),
-            Box::new(move |value, columns| shown::values(&*for_columns, value).push(columns)),
+            Box::new(move |value| Entries::hash(|to| shown::values(&*for_hash, value, to))),
+            Box::new(move |value, hasher| {
+                Entries::hash_fields(hasher, |to| shown::values(&*for_fields, value, to))
+            }),
+            Box::new(move |value, columns| {
+                Entries::push(columns, |to| shown::values(&*for_columns, value, to))
+            }),
         )
     }
 

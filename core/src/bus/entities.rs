@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::catalog::check_name;
 use super::log::Origin;
-use super::shown::{self, Show, rank};
+use super::shown::{self, Show};
 use super::waiting::Address;
 use super::{Despawned, Spawned, State};
 use crate::{ActorId, BusError};
@@ -44,7 +44,7 @@ pub(super) struct Entities {
 }
 
 fn find(entities: &[Entity], id: ActorId) -> Option<&Entity> {
-    let index = entities.binary_search_by_key(&rank(id), |entity| rank(entity.id)).ok()?;
+    let index = entities.binary_search_by_key(&id.rank(), |entity| entity.id.rank()).ok()?;
     Some(&entities[index])
 }
 
@@ -81,7 +81,7 @@ impl State {
                 name,
             }));
         }
-        entities.sort_unstable_by_key(|entity| (rank(entity.id), entity.kind));
+        entities.sort_unstable_by_key(|entity| (entity.id.rank(), entity.kind));
         entities
     }
 

@@ -30,7 +30,7 @@ impl<'w> Shown<'w> {
     pub fn add(&mut self, id: ActorId, value: impl Serialize + 'w) {
         match &mut self.0 {
             Wanted::Names(names) => names.push((id, None)),
-            Wanted::Values(values) => values.0.push((id, Box::new(value))),
+            Wanted::Values(values) => values.add(id, value),
         }
     }
 
@@ -58,14 +58,9 @@ impl<'w> Shown<'w> {
     ) {
         match &mut self.0 {
             Wanted::Names(names) => names.push((id, name())),
-            Wanted::Values(values) => values.0.push((id, Box::new(Written(write)))),
+            Wanted::Values(values) => values.add(id, Written(write)),
         }
     }
-}
-
-/// By index, and then by generation.
-pub(super) fn rank(id: ActorId) -> u64 {
-    id.to_bits().rotate_left(32)
 }
 
 /// The ids and names of a part's entities, in no order.
@@ -76,11 +71,10 @@ pub(super) fn names(show: &Show, part: &dyn Any) -> Vec<(ActorId, Option<String>
     names
 }
 
-/// A part's entities by rank, so that the order of the game's own container shows nowhere.
-pub(super) fn values<'w>(show: &Show, part: &'w dyn Any) -> Entries<'w> {
-    let mut shown = Shown(Wanted::Values(Entries(Vec::new())));
+/// Adds a part's entities to some entries.
+pub(super) fn values<'w>(show: &Show, part: &'w dyn Any, entries: Entries<'w>) -> Entries<'w> {
+    let mut shown = Shown(Wanted::Values(entries));
     show(part, &mut shown);
-    let Wanted::Values(mut values) = shown.0 else { unreachable!("only this module makes a `Shown`") };
-    values.0.sort_unstable_by_key(|&(id, _)| rank(id));
-    values
+    let Wanted::Values(entries) = shown.0 else { unreachable!("only this module makes a `Shown`") };
+    entries
 }

@@ -1,6 +1,7 @@
 //! Hashes the state after each tick, in the ways that a later comparison needs.
 
 use std::ops::Range;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -55,12 +56,31 @@ impl Course {
     }
 }
 
+/// A part as it was last hashed by field.
+#[derive(Default)]
+struct ByField {
+    /// The part's plain hash then.
+    hash: Option<u64>,
+    hasher: FieldHasher,
+    order_free_hash: Option<u32>,
+}
+
+/// The trackers of a bus share this, so that a file and a ring do not both hash a part by field.
+#[derive(Clone, Default)]
+pub(super) struct SharedFields(Arc<Mutex<ByField>>);
+
+impl SharedFields {
+    fn lock(&self) -> MutexGuard<'_, ByField> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
 #[derive(Default)]
 struct Tracked {
     hash: Option<u64>,
     has_changed: bool,
     order_free_hash: Option<u32>,
-    fields: FieldHasher,
+    fields: SharedFields,
     courses: Vec<Course>,
 }
 
@@ -74,7 +94,11 @@ impl Tracker {
     /// Begins a window at the present tick.
     pub fn new(state: &State) -> Self {
         Self {
-            parts: state.catalog.parts.iter().map(|_| Tracked::default()).collect(),
+            parts: state
+                .by_field
+                .iter()
+                .map(|fields| Tracked { fields: fields.clone(), ..Tracked::default() })
+                .collect(),
             window_start: state.recorded_tick(),
         }
     }
@@ -88,16 +112,20 @@ impl Tracker {
             if !tracked.has_changed || part.hashing != Hashing::Standard {
                 continue;
             }
-            state.hash_fields(part, &mut tracked.fields)?;
+            let fields = &mut *tracked.fields.lock();
+            if fields.hash.take() != Some(hash) {
+                state.hash_fields(part, &mut fields.hasher)?;
+                let whole = fields.hasher.has_hash_table().then(|| state.whole_hash(part)).transpose()?;
+                fields.order_free_hash = whole.map(|whole| whole.total() as u32);
+            }
+            fields.hash = Some(hash);
+            tracked.order_free_hash = fields.order_free_hash;
             let unseen = Course { earlier: None, hash: 0, since: self.window_start };
-            tracked.courses.resize(tracked.fields.shares().len(), unseen);
-            for (course, hash) in tracked.courses.iter_mut().zip(tracked.fields.shares()) {
+            tracked.courses.resize(fields.hasher.shares().len(), unseen);
+            for (course, hash) in tracked.courses.iter_mut().zip(fields.hasher.shares()) {
                 if course.hash != hash {
                     *course = Course { earlier: course.until(self.window_start, tick), hash, since: tick };
                 }
-            }
-            if tracked.fields.has_hash_table() {
-                tracked.order_free_hash = Some(state.whole_hash(part)?.total() as u32);
             }
         }
         Ok(())
@@ -126,7 +154,10 @@ impl Tracker {
     /// A part's fields so far, unless it is not hashed by field.
     pub fn fields(&self, part: usize) -> Option<Vec<(Path, Kinds)>> {
         let tracked = &self.parts[part];
-        tracked.fields.fields().filter(|_| !tracked.courses.is_empty())
+        let mut fields = tracked.fields.lock().hasher.fields().filter(|_| !tracked.courses.is_empty())?;
+        // Another tracker may have met more of them since.
+        fields.truncate(tracked.courses.len());
+        Some(fields)
     }
 
     /// The fields of a part that changed in a tick, which must be the last that was observed.

@@ -47,21 +47,6 @@ pub fn first_difference(a: &Value, b: &Value) -> Option<FieldDifference> {
     first
 }
 
-impl Value {
-    /// The first `limit` fields in which it differs from another, as the state's hash sees them.
-    pub fn differences(&self, other: &Self, limit: usize) -> Vec<FieldDifference> {
-        let mut found = Vec::new();
-        let _ = for_each_difference(self, other, Missing::Differs, &mut |field, a, b| {
-            if found.len() == limit {
-                return ControlFlow::Break(());
-            }
-            found.push(field_difference(field, a.cloned(), b.cloned()));
-            ControlFlow::Continue(())
-        });
-        found
-    }
-}
-
 /// Like `==`, but for the bits of floats: NaN equals itself, and `-0.0` is not `0.0`.
 pub fn is_identical(a: &Value, b: &Value) -> bool {
     use Value::{F32, F64, Map, Seq, Struct, Tuple, Variant};

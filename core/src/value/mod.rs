@@ -25,6 +25,7 @@ mod serialize;
 mod sink;
 mod tools;
 mod tree;
+mod typed_diff;
 
 pub use columns::{Columns, Hazard, Reading, Shape};
 pub use convert::DecodeWith;
@@ -45,3 +46,4 @@ pub use kind::{Kind, Kinds};
 pub use path::{MAX_PATH_STEPS, Path, PathStep, Visit, path_text};
 pub use tools::{ValueTools, side_text};
 pub use tree::Value;
+pub use typed_diff::Differ;

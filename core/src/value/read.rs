@@ -277,6 +277,11 @@ impl Columns {
         self.take_value_of(shape, depth, budget)
     }
 
+    /// The next value of a shape, which may be as large as a keyframe.
+    pub(super) fn take_part_value(&mut self, shape: u32) -> Read<Value> {
+        self.take_value_of(shape, 0, &mut Budget::of(MAX_BLOCK_ITEMS))
+    }
+
     fn take_value_of(&mut self, shape: u32, depth: u32, budget: &mut Budget) -> Read<Value> {
         let kind = self.kind_of(shape);
         Ok(match kind {

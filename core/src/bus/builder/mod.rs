@@ -295,6 +295,7 @@ impl Builder {
         self.catalog.parts.sort_by(|a, b| a.name.cmp(&b.name));
         let mut state = State {
             waiting: Waiting::new(&self.catalog),
+            by_field: self.catalog.parts.iter().map(|_| Default::default()).collect(),
             catalog: Arc::new(self.catalog),
             step: self.step,
             seed: self.seed,
