@@ -3,7 +3,7 @@
 #[cfg(feature = "analyze")]
 pub use afteraction_analyze::Diff;
 pub use afteraction_compare::{
-    Cause, ContextChange, DiffReport, Difference, DifferenceKind, Outcome, Rules, RulesError, Shift,
-    Shortfall, ShortfallKind, Tally, TypeChange,
+    Cause, Condition, ConditionError, Conditions, ContextChange, DiffReport, Difference, DifferenceKind,
+    Outcome, Rules, RulesError, Shift, Shortfall, ShortfallKind, Tally, TypeChange,
 };
 pub use afteraction_core::FieldDifference;

@@ -54,7 +54,17 @@ pub fn run(folder: &Path) -> Result<Figures> {
         ensure!(verdict.passed() && verdict.ticks_checked == HOUR_TICKS, "{verdict}");
         Ok(())
     })?;
+    let find = milliseconds(|| {
+        let found = replay.find(&"tank.*.health < 50".parse()?, .., |_| {})?;
+        ensure!(found.states == HOUR_TICKS + 1 && !found.matches.is_empty(), "the search found nothing");
+        Ok(())
+    })?;
+    let why = |_| milliseconds(|| Ok(replay.why("tank.player.health", 1 + rng.below(HOUR_TICKS), 10)?));
+    let whys: Vec<f64> = (0..100).map(why).collect::<Result<_>>()?;
     Ok(figures([
+        ("find_ms", find),
+        ("why_median_ms", percentile(whys.clone(), 50)),
+        ("why_p99_ms", percentile(whys, 99)),
         ("size_mb", path.metadata()?.len() as f64 / 1e6),
         ("open_p99_ms", percentile(opens, 99)),
         ("seek_p99_ms", percentile(random_seeks(&recording)?, 99)),

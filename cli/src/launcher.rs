@@ -10,7 +10,7 @@ use clap::{CommandFactory, Parser};
 
 use crate::arguments::{begin_command, parse};
 use crate::files::FileCommand;
-use crate::game::{Build, GameCommand, Play, Ran};
+use crate::game::{Build, GameCommand, Play, Ran, own_trial};
 use crate::help;
 use crate::output::{Output, warnings_to_stderr};
 
@@ -156,7 +156,13 @@ impl Launcher {
                 |session| Launch::Play(session.into()),
             );
         };
-        begin_command();
+        if let Command::Game(GameCommand::Trace(trace)) = &command {
+            let _ = tracing::subscriber::set_global_default(trace.subscriber(output));
+        }
+        // The thread that waits for Ctrl-C would be one more for the shim to schedule.
+        if own_trial().is_none() {
+            begin_command();
+        }
         afteraction_store::note_running_game(self.game.name());
         let ran = build.and_then(|build| match command {
             _ if play.is_given() => {
@@ -173,10 +179,12 @@ impl Launcher {
                 view.run_with_game(&build.game, output).map(|job| Ran::Job(job.into()))
             }
             Command::File(FileCommand::Share(share)) => share.run(Some(&build.game), output).map(Ran::Done),
+            Command::File(FileCommand::Diff(diff)) => diff.run(Some(&build.game), output).map(Ran::Done),
             Command::File(command) => command.run(program, output).map(Ran::Done),
         });
         match ran {
             Ok(Ran::Job(job)) => Launch::Capture(job),
+            Ok(Ran::Play(session)) => Launch::Play(session),
             Ok(Ran::Done(outcome)) => Launch::Finished(output.exit_code(Ok(outcome))),
             Err(error) => Launch::Finished(output.exit_code(Err(error))),
         }

@@ -83,6 +83,7 @@ impl RuleFlags {
                 .with_context(|| format!("{rule:?} is not a key; write it like world.units=id"))?;
             rules = rules.key(list.trim(), field.trim())?;
         }
+        rules = self.ignore.iter().fold(rules, |rules, path| rules.ignore(path.trim()));
         rules = if self.messages_only { rules.messages_only() } else { rules };
         Ok(if self.ignore_order { rules.ignore_order() } else { rules })
     }

@@ -5,7 +5,9 @@
 //! Invariant: nothing is called the same without having been looked at. Whatever cannot be compared
 //! becomes a [`Shortfall`], unless a rule leaves it out.
 
+mod branches;
 mod comparer;
+mod conditions;
 mod context;
 mod courses;
 mod coverage;
@@ -29,12 +31,14 @@ mod values;
 mod withheld;
 
 use afteraction_format::Subject;
+pub use branches::{branches, children};
 pub use comparer::Comparer;
+pub use conditions::{Condition, ConditionError, Conditions, number};
 pub use context::{assets, step_text};
 pub use courses::courses;
 pub use files::{FileComparison, whole_range};
 pub use findings::Event;
-pub use messages::{actor_label, causes_of, sender_label};
+pub use messages::{SPAWN_SEARCH_TICKS, actor_label, causes_of, chain_from, sender_label};
 pub use outcome::{Outcome, Shortfall, ShortfallKind, lost_data, shortfall};
 pub use report::{Cause, ContextChange, DiffReport, Difference, DifferenceKind, Tally, TypeChange};
 pub use rules::{Rules, RulesError, Shift, general_tolerance, lines_up, renamed_type};

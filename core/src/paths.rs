@@ -75,6 +75,12 @@ pub fn without_absolute_paths<'t>(text: &'t str, base: Option<&str>) -> Cow<'t, 
     if reached == 0 { Cow::Borrowed(text) } else { Cow::Owned(kept + &text[reached..]) }
 }
 
+/// Whether a source file is the standard library's, or that of somebody else's crate.
+pub fn is_foreign_source(file: &str) -> bool {
+    let folders = ["/library/core/", "/library/alloc/", "/library/std/", "/registry/src/", "/git/checkouts/"];
+    folders.iter().any(|folder| file.contains(folder))
+}
+
 /// A panic's location, from its crate's folder on. Cargo gives absolute ones for what lies outside the workspace.
 pub fn source_place(location: &str) -> String {
     if !is_absolute_path(location) {

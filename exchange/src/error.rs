@@ -25,6 +25,10 @@ pub enum ExchangeError {
         "{name:?} is no encoding; give a name such as windows-1252, windows-1251, shift_jis, gbk or utf-16le"
     )]
     UnknownEncoding { name: String },
+    #[error(
+        "none of these messages has a field {path:?} that the condition fits; `cat` without it shows their fields"
+    )]
+    UnknownField { path: String },
     #[error("the recording has no message type {name:?}; {remedy}")]
     UnknownType { name: String, remedy: String },
     #[error("{0}")]

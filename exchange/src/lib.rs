@@ -13,7 +13,7 @@ mod selection;
 mod text_file;
 
 pub use error::ExchangeError;
-pub use export::export;
+pub use export::{csv_cell, export};
 pub use import::{Import, Imported};
 pub use script::{LoadedRun, Recorded, ScriptedRun};
 pub use selection::{Record, Selection};

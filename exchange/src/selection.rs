@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use afteraction_compare::sender_label;
+use afteraction_compare::{Conditions, branches, sender_label};
 use afteraction_core::text::suggest;
 use afteraction_core::{ActorId, Sender, Value};
 use afteraction_store::{Blocks, Position, Recording, ReplayError};
@@ -21,6 +21,8 @@ pub struct Selection {
     pub types: Vec<String>,
     /// Only messages about the actor with this name or id.
     pub actor: Option<String>,
+    /// Only messages whose fields meet these.
+    pub conditions: Conditions,
     /// Only inputs.
     pub inputs: bool,
     /// The bus's own `aa.` messages too.
@@ -71,6 +73,7 @@ impl Selection {
         }
         let mut messages = recording.messages(recording.ticks_between(self.from.clone(), self.to.clone())?);
         let mut found_any = false;
+        let mut unmet: Vec<_> = self.conditions.iter().collect();
         while let Some(mut message) = messages.next_message()? {
             let type_name = message.type_name();
             let is_wanted = match self.types.is_empty() {
@@ -105,9 +108,15 @@ impl Selection {
                 value: message.value()?,
             };
             found_any = true;
-            if visit(record)?.is_break() {
-                break;
+            unmet.retain(|condition| {
+                !branches(&record.value, &condition.path).iter().any(|(_, value)| condition.fits(value))
+            });
+            if self.conditions.witnesses(&record.value).is_some() && visit(record)?.is_break() {
+                return Ok(());
             }
+        }
+        if let Some(condition) = unmet.first().filter(|_| found_any) {
+            return Err(ExchangeError::UnknownField { path: condition.path.clone() }.into());
         }
         if let Some(actor) = self.actor.as_ref().filter(|_| !found_any) {
             tracing::warn!(

@@ -75,6 +75,17 @@ pub struct Privacy {
     pub marked: Vec<String>,
     /// In such a copy, the paths at which something was left out.
     pub withheld: Vec<String>,
+    /// Each path that repeats data of a part or message type, with the name of that. It has a record of its own.
+    #[serde(skip)]
+    pub copies: Vec<(String, String)>,
+}
+
+impl Privacy {
+    fn read(input: &mut Reader<'_>) -> Result<Self> {
+        let marks = if input.0.is_empty() { Self::default() } else { input.record()? };
+        let copies = if input.0.is_empty() { Vec::new() } else { input.record()? };
+        Ok(Self { copies, ..marks })
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -129,7 +140,10 @@ impl Header {
             types,
         })?;
         out.section(|out| values::write_value(out, &self.setup))?;
-        if self.privacy == Privacy::default() { Ok(()) } else { out.record(&self.privacy) }
+        if self.privacy != Privacy::default() {
+            out.record(&self.privacy)?;
+        }
+        if self.privacy.copies.is_empty() { Ok(()) } else { out.record(&self.privacy.copies) }
     }
 
     pub(crate) fn read(input: &mut Reader<'_>) -> Result<Self> {
@@ -164,7 +178,7 @@ impl Header {
             parts: record.parts,
             types: record.types,
             setup: values::read_value(&mut input.section()?, &mut Budget::default())?,
-            privacy: if input.0.is_empty() { Privacy::default() } else { input.record()? },
+            privacy: Privacy::read(input)?,
         })
     }
 }

@@ -60,6 +60,14 @@ impl Encoder {
         self.block.is_full() || self.extras.notes.len().max(self.extras.covered.len()) >= 10_000
     }
 
+    /// Whether a tick gives an entity's id another name. A block has one name for each id, so it must end before.
+    pub fn is_renamed_by(&self, log: &TickLog) -> bool {
+        Directory::announced_entities(log).any(|(id, name)| {
+            let earlier = self.block.given_name(id).or_else(|| self.directory.name_of(id));
+            (earlier.is_some() || self.block.mentions(id)) && earlier.map(|name| &**name) != name
+        })
+    }
+
     pub fn add(
         &mut self,
         log: &TickLog,

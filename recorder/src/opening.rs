@@ -54,7 +54,11 @@ pub(crate) fn header(options: &RecorderBuilder, game: &GameIdentity, state: &Sta
         parts: catalog.parts.iter().map(|part| part.name.to_string()).collect(),
         types: catalog.messages.iter().map(|message| message.name.to_string()).collect(),
         setup: game.setup.clone(),
-        privacy: Privacy { marked: catalog.private.clone(), withheld: Vec::new() },
+        privacy: Privacy {
+            marked: catalog.private.clone(),
+            withheld: Vec::new(),
+            copies: catalog.copies.clone(),
+        },
     }
 }
 

@@ -62,8 +62,13 @@ impl Worker {
     pub fn work(&mut self, request: ToWorker) -> Result<()> {
         match request {
             ToWorker::Tick { log, hashes, died } => {
-                let mut encoders = std::iter::once(&mut self.encoder).chain(&mut self.thin_encoder);
-                log.read(|log| encoders.try_for_each(|encoder| encoder.add(log, &hashes, died)))?;
+                log.read(|log| {
+                    if self.encoder.is_renamed_by(log) {
+                        self.write_ticks()?;
+                    }
+                    let mut encoders = std::iter::once(&mut self.encoder).chain(&mut self.thin_encoder);
+                    encoders.try_for_each(|encoder| encoder.add(log, &hashes, died))
+                })?;
                 if self.thin_encoder.as_ref().is_some_and(Encoder::is_full) {
                     self.keep_thin_ticks()?;
                 }

@@ -1,6 +1,7 @@
 //! Runs a game from a recording: verifying, seeking and the determinism check. Not for direct use: depend
 //! on `afteraction`.
 
+mod ask;
 mod check;
 mod engine;
 mod expected;
@@ -15,7 +16,8 @@ mod stepping;
 mod verify;
 
 use afteraction_store::ReplayError;
-pub use check::{Checkup, Diagnosis, Finding};
+pub use ask::{Branch, Caveats, Change, Found, Handler, History, Match, Reading, Stamp};
+pub use check::{Checkup, Diagnosis, Finding, Job, Lab, Report, Trial, check_in};
 pub use expected::parts_unlike_recorded;
 pub use player::{Player, refresh};
 pub use replay::{Replay, first_bus};

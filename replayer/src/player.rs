@@ -189,6 +189,32 @@ impl Player {
         self.continue_seek(None).map(|()| true)
     }
 
+    /// Runs a tick that nobody will step back from. A straight run then needs neither snapshots nor checks.
+    pub(crate) fn hurry(&mut self) -> Result<()> {
+        if self.route.is_restored() { self.step().map(drop) } else { self.engine.run_tick() }
+    }
+
+    /// Whether the present state is that of a straight run, after ticks that were run on the engine itself.
+    pub(crate) fn is_right(&mut self) -> Result<bool> {
+        Ok(!self.route.is_restored() || self.route.is_right(&mut self.engine)?)
+    }
+
+    /// Runs a restored game up to a tick, and returns whether it never had to start again from further back.
+    pub(crate) fn stays_right_until(&mut self, end: u64) -> Result<bool> {
+        while self.route.is_restored() && self.tick() < end {
+            if self.engine.run_tick().is_err() || !self.is_right()? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Goes back to the start. From now on, every seek is a straight run.
+    pub(crate) fn forgo_restores(&mut self) -> Result<()> {
+        self.route = Route::straight();
+        self.engine.rewind(false)
+    }
+
     /// Goes back one tick, and returns false if this is the first.
     pub fn step_back(&mut self) -> Result<bool> {
         let tick = self.target.unwrap_or(self.tick());

@@ -129,11 +129,6 @@ impl Replay {
         &self.recording
     }
 
-    /// The same game on a recording that this replay made, whose setup has the overrides already.
-    pub(crate) fn on_rerun(&self, recording: &Recording) -> Self {
-        Self::new(self.game.game(), recording)
-    }
-
     /// Runs every tick, comparing messages and state, up to the first difference.
     ///
     /// # Errors

@@ -51,12 +51,22 @@ impl Route {
                 .then(|| engine.bus.recorded_tick() + PROBE_TICKS),
             expected,
             uses_keyframes: engine.is_playback || can_restore && is_same_game,
+            ..Self::straight()
+        })
+    }
+
+    /// One that restores nothing.
+    pub fn straight() -> Self {
+        Self {
+            expected: None,
+            uses_keyframes: false,
             foreign_keyframes: BTreeSet::new(),
             near: Snapshots::default(),
             far: Snapshots::default(),
             restored_at: None,
             parked: None,
-        })
+            probe_until: None,
+        }
     }
 
     fn can_restore(&self) -> bool {

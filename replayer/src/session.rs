@@ -36,6 +36,16 @@ pub struct Session {
     recorder: Option<Recorder>,
     take_over_output: Option<RecorderBuilder>,
     taking_over: Option<TakeOver>,
+    pacer: Option<Pacer>,
+}
+
+/// Runs the ticks of each frame in the player's place, for the determinism check.
+struct Pacer(Box<dyn FnMut(&mut Player)>);
+
+impl std::fmt::Debug for Pacer {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Pacer")
+    }
 }
 
 /// A take-over whose tick has yet to be reached.
@@ -47,17 +57,35 @@ struct TakeOver {
 
 impl From<Bus> for Session {
     fn from(bus: Bus) -> Self {
-        Self { live: Some(bus), player: None, recorder: None, take_over_output: None, taking_over: None }
+        Self {
+            live: Some(bus),
+            player: None,
+            recorder: None,
+            take_over_output: None,
+            taking_over: None,
+            pacer: None,
+        }
     }
 }
 
 impl From<Player> for Session {
     fn from(player: Player) -> Self {
-        Self { live: None, player: Some(player), recorder: None, take_over_output: None, taking_over: None }
+        Self {
+            live: None,
+            player: Some(player),
+            recorder: None,
+            take_over_output: None,
+            taking_over: None,
+            pacer: None,
+        }
     }
 }
 
 impl Session {
+    pub(crate) fn paced(player: Player, pace: impl FnMut(&mut Player) + 'static) -> Self {
+        Self { pacer: Some(Pacer(Box::new(pace))), ..Self::from(player) }
+    }
+
     /// The game.
     pub fn bus(&self) -> &Bus {
         self.live.as_ref().or(self.player.as_ref().map(Player::bus)).expect("a session is live or replaying")
@@ -88,6 +116,10 @@ impl Session {
 
     /// Runs whatever is due after `elapsed` real time. Call it once a frame.
     pub fn advance(&mut self, elapsed: Duration) -> Result<()> {
+        if let (Some(player), Some(Pacer(pace))) = (&mut self.player, &mut self.pacer) {
+            pace(player);
+            return Ok(());
+        }
         match &mut self.player {
             Some(_) if self.taking_over.is_some() => {
                 self.continue_take_over(Some(Instant::now() + FRAME_BUDGET))

@@ -16,6 +16,10 @@ use crate::RecordError;
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message documents its variant and fields")]
 pub enum ReplayError {
+    #[error("nothing stands at {path:?} in any of these states; {remedy}")]
+    UnknownPath { path: String, remedy: String },
+    #[error("{path:?} holds only values such as {}, which its condition can never meet; name a field below it, or another value", afteraction_core::text::printable(.value))]
+    Misfit { path: String, value: String },
     #[error("cannot read {path:?}: {cause}; check the path and its permissions")]
     Read { path: PathBuf, cause: Arc<io::Error> },
     #[error("cannot write {path:?}: {cause}; check that its folder exists and has room")]

@@ -1,4 +1,4 @@
-//! Each planted source of non-determinism gets the right diagnosis, at the right tick, part and field.
+//! Within one process, the check finds the tick, part and field of each fault, and names no cause that it has not shown.
 
 use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
@@ -46,8 +46,10 @@ struct Plain {
     value: u64,
 }
 
-fn check_value(fault: fn(&mut Plain, &mut Ctx<'_>), diagnosis: Diagnosis) {
-    assert_finds(&check(|_| {}, fault), diagnosis, FAULTY_TICK, "suspect", Some("value"));
+fn check_value(fault: fn(&mut Plain, &mut Ctx<'_>)) {
+    let checkup = check(|_| {}, fault);
+    assert_finds(&checkup, Diagnosis::Unknown, FAULTY_TICK, "suspect", Some("value"));
+    assert_says(checkup, &["ruled out: unrecorded"]);
 }
 
 #[test]
@@ -68,7 +70,7 @@ fn a_hash_map_in_the_state_is_found_only_if_its_order_matters() {
     assert_eq!(check(fill, |inventory, _| inventory.listed.push(inventory.items[&7])).findings, []);
     let checkup = check(fill, |inventory, _| inventory.listed.extend(inventory.items.keys()));
     let finding = &checkup.findings[0];
-    assert_eq!((finding.diagnosis, finding.tick), (Diagnosis::HashOrder, FAULTY_TICK), "{checkup}");
+    assert_eq!((finding.diagnosis, finding.tick), (Diagnosis::Unknown, FAULTY_TICK), "{checkup}");
     assert_says(&checkup, &["suspect.listed"]);
 }
 
@@ -79,10 +81,7 @@ fn iterating_a_hash_set_that_is_not_in_the_state_is_found() {
         |_, ctx| HashSet::<u32>::from_iter(0..20).into_iter().for_each(|id| ctx.send(id)),
     );
     let finding = &checkup.findings[0];
-    assert_eq!(
-        (finding.diagnosis, finding.tick, &*finding.part),
-        (Diagnosis::HashOrder, FAULTY_TICK, "visit")
-    );
+    assert_eq!((finding.diagnosis, finding.tick, &*finding.part), (Diagnosis::Unknown, FAULTY_TICK, "visit"));
 }
 
 #[test]
@@ -121,15 +120,12 @@ fn a_plain_slot_map_is_found() {
 
 #[test]
 fn a_fine_wall_clock_is_found() {
-    check_value(
-        |plain, _| plain.value = UNIX_EPOCH.elapsed().unwrap().as_nanos() as u64,
-        Diagnosis::WallClock,
-    );
+    check_value(|plain, _| plain.value = UNIX_EPOCH.elapsed().unwrap().as_nanos() as u64);
 }
 
 #[test]
 fn a_wall_clock_in_whole_seconds_is_found() {
-    check_value(|plain, _| plain.value = UNIX_EPOCH.elapsed().unwrap().as_secs(), Diagnosis::WallClock);
+    check_value(|plain, _| plain.value = UNIX_EPOCH.elapsed().unwrap().as_secs());
 }
 
 #[test]
@@ -139,18 +135,18 @@ fn real_time_measured_within_a_run_is_found() {
         game.component("suspect", 0f64).on(move |age, _: &Tick, _| *age = built.elapsed().as_secs_f64());
     });
     let checkup = Replay::new(&game, &record(&game, |bus| steps(bus, 5))).check().unwrap();
-    assert_finds(&checkup, Diagnosis::WallClock, 0, "suspect", Some(""));
+    assert_finds(&checkup, Diagnosis::Unknown, 0, "suspect", Some(""));
 }
 
 #[test]
 fn a_thread_rng_is_found() {
-    check_value(|plain, _| plain.value = RandomState::new().hash_one(0) % 1_000_000, Diagnosis::Randomness);
+    check_value(|plain, _| plain.value = RandomState::new().hash_one(0) % 1_000_000);
 }
 
 #[test]
 fn a_static_counter_is_found() {
     static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-    check_value(|plain, _| plain.value = NEXT_ID.fetch_add(1, Ordering::Relaxed), Diagnosis::StaticState);
+    check_value(|plain, _| plain.value = NEXT_ID.fetch_add(1, Ordering::Relaxed));
 }
 
 #[test]
@@ -199,4 +195,18 @@ fn an_input_that_loses_a_field_in_the_recording_is_found() {
         "suspect",
         Some(""),
     );
+}
+
+#[test]
+fn a_table_that_is_only_looked_up_does_not_get_the_blame_for_a_skipped_field() {
+    #[derive(Default, Serialize, Deserialize)]
+    struct Shop {
+        prices: HashMap<u32, u32>,
+        #[serde(skip)]
+        bonus: u32,
+        total: u32,
+    }
+    let stock = |shop: &mut Shop| (shop.prices, shop.bonus) = ((0..20).zip(1..).collect(), 5);
+    let checkup = check(stock, |shop, _| shop.total += shop.prices[&7] + shop.bonus);
+    assert_finds(&checkup, Diagnosis::UnsavedField, FAULTY_TICK, "suspect", Some("total"));
 }

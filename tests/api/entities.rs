@@ -170,7 +170,8 @@ fn repeated_and_reserved_names_do_not_stop_the_game_and_survive_a_restore() {
         assert_eq!([1, 2, 3].map(|number| bus.name_of(id(number))), [None, Some("orc#e2"), None]);
         assert_eq!([1, 2].map(|number| bus.is_alive(id(number))), [false, true]);
     }
-    assert_eq!(restored.hash(), bus.hash());
+    let without_table = |bus: &Bus| bus.snapshot().unwrap().to_value(|part| part != "army").unwrap();
+    assert_eq!(without_table(&restored), without_table(&bus));
 }
 
 #[test]
@@ -223,18 +224,45 @@ fn the_bus_does_not_despawn_what_it_does_not_own() {
 }
 
 #[test]
-fn what_is_private_in_a_part_does_not_get_out_through_its_entities() {
-    let game = game(|game| {
-        army(game);
-        game.private("army.units.*.health");
-    });
-    let original = record(&game, |bus| give(bus, [Order::Enlist(1, None)]));
+fn what_is_private_in_a_part_does_not_get_out_through_its_entities_or_their_names() {
+    let original = record(&game(army), |bus| give(bus, [enlist(1, "bob")]));
     let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("copy.aarec");
-    original.share(&path, false).unwrap();
-    let health = |recording: &Recording| {
-        let state = recording.snapshot(1).unwrap().unwrap().to_value(|_| true).unwrap();
-        state.get("unit.e1.health").and_then(Value::as_integer)
+    let marked = original.with_private(["army.units".to_owned(), "order".to_owned()]);
+    let copy = marked.share(folder.path().join("copy.aarec"), false).unwrap().recording;
+    let all_of = |recording: &Recording| {
+        let mut messages = recording.messages(..);
+        let mut text = recording.snapshot(1).unwrap().unwrap().to_value(|_| true).unwrap().to_string();
+        while let Some(mut message) = messages.next_message().unwrap() {
+            text += &format!("{:?} {}", message.name_of(id(1)).map(str::to_owned), message.value().unwrap());
+        }
+        ["bob", "health: 100"].map(|secret| text.contains(secret))
     };
-    assert_eq!((health(&original), health(&Recording::open(path).unwrap())), (Some(100), Some(0)));
+    assert_eq!((all_of(&original), all_of(&copy)), ([true; 2], [false; 2]));
+}
+
+#[test]
+fn a_message_is_put_down_to_the_name_that_its_entity_had_at_the_time() {
+    let recording = record(&game(army), |bus| {
+        give(bus, [enlist(0, "ann")]);
+        give(bus, [enlist(0, "bob")]);
+        give(bus, [Order::Dismiss(0)]);
+        give(bus, [Order::Enlist(0, None)]);
+        give(bus, [enlist(0, "cy")]);
+    });
+    let (mut messages, mut names) = (recording.messages(..), Vec::new());
+    while let Some(message) = messages.next_message().unwrap() {
+        names.extend(message.envelope().actor.map(|actor| message.name_of(actor).unwrap_or("-").to_owned()));
+    }
+    assert_eq!(names, ["ann", "bob", "bob", "-", "cy"]);
+}
+
+#[test]
+fn a_name_never_passes_for_the_label_of_another_entity() {
+    let mut bus = game(army).start(0).unwrap();
+    give(
+        &mut bus,
+        [Order::Enlist(1, None), enlist(2, "e1"), enlist(3, "orc"), enlist(4, "orc#e5"), enlist(5, "orc")],
+    );
+    let names = [2, 4, 5].map(|number| bus.name_of(id(number)).unwrap());
+    assert_eq!(names, ["e1#e2", "orc#e5#e4", "orc#e5"]);
 }

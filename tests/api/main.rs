@@ -1,6 +1,7 @@
 //! The promises of afteraction, tested through its public API.
 
 mod arena;
+mod asking;
 mod bots;
 mod bus;
 mod check;

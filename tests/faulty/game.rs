@@ -14,6 +14,8 @@ struct Setup {
     /// What happens once the lock is open.
     fault: String,
     bonus: u32,
+    /// Sources of non-determinism.
+    quirks: String,
 }
 
 /// Opens for 7, 8 and 9 in that order, with anything in between.
@@ -45,6 +47,9 @@ fn fail(fault: &str) {
 }
 
 fn build(setup: &Setup, game: &mut Builder) {
+    if !setup.quirks.is_empty() {
+        return crate::quirks::build(&setup.quirks, game);
+    }
     let (fault, bonus) = (setup.fault.clone(), setup.bonus);
     game.input::<u32>("key").component("lock", Lock::default()).on(move |lock, &key: &u32, _| {
         // The second bug takes one input, and only a run that has lost some reaches it.

@@ -1,7 +1,6 @@
 //! Names a field of a recording, finds those worth offering, and reads one from many messages quickly.
 
-use std::borrow::Cow;
-
+use afteraction_compare::{children, number};
 use afteraction_core::Value;
 use afteraction_core::text::join;
 use afteraction_core::value::ValueTools;
@@ -29,30 +28,6 @@ pub(crate) struct Field {
     /// That of the message type or note. In the state it is empty, as the path begins with the part.
     pub name: String,
     pub path: String,
-}
-
-/// What is directly inside a value, each with its step of a dotted path.
-pub(crate) fn children(value: &Value) -> Box<dyn ExactSizeIterator<Item = (Cow<'_, str>, &Value)> + '_> {
-    match value {
-        Value::Some(inner) => children(inner),
-        Value::Struct(fields) => Box::new(fields.iter().map(|(name, value)| (Cow::from(&**name), value))),
-        Value::Map(entries) => Box::new(entries.iter().map(|(key, value)| (key.as_key(), value))),
-        Value::Seq(items) | Value::Tuple(items) => {
-            Box::new(items.iter().enumerate().map(|(index, item)| (index.to_string().into(), item)))
-        }
-        Value::Variant(name, Some(payload)) => Box::new(std::iter::once((Cow::from(&**name), &**payload))),
-        _ => Box::new(std::iter::empty()),
-    }
-}
-
-/// A number, or a bool as 0 or 1. An imported log spells what is not finite as text.
-pub(crate) fn number(value: &Value) -> Option<f64> {
-    match value {
-        Value::Some(inner) => number(inner),
-        Value::Bool(is_set) => Some(f64::from(*is_set)),
-        Value::Str(text) if ["NaN", "inf", "-inf"].contains(&&**text) => text.parse().ok(),
-        _ => value.as_f64(),
-    }
 }
 
 /// The steps to the two or three coordinates of a value that could be a position.

@@ -5,12 +5,11 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
+use afteraction_compare::{children, number};
 use afteraction_core::Value;
 use afteraction_core::text::join;
 use afteraction_core::value::{Missing, for_each_difference, side_text};
 use serde::{Deserialize, Serialize};
-
-use crate::fields::{children, number};
 
 const CHILDREN_AT_FIRST: usize = 50;
 const MAX_NODES: usize = 5000;

@@ -30,6 +30,10 @@ pub enum Error {
         "the state at frame 0 is not the registered one; register the state that the session starts from, through the game's setup"
     )]
     OtherStart,
+    #[error(
+        "what the game saved for frame {frame} is not its state; say how to read it, with `reading_saves`"
+    )]
+    UnreadableSave { frame: Frame },
     #[error("the recording has ended with an earlier error")]
     Ended,
     #[error("the state or an input cannot be stored: {0}")]

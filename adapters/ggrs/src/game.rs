@@ -74,6 +74,7 @@ pub(crate) struct Link<S> {
 /// Registers a rollback game. `advance` does what the game does for `GgrsRequest::AdvanceFrame`.
 ///
 /// `players` and `state` are what it starts with. A session that starts otherwise has that in its recording.
+#[track_caller]
 pub fn register<S: Data + Clone, I: Data + Copy + Default>(
     game: &mut Builder,
     players: u8,
@@ -95,6 +96,7 @@ pub fn register<S: Data + Clone, I: Data + Copy + Default>(
 /// Like [`register`], for a state without serde, which is then [saved by `Clone`](Builder::cloned_component).
 ///
 /// Only what `project` returns is compared, beside any entities that are shown. A session must start from `state`.
+#[track_caller]
 pub fn register_cloned<S: Clone + Send + 'static, I: Data + Copy + Default, P: Serialize + 'static>(
     game: &mut Builder,
     players: u8,
@@ -112,6 +114,7 @@ pub fn register_cloned<S: Clone + Send + 'static, I: Data + Copy + Default, P: S
     register_inputs::<S, I>(game, players, Box::new(compare), Box::new(begin))
 }
 
+#[track_caller]
 fn run_frames<S: 'static, I: Data + Copy + Default>(
     component: ComponentBuilder<'_, S>,
     advance: impl Fn(&mut S, Vec<(I, InputStatus)>) + 'static,

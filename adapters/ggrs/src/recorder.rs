@@ -11,7 +11,7 @@ use std::time::Duration;
 use afteraction::adapter::Differ;
 use afteraction::bus::Data;
 use afteraction::{Bus, Control, Extent, Recorder, fingerprint};
-use ggrs::{Config, Frame, GgrsEvent, GgrsRequest, InputStatus, NULL_FRAME};
+use ggrs::{Config, Frame, GameStateCell, GgrsEvent, GgrsRequest, InputStatus, NULL_FRAME};
 
 use crate::game::{Inputs, Link, Players};
 use crate::notes::{MAX_FIELDS, Notes};
@@ -82,6 +82,16 @@ impl<S: Clone + 'static, I: Data + Copy + PartialEq> SessionRecorder<S, I> {
     pub fn with(mut self, output: afteraction::record::RecorderBuilder) -> Result<Self, Error> {
         self.recorders.push(output.attach(&mut self.bus)?);
         Ok(self)
+    }
+
+    /// For a game that saves something else than its state into GGRS's cells, such as bytes: `read` gives the state that was saved for a frame.
+    #[must_use]
+    pub fn reading_saves<C: 'static>(
+        mut self,
+        read: impl Fn(&GameStateCell<C>, Frame) -> Option<S> + 'static,
+    ) -> Self {
+        self.timeline.read_save = Box::new(move |cell, frame| read(cell.downcast_ref()?, frame));
+        self
     }
 
     /// The game at the last recorded frame. Tags and other [`Control`]s can be sent to it.
@@ -177,7 +187,7 @@ impl<S: Clone + 'static, I: Data + Copy + PartialEq> SessionRecorder<S, I> {
 
     fn run_frame(&mut self) -> Result<(), Error> {
         let number = self.timeline.first;
-        let (frame, reached) = self.timeline.take_first();
+        let (frame, reached) = self.timeline.take_first()?;
         self.send_inputs(&frame.inputs)?;
 
         let link = self.bus.get::<Link<S>>();

@@ -14,6 +14,9 @@ const REMEMBERED: usize = 256;
 
 pub(crate) type FrameInputs<I> = Vec<(I, InputStatus)>;
 
+/// Gives the state that the game has saved for a frame, from GGRS's cell.
+pub(crate) type ReadSave<S> = Box<dyn Fn(&dyn Any, Frame) -> Option<S>>;
+
 /// What is known of one frame. Its states are those before it runs.
 pub(crate) struct Pending<S, I> {
     /// Those that it last ran on.
@@ -26,11 +29,11 @@ pub(crate) struct Pending<S, I> {
     pub is_corrected: bool,
     /// Where the game went back to while it was at this frame.
     pub rolled_back_to: Option<Frame>,
-    saved: Option<Saved<S>>,
+    saved: Option<Saved>,
 }
 
-struct Saved<S> {
-    cell: GameStateCell<S>,
+struct Saved {
+    cell: Box<dyn Any>,
     /// The number of the list of requests that asked for it.
     round: u64,
 }
@@ -59,6 +62,7 @@ pub(crate) struct Timeline<S, I> {
     /// How many lists of requests the game has handled.
     handled_rounds: u64,
     rounds: u64,
+    pub read_save: ReadSave<S>,
     last_saved: Frame,
     /// How many later saves a cell outlasts.
     pub saved_frames: Frame,
@@ -73,6 +77,7 @@ impl<S: Clone + 'static, I: Copy + PartialEq> Timeline<S, I> {
             present: 0,
             handled_rounds: 0,
             rounds: 0,
+            read_save: Box::new(|cell, _| cell.downcast_ref::<GameStateCell<S>>()?.load()),
             last_saved: 0,
             saved_frames: 0,
         }
@@ -94,10 +99,7 @@ impl<S: Clone + 'static, I: Copy + PartialEq> Timeline<S, I> {
         for request in requests {
             match request {
                 GgrsRequest::LoadGameState { frame, .. } => self.roll_back(*frame),
-                // A game may save something else than its state, such as bytes or a key of its own.
-                GgrsRequest::SaveGameState { cell, frame } => {
-                    self.save(*frame, (cell as &dyn Any).downcast_ref())
-                }
+                GgrsRequest::SaveGameState { cell, frame } => self.save(*frame, Box::new(cell.clone())),
                 GgrsRequest::AdvanceFrame { inputs } => self.advance(inputs)?,
             }
         }
@@ -114,11 +116,10 @@ impl<S: Clone + 'static, I: Copy + PartialEq> Timeline<S, I> {
         self.present = to;
     }
 
-    fn save(&mut self, frame: Frame, cell: Option<&GameStateCell<S>>) {
+    fn save(&mut self, frame: Frame, cell: Box<dyn Any>) {
         self.last_saved = self.last_saved.max(frame);
-        if let Some(cell) = cell.filter(|_| frame > self.first) {
-            self.frames.entry(frame).or_default().saved =
-                Some(Saved { cell: cell.clone(), round: self.rounds });
+        if frame > self.first {
+            self.frames.entry(frame).or_default().saved = Some(Saved { cell, round: self.rounds });
         }
     }
 
@@ -140,23 +141,29 @@ impl<S: Clone + 'static, I: Copy + PartialEq> Timeline<S, I> {
     }
 
     /// Removes the first frame, with the state that the game reached by it if that is known.
-    pub fn take_first(&mut self) -> (Pending<S, I>, Option<S>) {
+    pub fn take_first(&mut self) -> Result<(Pending<S, I>, Option<S>), Error> {
         let frame = self.frames.remove(&self.first).unwrap_or_default();
         if self.taken.len() == REMEMBERED {
             self.taken.pop_front();
         }
         self.taken.push_back(frame.inputs.clone());
         self.first += 1;
-        (frame, self.state_at(self.first))
+        Ok((frame, self.state_at(self.first)?))
     }
 
-    fn state_at(&mut self, number: Frame) -> Option<S> {
-        let frame = self.frames.get_mut(&number)?;
+    fn state_at(&mut self, number: Frame) -> Result<Option<S>, Error> {
+        let Some(frame) = self.frames.get_mut(&number) else { return Ok(None) };
         if !frame.is_corrected && frame.drawn.is_some() {
-            return frame.drawn.take();
+            return Ok(frame.drawn.take());
         }
         let is_overwritten = self.last_saved - number > self.saved_frames;
-        frame.saved.take().filter(|saved| saved.round <= self.handled_rounds && !is_overwritten)?.cell.load()
+        let saved = frame.saved.take().filter(|saved| saved.round <= self.handled_rounds && !is_overwritten);
+        // Simulating in place of every save would leave a desync out of the recording.
+        saved
+            .map(|saved| {
+                (self.read_save)(&*saved.cell, number).ok_or(Error::UnreadableSave { frame: number })
+            })
+            .transpose()
     }
 }
 

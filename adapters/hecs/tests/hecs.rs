@@ -270,3 +270,23 @@ fn a_message_is_about_the_entity_that_hecs_knows() {
     assert_eq!(about.unwrap().to_string(), "e0v2");
     assert_eq!(format!("{:?}", entity_of(about.unwrap()).unwrap()), "0v2");
 }
+
+#[test]
+fn a_world_whose_handler_has_panicked_comes_back_with_a_restore() {
+    let game = Game::new("doom", "1", |_: &(), game| {
+        Components::new().with::<Health>("health").register(game, "units", World::new()).on(
+            |world, _: &Tick, _| {
+                world.spawn((Health(1),));
+                assert!(world.len() < 3, "too many");
+            },
+        );
+    });
+    let mut bus = game.start(0).unwrap();
+    bus.step().unwrap();
+    let early = bus.snapshot().unwrap();
+    bus.step().unwrap();
+    assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| bus.step())).is_err());
+    bus.restore(&early).unwrap();
+    bus.step().unwrap();
+    assert_eq!(bus.get::<World>().len(), 2);
+}

@@ -5,13 +5,15 @@ use std::path::{Path, PathBuf};
 
 use afteraction_analyze::Diff;
 use afteraction_compare::{DiffReport, Difference, DifferenceKind};
-use afteraction_core::Value;
 use afteraction_core::text::{printable, shell_word};
+use afteraction_core::{TunedGame, Value};
 use afteraction_store::{Destination, Recording, game_word, path_word};
 use anyhow::Context;
 use serde::Serialize;
 use serde_json::json;
 
+use super::builds::{BuildFlags, with_values};
+use crate::interrupt::Scratch;
 use crate::output::{Output, Result};
 use crate::progress::Progress;
 use crate::rule_flags::PairFlags;
@@ -31,11 +33,29 @@ pub(crate) struct Compare {
     /// Count the bus's own `aa.` messages too
     #[arg(long)]
     all: bool,
+    #[command(flatten)]
+    builds: BuildFlags,
 }
 
 impl Compare {
-    pub fn run(self, output: Output) -> Result {
-        let (a, b) = (Recording::open(&self.a)?, Recording::open(&self.b)?);
+    /// The two recordings, each made again by its build if that is given.
+    fn open(&self, game: Option<&TunedGame>, folder: &Scratch) -> Result<(Recording, Recording)> {
+        let open = |file: &Path, program: Option<&Path>, name| match program {
+            Some(program) => with_values(program, file, &folder.path().join(name)),
+            None => Ok(Recording::open(file)?),
+        };
+        let BuildFlags { old_build, new_build } = &self.builds;
+        let own = (game.is_some() && old_build.is_some()).then(std::env::current_exe).transpose()?;
+        let a = open(&self.a, old_build.as_deref(), "a.aarec")?;
+        Ok((a, open(&self.b, new_build.as_deref().or(own.as_deref()), "b.aarec")?))
+    }
+
+    pub fn run(self, game: Option<&TunedGame>, output: Output) -> Result {
+        let folder = self.builds.are_given().then(Scratch::new).transpose()?;
+        let (a, b) = match &folder {
+            Some(folder) => self.open(game, folder)?,
+            None => (Recording::open(&self.a)?, Recording::open(&self.b)?),
+        };
         let diff = Diff::new(&a, &b).rules(self.rules.rules(output)?);
         let diff = if self.all { diff.count_all() } else { diff };
         let inputs = || [self.a.as_path(), &self.b].into_iter().chain(self.rules.file());
@@ -56,7 +76,7 @@ impl Compare {
         });
         if let Some([a, b]) = &commands {
             text += &format!(
-                "\nhelp: to see the values, run each build on its recording and compare:\n  {a}\n  {b}"
+                "\nhelp: to see the values, add --old-build and --new-build with the programs that made the files, or compare:\n  {a}\n  {b}"
             );
         }
         output.print(text, Document::of(&report, commands)).map(|()| report.outcome().into())

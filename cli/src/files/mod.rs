@@ -1,5 +1,6 @@
 //! The commands that need no game.
 
+mod builds;
 mod cat;
 mod coverage;
 mod diff;
@@ -64,7 +65,7 @@ impl FileCommand {
             Self::Completions(command) => command.run(program),
             Self::Info(command) => command.run(output),
             Self::Cat(command) => command.run(output),
-            Self::Diff(command) => command.run(output),
+            Self::Diff(command) => command.run(None, output),
             Self::View(command) => command.run(output),
             Self::Import(command) => command.run(output),
             Self::Export(command) => command.run(output),

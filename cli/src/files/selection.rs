@@ -1,5 +1,6 @@
 //! The flags that choose messages.
 
+use afteraction_compare::Conditions;
 use afteraction_exchange::Selection;
 use afteraction_store::Position;
 
@@ -17,6 +18,9 @@ pub(crate) struct SelectionFlags {
     /// Only messages about the actor with this name or id
     #[arg(long, value_name = "A")]
     actor: Option<String>,
+    /// Only messages whose fields meet conditions such as 'damage > 20, kind = fire'
+    #[arg(long = "where", value_name = "CONDITIONS")]
+    conditions: Option<Conditions>,
     /// Only inputs
     #[arg(long)]
     inputs: bool,
@@ -26,7 +30,7 @@ pub(crate) struct SelectionFlags {
 }
 
 impl From<SelectionFlags> for Selection {
-    fn from(SelectionFlags { from, to, types, actor, inputs, all }: SelectionFlags) -> Self {
-        Self { from, to, types, actor, inputs, all }
+    fn from(SelectionFlags { from, to, types, actor, conditions, inputs, all }: SelectionFlags) -> Self {
+        Self { from, to, types, actor, conditions: conditions.unwrap_or_default(), inputs, all }
     }
 }

@@ -9,7 +9,7 @@ use afteraction_cases::Provenance;
 use afteraction_core::{Bus, Game, TestedCombinations, TunedGame, Value};
 use afteraction_exchange::{json, read_text};
 use afteraction_playtest::RunnerPool;
-use afteraction_replayer::Replay;
+use afteraction_replayer::{Replay, Session};
 use afteraction_store::{Destination, Recording};
 use anyhow::Context;
 
@@ -21,6 +21,8 @@ pub(crate) enum Ran {
     Done(Outcome),
     /// The rest needs the game's renderer.
     Job(Box<CaptureJob>),
+    /// The rest needs the game's own loop.
+    Play(Box<Session>),
 }
 
 #[derive(clap::Args)]

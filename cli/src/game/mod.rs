@@ -1,9 +1,11 @@
 //! The commands that run a game, and the flags that start it for play.
 
+mod ask;
 mod bots;
 mod cases;
 mod check;
 mod context;
+mod lab;
 mod minimize;
 mod models;
 mod play;
@@ -14,6 +16,7 @@ mod verify;
 
 use afteraction_playtest::{AnyModel, Bots};
 pub(crate) use context::{Build, Ran};
+pub(crate) use lab::own_trial;
 pub(crate) use play::Play;
 
 use crate::output::{Output, Result};
@@ -28,7 +31,15 @@ pub(crate) enum GameCommand {
     Replay(rerun::Rerun),
     /// Seek to a tick and print the whole state
     State(rerun::ShowState),
-    /// Hunt for non-determinism, and name its likely cause
+    /// Search the state of every tick for a condition
+    Find(ask::Find),
+    /// Show who wrote a value, and what led to that
+    Why(ask::Why),
+    /// Print values as they change
+    Watch(ask::Watch),
+    /// Print what the game logs in some ticks, each line with its tick and message
+    Trace(ask::Trace),
+    /// Hunt for non-determinism, and find its cause by experiment
     Check(check::Check),
     /// Render a moment, or some ticks as an animation
     Shot(shot::Shot),
@@ -61,7 +72,11 @@ impl GameCommand {
             Self::Verify(command) => command.run(build, output).map(Ran::Done),
             Self::Replay(command) => command.run(build, output).map(Ran::Done),
             Self::State(command) => command.run(build, output).map(Ran::Done),
-            Self::Check(command) => command.run(build, output).map(Ran::Done),
+            Self::Find(command) => command.run(build, output).map(Ran::Done),
+            Self::Why(command) => command.run(build, output).map(Ran::Done),
+            Self::Watch(command) => command.run(build, output).map(Ran::Done),
+            Self::Trace(command) => command.run(build, output).map(Ran::Done),
+            Self::Check(command) => command.run(build, output),
             Self::Shot(command) => command.run(build, output),
             Self::Test(command) => command.run(build, output),
             Self::Accept(command) => command.run(build, output),

@@ -63,6 +63,9 @@ pub(crate) struct ShowState {
     /// Only this component, shared value or actor type; may be repeated
     #[arg(long, value_name = "NAME")]
     part: Vec<String>,
+    /// Only what stands at this path, such as tank.*.health; may be repeated
+    #[arg(long, value_name = "PATH", conflicts_with = "part")]
+    path: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -88,6 +91,20 @@ impl ShowState {
                 );
             }
         }
+        let tick = player.tick();
+        let hash = format!("{:016x}", player.bus().hash()?);
+        let mut text = format!("tick {tick}, hash {hash}\n");
+        if !self.path.is_empty() {
+            let mut fields = Vec::new();
+            for path in &self.path {
+                for branch in player.branches(path)? {
+                    writeln!(text, "{}: {}", printable(&branch.path), branch.value)?;
+                    fields.push((branch.path.into(), branch.value));
+                }
+            }
+            let state = Value::Struct(fields);
+            return output.print(text, StateDocument { tick, hash, state }).map(|()| Outcome::Same);
+        }
         let snapshot = player.bus().snapshot()?;
         if let Some(unknown) =
             self.part.iter().find(|wanted| snapshot.parts().all(|(name, _)| name != *wanted))
@@ -97,11 +114,8 @@ impl ShowState {
                 suggest(unknown, snapshot.parts().map(|(name, _)| name))
             );
         }
-        let tick = player.tick();
-        let hash = format!("{:016x}", player.bus().hash()?);
         let is_wanted = |name: &str| self.part.is_empty() || self.part.iter().any(|part| part == name);
         let state = snapshot.to_value(is_wanted)?;
-        let mut text = format!("tick {tick}, hash {hash}\n");
         let is_by_actor = |name| {
             let Ok(Some(Value::Map(rows))) = snapshot.part(name) else { return false };
             matches!(rows.first(), Some((Value::Actor(_), _)))

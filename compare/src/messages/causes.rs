@@ -12,14 +12,42 @@ use super::side::{actor_label, read_value, sender_label};
 use crate::Cause;
 
 /// An actor older than this is no longer explained by its spawning.
-const SPAWN_SEARCH_TICKS: u64 = 600;
+pub const SPAWN_SEARCH_TICKS: u64 = 600;
 const MAX_SPAWNS: usize = 4;
 
 pub(super) fn chain(recording: &Recording, tick: u64, slot: Slot) -> Result<Vec<Cause>, ReplayError> {
-    causes_of(recording, tick, slot, |cursor, tick, slot| {
-        let value = cursor.value(tick, slot)?;
-        Ok(describe(cursor.current(), tick, slot, value))
-    })
+    causes_of(recording, tick, slot, read_cause)
+}
+
+fn read_cause(cursor: &mut TickCursor, tick: u64, slot: Slot) -> Result<Cause, ReplayError> {
+    let value = cursor.value(tick, slot)?;
+    Ok(describe(cursor.current(), tick, slot, value))
+}
+
+/// The message at an index of a tick, and then its causes. If an actor handled the tick itself, those are its spawning and what led to it.
+pub fn chain_from(
+    recording: &Recording,
+    tick: u64,
+    index: u32,
+    handler: Option<ActorId>,
+) -> Result<Vec<Cause>, ReplayError> {
+    let mut cursor = TickCursor::new(recording);
+    let block = cursor.block(tick)?;
+    let Some(slot) = block.messages(tick).map(|index| block.slot(index)).find(|slot| slot.offset == index)
+    else {
+        return Ok(Vec::new());
+    };
+    let mut links = vec![read_cause(&mut cursor, tick, slot)?];
+    let acting_alone = handler.filter(|_| links[0].type_name == "aa.tick");
+    match acting_alone.map(|actor| find_spawning(recording, &mut cursor, actor, tick)).transpose()?.flatten()
+    {
+        Some((tick, spawning)) => {
+            links.push(read_cause(&mut cursor, tick, spawning)?);
+            links.extend(chain(recording, tick, spawning)?);
+        }
+        None => links.extend(chain(recording, tick, slot)?),
+    }
+    Ok(links)
 }
 
 /// The causes that a decoded block holds, without following spawns.

@@ -13,7 +13,7 @@ use std::ops::ControlFlow;
 use afteraction_core::value::{Columns, is_identical};
 use afteraction_format::TickBlock;
 use align::rising;
-pub use causes::causes_of;
+pub use causes::{SPAWN_SEARCH_TICKS, causes_of, chain_from};
 use numbers::number_at;
 use reporting::Finding;
 use rustc_hash::FxHashMap;

@@ -39,6 +39,7 @@ pub(super) struct Actors {
     roster: Roster,
     /// The roster changes seldom, and only through this module.
     roster_hash: std::cell::Cell<Option<u64>>,
+    names_hash: std::cell::Cell<Option<u64>>,
     by_name: BTreeMap<String, ActorId>,
     /// Actors to remove at the end of the tick, each with the index of the message that doomed it.
     pub doomed: Vec<(ActorId, Option<u32>)>,
@@ -55,12 +56,19 @@ impl Actors {
 
     fn roster_mut(&mut self) -> &mut Roster {
         self.roster_hash.set(None);
+        self.names_hash.set(None);
         &mut self.roster
     }
 
     pub fn roster_hash(&self) -> Result<u64, ValueError> {
         let hash = self.roster_hash.get().map_or_else(|| value::hash(&self.roster), Ok)?;
         self.roster_hash.set(Some(hash));
+        Ok(hash)
+    }
+
+    pub fn names_hash(&self) -> Result<u64, ValueError> {
+        let hash = self.names_hash.get().map_or_else(|| value::hash(&self.roster.names), Ok)?;
+        self.names_hash.set(Some(hash));
         Ok(hash)
     }
 
@@ -119,7 +127,6 @@ impl Actors {
     /// Gives an entity a name, or takes it away.
     pub fn rename(&mut self, id: ActorId, name: Option<String>) {
         if self.roster.names.contains_key(&id) {
-            self.roster_hash.set(None);
             self.remove_name(id);
         }
         if let Some(name) = name {
@@ -130,7 +137,7 @@ impl Actors {
 
     /// The name itself may have passed on to another actor.
     fn remove_name(&mut self, id: ActorId) {
-        if let Some(name) = self.roster.names.remove(&id).filter(|name| self.named(name) == Some(id)) {
+        if let Some(name) = self.roster_mut().names.remove(&id).filter(|name| self.named(name) == Some(id)) {
             self.by_name.remove(&name);
         }
     }

@@ -14,6 +14,9 @@ use crate::{BusError, Data, Saved};
 /// The name of the part that holds the bus's own state.
 pub const BUS_PART: &str = "aa.bus";
 
+/// Stands for the names of entities, where they are listed as a copy of the part that has those entities.
+pub const ENTITY_NAMES: &str = "aa.names";
+
 /// What a part of the state is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -109,7 +112,7 @@ pub struct Catalog {
     /// The paths of the data that a copy made for others leaves out.
     pub private: Vec<String>,
     /// Each path that repeats data of a part, with the name of that part.
-    pub(super) copies: Vec<(String, String)>,
+    pub copies: Vec<(String, String)>,
     pub(super) kinds: FxHashMap<TypeId, u16>,
     pub(super) cell_names: Vec<Arc<str>>,
 }
@@ -160,16 +163,6 @@ impl Catalog {
             }
             Sender::Bus => Origin::BUS,
             Sender::Game => Origin::GAME,
-        }
-    }
-
-    /// Nobody knows where in a copy the marked data stands, so all of it is left out, unless it has marks of its own.
-    pub(super) fn mark_copies(&mut self) {
-        for (copy, original) in &self.copies {
-            let is_marked = |root: &str| self.private.iter().any(|path| below(path, root).is_some());
-            if is_marked(original) && !is_marked(copy) {
-                self.private.push(copy.clone());
-            }
         }
     }
 

@@ -79,6 +79,12 @@ impl Directory {
         }
     }
 
+    /// The entities that a tick announces, each with its name from then on.
+    pub fn announced_entities(log: &TickLog) -> impl Iterator<Item = (ActorId, Option<&str>)> {
+        let entities = log.all::<Spawned>(SPAWNED).filter(|(id, _)| id.is_entity());
+        entities.map(|(id, spawned)| (id, spawned.name.as_deref()))
+    }
+
     /// An actor's stable name.
     pub fn name_of(&self, id: ActorId) -> Option<&Arc<str>> {
         self.names.get(&id)

@@ -133,7 +133,8 @@ impl State {
     /// Names come from the game's data, so a bad or repeated one does not stop it.
     fn name_entity(&mut self, index: usize) {
         let Entity { id, name: Some(name), .. } = &self.entities.present[index] else { return };
-        let is_taken = self.find(name).is_some_and(|holder| self.is_alive(holder));
+        let could_be_anothers = name.contains('#') || name.parse::<ActorId>().is_ok();
+        let is_taken = could_be_anothers || self.find(name).is_some_and(|holder| self.is_alive(holder));
         let name = if is_taken { format!("{name}#{id}") } else { name.clone() };
         match check_name(&name) {
             Ok(()) => self.actors.rename(*id, Some(name)),

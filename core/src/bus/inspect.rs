@@ -35,6 +35,8 @@ pub trait Inspect {
     fn keyframe_with_clones(&self) -> Result<Keyframe, BusError>;
     /// Saves some parts, and the bus's own, to be looked at but not restored.
     fn partial_snapshot(&self, is_wanted: impl Fn(&str) -> bool) -> Result<Snapshot, BusError>;
+    /// A number that changes whenever an actor's name may have.
+    fn names_version(&self) -> Result<u64, BusError>;
     /// The name that a message type is registered under.
     fn message_name<M: 'static>(&self) -> Option<&str>;
     /// The first part that no file can hold, so that a recording can only be run from its start.
@@ -86,6 +88,10 @@ impl Inspect for State {
 
     fn partial_snapshot(&self, is_wanted: impl Fn(&str) -> bool) -> Result<Snapshot, BusError> {
         self.snapshot_of(|name| name == BUS_PART || is_wanted(name))
+    }
+
+    fn names_version(&self) -> Result<u64, BusError> {
+        self.actors.names_hash().map_err(BusError::unwritable("the part", BUS_PART))
     }
 
     fn message_name<M: 'static>(&self) -> Option<&str> {

@@ -19,6 +19,7 @@ mod log;
 mod logic;
 mod observer;
 mod outbox;
+mod probe;
 mod rerun;
 mod restore;
 mod route;
@@ -53,7 +54,7 @@ pub use running::Bus;
 /// What a game has registered.
 pub mod registry {
     pub use super::assets::AssetInfo;
-    pub use super::catalog::{BUS_PART, Catalog, MessageType, Part, check_name};
+    pub use super::catalog::{BUS_PART, Catalog, ENTITY_NAMES, MessageType, Part, check_name};
     pub use super::directory::{Directory, Omissions};
 }
 
@@ -82,6 +83,7 @@ pub mod access {
     pub use super::coverage::ListCombinations;
     pub use super::feed::Feed;
     pub use super::inspect::{Inspect, InspectBus};
+    pub use super::probe::{HandlerCall, Probe};
     pub use super::rerun::{Played, Rerun, Run};
     pub use super::state::{Activity, Claim, Failure, Tap};
     pub use super::tap::Tappable;

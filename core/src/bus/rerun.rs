@@ -46,6 +46,8 @@ pub trait Rerun {
     fn rebuild(&mut self) -> Result<(), BusError>;
     /// Exchanges a bus's observers for others, such as none for ticks that nobody is meant to see.
     fn swap_observers(&mut self, others: &mut Vec<Box<dyn Observer>>);
+    /// Has a probe look at the state around every handler, or ends that.
+    fn set_probe(&mut self, probe: Option<super::probe::Probe>);
     /// Tells observers that the state has jumped.
     fn reset_observers(&mut self);
 }
@@ -102,6 +104,7 @@ impl Rerun for Bus {
 
     fn restore_keyframe(&mut self, keyframe: &Keyframe, keeps_unsaved: bool) -> Result<Restored, BusError> {
         self.interrupt_recording();
+        self.replace_lost_owners()?;
         let restored = self.state.restore(keyframe, keeps_unsaved)?;
         self.is_poisoned = false;
         Ok(restored)
@@ -124,6 +127,10 @@ impl Rerun for Bus {
 
     fn swap_observers(&mut self, others: &mut Vec<Box<dyn Observer>>) {
         std::mem::swap(&mut self.observers, others);
+    }
+
+    fn set_probe(&mut self, probe: Option<super::probe::Probe>) {
+        self.state.probe = probe;
     }
 
     fn reset_observers(&mut self) {

@@ -137,6 +137,12 @@ impl State {
         Ok(report)
     }
 
+    /// Whether a cell is empty that a restore would only change, and not fill.
+    pub(super) fn lacks_an_owner(&self) -> bool {
+        let mut owners = self.rebuilders.iter().map(|rebuilder| &self.cells[rebuilder.owner]);
+        owners.any(|cell| cell.value.is_none() && cell.load.is_none() && cell.duplicate.is_none())
+    }
+
     fn load_cell(
         &self,
         part: &Part,

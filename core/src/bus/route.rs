@@ -6,6 +6,7 @@ use std::marker::PhantomData;
 
 use super::cell::cast_mut;
 use super::log::{Entry, Origin, Queue};
+use super::probe::Place;
 use super::{Ctx, Rejected, State};
 use crate::{ActorId, Data};
 
@@ -67,10 +68,10 @@ impl<M> Run<'_, M> {
 
 pub(super) struct Handlers<M> {
     /// Each with its component's slot.
-    pub components: Vec<(usize, Box<dyn OnComponent<M>>)>,
+    pub components: Vec<(usize, Place, Box<dyn OnComponent<M>>)>,
     /// Each with its actor type's table. It is given the actor's row.
-    pub subjects: Vec<(u16, OnActor<M>)>,
-    pub watchers: Vec<(u16, OnActor<M>)>,
+    pub subjects: Vec<(u16, Place, OnActor<M>)>,
+    pub watchers: Vec<(u16, Place, OnActor<M>)>,
     /// Each visits all actors of a type.
     pub broadcasts: Vec<OnAll<M>>,
 }
@@ -94,7 +95,7 @@ impl<M: Data> Route for Handlers<M> {
     }
 
     fn sort(&mut self, priorities: &[i32]) {
-        self.components.sort_by_key(|&(slot, _)| (Reverse(priorities[slot]), slot));
+        self.components.sort_by_key(|&(slot, ..)| (Reverse(priorities[slot]), slot));
     }
 
     fn deliver(&self, queue: &dyn Queue, index: usize, end: usize, state: &mut State) -> usize {
@@ -106,7 +107,8 @@ impl<M: Data> Route for Handlers<M> {
         if self.components.is_empty() && !reaches_actors {
             return run.for_each(ctx, |_, _, _| {});
         }
-        if let ([(slot, handler)], false) = (&self.components[..], reaches_actors || is_reply::<M>())
+        if let ([(slot, _, handler)], false) = (&self.components[..], reaches_actors || is_reply::<M>())
+            && ctx.state.probe.is_none()
             && let Some(mut component) = ctx.state.cells[*slot].value.take()
         {
             ctx.origin = Origin::component(*slot);
@@ -133,14 +135,16 @@ impl<M: Data> Handlers<M> {
         let entries = &ctx.state.waiting.entries;
         let addressee =
             is_reply::<M>().then(|| entries[index - entries[index].cause_distance as usize].origin);
-        for (slot, handler) in &self.components {
+        for (slot, place, handler) in &self.components {
             ctx.origin = Origin::component(*slot);
             if addressee.is_some_and(|addressee| addressee != ctx.origin) {
                 continue;
             }
-            let Some(mut component) = ctx.state.cells[*slot].value.take() else { continue };
-            handler.handle(&mut *component, message, ctx);
-            ctx.state.cells[*slot].value = Some(component);
+            ctx.probed(place, |ctx| {
+                let Some(mut component) = ctx.state.cells[*slot].value.take() else { return };
+                handler.handle(&mut *component, message, ctx);
+                ctx.state.cells[*slot].value = Some(component);
+            });
             if ctx.is_consumed {
                 return;
             }
@@ -159,13 +163,13 @@ impl<M: Data> Handlers<M> {
     }
 }
 
-fn to_actor<M>(handlers: &[(u16, OnActor<M>)], id: ActorId, message: &M, ctx: &mut Ctx<'_>) {
+fn to_actor<M>(handlers: &[(u16, Place, OnActor<M>)], id: ActorId, message: &M, ctx: &mut Ctx<'_>) {
     let Some(place) = ctx.state.actors.place(id) else { return };
-    for (_, handler) in handlers.iter().filter(|(table, _)| *table == place.table) {
+    for (_, registered_at, handler) in handlers.iter().filter(|(table, ..)| *table == place.table) {
         if ctx.is_consumed {
             return;
         }
         ctx.origin = Origin::actor(id);
-        handler(place.row as usize, message, ctx);
+        ctx.probed(registered_at, |ctx| handler(place.row as usize, message, ctx));
     }
 }

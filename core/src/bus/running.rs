@@ -268,11 +268,18 @@ impl Bus {
             self.with_taps(|tap, bus| tap.restoring(&bus.state));
         }
         let timeline = (is_replayed || self.is_recorded()).then(|| self.state.recorded_moment());
+        self.replace_lost_owners()?;
         let restored = self.state.restore(keyframe, false)?;
         self.state.timeline = timeline;
         self.state.running.follows_restore = true;
         self.is_poisoned = false;
         Ok(restored)
+    }
+
+    /// A panic loses the component that its handler had on loan. One that is restored in place, such as an ECS's
+    /// world, then has to come from a fresh build.
+    pub(super) fn replace_lost_owners(&mut self) -> Result<(), BusError> {
+        if self.is_poisoned && self.state.lacks_an_owner() { self.rebuild() } else { Ok(()) }
     }
 
     /// The hand may hold other buttons than the state does, and the game must see them change.

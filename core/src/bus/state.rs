@@ -50,6 +50,7 @@ pub struct State {
     pub(super) running: Running,
     /// For each part of the catalog.
     pub(super) by_field: Vec<super::tracker::SharedFields>,
+    pub(super) probe: Option<super::probe::Probe>,
     pub(super) taps: Vec<Box<dyn Tap>>,
     pub(super) coverage: std::cell::RefCell<super::tally::Tally>,
     pub(super) warned: std::cell::RefCell<std::collections::BTreeSet<String>>,

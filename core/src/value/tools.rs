@@ -15,6 +15,8 @@ pub trait ValueTools {
     fn is_simple_key(&self) -> bool;
     /// Replaces each actor reference for which `replacement` has a value.
     fn replace_actors(&mut self, replacement: &impl Fn(ActorId) -> Option<Value>);
+    /// What stands one step below it.
+    fn child(&self, step: &str) -> Option<&Value>;
     /// As it displays, cut to fit in a line of a report.
     fn brief(&self) -> String;
 }
@@ -52,6 +54,18 @@ impl ValueTools for Value {
                 entries.iter_mut().flat_map(|(k, v)| [k, v]).for_each(|v| v.replace_actors(replacement));
             }
             _ => {}
+        }
+    }
+
+    fn child(&self, step: &str) -> Option<&Value> {
+        match self.unwrapped() {
+            Self::Struct(fields) => fields.iter().find(|(name, _)| **name == *step).map(|(_, value)| value),
+            Self::Seq(items) | Self::Tuple(items) => items.get(step.parse::<usize>().ok()?),
+            Self::Map(entries) => {
+                entries.iter().find(|(key, _)| key.as_key() == step).map(|(_, value)| value)
+            }
+            Self::Variant(name, payload) if **name == *step => payload.as_deref(),
+            _ => None,
         }
     }
 
@@ -95,18 +109,6 @@ impl Value {
         }
         // A name may itself hold dots, so every split is tried.
         let splits = path.match_indices('.').map(|(dot, _)| (&path[..dot], &path[dot + 1..]));
-        splits.chain([(path, "")]).find_map(|(step, rest)| self.unwrapped().child(step)?.get(rest))
-    }
-
-    fn child(&self, step: &str) -> Option<&Value> {
-        match self {
-            Self::Struct(fields) => fields.iter().find(|(name, _)| **name == *step).map(|(_, value)| value),
-            Self::Seq(items) | Self::Tuple(items) => items.get(step.parse::<usize>().ok()?),
-            Self::Map(entries) => {
-                entries.iter().find(|(key, _)| key.as_key() == step).map(|(_, value)| value)
-            }
-            Self::Variant(name, payload) if **name == *step => payload.as_deref(),
-            _ => None,
-        }
+        splits.chain([(path, "")]).find_map(|(step, rest)| self.child(step)?.get(rest))
     }
 }

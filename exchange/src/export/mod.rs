@@ -13,6 +13,8 @@ use std::io::{BufWriter, Write};
 use afteraction_store::{Destination, Recording, ReplayError};
 use records::Records;
 
+pub use self::csv::csv_cell;
+
 use crate::{ExchangeError, Selection, json};
 
 fn write_lines(records: &Records<'_>, out: &mut (impl Write + Send)) -> anyhow::Result<u64> {

@@ -190,6 +190,16 @@ impl TickBlockBuilder {
         self.names.entry(actor).or_insert_with(|| name.clone());
     }
 
+    /// Whether any message so far is from or about an actor.
+    pub fn mentions(&self, actor: ActorId) -> bool {
+        self.actor_indices.contains_key(&actor)
+    }
+
+    /// The name that [`name_actor`](Self::name_actor) has given.
+    pub fn given_name(&self, actor: ActorId) -> Option<&Arc<str>> {
+        self.names.get(&actor)
+    }
+
     /// Adds a message of another block to the tick begun last.
     pub fn copy_message(&mut self, source: &mut TickBlock, slot: Slot) -> crate::error::Result<()> {
         let stream = self.stream(source.type_name(slot.stream));

@@ -7,15 +7,12 @@ use std::sync::{Mutex, MutexGuard, Once, OnceLock, PoisonError};
 use std::thread::ThreadId;
 
 use afteraction_core::events::panic_message;
-use afteraction_core::paths::source_place;
+use afteraction_core::paths::{is_foreign_source, source_place};
 use afteraction_format::{Crash, crash};
 
 /// Runaway recursion has many more, and they are all alike.
 const MAX_DEPTH: usize = 1000;
 const REMEMBERED: usize = 64;
-/// Where the standard library and other people's crates have their source.
-const FOREIGN_FOLDERS: [&str; 5] =
-    ["/library/core/", "/library/alloc/", "/library/std/", "/registry/src/", "/git/checkouts/"];
 
 /// Each is a source line or, in a build without those, a place in the program. The order and depth of calls do not count.
 pub(super) type Frames = BTreeSet<String>;
@@ -59,7 +56,7 @@ fn own_frames_at(address: usize) -> Vec<String> {
         let is_ours = symbol
             .name()
             .is_some_and(|name| name.to_string().trim_start_matches('<').starts_with("afteraction_"));
-        if !is_ours && !FOREIGN_FOLDERS.iter().any(|folder| file.contains(folder)) {
+        if !is_ours && !is_foreign_source(&file) {
             frames.push(format!("{file}:{line}:{}", symbol.colno().unwrap_or(0)));
         }
     });

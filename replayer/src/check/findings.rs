@@ -16,13 +16,15 @@ pub struct Checkup {
     pub findings: Vec<Finding>,
     /// What was not checked and why, and what the game itself suspects.
     pub notes: Vec<String>,
+    /// The experiments that could not be brought to an end, each with the reason.
+    pub unfinished: Vec<String>,
 }
 
 /// One way in which two runs on the same inputs differ.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Finding {
-    /// The likely cause.
+    /// The cause.
     pub diagnosis: Diagnosis,
     /// The tick whose run differed, or before which a save and restore changed the state.
     pub tick: u64,
@@ -30,11 +32,36 @@ pub struct Finding {
     pub part: String,
     /// The field that differed first, with its value in two runs.
     pub difference: Option<FieldDifference>,
-    /// Which runs differed, and anything else that was seen.
+    /// The file in which the game reads the clock or draws the randomness, in a build with debug info.
+    pub file: Option<String>,
+    /// The line.
+    pub line: Option<u32>,
+    /// The experiment that showed it.
+    pub experiment: String,
+    /// Anything else that was seen.
     pub observed: String,
+    /// Where the cause is unknown or unrecorded, what it is not.
+    pub ruled_out: Vec<Diagnosis>,
 }
 
-/// The likely cause of a [`Finding`].
+impl Finding {
+    pub(super) fn new(diagnosis: Diagnosis, tick: u64, part: String, experiment: impl Into<String>) -> Self {
+        let (experiment, observed, ruled_out) = (experiment.into(), String::new(), Vec::new());
+        Self {
+            diagnosis,
+            tick,
+            part,
+            difference: None,
+            file: None,
+            line: None,
+            experiment,
+            observed,
+            ruled_out,
+        }
+    }
+}
+
+/// The cause of a [`Finding`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "`cause` and `remedy` document each")]
@@ -49,6 +76,10 @@ pub enum Diagnosis {
     PerProcess,
     Unrecorded,
     Task,
+    ThreadOrder,
+    AddressOrder,
+    Drawing,
+    Unknown,
 }
 
 impl Diagnosis {
@@ -56,12 +87,12 @@ impl Diagnosis {
         match self {
             Self::HashOrder => [
                 "hash_order",
-                "a HashMap or HashSet is iterated, and its order differs in every run",
+                "a HashMap or HashSet is iterated, and its order differs in every run; or a hash from `RandomState` is used as a number",
                 "use a BTreeMap or BTreeSet, or sort before iterating",
             ],
             Self::UnsavedField => [
                 "unsaved_field",
-                "something that matters is not saved, such as a #[serde(skip)] field, which variant of an untagged enum it was, or what a `Clone` leaves out",
+                "something that matters is not saved, such as a #[serde(skip)] field, what a closure has captured, which variant of an untagged enum it was, or what a `Clone` leaves out",
                 "save it, or derive it afresh from saved fields wherever it is used",
             ],
             Self::SlotMap => [
@@ -76,7 +107,7 @@ impl Diagnosis {
             ],
             Self::Randomness => [
                 "randomness",
-                "the game draws from a global or thread RNG, or on something as random, such as thread timing or addresses",
+                "the game draws on the system's randomness, directly or through a thread RNG",
                 "draw from ctx.rng(); read anything else through ctx.external",
             ],
             Self::StaticState => [
@@ -104,6 +135,26 @@ impl Diagnosis {
                 "the result of a background task is used in whichever tick it happens to be ready",
                 "have that tick recorded; in Bevy, pass the task through `Tasks::track`",
             ],
+            Self::ThreadOrder => [
+                "thread_order",
+                "the result depends on the order in which threads finish, or on how many there are, as a parallel sum of floats does",
+                "give each piece of work a fixed size and place, and combine the results in that order; send through an `Outbox`",
+            ],
+            Self::AddressOrder => [
+                "address_order",
+                "the game sorts, hashes or counts by where things lie in memory",
+                "give each thing an id, and go by that",
+            ],
+            Self::Drawing => [
+                "drawing",
+                "drawing changes something that the game's logic reads, such as a cache in a `Cell`",
+                "give drawing a cache of its own, or fill the cache in a handler",
+            ],
+            Self::Unknown => [
+                "unknown",
+                "unknown, since no experiment settled it",
+                "run `why` on that field to see the handler that writes it, and look at what that reads",
+            ],
         }
     }
 
@@ -112,7 +163,7 @@ impl Diagnosis {
         self.texts()[0]
     }
 
-    /// What is likely wrong.
+    /// What is wrong.
     pub fn cause(self) -> &'static str {
         self.texts()[1]
     }
@@ -136,8 +187,16 @@ impl fmt::Display for Finding {
                 side_text(b.as_ref())
             )?;
         }
-        let (cause, remedy) = (self.diagnosis.cause(), self.diagnosis.remedy());
-        write!(f, "\n  {}\n  likely cause: {cause}\n  help: {remedy}", printable(&self.observed))
+        let ruled_out = self.ruled_out.iter().map(|kind| kind.label()).collect::<Vec<_>>().join(", ");
+        let lines = [
+            (self.diagnosis.label(), self.diagnosis.cause()),
+            ("experiment", &self.experiment),
+            ("seen", &self.observed),
+            ("ruled out", &ruled_out),
+            ("help", self.diagnosis.remedy()),
+        ];
+        let mut lines = lines.into_iter().filter(|(_, text)| !text.is_empty());
+        lines.try_for_each(|(label, text)| write!(f, "\n  {label}: {}", printable(text)))
     }
 }
 
@@ -153,6 +212,7 @@ impl fmt::Display for Checkup {
                 self.ticks_checked
             )?,
         }
+        self.unfinished.iter().try_for_each(|what| write!(f, "\nnot checked: {}", printable(what)))?;
         self.notes.iter().try_for_each(|note| write!(f, "\nnote: {}", printable(note)))
     }
 }

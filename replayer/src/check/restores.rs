@@ -1,140 +1,151 @@
-//! Runs restored buses beside a straight one, and finds the part whose saving loses something.
+//! Experiments that save and load the game as it runs, and find the part whose saving loses something.
 
-use afteraction_core::access::{Inspect, InspectBus, Rerun};
+use afteraction_core::Value;
+use afteraction_core::access::Inspect;
 use afteraction_core::registry::{BUS_PART, Part};
-use afteraction_core::saved::SavedPart;
 use afteraction_core::text::join;
-use afteraction_core::value::Hazard;
-use afteraction_core::{Bus, BusError};
-use afteraction_store::ReplayError;
+use afteraction_core::value::hash;
 
+use super::doctor::{Doctor, Parting};
+use super::lab::Trial;
+use super::run::{Loss, RESTORE_EVERY, Report, Restores};
 use super::sample::Sample;
 use super::{Diagnosis, Finding};
-use crate::engine::Engine;
-use crate::{Replay, Result};
+use crate::Result;
 
-/// How long each restored bus runs before it is restored again. Short lives try many moments, and
-/// long ones let a late effect show. Primes keep them out of step with the game's own periods.
-const LIVES: [u64; 3] = [7, 61, 601];
-
-/// The state's hash, and those of the last tick's messages. The order of a hash table is in neither.
-pub(super) fn digest(bus: &Bus) -> Result<(u64, Vec<Option<u64>>)> {
-    let log = bus.last_log();
-    let messages = log
-        .entries
-        .iter()
-        .map(|entry| log.queues[usize::from(entry.kind)].order_free_hash(entry.row as usize).ok());
-    Ok((if bus.is_poisoned() { 0 } else { bus.hash_without_order()? }, messages.collect()))
-}
-
-/// The first finding before `end`.
-pub(super) fn hunt(replay: &Replay, end: u64) -> Result<Option<Finding>> {
-    let mut straight = replay.simulation()?;
-    let start = straight.bus.recorded_tick();
-    let mut shadows =
-        LIVES.iter().map(|&life| Ok((life, start, replay.simulation()?))).collect::<Result<Vec<_>>>()?;
-    for tick in start..end {
-        for (_, restored_at, shadow) in
-            shadows.iter_mut().filter(|(life, ..)| (tick - start).is_multiple_of(*life))
-        {
-            *restored_at = tick;
-            if let Some(finding) = restore(shadow, &straight.bus)? {
-                return Ok(Some(finding));
-            }
-        }
-        if !straight.run_until(tick + 1)? {
-            break;
-        }
-        let expected = digest(&straight.bus)?;
-        for (_, restored_at, shadow) in &mut shadows {
-            shadow.run_until(tick + 1)?;
-            if digest(&shadow.bus)? != expected {
-                return explain(replay, *restored_at, &straight.bus, &shadow.bus).map(Some);
-            }
-        }
-    }
-    restore(&mut shadows[0].2, &straight.bus)
-}
-
-/// A finding if the state is not the same straight after the restore.
-fn restore(shadow: &mut Engine, straight: &Bus) -> Result<Option<Finding>> {
-    if straight.is_poisoned() {
-        return Ok(None);
-    }
-    let (keyframe, tick) = (straight.keyframe_with_clones()?, straight.recorded_tick());
-    match shadow.restore(&keyframe) {
-        Err(ReplayError::Bus(BusError::Unreadable { cause, .. })) => {
-            let is_unreadable = |saved: &&SavedPart| {
-                let part = straight.catalog().parts.iter().find(|part| part.name == saved.name);
-                part.and_then(|part| part.reload)
-                    .is_some_and(|reload| reload(&mut saved.columns.clone(), 0).is_err())
+fn loss_finding(report: &Report, tick: u64) -> Option<Finding> {
+    let experiment = "the state was saved, and loaded into another bus";
+    Some(match report.loss.as_ref()? {
+        Loss::Unreadable { part, cause } => Finding {
+            observed: format!("what it saves cannot be loaded: {cause}"),
+            ..Finding::new(Diagnosis::RoundTrip, tick, part.clone(), experiment)
+        },
+        Loss::Changed { after } => {
+            let spot = report.last.first_spot(after, |_| true);
+            let is_reordered =
+                spot.as_ref().is_some_and(|spot| report.last.has_same_things(after, &spot.name));
+            let (diagnosis, observed) = match is_reordered {
+                true => (Diagnosis::HashOrder, "it then has the same things in another order"),
+                false => (Diagnosis::RoundTrip, "saving and restoring it changes it"),
             };
-            let part =
-                keyframe.parts.iter().find(is_unreadable).map_or(BUS_PART, |part| &part.name).to_owned();
-            let observed = format!("what it saves cannot be loaded: {cause}");
-            return Ok(Some(Finding {
-                diagnosis: Diagnosis::RoundTrip,
-                tick,
-                part,
-                difference: None,
-                observed,
-            }));
+            let (part, difference) =
+                spot.map_or((BUS_PART.to_owned(), None), |spot| (spot.name, Some(spot.difference)));
+            Finding {
+                difference,
+                observed: observed.to_owned(),
+                ..Finding::new(diagnosis, tick, part, experiment)
+            }
         }
-        restored => restored?,
-    }
-    if shadow.bus.hash_without_order()? == straight.hash_without_order()? {
-        return Ok(None);
-    }
-    let (before, after) = (Sample::of_keyframe(keyframe)?, Sample::of_state(&shadow.bus)?);
-    let spot = before.first_spot(&after);
-    let diagnosis = if before.is_permutation_of(&after, spot.as_ref()) {
-        Diagnosis::HashOrder
-    } else {
-        Diagnosis::RoundTrip
-    };
-    let (part, difference) =
-        spot.map_or((BUS_PART.to_owned(), None), |spot| (spot.name, Some(spot.difference)));
-    Ok(Some(Finding {
-        diagnosis,
-        tick,
-        part,
-        difference,
-        observed: "saving and restoring it changes it".to_owned(),
-    }))
+    })
 }
 
-/// Repeats the straight run with one part at a time saved and loaded, until that makes it differ too.
-fn explain(replay: &Replay, restored_at: u64, straight: &Bus, shadow: &Bus) -> Result<Finding> {
-    let (sample, expected) = (Sample::after_tick(straight)?, digest(straight)?);
-    let spot = sample.first_spot(&Sample::after_tick(shadow)?);
-    let mut suspects: Vec<&Part> = straight.catalog().parts.iter().collect();
-    // A part is reloaded with those inside it, and would get their blame if it were tried first.
-    suspects.sort_by_key(|part| {
-        (!part.is_inside_another(), spot.as_ref().is_none_or(|spot| *spot.name != *part.name))
-    });
-    let mut culprit = None;
-    for name in suspects.into_iter().map(|part| &*part.name) {
-        let mut trial = replay.simulation()?;
-        trial.run_until(restored_at)?;
-        trial.bus.reload_in_place(name)?;
-        trial.run_until(straight.recorded_tick())?;
-        if digest(&trial.bus)? != expected {
-            culprit = Some(name.to_owned());
-            break;
+/// Which slots of a saved slot map are taken.
+fn taken_slots(sample: &Sample, part: &str, path: &str) -> Vec<bool> {
+    let map = sample.part(part).map(|value| afteraction_compare::branches(value, &join(path, "*.value")));
+    map.into_iter().flatten().map(|(_, value)| *value != Value::None).collect()
+}
+
+/// A slot map that has as many things in both runs, in other slots.
+fn rekeyed_slot_map<'p>(parting: &'p Parting, part: &'p str) -> Option<&'p str> {
+    parting.samples[0].slot_maps_in(part).find(|path| {
+        let [a, b] = parting.samples.each_ref().map(|sample| taken_slots(sample, part, path));
+        let count = |slots: &[bool]| slots.iter().filter(|is_taken| **is_taken).count();
+        a != b && count(&a) == count(&b)
+    })
+}
+
+impl Doctor<'_> {
+    fn restoring(&self, restores: Restores) -> Trial {
+        self.base.with(|job| job.restores = restores)
+    }
+
+    pub(super) fn restore(&mut self) -> Result<()> {
+        let bus = self.replay.simulation()?.bus;
+        if let Some(part) = bus.unrestorable_part() {
+            self.checkup.notes.push(format!("restoring was not checked, since {part:?} has no saved form"));
+            return Ok(());
         }
+        let sham = self.restoring(Restores::Sham);
+        let report = self.reference(&sham)?;
+        let end = self.replay.recording().start() + report.trail.len() as u64;
+        let lost = loss_finding(&report, end);
+        let is_known = |found: &Finding| {
+            self.checkup
+                .findings
+                .iter()
+                .any(|known| (known.diagnosis, &known.part) == (found.diagnosis, &found.part))
+        };
+        self.checkup.findings.extend(lost.filter(|found| !is_known(found)).into_iter().collect::<Vec<_>>());
+        match self.compare_beyond_chance(&sham, &self.restoring(Restores::Whole))? {
+            Some(parting) => {
+                let finding = self.explain_restore(&bus.catalog().parts, &parting)?;
+                self.checkup.findings.push(finding);
+            }
+            None => self.ruled_out.push(Diagnosis::UnsavedField),
+        }
+        Ok(())
     }
-    let part = culprit.or_else(|| Some(spot.as_ref()?.name.clone())).unwrap_or_else(|| BUS_PART.to_owned());
-    let mut observed = format!(
-        "it saves and loads without a change, but a bus restored at tick {restored_at} then runs differently"
-    );
-    let hazard = |hazard, diagnosis| sample.hazard_in(&part, hazard).map(|path| (diagnosis, path));
-    let known = hazard(Hazard::SlotMap, Diagnosis::SlotMap)
-        .or_else(|| hazard(Hazard::HashOrder, Diagnosis::HashOrder));
-    observed.extend(known.map(|(_, path)| format!("; see `{}`", join(&part, path))));
-    if let Some(elsewhere) = spot.as_ref().filter(|spot| spot.name != part) {
-        observed += &format!("; it shows first in `{}`", join(&elsewhere.name, &elsewhere.difference.field));
+
+    /// Saves and loads one part at a time, until that makes the run differ too.
+    fn part_that_loses(&mut self, parts: &[Part], parting: &Parting) -> Result<Option<String>> {
+        let mut suspects: Vec<&Part> = parts.iter().filter(|part| *part.name != *BUS_PART).collect();
+        let shows_it = |part: &Part| parting.spot.as_ref().is_some_and(|spot| *spot.name == *part.name);
+        // A part is reloaded with those inside it, and would get their blame if it were tried first.
+        suspects.sort_by_key(|part| (!part.is_inside_another(), !shows_it(part)));
+        for part in suspects {
+            let trial = self.restoring(Restores::Part(part.name.to_string())).until(parting.tick + 1);
+            if self.first_difference(&self.restoring(Restores::Sham), &trial)?.is_some() {
+                return Ok(Some(part.name.to_string()));
+            }
+        }
+        Ok(None)
     }
-    let difference = spot.filter(|spot| spot.name == part).map(|spot| spot.difference);
-    let diagnosis = known.map_or(Diagnosis::UnsavedField, |(diagnosis, _)| diagnosis);
-    Ok(Finding { diagnosis, tick: straight.recorded_tick() - 1, part, difference, observed })
+
+    /// A hash table whose order a reload changes, and no other experiment does. So its order has not been ruled out.
+    fn reordered_table(&mut self, part: &str, tick: u64) -> Result<Option<String>> {
+        let sham = self.restoring(Restores::Sham).until(tick);
+        let reseeded = if self.is_holding() {
+            sham.varying(&[afteraction_shim::Source::HashSeeds, afteraction_shim::Source::Clock], 1)
+        } else {
+            sham.clone()
+        };
+        let reloaded = self.restoring(Restores::Part(part.to_owned())).until(tick);
+        let straight = self.lab.run(&sham)?.last;
+        let Some(path) = straight.hash_table_in(part) else { return Ok(None) };
+        let order = |sample: &Sample| {
+            sample.part(part).and_then(|value| value.get(path)).map(|table| hash(table).ok())
+        };
+        let is_fixed = order(&self.lab.run(&reseeded)?.last) == order(&straight);
+        Ok((is_fixed && order(&self.lab.run(&reloaded)?.last) != order(&straight)).then(|| join(part, path)))
+    }
+
+    fn explain_restore(&mut self, parts: &[Part], parting: &Parting) -> Result<Finding> {
+        let Some(part) = self.part_that_loses(parts, parting)? else {
+            let experiment = format!(
+                "the run changes when it moves to a restored bus every {RESTORE_EVERY} ticks, but not when any one part is saved and loaded in place"
+            );
+            let observed = "so it depends on something outside the saved parts, such as what a handler's closure has captured".to_owned();
+            return Ok(Finding { observed, ..parting.finding(Diagnosis::UnsavedField, experiment) });
+        };
+        let experiment = format!(
+            "the run changes when `{part}` is saved and loaded every {RESTORE_EVERY} ticks, though it looks the same afterwards"
+        );
+        let mut finding = parting.finding(Diagnosis::UnsavedField, experiment);
+        let mut observed = Vec::new();
+        if let Some(path) = rekeyed_slot_map(parting, &part) {
+            finding.diagnosis = Diagnosis::SlotMap;
+            observed.push(format!("`{}` has then used other slots", join(&part, path)));
+        } else if let Some(table) = self.reordered_table(&part, parting.tick)? {
+            (finding.diagnosis, finding.ruled_out) = (Diagnosis::Unknown, self.ruled_out.clone());
+            finding.ruled_out.retain(|kind| *kind != Diagnosis::HashOrder);
+            observed.push(format!(
+                "either `{table}` is iterated, whose order a restore changes, or a field is not saved"
+            ));
+        }
+        if let Some(spot) = parting.spot.as_ref().filter(|spot| spot.name != part) {
+            observed.push(format!("it shows first in `{}`", join(&spot.name, &spot.difference.field)));
+            finding.difference = None;
+        }
+        Ok(Finding { part, observed: observed.join("; "), ..finding })
+    }
 }

@@ -1,17 +1,16 @@
 //! Finds out whether a game depends on when its background tasks finish, by making them finish at other times.
 
 use afteraction_core::access::InspectBus;
-use afteraction_core::registry::BUS_PART;
-use afteraction_core::value::hash;
 
-use super::restores::digest;
+use super::doctor::Parting;
+use super::run::digest;
 use super::sample::Sample;
 use super::{Diagnosis, Finding};
 use crate::engine::Engine;
 use crate::{Replay, Result};
 
 /// A hash of the state and messages of each tick.
-type Trail = Vec<Option<u64>>;
+type Trail = Vec<u64>;
 
 /// The digests of a run in which the tasks of every other tick are late, as long as `goes_on` accepts them.
 fn run(replay: &Replay, parity: u64, goes_on: impl Fn(&Trail) -> bool) -> Result<(Trail, Engine)> {
@@ -20,7 +19,7 @@ fn run(replay: &Replay, parity: u64, goes_on: impl Fn(&Trail) -> bool) -> Result
     let mut is_running = engine.bus.delay_tasks(parity);
     while is_running && engine.bus.recorded_tick() < replay.recording().end() {
         is_running = engine.run_until(engine.bus.recorded_tick() + 1)?;
-        trail.push(hash(&digest(&engine.bus)?).ok());
+        trail.push(digest(&engine.bus)?);
         is_running &= goes_on(&trail);
     }
     Ok((trail, engine))
@@ -37,18 +36,21 @@ pub(super) fn hunt(replay: &Replay) -> Result<Option<Finding>> {
         return Ok(None);
     }
     // Each engine goes before the next is built, since they hold up the same threads.
-    let mut samples = Vec::new();
+    let mut samples: [Sample; 2] = Default::default();
     for (parity, expected) in [(0, &even), (1, &odd)] {
         let (again, engine) = run(replay, parity, |again| again.len() < odd.len())?;
         if !expected.starts_with(&again) {
             return Ok(None);
         }
-        samples.push(Sample::after_tick(&engine.bus)?);
+        samples[parity as usize] = Sample::after_tick(&engine.bus)?;
     }
-    let spot = samples[0].first_spot(&samples[1]);
-    let (part, difference) =
-        spot.map_or((BUS_PART.to_owned(), None), |spot| (spot.name, Some(spot.difference)));
     let tick = replay.recording().start() + odd.len() as u64 - 1;
-    let observed = "it changes when a background task is made to finish one tick later".to_owned();
-    Ok(Some(Finding { diagnosis: Diagnosis::Task, tick, part, difference, observed }))
+    let parting =
+        Parting { tick, spot: samples[0].first_spot(&samples[1], |_| true), samples, is_death: false };
+    Ok(Some(
+        parting.finding(
+            Diagnosis::Task,
+            "the run changes when a background task is made to finish one tick later",
+        ),
+    ))
 }

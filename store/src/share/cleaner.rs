@@ -60,6 +60,11 @@ impl Cleaner {
         }
     }
 
+    /// Leaves out a path that the game has not marked itself, and that need not occur.
+    pub fn add_implied_mark(&mut self, path: &str) {
+        self.marks.push(Mark::implied(path));
+    }
+
     /// Widens the marks that have fitted nothing, and returns each with what it has become.
     pub fn widen_marks(&mut self) -> Vec<(String, String)> {
         self.marks.iter_mut().filter_map(|mark| Some((mark.widen()?, mark.path.clone()))).collect()

@@ -3,6 +3,7 @@
 use afteraction_core::Value;
 use afteraction_core::text::{below, is_alike};
 use afteraction_core::value::ValueTools;
+use afteraction_format::Privacy;
 
 /// One path that a game has marked.
 pub(super) struct Mark {
@@ -12,6 +13,19 @@ pub(super) struct Mark {
     dead_end: Option<usize>,
     /// An external or note whose name is nearly the marked one. Those are not registered, so only a recording can tell.
     near_miss: Option<String>,
+}
+
+/// The paths that repeat marked data. Nobody knows where in one that data stands, so all of it goes, unless it has marks of its own.
+pub(super) fn marked_copies(privacy: &Privacy) -> Vec<String> {
+    let mut copies: Vec<String> = Vec::new();
+    for (copy, original) in &privacy.copies {
+        let is_marked =
+            |root: &str| privacy.marked.iter().chain(&copies).any(|path| steps_below(path, root).is_some());
+        if is_marked(original) && !is_marked(copy) {
+            copies.push(copy.clone());
+        }
+    }
+    copies
 }
 
 /// What a mark leaves of its path below a name. All of a type named `chat.whisper` lies below `chat`.
@@ -93,6 +107,11 @@ impl Search<'_> {
 impl Mark {
     pub fn new(path: &str) -> Self {
         Self { path: path.to_owned(), has_matched: false, dead_end: None, near_miss: None }
+    }
+
+    /// One that follows from another. It is right as it stands, so it is never widened or reported.
+    pub fn implied(path: &str) -> Self {
+        Self { has_matched: true, ..Self::new(path) }
     }
 
     /// Whether it takes in all of a message type or part.

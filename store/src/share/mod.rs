@@ -87,6 +87,7 @@ impl Recording {
         let mut widened = Vec::new();
         if rewriter.cleaner.has_marks() {
             pass(&contents, rewriter, |_| Ok(()))?;
+            rewriter.hide_private_names();
             widened = rewriter.cleaner.widen_marks();
             if !widened.is_empty() {
                 pass(&contents, rewriter, |_| Ok(()))?;
@@ -111,8 +112,7 @@ impl Recording {
                 rewriter.cleaner.note(part, Use::Other);
             }
         }
-        let privacy =
-            Privacy { marked: header.privacy.marked.clone(), withheld: withheld.into_iter().collect() };
+        let privacy = Privacy { withheld: withheld.into_iter().collect(), ..header.privacy.clone() };
         let mut copy = NewRecording::create(&destination, Header { id: new_id(), privacy, ..header })?;
         pass(&contents, rewriter, |block| copy.append(block))?;
         copy.mark_ending(&contents)?;

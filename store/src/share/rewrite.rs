@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use afteraction_core::events::{Described, Named};
 use afteraction_core::paths::source_place;
-use afteraction_core::registry::BUS_PART;
+use afteraction_core::registry::{BUS_PART, ENTITY_NAMES};
 use afteraction_core::saved::Keyframe;
 use afteraction_core::text::join;
 use afteraction_core::value::Columns;
@@ -15,6 +15,7 @@ use afteraction_format::{
 };
 
 use super::cleaner::{Cleaner, Use};
+use super::marks::marked_copies;
 use crate::contents::Contents;
 
 type Result<T> = std::result::Result<T, FormatError>;
@@ -25,6 +26,8 @@ pub(super) struct Rewriter<'c> {
     /// The parts whose hashes go, by index. A short secret could be guessed from them.
     pub unhashed: BTreeSet<usize>,
     actor_types: BTreeSet<Arc<str>>,
+    has_entity_names: bool,
+    hides_names: bool,
     packer: Packer,
     unpacker: Unpacker,
 }
@@ -32,13 +35,26 @@ pub(super) struct Rewriter<'c> {
 impl<'c> Rewriter<'c> {
     pub fn new(contents: &'c Contents) -> Self {
         let has_unseen_past = contents.header.start.first_tick > 0 || !contents.restores.is_empty();
+        let mut cleaner = Cleaner::new(&contents.header.privacy.marked, has_unseen_past);
+        marked_copies(&contents.header.privacy).iter().for_each(|copy| cleaner.add_implied_mark(copy));
         Self {
             contents,
-            cleaner: Cleaner::new(&contents.header.privacy.marked, has_unseen_past),
+            cleaner,
+            has_entity_names: false,
+            hides_names: false,
             unhashed: BTreeSet::new(),
             actor_types: BTreeSet::new(),
             packer: Packer::default(),
             unpacker: Unpacker::default(),
+        }
+    }
+
+    /// After a first pass: leaves out all names of actors, if some are made from private data.
+    pub fn hide_private_names(&mut self) {
+        self.hides_names = self.has_entity_names && self.cleaner.is_marked(ENTITY_NAMES);
+        if self.hides_names {
+            self.cleaner.add_implied_mark("aa.spawned.name");
+            self.cleaner.add_implied_mark("aa.bus.actors.names");
         }
     }
 
@@ -173,11 +189,13 @@ impl<'c> Rewriter<'c> {
             }
         }
         let cleaned = |name: &Arc<str>| self.cleaner.cleaned(name).map_or_else(|| name.clone(), Arc::from);
-        Ok(new.finish(|actor| old.name_of(actor).map(cleaned)))
+        self.has_entity_names |= old.names().iter().any(|(actor, _)| actor.as_entity().is_some());
+        Ok(new.finish(|actor| old.name_of(actor).filter(|_| !self.hides_names).map(cleaned)))
     }
 
     fn state(&mut self, block: &Block, used: Use) -> Result<Keyframe> {
         let mut state = self.unpacker.keyframe(block)?;
+        self.has_entity_names |= state.actor_names()?.keys().any(|actor| actor.as_entity().is_some());
         for part in &mut state.parts {
             self.actor_types.extend((part.kind == PartKind::Actors).then(|| part.name.clone()));
             self.part(&part.name, &mut part.columns, used)?;

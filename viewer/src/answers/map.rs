@@ -154,7 +154,7 @@ fn from_messages(source: &Source, query: &MapQuery) -> Result<Map> {
 fn positions(snapshot: &Snapshot, path: &str) -> Result<Vec<Trail>> {
     let is_actors = |name: &str| snapshot.parts().any(|part| part == (name, PartKind::Actors));
     let (state, mut trails) = (snapshot.to_value(is_actors)?, Vec::new());
-    for (group, actors) in fields::children(&state) {
+    for (group, actors) in afteraction_compare::children(&state) {
         let Value::Map(actors) = actors else { continue };
         trails.extend(actors.iter().take(MAX_ACTORS).filter_map(|(id, actor)| {
             let position = actor.get(path)?;

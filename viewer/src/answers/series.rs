@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::time::Instant;
 
+use afteraction_compare::number;
 use afteraction_core::Value;
 use afteraction_format::BlockKind;
 use afteraction_store::{Blocks, TickCursor};
@@ -12,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::state;
 use crate::Viewer;
 use crate::bins::Bins;
-use crate::fields::{Field, Origin, Reader, number};
+use crate::fields::{Field, Origin, Reader};
 use crate::filter::{Filter, Matcher};
 use crate::pacing::{TIME_SLICE, lock};
 use crate::simulator::Panel;

@@ -246,3 +246,13 @@ test("a link's zoom holds without the cursor in it, and a tick of only the other
   await page.goTo(780);
   await page.isAt(780);
 });
+
+test("the notes of the tick at the cursor are listed, and their numbers plotted", async (t) => {
+  const page = await view(t, "afteraction", join(root, "tests/golden/format-1/full.aarec"));
+  await page.goTo(6);
+  await page.shows("#notes-empty", "Nothing was noted in this tick.");
+  await page.goTo(7);
+  await page.shows(`#notes ${node("frame_ms", "value")}`, "16.5");
+  await page.click(`#notes ${node("frame_ms", "value")}`);
+  await eventually(() => page.locator(".plot canvas").count(), 1);
+});

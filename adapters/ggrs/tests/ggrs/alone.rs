@@ -6,7 +6,7 @@ use std::path::Path;
 
 use afteraction::prelude::*;
 use afteraction_ggrs::{Error, SessionRecorder};
-use ggrs::{Frame, SessionBuilder, SyncTestSession};
+use ggrs::{Frame, GameStateCell, GgrsRequest, SessionBuilder, SyncTestSession};
 
 use crate::duel::{Duel, Netcode, assert_is_history, assert_verifies, game, input_of, show};
 
@@ -104,4 +104,46 @@ fn requests_that_were_not_passed_on_end_the_recording_with_an_error() {
 fn a_game_that_was_not_registered_is_refused() {
     let bus = Game::new("empty", "1", |_: &(), _| {}).start(0).unwrap();
     assert!(matches!(SessionRecorder::<Duel, u8>::new(bus, "dump.aarec"), Err(Error::Unregistered { .. })));
+}
+
+#[test]
+fn saves_of_another_type_are_read_as_the_game_says_and_never_guessed() {
+    struct AsText;
+    impl ggrs::Config for AsText {
+        type Input = u8;
+        type InputPredictor = ggrs::PredictRepeatLast;
+        type State = String;
+        type Address = ();
+    }
+    let play = |mut recorder: SessionRecorder<Duel, u8>| {
+        let mut session = SessionBuilder::<AsText>::new().start_synctest_session().unwrap();
+        let mut duel = Duel::new(2);
+        while duel.frame < 30 {
+            (0..2).for_each(|player| session.add_local_input(player, 1).unwrap());
+            let requests = session.advance_frame().unwrap();
+            recorder.record(&session, &requests, &duel)?;
+            for request in requests {
+                match request {
+                    GgrsRequest::SaveGameState { cell, frame } => {
+                        cell.save(frame, serde_json::to_string(&duel).ok(), None)
+                    }
+                    GgrsRequest::LoadGameState { cell, .. } => {
+                        duel = serde_json::from_str(&cell.load().unwrap()).unwrap()
+                    }
+                    GgrsRequest::AdvanceFrame { inputs } => {
+                        // The live game strays from what is registered.
+                        duel.ships[1].fuel -= i32::from(duel.frame == 20);
+                        duel.advance(inputs);
+                    }
+                }
+            }
+        }
+        recorder.finish()
+    };
+    let [folder, other] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    assert!(matches!(play(recorder(&game(), other.path())), Err(Error::UnreadableSave { .. })));
+    let read = |cell: &GameStateCell<String>, _| serde_json::from_str(&cell.load()?).ok();
+    play(recorder(&game(), folder.path()).reading_saves(read)).unwrap();
+    let recording = Recording::open(folder.path().join("run.aarec")).unwrap();
+    assert_eq!(Replay::new(&game(), &recording).verify().unwrap().first.unwrap().tick, 20);
 }

@@ -265,3 +265,21 @@ fn a_spectator_records_what_the_host_does() {
     assert_eq!(recording.end(), watched.frame as u64);
     assert_is_history(&game(), &recording, &history);
 }
+
+#[test]
+fn notes_do_not_give_away_a_private_state_or_input() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut played = Match::new(folder.path(), |session| session);
+    played.play_to(60);
+    let peer = played.peers.remove(0);
+    peer.recorder.finish().unwrap();
+    let original = Recording::open(&peer.file).unwrap();
+    let marked = original.with_private(["state.ships.*.x".to_owned(), "input".to_owned()]);
+    let copy = marked.share(folder.path().join("copy.aarec"), false).unwrap().recording;
+    let count = |recording: &Recording, path| {
+        recording.notes(0..50).unwrap().iter().filter(|note| note.value.get(path).is_some()).count()
+    };
+    for path in ["fields.0.seen", "guesses.0.confirmed"] {
+        assert!(count(&original, path) > 0 && count(&copy, path) == 0, "{path}");
+    }
+}

@@ -2,6 +2,7 @@
 
 use std::any::TypeId;
 use std::marker::PhantomData;
+use std::panic::Location;
 
 use serde::Serialize;
 
@@ -32,9 +33,10 @@ impl<'b, C: 'static> ComponentBuilder<'b, C> {
     }
 
     /// Handles every message of a type.
+    #[track_caller]
     pub fn on<M: Data>(self, handler: impl Fn(&mut C, &M, &mut Ctx<'_>) + 'static) -> Self {
         let handlers = &mut self.builder.handlers::<M>().components;
-        handlers.push((self.slot, Box::new(Typed(handler, PhantomData))));
+        handlers.push((self.slot, Location::caller(), Box::new(Typed(handler, PhantomData))));
         self
     }
 }
@@ -48,26 +50,43 @@ pub struct ActorBuilder<'b, A> {
 
 impl<A: 'static> ActorBuilder<'_, A> {
     /// Handles messages about the actor.
+    #[track_caller]
     pub fn on<M: Data>(self, handler: impl Fn(&mut A, &M, &mut Ctx<'_>) + 'static) -> Self {
-        self.builder.handlers::<M>().subjects.push((self.table, Box::new(by_row(self.table, handler))));
+        self.builder.handlers::<M>().subjects.push((
+            self.table,
+            Location::caller(),
+            Box::new(by_row(self.table, handler)),
+        ));
         self
     }
 
     /// Handles messages about the actors that it [watches](Ctx::watch).
+    #[track_caller]
     pub fn on_watched<M: Data>(self, handler: impl Fn(&mut A, &M, &mut Ctx<'_>) + 'static) -> Self {
-        self.builder.handlers::<M>().watchers.push((self.table, Box::new(by_row(self.table, handler))));
+        self.builder.handlers::<M>().watchers.push((
+            self.table,
+            Location::caller(),
+            Box::new(by_row(self.table, handler)),
+        ));
         self
     }
 
     /// Runs for each actor in every tick, in the order in which they were spawned.
+    #[track_caller]
     pub fn on_tick(self, handler: impl Fn(&mut A, &Tick, &mut Ctx<'_>) + 'static) -> Self {
+        let (table, place) = (self.table, Location::caller());
+        let handler = by_row(table, handler);
         self.builder.handlers::<Tick>().broadcasts.push(Box::new(move |tick, ctx| {
-            ctx.for_each_actor(|id, actor, ctx| {
-                if !ctx.is_consumed {
-                    ctx.origin = Origin::actor(id);
-                    handler(actor, tick, ctx);
-                }
-            });
+            // Those that are spawned meanwhile are left out.
+            for row in 0..ctx.actors.table::<A>(table).map_or(0, |table| table.ids.len()) {
+                let Some(id) =
+                    ctx.actors.table::<A>(table).map(|table| table.ids[row]).filter(|_| !ctx.is_consumed)
+                else {
+                    return;
+                };
+                ctx.origin = Origin::actor(id);
+                ctx.probed(place, |ctx| handler(row, tick, ctx));
+            }
         }));
         self
     }

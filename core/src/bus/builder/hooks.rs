@@ -180,8 +180,7 @@ impl EngineHooks for Builder {
         name: &str,
         show: impl for<'w> Fn(&'w T, &mut Shown<'w>) + 'static,
     ) -> &mut Self {
-        self.add_entities(name, show);
-        self
+        self.add_entities(name, show)
     }
 
     fn on_restore<T: 'static, W: 'static>(

@@ -291,7 +291,6 @@ impl Builder {
                 part.hashing = Hashing::Mirrored;
             }
         }
-        self.catalog.mark_copies();
         self.catalog.parts.sort_by(|a, b| a.name.cmp(&b.name));
         let mut state = State {
             waiting: Waiting::new(&self.catalog),
@@ -315,6 +314,7 @@ impl Builder {
             random: Default::default(),
             assets: self.assets,
             running: Running::default(),
+            probe: None,
             taps: Vec::new(),
             coverage: Default::default(),
             warned: Default::default(),

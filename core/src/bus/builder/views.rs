@@ -4,7 +4,7 @@ use std::any::Any;
 use std::rc::Rc;
 
 use super::Builder;
-use crate::bus::catalog::PartKind;
+use crate::bus::catalog::{ENTITY_NAMES, PartKind};
 use crate::bus::cell::{Cell, cast};
 use crate::bus::entities::ShownKind;
 use crate::bus::shown::{Show, Shown};
@@ -35,23 +35,23 @@ impl Builder {
         name: &str,
         show: impl for<'w> Fn(&'w T, &mut Shown<'w>) + 'static,
     ) -> &mut Self {
-        if let Some(owner) = self.add_entities(name, show) {
+        if let Some(owner) = self.slot_of::<T>() {
             self.catalog.copies.push((name.to_owned(), self.catalog.cell_names[owner].to_string()));
         }
-        self
+        self.add_entities(name, show)
     }
 
-    /// Returns the slot of the part that has them.
     pub(super) fn add_entities<T: 'static>(
         &mut self,
         name: &str,
         show: impl for<'w> Fn(&'w T, &mut Shown<'w>) + 'static,
-    ) -> Option<usize> {
-        let owner = self.slot_of::<T>()?;
+    ) -> &mut Self {
+        let Some(owner) = self.slot_of::<T>() else { return self };
+        self.catalog.copies.push((ENTITY_NAMES.to_owned(), name.to_owned()));
         let show = behind_type(move |part, shown| show(cast(part), shown));
         self.add_view(name, PartKind::Actors, Cell::of_entities(&show), owner);
         self.entities.kinds.push(ShownKind { name: name.into(), owner, show });
-        Some(owner)
+        self
     }
 
     pub(super) fn add_view(&mut self, name: &str, kind: PartKind, cell: Cell, owner: usize) {

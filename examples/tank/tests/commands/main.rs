@@ -1,5 +1,6 @@
 //! The command line as scripts use it: each command in a process of its own.
 
+mod asking;
 mod corpus;
 mod exchange;
 mod files;

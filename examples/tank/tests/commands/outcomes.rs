@@ -137,3 +137,11 @@ fn messages_in_any_order_pair_up_within_a_tolerance() {
     diff_logs(0, "--ignore-order --abs 0.1", [tick_of(&rising), tick_of(&falling)]);
     diff_logs(0, "--ignore-order --abs 0.1", [tick_of(&[1.1, 1.0]), tick_of(&[1.05, 1.19])]);
 }
+
+#[test]
+fn the_ignore_flag_leaves_out_what_it_names_and_no_more() {
+    let log = |a: u8, b: u8| vec![(0, 1, json!({ "a": a, "b": b, "c": 0 }))];
+    diff_logs(0, "--ignore m.a", [log(1, 1), log(2, 1)]);
+    diff_logs(1, "--ignore m.a", [log(1, 1), log(2, 2)]);
+    diff_logs(0, "--ignore m.a --ignore m.b", [log(1, 1), log(2, 2)]);
+}

@@ -1,0 +1,147 @@
+//! The functions through which threads start, wait and end, which bring them to the [scheduler](crate::scheduler).
+
+use std::ffi::{CStr, c_char, c_int, c_long, c_void};
+use std::ptr::{null, null_mut};
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use crate::protocol::THREADS;
+use crate::scheduler::{self, State, Timeout};
+use crate::sys::{self, Timespec};
+use crate::{clock, settings};
+
+type Routine = unsafe extern "C" fn(*mut c_void) -> *mut c_void;
+type Create = unsafe extern "C" fn(*mut usize, *const c_void, Routine, *mut c_void) -> c_int;
+
+/// How many cores the game is told of: held, and in each variant.
+const CORES: (usize, [usize; 5]) = (2, [1, 3, 8, 2, 5]);
+/// The C library calls the destructors of a thread's keys in up to four rounds.
+const LAST_ROUND: usize = 4;
+
+static EXIT_KEY: AtomicU32 = AtomicU32::new(0);
+
+unsafe extern "C" {
+    fn dlsym(library: isize, name: *const c_char) -> *mut c_void;
+    fn pthread_key_create(key: *mut u32, destructor: unsafe extern "C" fn(usize)) -> c_int;
+    fn pthread_setspecific(key: u32, value: usize) -> c_int;
+}
+
+/// The C library's function of a name that is replaced here.
+pub unsafe fn original<F>(name: &CStr) -> F {
+    const NEXT: isize = -1;
+    std::mem::transmute_copy(&dlsym(NEXT, name.as_ptr()))
+}
+
+struct Start {
+    place: usize,
+    routine: Routine,
+    argument: *mut c_void,
+}
+
+unsafe extern "C" fn begin(start: *mut c_void) -> *mut c_void {
+    let start = start.cast::<Start>();
+    scheduler::enter((*start).place);
+    pthread_setspecific(EXIT_KEY.load(Ordering::Relaxed), 1);
+    let Start { routine, argument, .. } = *Box::from_raw(start);
+    routine(argument)
+}
+
+/// Keeps the turn until the thread's other destructors have run.
+unsafe extern "C" fn end(round: usize) {
+    match round {
+        LAST_ROUND => scheduler::leave(),
+        _ => _ = pthread_setspecific(EXIT_KEY.load(Ordering::Relaxed), round + 1),
+    }
+}
+
+unsafe extern "C" fn patrol(_: *mut c_void) -> *mut c_void {
+    scheduler::patrol()
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn pthread_create(
+    handle: *mut usize,
+    attributes: *const c_void,
+    routine: Routine,
+    argument: *mut c_void,
+) -> c_int {
+    let create: Create = original(c"pthread_create");
+    if scheduler::start() {
+        pthread_key_create(EXIT_KEY.as_ptr(), end);
+        create(&mut 0, null(), patrol, null_mut());
+    }
+    let Some(place) = scheduler::add() else { return create(handle, attributes, routine, argument) };
+    let error =
+        create(handle, attributes, begin, Box::into_raw(Box::new(Start { place, routine, argument })).cast());
+    scheduler::confirm(place, (error == 0).then(|| *handle));
+    scheduler::offer_turn();
+    error
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn pthread_join(handle: usize, result: *mut c_void) -> c_int {
+    scheduler::join(handle);
+    original::<unsafe extern "C" fn(usize, *mut c_void) -> c_int>(c"pthread_join")(handle, result)
+}
+
+pub unsafe fn futex(arguments: [usize; 6]) -> c_long {
+    const WAIT: usize = 0;
+    const WAIT_BITSET: usize = 9;
+    let [word, operation, value, timeout, ..] = arguments;
+    let (word, operation, value) = (word as *const AtomicU32, operation & 0x7f, value as u32);
+    if operation != WAIT && operation != WAIT_BITSET {
+        let result = sys::call(sys::FUTEX, arguments);
+        scheduler::offer_turn();
+        return result;
+    }
+    let timeout = (timeout as *const Timespec).as_ref().map(Timespec::nanos);
+    let nanos = timeout.map(|time| if operation == WAIT { time } else { clock::until(time) });
+    let has_changed = || (*word).load(Ordering::SeqCst) != value;
+    if has_changed() {
+        return -sys::EAGAIN;
+    }
+    match nanos {
+        _ if scheduler::is_managed() => {
+            let timeout =
+                nanos.map(|nanos| Timeout { nanos, real_deadline: sys::real_nanos().saturating_add(nanos) });
+            scheduler::pause(State::Waiting { word, value, timeout });
+        }
+        Some(nanos) => clock::pass(nanos),
+        None => return sys::call(sys::FUTEX, arguments),
+    }
+    if nanos.is_some() && !has_changed() { -sys::ETIMEDOUT } else { 0 }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn sched_yield() -> c_int {
+    scheduler::pause(State::Ready);
+    0
+}
+
+/// A sleep promises no order, so it only gives up the turn. It takes real time where that helps a thread that is away.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn nanosleep(time: *const Timespec, _left: *mut Timespec) -> c_int {
+    if scheduler::is_anyone_away() {
+        sys::really_sleep((*time).nanos().min(sys::SECOND / 1000));
+    }
+    sched_yield()
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn clock_nanosleep(
+    _clock: c_int,
+    _flags: c_int,
+    time: *const Timespec,
+    left: *mut Timespec,
+) -> c_int {
+    nanosleep(time, left)
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn sched_getaffinity(_process: c_int, size: usize, mask: *mut u8) -> c_int {
+    let (held, varied) = CORES;
+    let cores =
+        settings::variant_of(THREADS).map_or(held, |variant| varied[(variant as usize - 1) % varied.len()]);
+    mask.write_bytes(0, size);
+    *mask = u8::MAX >> (8 - cores);
+    0
+}
