@@ -75,6 +75,8 @@ mod manual {
     mod tutorial {}
     #[doc = include_str!("../docs/crash.md")]
     mod crash {}
+    #[doc = include_str!("../docs/asking.md")]
+    mod asking {}
     #[doc = include_str!("../docs/library.md")]
     mod library {}
     #[doc = include_str!("../docs/bus.md")]

@@ -71,7 +71,9 @@ pub fn variant_here(source: u64) -> Option<u64> {
         return variant;
     }
     let site = caller(source);
-    note(site);
+    if settings::notes_sites() {
+        note(site);
+    }
     variant.filter(|_| !is_choosy || settings::chosen_sites().any(|id| id == site.id))
 }
 

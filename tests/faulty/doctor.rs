@@ -68,7 +68,7 @@ pub fn a_closures_state_and_a_skipped_field_are_unsaved() {
 }
 
 pub fn a_static_and_a_process_id_keep_their_kinds() {
-    assert_cause(&["static"], "static_state");
+    assert_cause(&["static", "seeded-global"], "static_state");
     assert_cause(&["pid"], "per_process");
 }
 

@@ -98,6 +98,7 @@ fn number(quirk: &str, planner: &mut Planner, captured: &Captured) -> u64 {
         }
         "drawn" => planner.drawn.get(),
         "static" => CALLS.fetch_add(1, Ordering::Relaxed),
+        "seeded-global" => fastrand::u64(..),
         "pid" => std::process::id().into(),
         "file" => std::fs::read("level.txt").map_or(0, |bytes| bytes.len() as u64),
         "ordered-sum" => in_order((0..100u64).into_par_iter().map(|n| n * n).collect::<Vec<_>>().into_iter()),
@@ -113,6 +114,9 @@ pub fn line_of(quirk: &str) -> usize {
 /// Plants one or two quirks, such as `budget+local-set`, beside a table that is only looked up and a clock that is only logged.
 pub fn build(quirks: &str, game: &mut Builder) {
     let quirks: Vec<String> = quirks.split('+').map(str::to_owned).collect();
+    if quirks[0] == "seeded-global" {
+        fastrand::seed(7);
+    }
     let captured = Captured { built: Instant::now(), calls: Cell::new(0) };
     let planner =
         Planner { prices: (0..16).map(|lane| (lane, lane * lane + 1)).collect(), ..Planner::default() };

@@ -8,7 +8,7 @@ use afteraction_core::text::describe;
 use afteraction_shim::{Source, Variation};
 
 use super::lab::{Lab, Trial};
-use super::run::{Job, Report};
+use super::run::{Job, PAUSE, Report};
 use super::sample::{Sample, Spot};
 use super::{Checkup, Diagnosis, Finding};
 use crate::{Replay, Result};
@@ -113,10 +113,14 @@ impl<'d> Doctor<'d> {
             |field: &str| reference.job.masked.as_ref().is_none_or(|masked| !masked.contains(field));
         let a = self.lab.run(&reference.until(tick + 1))?;
         let mut b = self.lab.run(&other.until(tick + 1))?;
-        for _ in 0..TRIES {
-            if a.trail == b.trail {
-                b = self.lab.run(&other.until(tick + 1))?;
+        for tried in 0..TRIES {
+            if a.trail != b.trail {
+                break;
             }
+            if tried == 0 && !self.is_holding() {
+                std::thread::sleep(PAUSE);
+            }
+            b = self.lab.run(&other.until(tick + 1))?;
         }
         let spot = a.last.first_spot(&b.last, is_wanted);
         Ok(Parting { tick, spot, is_death: b.has_died && !a.has_died, samples: [a.last, b.last] })

@@ -83,6 +83,19 @@ impl Doctor<'_> {
             }
             None => self.ruled_out.push(Diagnosis::UnsavedField),
         }
+        self.run_beside(&sham)
+    }
+
+    /// A global that the game resets as it is built gets past a second run, and breaks every seek.
+    fn run_beside(&mut self, sham: &Trial) -> Result<()> {
+        if self.checkup.findings.iter().any(|known| known.diagnosis == Diagnosis::StaticState) {
+            return Ok(());
+        }
+        let parting = self.compare_beyond_chance(sham, &self.restoring(Restores::Beside))?;
+        let experiment = "the run changes when another bus in its process runs a tick";
+        self.checkup
+            .findings
+            .extend(parting.map(|parting| parting.finding(Diagnosis::StaticState, experiment)));
         Ok(())
     }
 

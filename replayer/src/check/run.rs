@@ -30,6 +30,8 @@ pub(super) enum Restores {
     None,
     /// It goes on with the bus that it had.
     Sham,
+    /// The same, after the restored bus has run a tick.
+    Beside,
     /// It goes on with the restored bus.
     Whole,
     /// It goes on with the bus that it had, in which one part has been saved and loaded.
@@ -131,7 +133,8 @@ impl Restores {
         match self {
             Self::Whole => std::mem::swap(&mut engine.bus, &mut spare.bus),
             Self::Part(name) => engine.bus.reload_in_place(name)?,
-            Self::None | Self::Sham => {}
+            Self::Beside if spare.bus.recorded_tick() < spare.recording.end() => _ = spare.run_tick(),
+            Self::None | Self::Sham | Self::Beside => {}
         }
         Ok(None)
     }
