@@ -4,7 +4,7 @@ use std::ffi::{CStr, c_char, c_int, c_long, c_void};
 use std::ptr::{null, null_mut};
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use crate::protocol::THREADS;
+use crate::protocol::{STACKS, THREADS};
 use crate::scheduler::{self, State, Timeout};
 use crate::sys::{self, Timespec};
 use crate::{clock, settings};
@@ -42,7 +42,18 @@ unsafe extern "C" fn begin(start: *mut c_void) -> *mut c_void {
     scheduler::enter((*start).place);
     pthread_setspecific(EXIT_KEY.load(Ordering::Relaxed), 1);
     let Start { routine, argument, .. } = *Box::from_raw(start);
-    routine(argument)
+    further_down(settings::variant_of(STACKS).unwrap_or(0) * 5, routine, argument)
+}
+
+/// Calls a routine below so many frames.
+#[inline(never)]
+unsafe fn further_down(frames: u64, routine: Routine, argument: *mut c_void) -> *mut c_void {
+    // What comes after the call keeps it from becoming a jump.
+    std::hint::black_box(if frames == 0 {
+        routine(argument)
+    } else {
+        further_down(frames - 1, routine, argument)
+    })
 }
 
 /// Keeps the turn until the thread's other destructors have run.

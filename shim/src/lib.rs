@@ -23,7 +23,9 @@ pub enum Source {
     Randomness = protocol::RANDOMNESS,
     /// The seeds of the standard library's hash tables.
     HashSeeds = protocol::HASH_SEEDS,
-    /// Where things lie in memory.
+    /// Where each thread's stack lies, from which hashbrown's hasher takes its seeds.
+    Stacks = protocol::STACKS,
+    /// Where things lie on the heap.
     Addresses = protocol::ADDRESSES,
     /// The order in which threads run, and the number of cores.
     Threads = protocol::THREADS,

@@ -19,6 +19,7 @@ pub const RANDOMNESS: u64 = 2;
 pub const HASH_SEEDS: u64 = 4;
 pub const ADDRESSES: u64 = 8;
 pub const THREADS: u64 = 16;
+pub const STACKS: u64 = 32;
 
 /// An unoptimised thread RNG is some thirty calls away from the game.
 pub const FRAMES: usize = 48;

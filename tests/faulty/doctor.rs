@@ -42,7 +42,7 @@ fn assert_place(quirks: &[&str], kind: &str) {
 }
 
 pub fn iterating_a_hash_table_is_hash_order_whether_or_not_it_is_saved() {
-    assert_cause(&["local-set", "saved-map"], "hash_order");
+    assert_cause(&["local-set", "hashbrown", "saved-map"], "hash_order");
 }
 
 pub fn a_race_a_parallel_sum_and_the_size_of_a_pool_are_thread_order() {

@@ -80,6 +80,7 @@ fn number(quirk: &str, planner: &mut Planner, captured: &Captured) -> u64 {
     let sum = || (1..5000).into_par_iter().map(|n| 1.0 / n as f32).sum::<f32>();
     match quirk {
         "local-set" => in_order(HashSet::<u64>::from_iter(0..6).into_iter()),
+        "hashbrown" => in_order(hashbrown::HashSet::<u64>::from_iter(0..6).into_iter()),
         "saved-map" => in_order(planner.prices.keys().copied()),
         "finish-order" => first_to_finish(),
         "float-sum" => sum().to_bits().into(),

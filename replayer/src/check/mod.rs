@@ -38,10 +38,10 @@ impl Doctor<'_> {
         if self.is_holding() {
             self.attempt("varying the sources", |doctor| doctor.vary_sources(sources::VARIANTS, u64::MAX));
         }
-        let agree = self.checkup.findings.is_empty();
         if self.lab.starts_processes() && (is_steady || self.is_holding()) {
             self.attempt("a second run in one process", Self::second_run);
         }
+        let agree = self.checkup.findings.is_empty();
         self.attempt("restoring", Self::restore);
         Ok(agree)
     }

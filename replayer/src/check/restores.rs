@@ -5,6 +5,7 @@ use afteraction_core::access::Inspect;
 use afteraction_core::registry::{BUS_PART, Part};
 use afteraction_core::text::join;
 use afteraction_core::value::hash;
+use afteraction_shim::Source;
 
 use super::doctor::{Doctor, Parting};
 use super::lab::Trial;
@@ -118,7 +119,7 @@ impl Doctor<'_> {
     fn reordered_table(&mut self, part: &str, tick: u64) -> Result<Option<String>> {
         let sham = self.restoring(Restores::Sham).until(tick);
         let reseeded = if self.is_holding() {
-            sham.varying(&[afteraction_shim::Source::HashSeeds, afteraction_shim::Source::Clock], 1)
+            sham.varying(&[Source::HashSeeds, Source::Stacks], 1)
         } else {
             sham.clone()
         };

@@ -10,18 +10,26 @@ use super::sites::{Caller, callers};
 use super::{Diagnosis, Finding};
 use crate::Result;
 
-const SOURCES: [Source; 5] =
-    [Source::Clock, Source::Randomness, Source::Addresses, Source::HashSeeds, Source::Threads];
+const SOURCES: [Source; 6] = [
+    Source::Clock,
+    Source::Randomness,
+    Source::Addresses,
+    Source::HashSeeds,
+    Source::Stacks,
+    Source::Threads,
+];
 /// A single toss of a coin gets past this many variants once in 256 games.
 pub(super) const VARIANTS: RangeInclusive<u64> = 1..=8;
 /// For a recording that shows that something rare did happen.
 pub(super) const MORE_VARIANTS: RangeInclusive<u64> = 9..=40;
 /// How many variants of what the game depends on are run, to learn which fields that reaches.
-const MASKING_VARIANTS: u64 = 4;
+const MASKING_VARIANTS: usize = 3;
 
 /// A source that changes the run.
 struct Suspect {
     source: Source,
+    /// The run that has shown it.
+    trial: Trial,
     parting: Parting,
     caller: Option<Caller>,
     /// Other places that change the same field.
@@ -33,6 +41,7 @@ fn describe(source: Source) -> (Diagnosis, &'static str) {
         Source::Clock => (Diagnosis::WallClock, "the clock"),
         Source::Randomness => (Diagnosis::Randomness, "the system's randomness"),
         Source::HashSeeds => (Diagnosis::HashOrder, "the seeds of hash tables"),
+        Source::Stacks => (Diagnosis::HashOrder, "the stack's address, which seeds the tables of hashbrown"),
         Source::Addresses => (Diagnosis::AddressOrder, "the addresses that the allocator hands out"),
         Source::Threads => (Diagnosis::ThreadOrder, "the order of threads and the number of cores"),
     }
@@ -54,7 +63,7 @@ impl Suspect {
                 // A table keyed by addresses is out of order with any hasher.
                 (Source::HashSeeds, Source::Addresses) => true,
                 // Some hashers mix an address into their seed.
-                (Source::Addresses, Source::Clock | Source::Randomness) => {
+                (Source::Addresses, Source::Clock | Source::Randomness | Source::Stacks) => {
                     other.diagnosis() == Diagnosis::HashOrder
                 }
                 _ => false,
@@ -113,11 +122,9 @@ impl Doctor<'_> {
 
     /// Halves a list of places until each one that changes the run stands alone.
     fn narrow(&mut self, trials: &[Trial], places: &[Caller], source: Source) -> Result<Vec<Suspect>> {
+        let sites: Vec<u64> = places.iter().flat_map(|place| place.ids.clone()).collect();
         let only_there = |mut trial: Trial| {
-            trial
-                .variation
-                .iter_mut()
-                .for_each(|it| it.sites = places.iter().flat_map(|place| place.ids.clone()).collect());
+            trial.variation.iter_mut().for_each(|variation| variation.sites.clone_from(&sites));
             trial
         };
         let mut found = None;
@@ -130,15 +137,19 @@ impl Doctor<'_> {
             (None, _) => Ok(Vec::new()),
             (Some((trial, tick)), [caller]) => {
                 let parting = self.parting(&self.base.clone(), &trial, tick)?;
-                Ok(vec![Suspect { source, parting, caller: Some(caller.clone()), accomplices: Vec::new() }])
+                Ok(vec![Suspect {
+                    source,
+                    trial,
+                    parting,
+                    caller: Some(caller.clone()),
+                    accomplices: Vec::new(),
+                }])
             }
             _ => {
                 let (early, late) = places.split_at(places.len() / 2);
-                Ok(self
-                    .narrow(trials, early, source)?
-                    .into_iter()
-                    .chain(self.narrow(trials, late, source)?)
-                    .collect())
+                let mut suspects = self.narrow(trials, early, source)?;
+                suspects.extend(self.narrow(trials, late, source)?);
+                Ok(suspects)
             }
         }
     }
@@ -172,6 +183,7 @@ impl Doctor<'_> {
             suspects.push(Suspect {
                 source,
                 parting: self.parting(&base, &best, tick)?,
+                trial: best,
                 caller: None,
                 accomplices: Vec::new(),
             });
@@ -182,14 +194,8 @@ impl Doctor<'_> {
     /// Varies each source up to a tick. A game that depends on none is spared most runs, by varying all at once first.
     pub(super) fn vary_sources(&mut self, variants: RangeInclusive<u64>, until: u64) -> Result<()> {
         let base = self.base.clone();
-        let mut is_steady = true;
-        for variant in variants.clone() {
-            is_steady = is_steady
-                && matches!(
-                    self.first_difference(&base, &base.until(until).varying(&SOURCES, variant)),
-                    Ok(None)
-                );
-        }
+        let mut all_at_once = variants.clone().map(|variant| base.until(until).varying(&SOURCES, variant));
+        let is_steady = all_at_once.all(|trial| matches!(self.first_difference(&base, &trial), Ok(None)));
         let mut suspects = Vec::new();
         for source in SOURCES {
             self.attempt(describe(source).1, |doctor| {
@@ -199,6 +205,7 @@ impl Doctor<'_> {
                     doctor.suspects_of(source, variants.clone(), until)?
                 };
                 doctor.ruled_out.extend(found.is_empty().then_some(describe(source).0));
+                doctor.ruled_out.dedup();
                 doctor.guilty.extend((!found.is_empty()).then_some(source));
                 suspects.extend(found);
                 Ok(())
@@ -210,13 +217,9 @@ impl Doctor<'_> {
         let suspects = merge(suspects);
         let own = suspects.iter().filter(|suspect| !suspects.iter().any(|other| suspect.echoes(other)));
         self.checkup.findings.extend(own.map(Suspect::finding));
-        let guilty = self.guilty.clone();
-        self.mask(
-            &variants
-                .take(MASKING_VARIANTS as usize)
-                .map(|variant| base.varying(&guilty, variant))
-                .collect::<Vec<_>>(),
-        )
+        let together = variants.take(MASKING_VARIANTS).map(|variant| base.varying(&self.guilty, variant));
+        let shown = suspects.into_iter().map(|suspect| Trial { job: base.job.clone(), ..suspect.trial });
+        self.mask(&together.chain(shown).collect::<Vec<_>>())
     }
 
     fn blame_all_at_once(&mut self, variants: RangeInclusive<u64>, until: u64) -> Result<()> {

@@ -6,11 +6,12 @@ use afteraction::{Launcher, Recorder, Recording, Value};
 use afteraction_bevy::{AfteractionPlugin, BevyGame};
 use bevy_app::{App, AppExit};
 use bevy_ecs::prelude::*;
-use bevy_tasks::{AsyncComputeTaskPool, IoTaskPool, TaskPoolBuilder};
+use bevy_tasks::{AsyncComputeTaskPool, ComputeTaskPool, IoTaskPool, TaskPoolBuilder};
 
 /// With several threads each on any machine, since that is where the races are.
 pub fn start_pools() {
     let pool = || TaskPoolBuilder::new().num_threads(3).build();
+    ComputeTaskPool::get_or_init(pool);
     IoTaskPool::get_or_init(pool);
     AsyncComputeTaskPool::get_or_init(pool);
 }
