@@ -39,3 +39,5 @@
 
 pub use afteraction_core::value::{DecodeWith, Differ, Fields, hash as fingerprint};
 pub use afteraction_core::{EngineHooks, SavedParts, Timings};
+#[cfg(feature = "replay")]
+pub use afteraction_replayer::real_now;

@@ -21,6 +21,14 @@ pub enum ConditionError {
     NoValue { condition: String },
     #[error("{condition:?} has a second operator; put a comma between conditions, or quotes around a text")]
     SecondOperator { condition: String },
+    #[error(
+        "{condition:?} has a comma between digits; write 0.5 or 1000, and a space after a comma that means \"and\""
+    )]
+    DecimalComma { condition: String },
+    #[error(
+        "{condition:?} compares with a whole list or variant; name what is inside it, as in pos.0 = 2, or put quotes around a text"
+    )]
+    Compound { condition: String },
 }
 
 /// One test of what stands at a path.
@@ -61,8 +69,11 @@ impl Condition {
         if wanted.is_empty() {
             return Err(ConditionError::NoValue { condition: text.to_owned() });
         }
-        if first_operator(wanted).is_some() {
+        if first_operator(wanted).is_some() || !wanted.starts_with('"') && wanted.contains("||") {
             return Err(ConditionError::SecondOperator { condition: text.to_owned() });
+        }
+        if operator != "~" && !wanted.starts_with('"') && wanted.contains(['(', '[', '{']) {
+            return Err(ConditionError::Compound { condition: text.to_owned() });
         }
         let wanted = wanted.trim_matches('"').to_lowercase();
         Ok(Self {
@@ -81,6 +92,7 @@ impl Condition {
             (_, _, Some(found)) if found.is_nan() => self.float?.is_nan().then_some(Ordering::Equal),
             (Value::F32(found), ..) => found.partial_cmp(&(self.float? as f32)),
             (_, _, Some(found)) => found.partial_cmp(&self.float?),
+            (Value::None, ..) if self.wanted == "null" => Some(Ordering::Equal),
             // A variant goes by its name, whatever its payload.
             (Value::Variant(name, Some(_)), ..) if name.to_lowercase() == self.wanted => {
                 Some(Ordering::Equal)
@@ -110,7 +122,9 @@ impl Condition {
         let is_compound = matches!(value, Value::Struct(_) | Value::Seq(_) | Value::Tuple(_) | Value::Map(_));
         match self.operator {
             "~" => true,
-            _ if self.float.is_some() => !is_compound,
+            _ if is_compound => false,
+            _ if self.float.is_some() => true,
+            _ if matches!(value, Value::Bool(_)) => ["true", "false"].contains(&&*self.wanted),
             _ => value.as_f64().is_none(),
         }
     }
@@ -126,6 +140,10 @@ impl FromStr for Conditions {
     type Err = ConditionError;
 
     fn from_str(text: &str) -> Result<Self, ConditionError> {
+        let is_within_number = |it: &[u8]| it[0].is_ascii_digit() && it[1] == b',' && it[2].is_ascii_digit();
+        if text.split('"').step_by(2).any(|unquoted| unquoted.as_bytes().windows(3).any(is_within_number)) {
+            return Err(ConditionError::DecimalComma { condition: text.to_owned() });
+        }
         let mut is_quoted = false;
         let is_separator = move |c| {
             is_quoted ^= c == '"';
@@ -244,6 +262,8 @@ mod tests {
             "hp < 0 && x > 1".parse::<Conditions>(),
             Err(ConditionError::SecondOperator { .. })
         ));
+        assert!(matches!("speed > 0,2".parse::<Conditions>(), Err(ConditionError::DecimalComma { .. })));
+        assert!(matches!("aim = Some(0)".parse::<Conditions>(), Err(ConditionError::Compound { .. })));
         assert!(r#"say = "a > b, c""#.parse::<Conditions>().is_ok_and(|it| it.iter().count() == 1));
     }
 }

@@ -15,6 +15,7 @@ mod snapshots;
 mod stepping;
 mod verify;
 
+pub use afteraction_shim::real_now;
 use afteraction_store::ReplayError;
 pub use ask::{Branch, Caveats, Change, Found, Handler, History, Match, Reading, Stamp};
 pub use check::{Checkup, Diagnosis, Finding, Job, Lab, Report, Trial, check_in};

@@ -74,6 +74,7 @@ impl Region {
 }
 
 unsafe fn allocate(size: usize) -> Option<*mut u8> {
+    crate::threads::before_allocating();
     let index = (size.max(SMALLEST).checked_next_power_of_two()? / SMALLEST).ilog2() as usize;
     let address = REGIONS.with(|regions| {
         let region = regions.as_mut()?.get_mut(index)?;

@@ -24,7 +24,7 @@ mod threads;
 
 use std::ffi::{c_char, c_int, c_long};
 
-use protocol::{BEGIN, END, Site, TICK};
+use protocol::{BEGIN, END, REAL_TIME, Site, TICK};
 
 const _: () = assert!(!protocol::ENTRY.is_empty());
 
@@ -36,6 +36,7 @@ extern "C" fn afteraction_shim(request: u32) -> *const Site {
             clock::begin_tick();
             scheduler::begin_tick();
         }
+        REAL_TIME => clock::make_next_read_real(),
         END => return sites::end(),
         _ => {}
     }

@@ -16,8 +16,10 @@ use crate::{clock, settings};
 
 const MAX_THREADS: usize = 512;
 const PATROL_EVERY: u64 = SECOND / 1000;
-/// After how many patrols in one turn a thread is sent away, if it is blocked and if it is not.
-const PATIENCE: (u32, u32) = (10, 2000);
+/// After how many patrols a thread that is blocked is sent away.
+const BLOCKED_PATIENCE: u32 = 10;
+/// And one that keeps others from running. A game that has spun once will do so again, and is not waited for.
+const SPINNING_PATIENCE: (u32, u32) = (1000, 1);
 
 #[derive(Clone, Copy)]
 pub struct Timeout {
@@ -258,6 +260,7 @@ fn is_blocked(kernel_id: usize) -> bool {
 /// Keeps the game going when nobody has the turn, or its holder does not give it back.
 pub fn patrol() -> ! {
     let (mut turn, mut blocked, mut patrols) = (0, 0, 0);
+    let mut patience = SPINNING_PATIENCE.0;
     loop {
         sys::really_sleep(PATROL_EVERY);
         TABLE.with(|table| {
@@ -266,9 +269,12 @@ pub fn patrol() -> ! {
                 (blocked, patrols) = (0, 0);
                 return;
             }
-            patrols += 1;
+            patrols += u32::from((0..table.length).any(|other| other != place && table.can_run(other)));
             blocked = if is_blocked(table.threads[place].kernel_id) { blocked + 1 } else { 0 };
-            if blocked >= PATIENCE.0 || patrols >= PATIENCE.1 {
+            if patrols >= patience {
+                patience = SPINNING_PATIENCE.1;
+            }
+            if blocked >= BLOCKED_PATIENCE || patrols >= patience {
                 table.leave_turn(place, State::Away);
             }
         });

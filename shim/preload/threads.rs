@@ -1,10 +1,11 @@
 //! The functions through which threads start, wait and end, which bring them to the [scheduler](crate::scheduler).
 
+use std::cell::Cell;
 use std::ffi::{CStr, c_char, c_int, c_long, c_void};
 use std::ptr::{null, null_mut};
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use crate::protocol::{STACKS, THREADS};
+use crate::protocol::{LAST_REPEATABLE, STACKS, THREADS};
 use crate::scheduler::{self, State, Timeout};
 use crate::sys::{self, Timespec};
 use crate::{clock, settings};
@@ -17,7 +18,14 @@ const CORES: (usize, [usize; 5]) = (2, [1, 3, 8, 2, 5]);
 /// The C library calls the destructors of a thread's keys in up to four rounds.
 const LAST_ROUND: usize = 4;
 
+const LAST_WITHOUT_ALLOCATIONS: u64 = 6;
+
 static EXIT_KEY: AtomicU32 = AtomicU32::new(0);
+
+thread_local! {
+    /// The new thread has a place, and could not take its turn yet.
+    static IS_STARTING: Cell<bool> = const { Cell::new(false) };
+}
 
 unsafe extern "C" {
     fn dlsym(library: isize, name: *const c_char) -> *mut c_void;
@@ -76,6 +84,23 @@ unsafe extern "C" fn pthread_create(
     argument: *mut c_void,
 ) -> c_int {
     let create: Create = original(c"pthread_create");
+    if run_free() {
+        return create(handle, attributes, routine, argument);
+    }
+    IS_STARTING.set(true);
+    let error = start(create, handle, attributes, routine, argument);
+    IS_STARTING.set(false);
+    scheduler::offer_turn();
+    error
+}
+
+unsafe fn start(
+    create: Create,
+    handle: *mut usize,
+    attributes: *const c_void,
+    routine: Routine,
+    argument: *mut c_void,
+) -> c_int {
     if scheduler::start() {
         pthread_key_create(EXIT_KEY.as_ptr(), end);
         create(&mut 0, null(), patrol, null_mut());
@@ -84,8 +109,20 @@ unsafe extern "C" fn pthread_create(
     let error =
         create(handle, attributes, begin, Box::into_raw(Box::new(Start { place, routine, argument })).cast());
     scheduler::confirm(place, (error == 0).then(|| *handle));
-    scheduler::offer_turn();
     error
+}
+
+/// Workers that share a queue never wait for each other, so the later variants may change places wherever one allocates.
+pub fn before_allocating() {
+    if settings::variant_of(THREADS).is_some_and(|variant| variant > LAST_WITHOUT_ALLOCATIONS)
+        && !IS_STARTING.get()
+    {
+        scheduler::offer_turn();
+    }
+}
+
+fn run_free() -> bool {
+    settings::variant_of(THREADS).is_some_and(|variant| variant > LAST_REPEATABLE)
 }
 
 #[unsafe(no_mangle)]
@@ -97,6 +134,7 @@ unsafe extern "C" fn pthread_join(handle: usize, result: *mut c_void) -> c_int {
 pub unsafe fn futex(arguments: [usize; 6]) -> c_long {
     const WAIT: usize = 0;
     const WAIT_BITSET: usize = 9;
+    const PRIVATE: usize = 128;
     let [word, operation, value, timeout, ..] = arguments;
     let (word, operation, value) = (word as *const AtomicU32, operation & 0x7f, value as u32);
     if operation != WAIT && operation != WAIT_BITSET {
@@ -116,7 +154,15 @@ pub unsafe fn futex(arguments: [usize; 6]) -> c_long {
                 nanos.map(|nanos| Timeout { nanos, real_deadline: sys::real_nanos().saturating_add(nanos) });
             scheduler::pause(State::Waiting { word, value, timeout });
         }
-        Some(nanos) => clock::pass(nanos),
+        Some(nanos) => {
+            let time = Timespec::of(nanos);
+            let result = sys::call(
+                sys::FUTEX,
+                [word as usize, WAIT | arguments[1] & PRIVATE, value as usize, &raw const time as usize],
+            );
+            clock::pass(if result == -sys::ETIMEDOUT { nanos } else { 0 });
+            return result;
+        }
         None => return sys::call(sys::FUTEX, arguments),
     }
     if nanos.is_some() && !has_changed() { -sys::ETIMEDOUT } else { 0 }
@@ -124,14 +170,17 @@ pub unsafe fn futex(arguments: [usize; 6]) -> c_long {
 
 #[unsafe(no_mangle)]
 extern "C" fn sched_yield() -> c_int {
-    scheduler::pause(State::Ready);
+    match scheduler::is_managed() {
+        true => scheduler::pause(State::Ready),
+        false => sys::really_yield(),
+    }
     0
 }
 
 /// A sleep promises no order, so it only gives up the turn. It takes real time where that helps a thread that is away.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn nanosleep(time: *const Timespec, _left: *mut Timespec) -> c_int {
-    if scheduler::is_anyone_away() {
+    if run_free() || scheduler::is_anyone_away() {
         sys::really_sleep((*time).nanos().min(sys::SECOND / 1000));
     }
     sched_yield()

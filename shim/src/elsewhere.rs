@@ -43,6 +43,9 @@ impl Held {
     /// Says that a tick begins.
     pub fn tick(self) {}
 
+    /// Has this thread's next read of the clock give the real time.
+    pub fn let_read(self) {}
+
     /// The sites that were noted.
     pub fn sites(self) -> Vec<Site> {
         match self {}

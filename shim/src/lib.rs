@@ -10,8 +10,21 @@ mod platform;
 #[cfg_attr(not(has_shim), allow(dead_code))]
 mod protocol;
 
+use std::sync::LazyLock;
+use std::time::Instant;
+
 pub use platform::{Held, Shim};
 use serde::{Deserialize, Serialize};
+
+/// `Instant::now`, but real even while `check` holds the clock still or makes it race.
+///
+/// It is for an adapter's own patience with a load or a task, which would otherwise run out at once. Compare it
+/// only with others of its kind, and not by `elapsed`.
+pub fn real_now() -> Instant {
+    static HELD: LazyLock<Option<Held>> = LazyLock::new(Held::here);
+    HELD.iter().copied().for_each(Held::let_read);
+    Instant::now()
+}
 
 /// Something outside a game that may differ from run to run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,7 +49,7 @@ pub enum Source {
 pub struct Variation {
     /// What is varied.
     pub sources: Vec<Source>,
-    /// Which of the ways to vary it, from 1. The first 32 give the same run every time.
+    /// Which of the ways to vary it, from 1. The first 24 give the same run every time.
     pub variant: u64,
     /// The ids of the only sites for which the clock and randomness are varied, unless there are none.
     pub sites: Vec<u64>,

@@ -13,9 +13,6 @@ use crate::{Call, Site, Source, Variation, protocol};
 
 const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/preload.so"));
 
-/// Later variants of the addresses also let the kernel move the program, which it does differently each time.
-const LAST_REPEATABLE: u64 = 32;
-
 /// The library, ready to be preloaded. It is a file in memory, since the temporary folder may forbid running code.
 #[derive(Debug)]
 pub struct Shim(File);
@@ -50,7 +47,7 @@ impl Shim {
             unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as libc::c_ulong) };
             Ok(())
         };
-        if !variation.sources.contains(&Source::Addresses) || variation.variant <= LAST_REPEATABLE {
+        if !variation.sources.contains(&Source::Addresses) || variation.variant <= protocol::LAST_REPEATABLE {
             // SAFETY: the closure neither allocates nor locks.
             unsafe { command.pre_exec(hold_layout) };
         }
@@ -81,6 +78,11 @@ impl Held {
     /// Says that a tick begins.
     pub fn tick(self) {
         self.0(protocol::TICK);
+    }
+
+    /// Has this thread's next read of the clock give the real time.
+    pub fn let_read(self) {
+        self.0(protocol::REAL_TIME);
     }
 
     /// The sites that were noted, in the order of their first calls. No more are noted after this.

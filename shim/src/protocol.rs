@@ -13,6 +13,11 @@ pub const BEGIN: u32 = 0;
 pub const TICK: u32 = 1;
 /// The run has ended. The answer is the sites, up to one whose id is 0.
 pub const END: u32 = 2;
+/// This thread's next read of the clock is to be real.
+pub const REAL_TIME: u32 = 3;
+
+/// Later variants leave threads and the program's address to the kernel, which differs from run to run.
+pub const LAST_REPEATABLE: u64 = 24;
 
 pub const CLOCK: u64 = 1;
 pub const RANDOMNESS: u64 = 2;

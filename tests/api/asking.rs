@@ -101,6 +101,7 @@ fn a_condition_that_could_never_hold_is_an_error_and_not_an_empty_answer() {
     let refusal = |conditions| find(&replay(), conditions).unwrap_err();
     assert_says(refusal("wrold.units.*.hp < 0"), &["wrold", "world"]);
     assert_says(refusal("world.units.*.hpp < 0"), &["hpp", "\"hp\""]);
+    assert_says(refusal("world.units.0.hp"), &["an operator"]);
     assert_says(refusal("world.units.* < 0"), &["world.units.*"]);
     assert_says(replay().why("world.units.2.hp", 50, 1).unwrap_err(), &["world.units.2.hp"]);
 }

@@ -46,7 +46,7 @@ pub fn iterating_a_hash_table_is_hash_order_whether_or_not_it_is_saved() {
 }
 
 pub fn a_race_a_parallel_sum_and_the_size_of_a_pool_are_thread_order() {
-    assert_cause(&["finish-order", "float-sum", "pool-size"], "thread_order");
+    assert_cause(&["finish-order", "shared-queue", "float-sum", "pool-size"], "thread_order");
 }
 
 pub fn sorting_and_hashing_by_address_are_address_order() {
@@ -90,6 +90,10 @@ pub fn a_cache_that_drawing_fills_is_told_from_a_file_that_has_changed() {
 pub fn lookups_a_logged_clock_and_ordered_parallel_work_are_no_findings() {
     let checkup = recorded("ordered-sum").json(0, "check a.aarec");
     assert_eq!(checkup, json!({ "findings": [], "notes": [], "ticks_checked": TICKS, "unfinished": [] }));
+}
+
+pub fn a_game_that_spins_for_a_worker_is_checked_to_its_end() {
+    assert_eq!(recorded("spinning").json(0, "check a.aarec")["unfinished"], json!([]));
 }
 
 pub fn two_faults_are_both_found_and_alike_in_every_run() {

@@ -85,6 +85,7 @@ fn main() -> ExitCode {
         doctor::a_static_and_a_process_id_keep_their_kinds,
         doctor::a_cache_that_drawing_fills_is_told_from_a_file_that_has_changed,
         doctor::lookups_a_logged_clock_and_ordered_parallel_work_are_no_findings,
+        doctor::a_game_that_spins_for_a_worker_is_checked_to_its_end,
         doctor::two_faults_are_both_found_and_alike_in_every_run,
     ];
     let has_shim = cfg!(all(target_os = "linux", target_env = "gnu"));

@@ -49,6 +49,12 @@ fn first_to_finish() -> u64 {
     in_order(results.iter())
 }
 
+fn spin_for_a_worker() -> u64 {
+    let (sender, result) = mpsc::channel();
+    std::thread::spawn(move || sender.send(7));
+    std::iter::repeat_with(|| result.try_recv().ok()).flatten().next().unwrap()
+}
+
 fn work_within_budget() -> u64 {
     let started = Instant::now();
     let has_time = || started.elapsed() < Duration::from_millis(2); // budget
@@ -83,6 +89,10 @@ fn number(quirk: &str, planner: &mut Planner, captured: &Captured) -> u64 {
         "hashbrown" => in_order(hashbrown::HashSet::<u64>::from_iter(0..6).into_iter()),
         "saved-map" => in_order(planner.prices.keys().copied()),
         "finish-order" => first_to_finish(),
+        "shared-queue" => {
+            in_order((0..8u64).par_bridge().map(Box::new).collect::<Vec<_>>().into_iter().map(|it| *it))
+        }
+        "spinning" => spin_for_a_worker(),
         "float-sum" => sum().to_bits().into(),
         "pool-size" => rayon::current_num_threads() as u64,
         "address-sort" => by_address(|address| address),

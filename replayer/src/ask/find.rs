@@ -61,9 +61,9 @@ impl Replay {
         mut progress: impl FnMut(u64),
     ) -> Result<Found> {
         let paths: Vec<String> = conditions.iter().map(|condition| condition.path.clone()).collect();
-        if paths.is_empty() {
+        if paths.is_empty() || paths.iter().any(String::is_empty) {
             return Err(ReplayError::Unsupported(
-                "there is no condition to search for; write one like world.score > 100",
+                "each condition needs a path, an operator and a value, as in world.score > 100 or world.is_over = true",
             ));
         }
         let mut walker = Walker::new(self)?;

@@ -41,6 +41,9 @@ impl Doctor<'_> {
         if self.lab.starts_processes() && (is_steady || self.is_holding()) {
             self.attempt("a second run in one process", Self::second_run);
         }
+        if self.is_holding() && self.checkup.findings.is_empty() {
+            self.attempt("running without the shim", Self::run_free);
+        }
         let agree = self.checkup.findings.is_empty();
         self.attempt("restoring", Self::restore);
         Ok(agree)

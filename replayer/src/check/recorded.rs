@@ -1,4 +1,4 @@
-//! Explains a recording that differs from replays that all agree.
+//! Explains what differs though no first experiment has: replays without the shim, or the recording.
 
 use super::doctor::Doctor;
 use super::lab::Trial;
@@ -6,7 +6,8 @@ use super::sources::MORE_VARIANTS;
 use super::{Diagnosis, Finding};
 use crate::{Divergence, EvidenceKind, Result};
 
-/// A live run's frames fall between other ticks than ours, so drawing may show a little later.
+const FREE_RUNS: usize = 4;
+/// Another run may show the same fault a little later.
 const SLACK_TICKS: u64 = 120;
 
 fn unrecorded(seen: &Divergence) -> Finding {
@@ -32,13 +33,34 @@ impl Doctor<'_> {
         Ok(parting.map(|parting| parting.finding(Diagnosis::Drawing, experiment)))
     }
 
-    pub(super) fn explain_recording(&mut self, seen: &Divergence) -> Result<()> {
+    /// Returns whether more variants have found a cause before a tick.
+    fn try_harder(&mut self, until: u64) -> Result<bool> {
         let known = self.checkup.findings.len();
-        if self.is_holding() {
-            self.ruled_out.retain(|kind| [Diagnosis::StaticState, Diagnosis::UnsavedField].contains(kind));
-            self.vary_sources(MORE_VARIANTS, seen.tick + 1)?;
+        self.ruled_out.retain(|kind| [Diagnosis::StaticState, Diagnosis::UnsavedField].contains(kind));
+        self.vary_sources(MORE_VARIANTS, until)?;
+        Ok(self.checkup.findings.len() > known)
+    }
+
+    /// The shim's variants are not all that can happen, so the game must also repeat itself without it.
+    pub(super) fn run_free(&mut self) -> Result<()> {
+        let free = Trial { variation: None, ..self.base.clone() };
+        for _ in 0..FREE_RUNS {
+            let Some(parting) = self.compare(&free, &free)? else { continue };
+            if !self.try_harder(parting.tick + SLACK_TICKS)? {
+                let experiment = "plain replays differ from each other, but no variant of one source changes the run; look for a race between threads";
+                let mut finding = parting.finding(Diagnosis::Unknown, experiment);
+                finding
+                    .ruled_out
+                    .extend(self.ruled_out.iter().filter(|kind| **kind != Diagnosis::ThreadOrder));
+                self.checkup.findings.push(finding);
+            }
+            break;
         }
-        if self.checkup.findings.len() > known {
+        Ok(())
+    }
+
+    pub(super) fn explain_recording(&mut self, seen: &Divergence) -> Result<()> {
+        if self.is_holding() && self.try_harder(seen.tick + 1)? {
             return Ok(());
         }
         let mut finding = unrecorded(seen);

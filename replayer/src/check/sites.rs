@@ -7,12 +7,12 @@ use super::Diagnosis;
 
 /// Libraries that take a seed from the clock or the system, and what a game that depends on that seed has done.
 const SEEDED: [(&str, Diagnosis); 6] = [
-    ("foldhash::", Diagnosis::HashOrder),
-    ("ahash::", Diagnosis::HashOrder),
-    ("fastrand::", Diagnosis::Randomness),
-    ("nanorand::", Diagnosis::Randomness),
-    ("turborand::", Diagnosis::Randomness),
-    ("rand::", Diagnosis::Randomness),
+    ("foldhash", Diagnosis::HashOrder),
+    ("ahash", Diagnosis::HashOrder),
+    ("fastrand", Diagnosis::Randomness),
+    ("nanorand", Diagnosis::Randomness),
+    ("turborand", Diagnosis::Randomness),
+    ("rand", Diagnosis::Randomness),
 ];
 
 /// The sites that have one line of the game in common.
@@ -36,6 +36,12 @@ fn is_in(call: &Call, crates: &[&str]) -> bool {
     crates.iter().any(|name| call.function.trim_start_matches('<').starts_with(name))
 }
 
+/// With line tables alone a function's name has no path, and without them a call has no file.
+fn is_of_crate(call: &Call, name: &str) -> bool {
+    is_in(call, &[&format!("{name}::")])
+        || call.place.as_ref().is_some_and(|(file, _)| file.contains(&format!("/{name}-")))
+}
+
 fn caller(site: &Site) -> Caller {
     let is_games = |call: &Call| {
         !is_in(call, &["afteraction_"])
@@ -43,7 +49,7 @@ fn caller(site: &Site) -> Caller {
     };
     let own = site.calls.iter().position(is_games);
     let inner = &site.calls[..own.unwrap_or(site.calls.len())];
-    let seeded = inner.iter().find_map(|call| SEEDED.into_iter().find(|(name, _)| is_in(call, &[name])));
+    let seeded = inner.iter().find_map(|call| SEEDED.into_iter().find(|(name, _)| is_of_crate(call, name)));
     let plain = if site.source == Source::Clock { Diagnosis::WallClock } else { Diagnosis::Randomness };
     // Without debug info, a function's name is all that there is.
     let is_telling = |call: &&Call| {

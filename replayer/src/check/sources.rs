@@ -59,7 +59,9 @@ impl Suspect {
         is_same_field
             && match (self.source, other.source) {
                 // Each thread has its own seeds and generators, and allocates in its turn.
-                (Source::Threads, theirs) => theirs != Source::Threads,
+                (Source::Threads, theirs) => {
+                    theirs != Source::Threads && other.diagnosis() != Diagnosis::WallClock
+                }
                 // A table keyed by addresses is out of order with any hasher.
                 (Source::HashSeeds, Source::Addresses) => true,
                 // Some hashers mix an address into their seed.

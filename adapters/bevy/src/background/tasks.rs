@@ -6,8 +6,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::{Poll, Waker};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use afteraction::adapter::real_now;
 use async_task::Runnable;
 use bevy_ecs::prelude::*;
 use bevy_tasks::Task;
@@ -124,11 +125,11 @@ impl Tracker {
 
     /// Returns whether the task has finished.
     fn wait_for(&self, task: &Tracked, patience: Duration) -> bool {
-        let deadline = Instant::now() + patience;
+        let deadline = real_now() + patience;
         task.may_finish.store(true, Ordering::Relaxed);
         task.waker.wake_by_ref();
         self.run_wrappers();
-        while !task.is_over() && Instant::now() < deadline {
+        while !task.is_over() && real_now() < deadline {
             pools::tick_here();
             self.queue
                 .1

@@ -30,7 +30,12 @@ struct RangeFlags {
 
 impl RangeFlags {
     fn ticks(&self, recording: &Recording) -> Result<Range<u64>> {
-        Ok(recording.ticks_between(self.from.clone(), self.to.clone())?)
+        let ticks = recording.ticks_between(self.from.clone(), self.to.clone())?;
+        // An end before the recording would be moved to its start, which nobody has asked about.
+        if let Some(to) = self.to.clone().filter(|_| ticks.is_empty()) {
+            recording.tick_at(to)?;
+        }
+        Ok(ticks)
     }
 }
 

@@ -13,6 +13,7 @@ use std::task::{Poll, Waker};
 use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
+use afteraction::adapter::real_now;
 use bevy_asset::AssetPath;
 use bevy_tasks::IoTaskPool;
 use serde::{Deserialize, Serialize};
@@ -90,7 +91,7 @@ impl Ticket {
 
     fn pass(&mut self) {
         self.phase = Phase::Running;
-        self.began = Instant::now();
+        self.began = real_now();
         self.task.wake_by_ref();
     }
 }
@@ -115,7 +116,7 @@ impl Tickets {
     fn see_thread(&mut self) {
         let here = thread::current().id();
         for ticket in &mut self.all {
-            if matches!(ticket.phase, Phase::Leaving { thread, since, .. } if thread == here || since.elapsed() > LONGEST_TAIL)
+            if matches!(ticket.phase, Phase::Leaving { thread, since, .. } if thread == here || real_now() - since > LONGEST_TAIL)
             {
                 ticket.phase = Phase::Ended;
             }
@@ -145,7 +146,9 @@ impl Tickets {
 
     fn is_held(&self, ticket: &Ticket) -> bool {
         let holds = |id: &TicketId| {
-            self.all.iter().any(|other| other.id == *id && !other.has_ended() && other.began.elapsed() < HOLD)
+            self.all
+                .iter()
+                .any(|other| other.id == *id && !other.has_ended() && real_now() - other.began < HOLD)
         };
         matches!(&ticket.phase, Phase::Waiting { behind } if behind.iter().any(holds))
     }
@@ -181,7 +184,7 @@ impl Tickets {
             asset: asset.clone(),
             task: task.clone(),
             phase,
-            began: Instant::now(),
+            began: real_now(),
             reads: 1,
         });
         id
@@ -236,8 +239,7 @@ impl Gate {
         ticket.reads -= 1;
         let is_leaving = ticket.reads == 0;
         if is_leaving {
-            ticket.phase =
-                Phase::Leaving { thread: thread::current().id(), since: Instant::now(), may_go_on };
+            ticket.phase = Phase::Leaving { thread: thread::current().id(), since: real_now(), may_go_on };
         }
         tickets.all.push(ticket);
         drop(tickets);
@@ -302,13 +304,13 @@ impl Gate {
     }
 
     fn wait_until<T>(&self, patience: Duration, reached: impl Fn(&Tickets) -> Option<T>) -> Option<T> {
-        let deadline = Instant::now() + patience;
+        let deadline = real_now() + patience;
         loop {
             pools::tick_here();
             let mut tickets = self.tickets();
             tickets.see_thread();
             let found = reached(&tickets);
-            if found.is_some() || Instant::now() >= deadline {
+            if found.is_some() || real_now() >= deadline {
                 return found;
             }
             drop(self.changed.wait_timeout(tickets, Duration::from_millis(1)));

@@ -10,8 +10,9 @@ mod started;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use afteraction::adapter::real_now;
 use bevy_asset::{AssetServer, handle_internal_asset_events as deliver};
 use bevy_ecs::prelude::*;
 use gate::{Gate, HOLD, Load};
@@ -170,16 +171,16 @@ impl Loads {
         may_help: &dyn Fn(&str) -> bool,
         patience: Duration,
     ) -> bool {
-        let since = Instant::now();
+        let since = real_now();
         while let Some(running) = self.gate.wait_for_all(Duration::from_millis(5)) {
-            if since.elapsed() > patience {
+            if real_now() - since > patience {
                 let remark =
                     format!("the asset {running:?} had not loaded after {patience:?}, so the game went on");
                 tracing::warn!("{remark}");
                 self.remarks.insert(remark);
                 return false;
             }
-            if since.elapsed() > HOLD {
+            if real_now() - since > HOLD {
                 self.gate.pass_first(may_help);
                 deliver(world);
             }
