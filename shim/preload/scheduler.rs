@@ -19,7 +19,7 @@ const PATROL_EVERY: u64 = SECOND / 1000;
 /// After how many patrols a thread that is blocked is sent away.
 const BLOCKED_PATIENCE: u32 = 10;
 /// And one that keeps others from running. A game that has spun once will do so again, and is not waited for.
-const SPINNING_PATIENCE: (u32, u32) = (1000, 1);
+const SPINNING_PATIENCE: (u32, u32) = (500, 1);
 
 #[derive(Clone, Copy)]
 pub struct Timeout {
