@@ -27,6 +27,17 @@ pub struct Timeout {
     pub real_deadline: u64,
 }
 
+impl Timeout {
+    /// Whether it may end while other threads can run. Real time must seldom decide that, or no run would repeat.
+    fn may_cut_in(self) -> bool {
+        const SHORT: u64 = SECOND / 50;
+        const GRACE: u64 = SECOND / 2;
+        let is_a_race =
+            self.nanos <= SHORT && settings::variant_of(THREADS).is_some_and(|variant| variant > 1);
+        is_a_race || sys::real_nanos() >= self.real_deadline.saturating_add(GRACE)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub enum State {
     Unused,
@@ -85,8 +96,7 @@ impl Table {
         match self.threads[place].state {
             State::Ready => true,
             State::Waiting { word, value, timeout } => {
-                let is_late = timeout.is_some_and(|timeout| sys::real_nanos() >= timeout.real_deadline);
-                is_late || unsafe { &*word }.load(Ordering::SeqCst) != value
+                timeout.is_some_and(Timeout::may_cut_in) || unsafe { &*word }.load(Ordering::SeqCst) != value
             }
             State::Joining(serial) => !self.living().any(|thread| thread.serial == serial),
             State::Unused | State::Away => false,
@@ -99,14 +109,17 @@ impl Table {
 
     /// If every thread waits and none is away, only time can help, and there is no need to let it pass for real.
     fn first_to_time_out(&self) -> Option<usize> {
+        let is_anyone_away = self.is_anyone_away();
         let timed = (0..self.length).filter_map(|place| match self.threads[place].state {
-            State::Waiting { timeout: Some(timeout), .. } => Some((timeout.nanos, place)),
+            State::Waiting { timeout: Some(timeout), .. } => Some((timeout, place)),
             _ => None,
         });
-        timed
-            .min()
-            .filter(|_| self.living().all(|thread| !matches!(thread.state, State::Away)))
-            .map(|(_, place)| place)
+        let due = timed.filter(|(timeout, _)| !is_anyone_away || sys::real_nanos() >= timeout.real_deadline);
+        due.min_by_key(|(timeout, _)| timeout.nanos).map(|(_, place)| place)
+    }
+
+    fn is_anyone_away(&self) -> bool {
+        self.living().any(|thread| matches!(thread.state, State::Away))
     }
 
     fn choose(&mut self, last: usize) -> Option<usize> {
@@ -246,7 +259,7 @@ pub fn begin_tick() {
 }
 
 pub fn is_anyone_away() -> bool {
-    TABLE.with(|table| table.living().any(|thread| matches!(thread.state, State::Away)))
+    TABLE.with(|table| table.is_anyone_away())
 }
 
 fn is_blocked(kernel_id: usize) -> bool {

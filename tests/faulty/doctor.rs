@@ -54,7 +54,7 @@ pub fn sorting_and_hashing_by_address_are_address_order() {
 }
 
 pub fn a_budget_a_long_cooldown_and_the_date_are_the_wall_clock_at_their_lines() {
-    assert_place(&["budget", "cooldown", "date"], "wall_clock");
+    assert_place(&["budget", "cooldown", "date", "timeout"], "wall_clock");
 }
 
 pub fn the_systems_randomness_and_a_thread_rng_are_found_at_their_lines() {

@@ -55,6 +55,12 @@ fn spin_for_a_worker() -> u64 {
     std::iter::repeat_with(|| result.try_recv().ok()).flatten().next().unwrap()
 }
 
+fn wait_briefly() -> u64 {
+    let (sender, result) = mpsc::channel();
+    std::thread::spawn(move || sender.send(7));
+    result.recv_timeout(Duration::from_millis(2)).unwrap_or(0) // timeout
+}
+
 fn work_within_budget() -> u64 {
     let started = Instant::now();
     let has_time = || started.elapsed() < Duration::from_millis(2); // budget
@@ -93,6 +99,7 @@ fn number(quirk: &str, planner: &mut Planner, captured: &Captured) -> u64 {
             in_order((0..8u64).par_bridge().map(Box::new).collect::<Vec<_>>().into_iter().map(|it| *it))
         }
         "spinning" => spin_for_a_worker(),
+        "timeout" => wait_briefly(),
         "float-sum" => sum().to_bits().into(),
         "pool-size" => rayon::current_num_threads() as u64,
         "address-sort" => by_address(|address| address),

@@ -21,6 +21,8 @@ pub(super) struct Caller {
     pub ids: Vec<u64>,
     pub diagnosis: Diagnosis,
     pub function: String,
+    /// Whether it reads the clock to put a limit on a wait.
+    pub is_timeout: bool,
     pub place: Option<(String, u32)>,
 }
 
@@ -58,6 +60,7 @@ fn caller(site: &Site) -> Caller {
     let call = own.map(|own| &site.calls[own]).or_else(|| site.calls.iter().find(is_telling));
     Caller {
         ids: vec![site.id],
+        is_timeout: inner.iter().any(|call| call.function.contains("_timeout")),
         diagnosis: seeded.map_or(plain, |(_, diagnosis)| diagnosis),
         function: call.map_or("an unknown function", |call| &call.function).to_owned(),
         place: own.and_then(|own| site.calls[own].place.clone()).map(|(file, line)| (from_here(file), line)),

@@ -59,9 +59,11 @@ impl Suspect {
         is_same_field
             && match (self.source, other.source) {
                 // Each thread has its own seeds and generators, and allocates in its turn.
-                (Source::Threads, theirs) => {
-                    theirs != Source::Threads && other.diagnosis() != Diagnosis::WallClock
+                (Source::Threads, theirs) if other.diagnosis() != Diagnosis::WallClock => {
+                    theirs != Source::Threads
                 }
+                // A wait that may time out is a race too.
+                (Source::Threads, _) => other.caller.as_ref().is_some_and(|caller| caller.is_timeout),
                 // A table keyed by addresses is out of order with any hasher.
                 (Source::HashSeeds, Source::Addresses) => true,
                 // Some hashers mix an address into their seed.
