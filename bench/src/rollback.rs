@@ -76,12 +76,15 @@ impl ggrs::Config for Netcode {
     type Address = usize;
 }
 
+/// Each message with its frame.
+type Inbox = RefCell<VecDeque<(usize, Message)>>;
+
 /// Delivers each packet a fixed number of frames later.
 #[derive(Clone, Default)]
 struct Wire {
     player: usize,
     frame: Rc<Cell<usize>>,
-    inboxes: Rc<[RefCell<VecDeque<(usize, Message)>>; 2]>,
+    inboxes: Rc<[Inbox; 2]>,
 }
 
 impl ggrs::NonBlockingSocket<usize> for Wire {

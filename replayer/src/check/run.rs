@@ -83,7 +83,7 @@ pub(super) fn digest(bus: &Bus) -> Result<u64> {
         [entry.kind.into(), entry.actor().map_or(0, |actor| actor.to_bits()), value]
     });
     let state = if bus.is_poisoned() { 0 } else { bus.hash_without_order()? };
-    Ok(chain_hashes(&mut messages.chain([state])))
+    Ok(chain_hashes(messages.chain([state])))
 }
 
 impl Report {
@@ -97,7 +97,7 @@ impl Report {
         let mut fields = Sample::after_tick(&engine.bus)?.field_hashes();
         for (field, &now) in &fields {
             let course = self.courses.entry(field.clone()).or_default();
-            *course = chain_hashes(&mut [*course, self.trail.len() as u64, now].into_iter());
+            *course = chain_hashes([*course, self.trail.len() as u64, now]);
         }
         fields.retain(|field, _| !masked.contains(field));
         self.trail.push(hash(&fields).unwrap_or(0));
