@@ -45,7 +45,7 @@ fn main() -> ExitCode {
     if std::env::var_os(shell::IN_SHELL).is_some() {
         return match afteraction::launch(&game::game()) {
             Launch::Capture(job) => game::capture(*job),
-            Launch::Play(session) => quirks::play(*session),
+            Launch::Play(session) if quirks::are_planted(&session) => quirks::play(*session),
             other => other.exit_code(),
         };
     }

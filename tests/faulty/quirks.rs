@@ -156,6 +156,10 @@ pub fn build(quirks: &str, game: &mut Builder) {
     });
 }
 
+pub fn are_planted(session: &Session) -> bool {
+    session.bus().snapshot().unwrap().parts().any(|(name, _)| name == "planner")
+}
+
 /// The game's own loop, in which drawing fills a cache.
 pub fn play(mut session: Session) -> std::process::ExitCode {
     while session.bus().tick() < TICKS {
