@@ -1,6 +1,6 @@
 //! Other formats: importing logs, running input scripts, and exporting messages.
 
 pub use afteraction_exchange::{
-    ExchangeError, Import, Imported, LoadedRun, Record, Recorded, ScriptedRun, Selection, TextEncoding,
-    export, read_rules,
+    Column, DateOrder, DecimalMark, ExchangeError, Import, Imported, ImportedLog, LoadedRun, LogFormat,
+    Record, Recorded, Repeats, ScriptedRun, Selection, TextEncoding, TimeUnit, export, read_rules,
 };

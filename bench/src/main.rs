@@ -11,6 +11,7 @@ mod game;
 mod holes;
 mod hour;
 mod images;
+mod logs;
 mod measure;
 mod net;
 mod peers;
@@ -77,6 +78,8 @@ enum Command {
     #[command(hide = true)]
     ComparePoses { reference: PathBuf, actual: PathBuf },
     #[command(hide = true)]
+    ImportLog { log: PathBuf },
+    #[command(hide = true)]
     View {
         #[arg(allow_hyphen_values = true)]
         arguments: Vec<String>,
@@ -109,6 +112,7 @@ enum Section {
     Hour,
     Scaling,
     Diff,
+    Logs,
     Images,
     Viewer,
     Bots,
@@ -166,6 +170,7 @@ fn measure(section: Section, arguments: &Arguments, folder: &Path) -> Result<Vec
         Section::Hour => ("hour", hour::run(folder)?),
         Section::Scaling => ("scaling", hour::scaling(rounds, folder)?),
         Section::Diff => ("diff", diffing::run(rounds, folder)?),
+        Section::Logs => ("logs", logs::run(rounds, folder)?),
         Section::Images => ("images", images::run(arguments.image.as_deref(), rounds, folder)?),
     };
     Ok(vec![(name.to_owned(), figures)])
@@ -186,6 +191,7 @@ fn main() -> Result<()> {
         Some(Command::BevyWindow { recording }) => return bevy_window::command(recording.as_deref()),
         Some(Command::Compare { reference, actual }) => return images::compare_command(reference, actual),
         Some(Command::ComparePoses { reference, actual }) => return poses::command(reference, actual),
+        Some(Command::ImportLog { log }) => return logs::command(log),
         Some(Command::View { .. }) => bail!("the viewer ended with {:?}", afteraction_cli::main()),
         Some(Command::ViewInGame { arguments }) => {
             let line = ["tank", "view"].into_iter().chain(arguments.iter().map(String::as_str));

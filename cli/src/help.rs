@@ -21,7 +21,7 @@ const EXAMPLES: &[&str] = &[
     "diff before.aarec after.aarec --old-build old/game --new-build new/game",
     "view run.aarec --at 1m30s",
     "view before.aarec after.aarec --no-open",
-    "import log.jsonl -o run.aarec",
+    "import log.csv --actor player -o run.aarec",
     "export run.aarec -o hits.csv --type hit",
     "compare reference.png actual.png --diff diff.png",
     "pose-diff reference.poses.aarec actual.poses.aarec",

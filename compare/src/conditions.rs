@@ -7,7 +7,7 @@ use afteraction_core::Value;
 use afteraction_core::text::join;
 use afteraction_core::value::ValueTools;
 
-use crate::branches::{ANY, children, step_into};
+use crate::branches::{ANY, children, step_into, step_to};
 
 /// Longer ones first, so that `<=` is not read as `<`.
 const OPERATORS: [&str; 8] = ["==", "!=", "<=", ">=", "=", "<", ">", "~"];
@@ -216,8 +216,12 @@ fn search_all<'v>(value: &'v Value, at: &str, open: &[Open<'_>], found: &mut Wit
     if !by_child.iter().all(|(key, child, open)| search(child, &join(at, key), open, found)) {
         return false;
     }
+    let path_to = |key: &str, item| join(at, &step_to(value, key, item));
     of_any_item.is_empty()
-        || children(value).filter(|(key, item)| search(item, &join(at, key), &of_any_item, found)).count() > 0
+        || children(value)
+            .filter(|(key, item)| search(item, &path_to(key, item), &of_any_item, found))
+            .count()
+            > 0
 }
 
 #[cfg(test)]

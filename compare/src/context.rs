@@ -38,10 +38,13 @@ pub(crate) fn changes(a: &Recording, b: &Recording) -> Result<Vec<ContextChange>
     compare("platform", a.platform().into(), b.platform().into());
     compare("seed", a.seed().to_string(), b.seed().to_string());
     compare("tick length", step_text(a.step_length()), step_text(b.step_length()));
-    let _ = for_each_difference(a.setup(), b.setup(), Missing::Differs, &mut |field, a, b| {
-        compare(&join("setup", field), side_text(a), side_text(b));
-        ControlFlow::Continue(())
-    });
+    // An imported log has no setup of its game.
+    if [a, b].iter().all(|recording| !recording.header().types.is_empty()) {
+        let _ = for_each_difference(a.setup(), b.setup(), Missing::Differs, &mut |field, a, b| {
+            compare(&join("setup", field), side_text(a), side_text(b));
+            ControlFlow::Continue(())
+        });
+    }
     let (assets_a, assets_b) = (assets(a)?, assets(b)?);
     for name in assets_a.keys().chain(assets_b.keys().filter(|name| !assets_a.contains_key(*name))) {
         let text = |assets: &BTreeMap<String, u64>| {

@@ -10,7 +10,7 @@ use afteraction_format::{BlockEntry, BlockKind};
 use afteraction_store::{self as store, Blocks, Recording};
 
 use crate::comparer::view;
-use crate::lining::{ActorPairs, best_shift};
+use crate::lining::{ActorPairs, best_shift, leave_out_times};
 use crate::overlap::Overlap;
 use crate::terms::Terms;
 use crate::types::{Types, check_renames};
@@ -43,10 +43,11 @@ impl FileComparison {
         let recordings = [store::intact(a)?, store::intact(b)?];
         let [a, b] = &recordings;
         let ticks = [a.start()..a.end(), b.start()..b.end()];
-        let (rules, incomplete) = withheld::leave_out(rules, [a.header(), b.header()], ["A", "B"]);
-        let rules = &rules;
+        let (mut rules, incomplete) = withheld::leave_out(rules, [a.header(), b.header()], ["A", "B"]);
         let mut report =
             DiffReport { context: context::changes(a, b)?, ticks, incomplete, ..DiffReport::default() };
+        leave_out_times(&mut rules, [a.header(), b.header()], &mut report);
+        let rules = &rules;
         let [mut run_a, mut run_b] = recordings.each_ref().map(StoredRun::new);
         let runs: &mut Runs<'_> = &mut [&mut run_a, &mut run_b];
 
@@ -55,6 +56,7 @@ impl FileComparison {
         let mut terms = Terms::new(rules, Types::of_headers(view(runs), rules));
         if !blocks.unequal.is_empty() || *rules != Rules::new() {
             terms.types.survey(view(runs))?;
+            terms.types.tell_dotted_keys_apart(&mut terms.rules);
         }
         line_up(runs, &mut terms, &mut report)?;
         let overlap = Overlap::of(&recordings, terms.shift);

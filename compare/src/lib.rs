@@ -31,7 +31,7 @@ mod values;
 mod withheld;
 
 use afteraction_format::Subject;
-pub use branches::{branches, children};
+pub use branches::{branches, children, step_to};
 pub use comparer::Comparer;
 pub use conditions::{Condition, ConditionError, Conditions, number};
 pub use context::{assets, step_text};

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use afteraction_core::steps::steps;
 use rustc_hash::FxHashMap;
 
 use crate::{DifferenceKind, Tally};
@@ -25,8 +26,7 @@ impl Tallies {
     }
 
     pub fn index(&mut self, kind: DifferenceKind, type_name: &str, field: &str) -> usize {
-        let steps = field
-            .split('.')
+        let steps = steps(field)
             .map(|step| if step.parse().is_ok_and(|index: usize| index >= ITEMS_APART) { "*" } else { step });
         let mut key = (kind, type_name.to_owned(), steps.collect::<Vec<_>>().join("."));
         if self.tallies.len() >= MAX_TALLIES && !self.indices.contains_key(&key) {

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use afteraction_core::steps::step_for;
 use afteraction_core::text::join;
 use afteraction_core::value::{Missing, ValueTools, field_difference, for_each_difference, is_identical};
 use afteraction_core::{FieldDifference, Value};
@@ -164,7 +165,7 @@ pub(crate) fn loosen(value: &mut Value) {
 pub(crate) fn for_each_leaf(path: &mut String, value: &mut Value, visit: &mut impl FnMut(&str, &mut Value)) {
     let mut descend = |step: &str, child: &mut Value| {
         let length = path.len();
-        path.extend([".", step]);
+        path.extend([".", &step_for(step)]);
         for_each_leaf(path, child, visit);
         path.truncate(length);
     };

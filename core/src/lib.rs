@@ -16,6 +16,7 @@ mod rng;
 mod setup;
 mod stable_map;
 mod start;
+pub mod steps;
 pub mod text;
 pub mod time;
 pub mod value;

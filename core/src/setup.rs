@@ -1,11 +1,12 @@
 //! Replaces one field of a setup, named by its dotted path.
 
 use crate::BusError;
+use crate::steps::{name_of, steps};
 use crate::text::suggest;
 use crate::value::{Value, ValueTools, field_names};
 
 pub(crate) fn assign(setup: &mut Value, key: &str, value: Value) -> Result<(), BusError> {
-    match key.split('.').try_fold(&mut *setup, child) {
+    match steps(key).try_fold(&mut *setup, |value, step| child(value, &name_of(step))) {
         Some(field) => *field = value,
         None => {
             let remedy = suggest(key, field_names(setup).iter().map(String::as_str));

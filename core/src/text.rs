@@ -82,11 +82,25 @@ pub fn shell_word(text: &str) -> String {
     shlex::try_quote(&printable(text)).expect("a printable text has no nul").into_owned()
 }
 
-/// Text for a spreadsheet's cell, which then starts no formula.
-pub fn inert_cell(text: String) -> String {
-    let starts_formula =
-        text.starts_with(['\t', '\r', '\n']) || text.trim_start().starts_with(['=', '+', '-', '@']);
-    if starts_formula { format!("'{text}") } else { text }
+/// Where a spreadsheet begins a new cell if it assumes another separator than the comma. Quotes then protect nothing.
+const CELL_BREAKS: [char; 5] = [';', '\t', '|', '\n', '\r'];
+
+/// Text for a spreadsheet's cell, with a `'` wherever a formula could start.
+pub fn inert_cell(text: &str) -> String {
+    let mut cell = String::from(if text.starts_with(['\t', '\r', '\n']) { "'" } else { "" });
+    for piece in text.split_inclusive(CELL_BREAKS) {
+        let content = piece.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
+        if piece.starts_with('\'') || content.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) {
+            cell.push('\'');
+        }
+        cell += piece;
+    }
+    cell
+}
+
+/// The text that [`inert_cell`] was given.
+pub fn cell_text(cell: &str) -> String {
+    cell.split_inclusive(CELL_BREAKS).map(|piece| piece.strip_prefix('\'').unwrap_or(piece)).collect()
 }
 
 /// An error with its chain of causes, without those that it already spells out.
@@ -127,7 +141,10 @@ mod tests {
     }
 
     #[test]
-    fn no_cell_starts_a_formula() {
-        assert_eq!(["=1", " @x", "a=b"].map(|text| inert_cell(text.to_owned())), ["'=1", "' @x", "a=b"]);
+    fn no_cell_starts_a_formula_under_any_separator() {
+        let texts = ["=1", " @x", "a=b", "gg;=1+1;", "a\t\"+1", "a\n-1|'b", "\t=1"];
+        let cells = ["'=1", "' @x", "a=b", "gg;'=1+1;", "a\t'\"+1", "a\n'-1|''b", "'\t'=1"];
+        assert_eq!(texts.map(inert_cell), cells);
+        assert_eq!(cells.map(cell_text), texts);
     }
 }

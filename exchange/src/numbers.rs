@@ -6,8 +6,10 @@ use anyhow::{Result, bail};
 
 /// What stands before the decimals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum DecimalMark {
+pub enum DecimalMark {
+    /// `1.5`
     Point,
+    /// `1,5`
     Comma,
 }
 
@@ -27,7 +29,7 @@ fn is_grouped(groups: &[&str]) -> bool {
 
 impl DecimalMark {
     /// A number in plain spelling, such as `-1234.5`, if the text is one under this mark.
-    fn read(self, text: &str) -> Option<String> {
+    pub(crate) fn read(self, text: &str) -> Option<String> {
         let (mark, other) = if self == Self::Point { ('.', ',') } else { (',', '.') };
         let unsigned = text.strip_prefix(['-', '−', '+']).unwrap_or(text);
         let sign = if text.starts_with(['-', '−']) { "-" } else { "" };

@@ -1,7 +1,7 @@
 //! Reads the text files that people save. An encoding is never guessed, since a wrong guess garbles text without an error.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, Read};
 use std::path::Path;
 use std::str::FromStr;
 
@@ -45,22 +45,21 @@ impl TryFrom<String> for TextEncoding {
 }
 
 impl TextEncoding {
-    /// A line from [`open`] as text. The decoder there leaves a replacement character for what it cannot read.
-    pub(crate) fn check_line<'b>(
-        self,
-        bytes: &'b [u8],
-        path: &Path,
-        line: usize,
-    ) -> Result<&'b str, ExchangeError> {
-        let is_garbled = |text: &&str| {
-            text.contains('\0') || self.0 != UTF_8 && text.contains(char::REPLACEMENT_CHARACTER)
-        };
-        let text = str::from_utf8(bytes).ok().filter(|text| !is_garbled(text));
-        text.ok_or_else(|| ExchangeError::Undecodable {
-            path: path.to_owned(),
-            line,
-            encoding: self.0.name(),
-        })
+    /// Some bytes as a stream of UTF-8 without a byte order mark.
+    pub(crate) fn decode(self, bytes: Box<dyn Read>) -> Box<dyn Read> {
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        decoder.encoding(Some(self.0).filter(|&encoding| encoding != UTF_8));
+        decoder.bom_override(true).strip_bom(true).utf8_passthru(true);
+        Box::new(decoder.build(bytes))
+    }
+
+    /// Whether [`decode`](Self::decode) has left its mark for what it could not read. UTF-8 passes as it is.
+    pub(crate) fn has_garbled(self, decoded: &[u8]) -> bool {
+        self.0 != UTF_8 && memchr::memmem::find(decoded, "\u{fffd}".as_bytes()).is_some()
+    }
+
+    pub(crate) fn undecodable(self, path: &Path, line: u64) -> ExchangeError {
+        ExchangeError::Undecodable { path: path.to_owned(), line: line as usize, encoding: self.0.name() }
     }
 }
 
@@ -68,20 +67,13 @@ pub(crate) fn cannot_read(path: &Path) -> impl FnOnce(io::Error) -> ExchangeErro
     move |cause| ExchangeError::Read { path: path.to_owned(), cause }
 }
 
-fn open_bytes(path: &Path) -> Result<Box<dyn Read>, ExchangeError> {
+/// A file, or stdin for `-`.
+pub(crate) fn open_bytes(path: &Path) -> Result<Box<dyn Read>, ExchangeError> {
     if path == "-" {
         Ok(Box::new(io::stdin()))
     } else {
         Ok(Box::new(File::open(path).map_err(cannot_read(path))?))
     }
-}
-
-/// A file, or stdin for `-`, as a stream of UTF-8 without a byte order mark.
-pub(crate) fn open(path: &Path, encoding: TextEncoding) -> Result<impl BufRead + use<>, ExchangeError> {
-    let mut decoder = DecodeReaderBytesBuilder::new();
-    decoder.encoding(Some(encoding.0).filter(|&encoding| encoding != UTF_8));
-    decoder.bom_override(true).strip_bom(true).utf8_passthru(true);
-    Ok(BufReader::new(decoder.build(open_bytes(path)?)))
 }
 
 /// The whole text of a file that a person has saved, with every line ending as `\n`.

@@ -29,6 +29,8 @@ pub use frame::{
 };
 pub use index::{BlockEntry, FileWriter, TRAILER_BYTES, index_offset};
 pub use packet::{Packet, PacketEntry};
-pub use records::{Crash, Header, Privacy, RecordingId, Tag, crash, recording_id, tag, tag_bytes};
+pub use records::{
+    Crash, Header, Privacy, RecordingId, Tag, crash, recording_id, setup_of_log, tag, tag_bytes,
+};
 pub use tail::{TailEncoder, TailEnvelope, TailMessages, TailTick, last_tick_in_tail, read_tail};
-pub use ticks::{SenderCode, Slot, TickBlock, TickBlockBuilder, TickInfo};
+pub use ticks::{MAX_TICKS_PER_BLOCK, SenderCode, Slot, TickBlock, TickBlockBuilder, TickInfo};

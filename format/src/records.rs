@@ -110,7 +110,25 @@ struct HeaderRecord {
     types: Vec<String>,
 }
 
+const TIME_FIELDS: &str = "time_fields";
+
+/// The setup of an imported log, given the whole paths of the fields that its ticks came from.
+pub fn setup_of_log(time_fields: Vec<String>) -> Value {
+    if time_fields.is_empty() {
+        return Value::Unit;
+    }
+    Value::Struct(vec![(TIME_FIELDS.into(), Value::Seq(time_fields.into_iter().map(Value::Str).collect()))])
+}
+
 impl Header {
+    /// In an imported log, the paths that [`setup_of_log`] was given.
+    pub fn time_fields(&self) -> Vec<&str> {
+        match self.setup.get(TIME_FIELDS) {
+            Some(Value::Seq(paths)) => paths.iter().filter_map(Value::as_str).collect(),
+            _ => Vec::new(),
+        }
+    }
+
     pub(crate) fn write(&self, out: &mut Payload) -> Result<()> {
         let Self { id, parent, game, version, platform, omissions, parts, types, .. } = self.clone();
         // Unlike the one at the start of the file, this version is under a checksum.

@@ -1,14 +1,12 @@
 //! Frames, image files, metrics and the default verdict.
 
-use std::path::PathBuf;
-
 use afteraction::images::{ImageVerdict, Metrics, Region};
 use afteraction::{ColorSpace, Frame, Image, ImageComparison, PixelFormat, Rng, RowOrder};
 use image::codecs::png::PngEncoder;
 use image::{DynamicImage, ImageBuffer, ImageEncoder, Rgba, RgbaImage};
 use serde_json::{Value, json};
 
-use crate::support::assert_says;
+use crate::support::{assert_says, corpus};
 
 fn compare(reference: &Image, actual: &Image) -> ImageVerdict {
     ImageComparison::new().run(reference, actual).unwrap()
@@ -280,11 +278,6 @@ fn files_are_read_by_content_and_broken_or_oversized_ones_are_errors() {
     assert_says(open(&png[..png.len() / 2]).unwrap_err(), &["picture.png", "intact"]);
     bmp[18..26].copy_from_slice([30_000u32.to_le_bytes(); 2].as_flattened());
     assert_says(open(&bmp).unwrap_err(), &["30000x30000"]);
-}
-
-fn corpus(path: &str) -> PathBuf {
-    PathBuf::from(std::env::var("AFTERACTION_CORPUS").expect("scripts/test sets AFTERACTION_CORPUS"))
-        .join(path)
 }
 
 #[test]

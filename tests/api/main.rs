@@ -17,6 +17,7 @@ mod files;
 mod images;
 mod library;
 mod limits;
+mod logs;
 mod manual;
 mod minimize;
 mod outbox;

@@ -1,7 +1,7 @@
 //! Helpers that several topics share.
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use afteraction::bus::{Data, Envelope};
@@ -138,4 +138,10 @@ pub fn copy_folder(from: &Path, to: &Path) {
             file => _ = std::fs::copy(file, to.join(name)).unwrap(),
         }
     }
+}
+
+/// A file of the outside data that some tests need.
+pub fn corpus(path: &str) -> PathBuf {
+    PathBuf::from(std::env::var("AFTERACTION_CORPUS").expect("scripts/test sets AFTERACTION_CORPUS"))
+        .join(path)
 }

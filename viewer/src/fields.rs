@@ -1,6 +1,6 @@
 //! Names a field of a recording, finds those worth offering, and reads one from many messages quickly.
 
-use afteraction_compare::{children, number};
+use afteraction_compare::{children, number, step_to};
 use afteraction_core::Value;
 use afteraction_core::text::join;
 use afteraction_core::value::ValueTools;
@@ -30,36 +30,20 @@ pub(crate) struct Field {
     pub path: String,
 }
 
-/// The steps to the two or three coordinates of a value that could be a position.
-pub(crate) fn axes(value: &Value) -> Option<&'static [&'static str]> {
-    let is_list = matches!(value.get("")?, Value::Seq(items) | Value::Tuple(items) if items.len() <= 3);
-    let steps: &[&str] = if is_list { &["0", "1", "2"] } else { &["x", "y", "z"] };
-    let count = steps.iter().take_while(|step| value.get(step).and_then(Value::as_f64).is_some()).count();
-    (count >= 2 && value.get("w").is_none()).then(|| &steps[..count])
-}
-
-fn search(value: &Value, path: &str, depth: usize, fits: fn(&Value) -> bool, found: &mut Vec<String>) {
-    found.extend(fits(value).then(|| path.to_owned()));
+fn search(value: &Value, path: &str, depth: usize, found: &mut Vec<String>) {
+    found.extend(number(value).map(|_| path.to_owned()));
     let reach = if matches!(value, Value::Struct(_)) { MAX_FIELDS } else { MAX_ITEMS };
-    for (step, child) in children(value).take(reach) {
+    for (name, child) in children(value).take(reach) {
         if depth < MAX_DEPTH && found.len() < MAX_FOUND {
-            search(child, &join(path, &step), depth + 1, fits, found);
+            search(child, &join(path, &step_to(value, &name, child)), depth + 1, found);
         }
     }
 }
 
-fn paths_where(value: &Value, fits: fn(&Value) -> bool) -> Vec<String> {
-    let mut found = Vec::new();
-    search(value, "", 0, fits, &mut found);
-    found
-}
-
-pub(crate) fn positions(value: &Value) -> Vec<String> {
-    paths_where(value, |value| axes(value).is_some())
-}
-
 pub(crate) fn numbers(value: &Value) -> Vec<String> {
-    paths_where(value, |value| number(value).is_some())
+    let mut found = Vec::new();
+    search(value, "", 0, &mut found);
+    found
 }
 
 /// A message's value, with actors by their stable names.

@@ -13,6 +13,7 @@ mod frames;
 mod http;
 mod overview;
 mod pacing;
+mod positions;
 mod scan;
 mod simulator;
 mod source;

@@ -10,7 +10,8 @@ use afteraction_core::{PartKind, Snapshot, Value};
 use afteraction_format::BlockEntry;
 use serde::Serialize;
 
-use crate::fields::{self, Field, Origin};
+use crate::fields::{Field, Origin};
+use crate::positions;
 
 const MAX_CHOICES: usize = 2000;
 
@@ -52,6 +53,8 @@ pub(crate) struct Overview {
     /// Grows with each change.
     pub version: u64,
     pub keyframes: usize,
+    /// How many blocks have messages.
+    pub filled_blocks: usize,
 }
 
 pub(crate) fn offer<T: Ord>(choices: &mut BTreeSet<T>, more: impl IntoIterator<Item = T>) {
@@ -83,7 +86,7 @@ impl Overview {
         let Ok(state) = snapshot.to_value(|name| name != BUS_PART) else { return };
         for (name, _) in snapshot.parts().filter(|(_, kind)| *kind == PartKind::Actors) {
             let Some(Value::Map(actors)) = state.get(name) else { continue };
-            let paths = actors.iter().take(4).flat_map(|(_, actor)| fields::positions(actor));
+            let paths = actors.iter().take(4).flat_map(|(_, actor)| positions::find(actor));
             offer(
                 &mut self.positions,
                 paths.map(|path| Field { origin: Origin::State, name: String::new(), path }),

@@ -8,18 +8,21 @@ use afteraction_store::{Blocks, Recording, ReplayError, TickCursor};
 use anyhow::Result;
 
 use crate::fields::{self, Field, Origin};
-use crate::frames;
 use crate::overview::{BlockCounts, Count, Screenshot, offer};
 use crate::pacing::{POLL_EVERY, lock};
 use crate::source::{Source, is_in_tail};
+use crate::{frames, positions};
 
 /// A block keeps counts for fewer, longer stretches rather than more than this many.
 const MAX_COUNTS_PER_BLOCK: usize = 512;
 
 const MAX_SCREENSHOTS: usize = 20_000;
 
-/// Fields and actors are looked for in each type's first block, and then in every so many.
+/// Fields and actors are looked for in each type's first block, in a few early ones, and then in every so many.
 const SAMPLE_EVERY: usize = 64;
+
+/// A log may begin with nulls and empty lists, so its positions are looked for in several messages.
+const SAMPLED_ROWS: usize = 16;
 
 const SAMPLED_KEYFRAMES: usize = 8;
 
@@ -45,8 +48,11 @@ fn add_ticks(
     entry: &BlockEntry,
 ) -> std::result::Result<(), ReplayError> {
     let (block, mut overview) = (cursor.current(), lock(&source.overview));
-    let (known_types, is_sampled) =
-        (overview.type_ids.len(), overview.blocks.len().is_multiple_of(SAMPLE_EVERY));
+    let (known_types, is_sampled) = (
+        overview.type_ids.len(),
+        overview.filled_blocks.is_multiple_of(SAMPLE_EVERY) || overview.filled_blocks.is_power_of_two(),
+    );
+    overview.filled_blocks += usize::from(block.type_names().len() > 0);
     let type_ids: Vec<u16> = block.type_names().map(|name| overview.type_id(name)).collect();
     drop(overview);
     let ticks = entry.span.range();
@@ -59,9 +65,11 @@ fn add_ticks(
     let (mut positions, names): (Vec<Field>, Vec<_>) = (Vec::new(), block.type_names().cloned().collect());
     for ((name, type_id), stream) in names.iter().zip(type_ids).zip(0..) {
         if is_sampled || usize::from(type_id) >= known_types {
-            let paths =
-                cursor.values(stream)?.value(0).map(|value| fields::positions(&value)).unwrap_or_default();
-            positions.extend(paths.into_iter().map(|path| Field {
+            let values = cursor.values(stream)?;
+            let (last, every) =
+                (values.rows().saturating_sub(1), values.rows().div_ceil(SAMPLED_ROWS).max(1));
+            let sampled = (0..last).step_by(every).chain([last]).filter_map(|row| values.value(row).ok());
+            positions.extend(sampled.flat_map(|value| positions::find(&value)).map(|path| Field {
                 origin: Origin::Message,
                 name: name.to_string(),
                 path,

@@ -8,6 +8,8 @@ use serde::Serialize;
 pub(crate) struct Trail {
     pub actor: String,
     pub is_named: bool,
+    /// Whether it is of one of several positions in a value, and so of no actor.
+    pub is_item: bool,
     /// The actor type or message type, for its colour.
     pub group: String,
     /// The latest first, each with two or three coordinates.

@@ -5,10 +5,10 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
-use afteraction_compare::{children, number};
+use afteraction_compare::{children, number, step_to};
 use afteraction_core::Value;
 use afteraction_core::text::join;
-use afteraction_core::value::{Missing, for_each_difference, side_text};
+use afteraction_core::value::{Missing, ValueTools, for_each_difference, side_text};
 use serde::{Deserialize, Serialize};
 
 const CHILDREN_AT_FIRST: usize = 50;
@@ -111,13 +111,13 @@ impl Walk<'_> {
         let find = if depth == 1 { self.unfolding.find.to_lowercase() } else { String::new() };
         let limit = if find.is_empty() { limit } else { limit.max(CHILDREN_AT_FIRST) };
         for (index, version) in versions.into_iter().enumerate() {
-            let found =
-                version.into_iter().flat_map(children).filter(|(key, _)| key.to_lowercase().contains(&find));
+            let Some(version) = version else { continue };
+            let found = children(version).filter(|(key, _)| key.to_lowercase().contains(&find));
             for (key, child) in found.take(limit) {
-                let mut below = versions.map(|value| value?.get(&key));
+                let mut below = versions.map(|value| value?.child(&key)?.get(""));
                 below[index] = Some(child);
                 if self.nodes.len() < MAX_NODES && below[..index].iter().all(Option::is_none) {
-                    self.add(below, &key, join(path, &key), depth);
+                    self.add(below, &key, join(path, &step_to(version, &key, child)), depth);
                 }
             }
         }

@@ -75,7 +75,7 @@ fn setting(text: &str) -> Result<(&str, Value)> {
         pair.with_context(|| format!("--set {text:?} has no value; write it like --set speed=2.5"))?;
     // Plain text spells numbers and names alike, and the field's type decides which.
     let is_json = text.trim_start().starts_with(['[', '{', '"']) || text == "null";
-    let value = is_json.then(|| json::parse(text).ok()).flatten();
+    let value = is_json.then(|| json::parse(text)).flatten();
     Ok((key.trim(), value.unwrap_or_else(|| Value::Str(text.to_owned()))))
 }
 

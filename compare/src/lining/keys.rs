@@ -3,27 +3,26 @@
 use std::collections::HashMap;
 
 use afteraction_core::Value;
+use afteraction_core::steps::step_for;
 use afteraction_core::text::join;
 use afteraction_core::value::ValueTools;
 
 use crate::Rules;
-use crate::rules::pattern::{covers, depth};
 
 /// `path` is where the value stands, from the name of its type on.
 pub(crate) fn key_lists(rules: &Rules, path: &str, value: &mut Value) {
     if !rules.keys_in(path) {
         return;
     }
-    let key = rules.keys.iter().find(|(list, _)| covers(list, path) && depth(list) == depth(path));
-    if let (Some((_, field)), Value::Seq(items) | Value::Tuple(items)) = (key, &mut *value) {
+    if let (Some(field), Value::Seq(items) | Value::Tuple(items)) = (rules.key_at(path), &mut *value) {
         *value = keyed(std::mem::take(items), field);
     }
     let descend = |step: &str, child: &mut Value| key_lists(rules, &join(path, step), child);
     match value {
         Value::Some(inner) => key_lists(rules, path, inner),
-        Value::Variant(name, Some(payload)) => descend(name, payload),
-        Value::Struct(fields) => fields.iter_mut().for_each(|(name, field)| descend(name, field)),
-        Value::Map(entries) => entries.iter_mut().for_each(|(key, item)| descend(&key.as_key(), item)),
+        Value::Variant(name, Some(payload)) => descend(&step_for(name), payload),
+        Value::Struct(fields) => fields.iter_mut().for_each(|(name, field)| descend(&step_for(name), field)),
+        Value::Map(entries) => entries.iter_mut().for_each(|(key, item)| descend(&key.as_step(), item)),
         Value::Seq(items) | Value::Tuple(items) => {
             items.iter_mut().enumerate().for_each(|(index, item)| descend(&index.to_string(), item));
         }

@@ -9,4 +9,4 @@ mod shift;
 pub(crate) use actor_pairs::ActorPairs;
 pub(crate) use keys::key_lists;
 pub(crate) use leaves::for_each_message;
-pub(crate) use shift::best_shift;
+pub(crate) use shift::{best_shift, leave_out_times};

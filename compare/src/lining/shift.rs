@@ -1,8 +1,9 @@
 //! Finds how much later one run is than another. Each value votes, by the tick in which it first occurs.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use afteraction_format::Header;
 use afteraction_store::{self as store, Blocks};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -10,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::leaves::{feature, for_each_message};
 use crate::terms::Terms;
 use crate::values::for_each_leaf;
-use crate::{Result, Run, Runs};
+use crate::{DiffReport, Result, Rules, Run, Runs, Shift};
 
 const MAX_FEATURES: usize = 1 << 18;
 
@@ -72,4 +73,16 @@ pub(crate) fn best_shift(runs: &mut Runs<'_>, terms: &Terms) -> Result<Option<i6
         .into_iter()
         .max_by_key(|&(shift, count)| (count, Reverse(shift.unsigned_abs())))
         .map(|(shift, _)| shift))
+}
+
+/// An imported log keeps the field that its ticks came from. A shift says that this differs, in every message.
+pub(crate) fn leave_out_times(rules: &mut Rules, headers: [&Header; 2], report: &mut DiffReport) {
+    if rules.shift == Shift::default() || headers.iter().any(|header| !header.types.is_empty()) {
+        return;
+    }
+    let paths: BTreeSet<&str> = headers.iter().flat_map(|header| header.time_fields()).collect();
+    for path in paths {
+        report.notes.push(format!("the shift leaves out {path}, which is the log's own time"));
+        rules.withheld.push(path.to_owned());
+    }
 }

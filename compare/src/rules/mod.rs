@@ -6,8 +6,9 @@ pub(crate) mod pattern;
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
+use afteraction_core::steps::steps;
 use afteraction_core::text::printable;
-use pattern::{covers, depth, touches};
+use pattern::{covers, depth, touches, with_plain_dots};
 
 /// Rules could not be read, or make no sense.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -85,13 +86,16 @@ impl Tolerance {
 ///
 /// A path is the name of a message type or of a part of the state, then any fields, joined by dots:
 /// `hit`, `hit.damage`, `tank.pos.0`. It covers all that is below it, and `*` stands for any one step.
+/// A dot within a name is `\.`, or a plain dot if that means nothing else.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Rules {
     pub(crate) everywhere: Tolerance,
     pub(crate) tolerances: BTreeMap<String, Tolerance>,
     pub(crate) ignored: Vec<String>,
-    /// What a side lacks, being a copy made for others. It is ignored too, but is no rule of the user's.
+    /// What is ignored by no rule of the user's, such as what a copy made for others lacks.
     pub(crate) withheld: Vec<String>,
+    /// The paths that plain dots do not name, since they spell another field too.
+    pub(crate) escaped_only: Vec<String>,
     pub(crate) renames: BTreeMap<String, String>,
     /// For each list, the field that identifies its items.
     pub(crate) keys: BTreeMap<String, String>,
@@ -174,12 +178,21 @@ impl Rules {
         Ok(self)
     }
 
+    /// The other spelling under which a rule may name a path.
+    pub(crate) fn respelt(&self, path: &str) -> Option<String> {
+        with_plain_dots(path).filter(|_| !self.escaped_only.iter().any(|known| covers(known, path)))
+    }
+
+    fn covers(&self, pattern: &str, path: &str) -> bool {
+        covers(pattern, path) || self.respelt(path).is_some_and(|plain| covers(pattern, &plain))
+    }
+
     pub(crate) fn ignores(&self, path: &str) -> bool {
-        self.ignored.iter().chain(&self.withheld).any(|pattern| covers(pattern, path))
+        self.ignored.iter().chain(&self.withheld).any(|pattern| self.covers(pattern, path))
     }
 
     pub(crate) fn tolerance_at(&self, path: &str) -> Tolerance {
-        let fitting = self.tolerances.iter().filter(|(pattern, _)| covers(pattern, path));
+        let fitting = self.tolerances.iter().filter(|(pattern, _)| self.covers(pattern, path));
         fitting.max_by_key(|(pattern, _)| depth(pattern)).map_or(self.everywhere, |(_, tolerance)| *tolerance)
     }
 
@@ -197,7 +210,7 @@ impl Rules {
             self.renames.iter().filter(move |(_, to)| *to == new_type).map(|(from, _)| from.as_str());
         old_types.chain([new_type]).flat_map(move |type_name| {
             self.renames.iter().filter_map(move |(from, to)| {
-                Some((from.strip_prefix(type_name)?.strip_prefix('.')?, to.rsplit('.').next()?))
+                Some((from.strip_prefix(type_name)?.strip_prefix('.')?, steps(to).last()?))
             })
         })
     }
@@ -211,7 +224,17 @@ impl Rules {
 
     /// Whether a keyed list lies in or around a path.
     pub(crate) fn keys_in(&self, path: &str) -> bool {
-        self.keys.keys().any(|list| touches(list, path))
+        let plain = self.respelt(path);
+        self.keys
+            .keys()
+            .any(|list| touches(list, path) || plain.as_ref().is_some_and(|plain| touches(list, plain)))
+    }
+
+    /// The field by which the items of the list at a path are paired.
+    pub(crate) fn key_at(&self, path: &str) -> Option<&str> {
+        let key =
+            |path: &str| self.keys.iter().find(|(list, _)| covers(list, path) && depth(list) == depth(path));
+        key(path).or_else(|| key(&self.respelt(path)?)).map(|(_, field)| field.as_str())
     }
 
     /// Every tolerance that applies to any of what is at a path.

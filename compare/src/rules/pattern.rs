@@ -1,8 +1,6 @@
 //! Holds a rule's dotted pattern against a path. A `*` in a path stands for all items of a list or map.
 
-fn steps(path: &str) -> std::str::Split<'_, char> {
-    path.split('.')
-}
+use afteraction_core::steps::steps;
 
 pub(crate) fn depth(path: &str) -> usize {
     steps(path).count()
@@ -12,6 +10,11 @@ pub(crate) fn depth(path: &str) -> usize {
 pub(crate) fn covers(pattern: &str, path: &str) -> bool {
     let mut path = steps(path);
     steps(pattern).all(|wanted| path.next().is_some_and(|step| wanted == step || wanted == "*"))
+}
+
+/// A path with plain dots in its names, if any has one. That is how people first write it.
+pub(crate) fn with_plain_dots(path: &str) -> Option<String> {
+    path.contains("\\.").then(|| path.replace("\\.", "."))
 }
 
 /// Whether a pattern names any of a path: something above it, in it, or one of its items.

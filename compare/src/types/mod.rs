@@ -15,7 +15,7 @@ pub(crate) use pair::{TypePair, Typing, is_integer};
 pub(crate) use schema::TypeKey;
 use schema::{Schema, TypeSchema};
 
-use crate::rules::pattern::{depth, touches};
+use crate::rules::pattern::{depth, touches, with_plain_dots};
 use crate::{Result, Rules, Run, Shortfall, ShortfallKind, TypeChange, shortfall};
 
 /// See the module's documentation. Its keys have the rules' new names.
@@ -221,18 +221,39 @@ impl Types {
             .named(name)
     }
 
+    fn field_paths(&self) -> BTreeSet<String> {
+        let mut paths = BTreeSet::new();
+        for (key, pair) in &self.pairs {
+            let positions = pair.halves.iter().flat_map(|half| half.positions.keys());
+            paths.extend(positions.map(|path| full_text(&key.name, path, pair.is_by_actor)));
+        }
+        paths
+    }
+
+    /// Keeps a rule for the `x` of `pos` from also covering a key `pos.x` beside it.
+    pub fn tell_dotted_keys_apart(&mut self, rules: &mut Rules) {
+        let paths = self.field_paths();
+        let has_twin = |path: &&String| with_plain_dots(path).is_some_and(|plain| paths.contains(&plain));
+        rules.escaped_only = paths.iter().filter(has_twin).cloned().collect();
+        if !rules.escaped_only.is_empty() {
+            self.rules.clone_from(rules);
+            self.pair_all();
+        }
+    }
+
     /// A warning for each rule that names nothing on either side.
     pub fn unmatched_rules(&self) -> Vec<String> {
         let externals: BTreeSet<String> =
             self.schemas.iter().flat_map(|schema| schema.externals.clone()).collect();
-        let mut paths = BTreeSet::from([crate::rules::CRASH.to_owned()]);
+        let mut paths = self.field_paths();
+        paths.extend(paths.iter().filter_map(|path| self.rules.respelt(path)).collect::<Vec<_>>());
+        paths.insert(crate::rules::CRASH.to_owned());
         let mut renamed = externals.clone();
         for (key, pair) in &self.pairs {
             paths.extend([key.name.clone(), join(&key.name, crate::rules::PEER)]);
             for (half, stored_name) in pair.halves.iter().zip(&self.stored_names[key]) {
                 renamed.extend(stored_name.clone().filter(|stored| *stored != key.name));
-                for (path, (_, stored)) in &half.positions {
-                    paths.insert(full_text(&key.name, path, pair.is_by_actor));
+                for (_, stored) in half.positions.values() {
                     let type_names = stored_name.iter().chain([&key.name]);
                     renamed.extend(
                         half.names

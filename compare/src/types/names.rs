@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use afteraction_core::steps::{name_of, steps};
 use afteraction_core::text::join;
 use afteraction_core::value::{Columns, Path, PathStep, Reading, path_text};
 
@@ -25,7 +26,8 @@ pub(crate) struct Names {
 
 impl Names {
     pub fn new(rules: &Rules, stored_type: &str, is_by_actor: bool) -> Self {
-        let by_rule = rules.field_renames(stored_type).map(|(from, to)| (from.to_owned(), to.into()));
+        let by_rule =
+            rules.field_renames(stored_type).map(|(from, to)| (from.to_owned(), name_of(to).into()));
         Self { by_rule: by_rule.collect(), by_alias: BTreeMap::new(), is_by_actor }
     }
 
@@ -67,7 +69,9 @@ impl Names {
             self.by_alias.iter().filter(|(path, new)| *new == name && path[..path.len() - 1] == *parent);
         let rules = self.by_rule.iter().filter(|(_, new)| *new == name);
         let aliases = aliases.filter_map(|(path, _)| path.last()?.name().cloned());
-        aliases.chain(rules.filter_map(|(from, _)| from.rsplit('.').next().map(Arc::from))).collect()
+        aliases
+            .chain(rules.filter_map(|(from, _)| steps(from).last().map(|step| name_of(step).into())))
+            .collect()
     }
 }
 

@@ -11,6 +11,7 @@ use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
 use super::Kind;
+use crate::steps::step_for;
 
 static NO_NAME: LazyLock<Arc<str>> = LazyLock::new(|| Arc::from(""));
 
@@ -225,7 +226,7 @@ impl Columns {
         while let Some(parent) = current.parent.map(|parent| &self.shapes[parent as usize]) {
             let index = current.node - parent.child;
             match parent.kind {
-                Kind::Field | Kind::Variant if index == 0 => steps.push(parent.name.to_string()),
+                Kind::Field | Kind::Variant if index == 0 => steps.push(step_for(&parent.name).into_owned()),
                 Kind::Tuple => steps.push(index.to_string()),
                 Kind::Seq | Kind::Map => steps.push("*".to_owned()),
                 _ => {}

@@ -5,6 +5,7 @@ use std::fmt::{self, Write};
 use std::ops::ControlFlow;
 
 use super::{Value, ValueTools};
+use crate::steps::step_for;
 
 /// One field that differs. A side is `None` where it lacks the item or entry.
 #[derive(Clone, Debug, PartialEq)]
@@ -79,7 +80,7 @@ fn key_text(key: &Value) -> String {
         }
     }
     if key.is_simple_key() {
-        return key.as_key().into_owned();
+        return key.as_step().into_owned();
     }
     let mut key = key.clone();
     sort_fields(&mut key);
@@ -131,7 +132,7 @@ impl Walk<'_, '_> {
             }
             (Struct(fields_a), Struct(fields_b)) => {
                 let keyed = |fields: &'_ [(std::sync::Arc<str>, Value)]| {
-                    fields.iter().map(|f| f.0.to_string()).collect()
+                    fields.iter().map(|f| step_for(&f.0).into_owned()).collect()
                 };
                 self.entries(
                     (keyed(fields_a), keyed(fields_b)),
@@ -150,7 +151,7 @@ impl Walk<'_, '_> {
                 )
             }
             (Variant(name, Some(a)), Variant(other, Some(b))) if name == other => {
-                self.under(name, Some(a), Some(b))
+                self.under(step_for(name), Some(a), Some(b))
             }
             _ if same_scalar(a, b) => ControlFlow::Continue(()),
             _ => (self.report)(&self.path, Some(a), Some(b)),

@@ -1,13 +1,14 @@
 //! Reads one numeric field straight from its column, in any order and without building a row.
 
 use super::{Columns, Kind, Value};
+use crate::steps::{name_of, steps};
 
 impl Columns {
     /// The shape at a dotted path, if every row has a number there and nothing else shares its column.
     pub fn number_column(&self, path: &str) -> Option<u32> {
         let only = |node: u32| Some(&self.shapes[node as usize]).filter(|shape| shape.others.is_empty());
         let mut node = 0;
-        for step in path.split('.').filter(|_| !path.is_empty()) {
+        for step in steps(path).filter(|_| !path.is_empty()).map(name_of) {
             while only(node)?.kind == Kind::Field && *only(node)?.name != *step {
                 node = only(node)?.child + 1;
             }

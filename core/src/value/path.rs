@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Columns, Kind};
+use crate::steps::step_for;
 
 /// Positions below this are compared by value, but their types are not followed.
 pub const MAX_PATH_STEPS: usize = 64;
@@ -47,7 +48,7 @@ impl PathStep {
 /// A path as rules and reports spell it, such as `units.*.pos.0`.
 pub fn path_text(path: &[PathStep]) -> String {
     let spell = |step: &PathStep| match step {
-        PathStep::Field(name) | PathStep::Variant(name) => name.to_string(),
+        PathStep::Field(name) | PathStep::Variant(name) => step_for(name).into_owned(),
         PathStep::Index(index) => index.to_string(),
         PathStep::Item => "*".to_owned(),
         PathStep::Key => "@key".to_owned(),

@@ -5,12 +5,15 @@ use std::fmt;
 
 use super::Value;
 use crate::ActorId;
+use crate::steps::{name_of, splits, step_for};
 
 /// More methods of [`Value`].
 #[doc(hidden)]
 pub trait ValueTools {
     /// How it reads as the key of a map, in a path or in JSON.
     fn as_key(&self) -> Cow<'_, str>;
+    /// As the key of a map, the step of a path that leads to its value.
+    fn as_step(&self) -> Cow<'_, str>;
     /// Whether JSON can have it as the key of an object.
     fn is_simple_key(&self) -> bool;
     /// Replaces each actor reference for which `replacement` has a value.
@@ -28,6 +31,10 @@ impl ValueTools for Value {
             Self::Char(c) => c.to_string().into(),
             _ => self.as_str().map_or_else(|| self.to_string().into(), Cow::Borrowed),
         }
+    }
+
+    fn as_step(&self) -> Cow<'_, str> {
+        self.as_str().map_or_else(|| self.as_key(), step_for)
     }
 
     fn is_simple_key(&self) -> bool {
@@ -102,13 +109,11 @@ pub fn side_text(value: Option<&Value>) -> String {
 
 impl Value {
     /// The value at a dotted path such as `pos.0`. Options are looked through, and a variant's
-    /// payload is under the variant's name.
+    /// payload is under the variant's name. A dot within a name is `\.`, or a plain dot if that means nothing else.
     pub fn get(&self, path: &str) -> Option<&Value> {
         if path.is_empty() {
             return Some(self.unwrapped());
         }
-        // A name may itself hold dots, so every split is tried.
-        let splits = path.match_indices('.').map(|(dot, _)| (&path[..dot], &path[dot + 1..]));
-        splits.chain([(path, "")]).find_map(|(step, rest)| self.child(step)?.get(rest))
+        splits(path).find_map(|(step, rest)| self.child(&name_of(step))?.get(rest))
     }
 }

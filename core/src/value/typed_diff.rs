@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::diff::{FieldDifference, Missing, field_difference, for_each_difference};
 use super::{Columns, Kind, Reading, Value, ValueError};
+use crate::steps::step_for;
 use crate::text::join;
 
 /// Compares values of one type by field. Keep it from one comparison to the next, and it keeps its memory.
@@ -148,7 +149,7 @@ impl Walk<'_> {
             }
             let path = self.path.iter().fold(String::new(), |path, step| match *step {
                 Step::Index(index) => join(&path, &index.to_string()),
-                Step::Named(shape) => join(&path, self.sides[0].name_of(shape)),
+                Step::Named(shape) => join(&path, &step_for(self.sides[0].name_of(shape))),
             });
             self.found.push(field_difference(&join(&path, field), a.cloned(), b.cloned()));
             Continue(())

@@ -79,7 +79,12 @@ mod window {
     fn real_keys_and_a_mouse_at_an_uneven_frame_rate_verify_without_a_window() {
         let (desktop, shell) = (Desktop::new(), Shell::new());
         let window = desktop.open(&shell, "--record live.aarec");
-        window.act("windowsize WINDOW 800 500 sleep 0.5 mousemove --window WINDOW 500 300 sleep 0.5 keydown Left key space");
+        window.act("windowsize WINDOW 800 500 sleep 0.5 mousemove --window WINDOW 500 300");
+        // The paddle has no state before the first frame, which takes long on a busy machine.
+        let pointed = wait_for_input(&shell, "live.aarec", |input| {
+            input["type"] == "cursor" && input["value"]["x"] == 500.0
+        });
+        window.act("keydown Left key space");
         let press = wait_for_input(&shell, "live.aarec", is_key("ArrowLeft", "Pressed"));
         window.stall(Duration::from_millis(900));
         window.act("sleep 2 keyup Left");
@@ -94,9 +99,6 @@ mod window {
                 < paddle(&shell, "live.aarec", &press["tick"]) - 100.0
         );
         let moves = shell.cat("live.aarec --type transform --actor paddle");
-        let pointed = wait_for_input(&shell, "live.aarec", |input| {
-            input["type"] == "cursor" && input["value"]["x"] == 500.0
-        });
         let moved = moves.iter().find(|moved| moved["tick"] == pointed["tick"]).unwrap();
         assert!(
             moved["value"]["translation"][0].as_f64().unwrap() <= 100.0,

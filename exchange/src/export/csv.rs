@@ -7,21 +7,39 @@ use afteraction_core::text::inert_cell;
 use anyhow::Result;
 
 use super::records::Records;
-use super::table::{Table, text};
+use super::table::{Table, envelope};
+use crate::table::cells::csv_cell;
+use crate::table::names::{ENVELOPE, VALUE};
 
-/// A value as the text of a cell, which a spreadsheet does not take for a formula.
-pub fn csv_cell(cell: &Value) -> String {
-    if cell.as_f64().is_some_and(f64::is_finite) { text(cell) } else { inert_cell(text(cell)) }
+/// Without it, Excel reads the file in the machine's own code page.
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+/// The envelope's columns of text hold nothing else, so `7` needs no mark there.
+fn envelope_cell(cell: Option<Value>) -> String {
+    match cell {
+        Some(Value::Str(text)) => inert_cell(&text),
+        cell => cell.as_ref().map(csv_cell).unwrap_or_default(),
+    }
 }
 
 pub(super) fn write(records: &Records<'_>, out: &mut (impl Write + Send)) -> Result<u64> {
     let table = Table::of(records)?;
+    let is_value_taken = table.is_value_ambiguous || table.columns.iter().any(|column| column.name == VALUE);
+    let mut header = ENVELOPE.map(str::to_owned).to_vec();
+    let mut places = vec![0; table.columns.len()];
+    for index in table.by_case(|column| &column.name).concat() {
+        let column = &table.columns[index];
+        places[index] = header.len();
+        header.push(inert_cell(if is_value_taken { &column.name } else { column.short_name() }));
+    }
+    out.write_all(BYTE_ORDER_MARK.as_bytes())?;
     let mut writer = ::csv::Writer::from_writer(out);
-    let mut row = Vec::new();
-    writer.write_record(table.columns.iter().map(|(name, _)| inert_cell(name.clone())))?;
+    writer.write_record(&header)?;
     let count = records.for_each(|record| {
-        table.fill(record, &mut row);
-        Ok(writer.write_record(row.iter().map(|cell| cell.as_ref().map(csv_cell).unwrap_or_default()))?)
+        let mut row = envelope(&record).map(envelope_cell).to_vec();
+        row.resize(header.len(), String::new());
+        table.fill(&record.value, |index, cell| row[places[index]] = csv_cell(cell));
+        Ok(writer.write_record(row)?)
     })?;
     writer.flush()?;
     Ok(count)

@@ -1,6 +1,7 @@
 //! Messages for jq, spreadsheets, DuckDB, Spark and Foxglove.
 
 mod csv;
+mod kinds;
 #[cfg(feature = "mcap")]
 mod mcap;
 #[cfg(feature = "parquet")]
@@ -13,8 +14,8 @@ use std::io::{BufWriter, Write};
 use afteraction_store::{Destination, Recording, ReplayError};
 use records::Records;
 
-pub use self::csv::csv_cell;
-
+#[cfg(feature = "mcap")]
+pub(crate) use self::mcap::STEP_KEY;
 use crate::{ExchangeError, Selection, json};
 
 fn write_lines(records: &Records<'_>, out: &mut (impl Write + Send)) -> anyhow::Result<u64> {

@@ -14,6 +14,15 @@ pub(super) struct Records<'a> {
 }
 
 impl Records<'_> {
+    /// The length of a tick, as seconds over ticks.
+    #[cfg(any(feature = "mcap", feature = "parquet"))]
+    pub fn fixed_step(&self) -> Option<(u32, u32)> {
+        match self.recording.step_length() {
+            afteraction_core::Step::Fixed { seconds, ticks } => Some((seconds, ticks)),
+            _ => None,
+        }
+    }
+
     /// Returns how many there are.
     pub fn for_each(&self, mut visit: impl FnMut(Record) -> Result<()>) -> Result<u64> {
         let mut count = 0;

@@ -1,145 +1,223 @@
-//! Messages as rows, with a typed column for each field.
+//! Messages as rows, with a column for each field.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
 
 use afteraction_core::Value;
-use afteraction_core::value::ValueTools;
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
+use super::kinds::Kinds;
 use super::records::Records;
 use crate::selection::Record;
+use crate::table::names::{VALUE, column_of, step_of_field};
 
 const MAX_COLUMNS: usize = 4096;
+/// An object with more keys than this in a whole file is a map, and so one cell.
+const MAX_FIELDS: usize = 256;
 
-const ENVELOPE: [(&str, Type); 7] = [
-    ("tick", Type::Integer),
-    ("seq", Type::Integer),
-    ("type", Type::Text),
-    ("actor", Type::Text),
-    ("cause", Type::Integer),
-    ("input", Type::Bool),
-    ("sender", Type::Text),
-];
-
-/// The narrowest type that holds all of a column.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Type {
-    Bool,
-    /// Never negative so far, and within an `i64`.
-    Integer,
-    Signed,
-    Unsigned,
-    Single,
-    Double,
-    Text,
+/// The column of one field.
+pub(super) struct Column {
+    /// As [`column_of`] gives it.
+    pub name: String,
+    pub kinds: Kinds,
+    /// The message types that fill it.
+    pub users: BTreeSet<String>,
 }
 
-impl Type {
-    fn of(cell: &Value) -> Self {
-        match *cell {
-            Value::Bool(_) => Self::Bool,
-            Value::U64(number) if i64::try_from(number).is_err() => Self::Unsigned,
-            Value::I64(..0) => Self::Signed,
-            Value::U64(_) | Value::I64(_) => Self::Integer,
-            Value::F32(_) => Self::Single,
-            Value::F64(_) => Self::Double,
-            _ => Self::Text,
+/// One position in the messages.
+#[derive(Default)]
+struct Node {
+    /// How many positions were seen before it.
+    age: usize,
+    kinds: Kinds,
+    users: BTreeSet<String>,
+    children: BTreeMap<String, Node>,
+    /// Whether all that is below it goes into its own cell.
+    is_folded: bool,
+    column: usize,
+}
+
+/// What a value puts in the cell at its own path, and the steps to those below.
+struct Parts<'v> {
+    cell: Option<Cow<'v, Value>>,
+    below: Vec<(Cow<'v, str>, &'v Value)>,
+}
+
+fn is_null(value: &Value) -> bool {
+    value.get("").is_none_or(|value| matches!(value, Value::Unit | Value::None))
+}
+
+impl<'v> Parts<'v> {
+    fn of(value: &'v Value, is_folded: bool) -> Self {
+        let (cell, mut below) = match value {
+            Value::Some(inner) => return Self::of(inner, is_folded),
+            Value::Unit | Value::None => (None, Vec::new()),
+            _ if is_folded => (Some(Cow::Borrowed(value)), Vec::new()),
+            // Without a cell, it would be taken for a null.
+            Value::Struct(fields) if fields.iter().all(|(_, field)| is_null(field)) => {
+                (Some(Cow::Owned(Value::Struct(Vec::new()))), Vec::new())
+            }
+            Value::Struct(fields) => {
+                (None, fields.iter().map(|(name, field)| (step_of_field(name), field)).collect())
+            }
+            Value::Tuple(items) if items.last().is_some_and(|last| !is_null(last)) && !is_null(&items[0]) => {
+                (
+                    None,
+                    items.iter().enumerate().map(|(index, item)| (index.to_string().into(), item)).collect(),
+                )
+            }
+            Value::Variant(name, Some(payload)) if !is_null(payload) => (
+                Some(Cow::Owned(Value::Variant(name.clone(), None))),
+                vec![(step_of_field(name), &**payload)],
+            ),
+            _ => (Some(Cow::Borrowed(value)), Vec::new()),
+        };
+        below.retain(|(_, value)| !is_null(value));
+        Self { cell, below }
+    }
+}
+
+impl Node {
+    fn learn(&mut self, value: &Value, type_name: &str, positions: &mut usize) {
+        let Parts { cell, below } = Parts::of(value, self.is_folded);
+        if let Some(cell) = cell {
+            self.kinds.add(&cell);
+            if !self.users.contains(type_name) {
+                self.users.insert(type_name.to_owned());
+            }
+        }
+        for (step, value) in below {
+            if !self.children.contains_key(&*step) {
+                *positions += 1;
+                self.children.insert(step.to_string(), Self { age: *positions, ..Self::default() });
+            }
+            let child = self.children.get_mut(&*step).expect("it has just been added");
+            child.learn(value, type_name, positions);
+            if child.children.len() > MAX_FIELDS {
+                child.fold();
+            }
         }
     }
 
-    fn widened(self, other: Self) -> Self {
-        use Type::*;
-        match (self, other) {
-            _ if self == other => self,
-            (Bool | Text, _) | (_, Bool | Text) | (Signed, Unsigned) | (Unsigned, Signed) => Text,
-            (Single | Double, _) | (_, Single | Double) => Double,
-            (Integer, wider) | (wider, _) => wider,
+    fn fold(&mut self) {
+        for mut child in std::mem::take(&mut self.children).into_values() {
+            child.fold();
+            self.users.append(&mut child.users);
         }
+        self.kinds.add(&Value::Struct(Vec::new()));
+        self.is_folded = true;
+    }
+
+    fn columns(&self) -> usize {
+        usize::from(!self.users.is_empty()) + self.children.values().map(Self::columns).sum::<usize>()
+    }
+
+    /// Folds the place that takes the most columns, looking into one that has most of them.
+    fn fold_widest(&mut self) {
+        let all = self.columns();
+        match self.children.values_mut().max_by_key(|child| child.columns()) {
+            Some(widest) if widest.columns() > 1 && self.age == 0 || 2 * widest.columns() > all => {
+                widest.fold_widest()
+            }
+            _ => self.fold(),
+        }
+    }
+
+    fn list<'n>(&'n mut self, path: Option<&str>, found: &mut Vec<(usize, Column, &'n mut usize)>) {
+        if !self.users.is_empty() {
+            let column =
+                Column { name: column_of(path), kinds: self.kinds, users: std::mem::take(&mut self.users) };
+            found.push((self.age, column, &mut self.column));
+        }
+        for (step, child) in &mut self.children {
+            child.list(Some(&path.map_or_else(|| step.clone(), |path| format!("{path}.{step}"))), found);
+        }
+    }
+
+    fn fill(&self, value: &Value, put: &mut impl FnMut(usize, &Value)) {
+        let Parts { cell, below } = Parts::of(value, self.is_folded);
+        cell.into_iter().for_each(|cell| put(self.column, &cell));
+        below.into_iter().for_each(|(step, value)| self.children[&*step].fill(value, put));
     }
 }
 
 pub(super) struct Table {
-    pub columns: Vec<(String, Type)>,
-    by_path: HashMap<String, usize>,
+    /// In the order in which they were first seen.
+    pub columns: Vec<Column>,
+    /// Whether a row could not tell a field named `value` from a message that is one value.
+    pub is_value_ambiguous: bool,
+    root: Node,
 }
 
-/// Visits each cell of a value by its dotted path. A list or map is one cell.
-fn flatten(value: &Value, path: &mut String, visit: &mut impl FnMut(&str, &Value)) {
-    let mut below = |step: &str, value, visit: &mut _| {
-        let length = path.len();
-        path.extend([if length == 0 { "" } else { "." }, step]);
-        flatten(value, path, visit);
-        path.truncate(length);
-    };
-    match value {
-        Value::Unit | Value::None => {}
-        Value::Struct(fields) => fields.iter().for_each(|(name, value)| below(name, value, visit)),
-        Value::Tuple(items) => {
-            items.iter().enumerate().for_each(|(index, item)| below(&index.to_string(), item, visit))
-        }
-        Value::Variant(name, Some(payload)) => {
-            below(name, payload, visit);
-            visit(path, &Value::Variant(name.clone(), None));
-        }
-        Value::Some(inner) => flatten(inner, path, visit),
-        cell => visit(path, cell),
-    }
-}
-
-/// A cell in a column of text.
-pub(super) fn text(cell: &Value) -> String {
-    if cell.is_simple_key() || cell.as_f64().is_some() {
-        cell.as_key().into_owned()
-    } else {
-        serde_json::to_string(cell).unwrap_or_default()
-    }
+/// Whether the field `value` would be taken for the whole message, or for the name of its variant.
+fn has_ambiguous_value(message: &Value) -> bool {
+    let Some(field) = message.get(VALUE).filter(|field| !is_null(field)) else { return false };
+    let below = Parts::of(message, false).below;
+    below.len() == 1
+        || field.as_str().is_some_and(|name| below.iter().any(|(step, _)| *step == step_of_field(name)))
 }
 
 impl Table {
     pub fn of(records: &Records<'_>) -> Result<Self> {
-        let columns = ENVELOPE.iter().map(|&(name, type_)| (name.to_owned(), type_)).collect();
-        let mut table = Self { columns, by_path: HashMap::new() };
-        records.for_each(|record| {
-            flatten(&record.value, &mut String::new(), &mut |path, cell| table.learn(path, Type::of(cell)));
-            ensure!(
-                table.columns.len() <= MAX_COLUMNS,
-                "the messages have more than {MAX_COLUMNS} fields; choose some with --type, or export .jsonl"
-            );
+        let mut table = Self { columns: Vec::new(), is_value_ambiguous: false, root: Node::default() };
+        let mut positions = 0;
+        records.for_each(|Record { value, type_name, .. }| {
+            let known = positions;
+            table.root.learn(&value, &type_name, &mut positions);
+            table.is_value_ambiguous |= has_ambiguous_value(&value);
+            while positions > known.max(MAX_COLUMNS) && table.root.columns() > MAX_COLUMNS {
+                table.root.fold_widest();
+            }
             Ok(())
         })?;
+        let mut found = Vec::new();
+        table.root.list(None, &mut found);
+        found.sort_by_key(|(age, ..)| *age);
+        for (_, column, index) in found {
+            *index = table.columns.len();
+            table.columns.push(column);
+        }
         Ok(table)
     }
 
-    fn learn(&mut self, path: &str, type_: Type) {
-        if let Some(&index) = self.by_path.get(path) {
-            self.columns[index].1 = self.columns[index].1.widened(type_);
-        } else if self.columns.len() <= MAX_COLUMNS {
-            // Databases take names in any letter case, and Parquet files get a `recording` column.
-            let is_taken = |name: &str| {
-                name == "recording" || self.columns.iter().any(|(other, _)| other.eq_ignore_ascii_case(name))
-            };
-            let mut name = if path.is_empty() { "value".to_owned() } else { path.to_owned() };
-            while is_taken(&name) {
-                name.insert_str(0, "value.");
-            }
-            self.by_path.insert(path.to_owned(), self.columns.len());
-            self.columns.push((name, type_));
-        }
+    /// Gives `put` each cell of a message, with the index of its column.
+    pub fn fill(&self, value: &Value, mut put: impl FnMut(usize, &Value)) {
+        self.root.fill(value, &mut put);
     }
 
-    pub fn fill(&self, record: Record, row: &mut Vec<Option<Value>>) {
-        let Record { tick, seq, type_name, actor, cause, input, sender, value, .. } = record;
-        row.clear();
-        row.extend([
-            Some(Value::U64(tick)),
-            Some(Value::U64(seq)),
-            Some(Value::Str(type_name)),
-            actor.map(Value::Str),
-        ]);
-        row.extend([cause.map(Value::U64), Some(Value::Bool(input)), Some(Value::Str(sender))]);
-        row.resize(self.columns.len(), None);
-        flatten(&value, &mut String::new(), &mut |path, cell| {
-            self.by_path.get(path).into_iter().for_each(|&index| row[index] = Some(cell.clone()));
-        });
+    /// The columns whose names differ only in letter case, which a database takes for one. In each group,
+    /// the order does not depend on the messages: lower case is first.
+    pub fn by_case(&self, name_of: impl Fn(&Column) -> &str) -> Vec<Vec<usize>> {
+        let mut groups: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+        for (index, column) in self.columns.iter().enumerate() {
+            groups.entry(name_of(column).to_lowercase()).or_default().push(index);
+        }
+        let mut groups: Vec<_> = groups.into_values().collect();
+        groups.sort();
+        for group in &mut groups {
+            let column = |index: &usize| &self.columns[*index];
+            group.sort_by_key(|index| (std::cmp::Reverse(name_of(column(index))), &column(index).name));
+        }
+        groups
     }
+}
+
+impl Column {
+    /// Its name, with a field named `value` under just that.
+    pub fn short_name(&self) -> &str {
+        if self.name == column_of(Some(VALUE)) { VALUE } else { &self.name }
+    }
+}
+
+/// The cells under [`ENVELOPE`](crate::table::names::ENVELOPE).
+pub(super) fn envelope(record: &Record) -> [Option<Value>; 7] {
+    [
+        Some(Value::U64(record.tick)),
+        Some(Value::U64(record.seq)),
+        Some(Value::Str(record.type_name.clone())),
+        record.actor.clone().map(Value::Str),
+        record.cause.map(Value::U64),
+        Some(Value::Bool(record.input)),
+        Some(Value::Str(record.sender.clone())),
+    ]
 }

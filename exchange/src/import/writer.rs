@@ -1,154 +1,180 @@
 //! Makes a recording of a log's messages, whatever format they came in.
 
-use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use afteraction_core::limits::{MAX_MESSAGES_PER_TICK, MAX_TYPES};
 use afteraction_core::time::start_of_tick_ns;
-use afteraction_core::{ActorId, Step, Value};
-use afteraction_format::{Header, Span, TickBlockBuilder, TickInfo};
+use afteraction_core::{ActorId, Sender, Step};
+use afteraction_format::{Header, Span, TickBlockBuilder, TickInfo, setup_of_log};
 use afteraction_store::{Destination, NewRecording, new_id};
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
+use rustc_hash::FxHashMap;
 
-use super::line::Line;
+use super::message::Message;
+use super::options::Import;
+use super::packing::Packing;
+use super::scale::Scale;
 
 /// Empty ticks are stored too, so a timestamp mistaken for a tick would fill the disk.
-const MAX_JUMP_TICKS: u64 = 10_000_000;
+const MAX_JUMP_TICKS: u64 = 100_000_000;
+
+/// Nothing can crash halfway, so a block is not held to a second. It stays small enough for a quick seek.
+const BLOCK_BYTES: usize = 1 << 20;
+const BLOCK_MESSAGES: u64 = 16_384;
 
 /// Names are what pairs actors, so ids may be forgotten to bound memory.
 const REMEMBERED_ACTORS: usize = 100_000;
 
 pub(super) struct LogWriter {
-    file: NewRecording,
+    packing: Packing,
     block: TickBlockBuilder,
-    rate: u32,
+    scale: Scale,
     first_tick: u64,
-    actors: HashMap<Arc<str>, ActorId>,
+    actors: FxHashMap<Arc<str>, ActorId>,
     actor_count: u64,
     messages: u64,
-    /// How many messages the present tick has, and the place of each `seq` that they gave.
+    messages_before_block: u64,
+    /// How many messages the present tick has, and the place of each `seq` that their logs gave.
     in_tick: u32,
-    places: HashMap<u64, u32>,
+    places: FxHashMap<(usize, u64), u32>,
 }
 
-/// What an import has written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[non_exhaustive]
-pub struct Imported {
-    /// The first tick.
-    pub start: u64,
-    /// How many ticks there are.
-    pub ticks: u64,
-    /// How many messages there are.
-    pub messages: u64,
+/// A moment's tick, with the time at its start.
+fn start_of(scale: Scale, moment: i128) -> Result<Span> {
+    let tick = u64::try_from(scale.tick(moment)).unwrap_or(u64::MAX);
+    let start = Span::at(tick, start_of_tick_ns(scale.step.0, scale.step.1, tick));
+    ensure!(
+        tick < 1 << 62 && start.start_ns < 1 << 63,
+        "{} is centuries into the run; count ticks, not time, or give its --unit",
+        scale.timeline.text(moment)
+    );
+    Ok(start)
 }
 
 impl LogWriter {
     pub fn create(
         destination: &Destination,
-        game: &str,
-        version: &str,
-        rate: u32,
-        first_tick: u64,
+        options: &Import,
+        scale: Scale,
+        first: i128,
+        time_fields: Vec<String>,
     ) -> Result<Self> {
-        let start = Span::at(first_tick, start_of_tick_ns(1, rate, first_tick));
-        ensure!(
-            start.start_ns < 1 << 63,
-            "tick {first_tick} is centuries into the run; count ticks, not time"
-        );
+        let start = start_of(scale, first)?;
         let header = Header {
             id: new_id(),
             parent: None,
-            game: game.to_owned(),
-            version: version.to_owned(),
+            game: options.game.clone(),
+            version: options.game_version.clone(),
             platform: "unknown".to_owned(),
             created_unix_s: std::time::UNIX_EPOCH.elapsed().map_or(0, |age| age.as_secs()),
             seed: 0,
-            step: Step::Fixed { seconds: 1, ticks: rate },
+            step: Step::Fixed { seconds: scale.step.0, ticks: scale.step.1 },
             start,
             is_log_only: true,
             omissions: Default::default(),
             hash_every: 0,
             parts: Vec::new(),
             types: Vec::new(),
-            setup: Value::Unit,
+            setup: setup_of_log(time_fields),
             privacy: Default::default(),
         };
         Ok(Self {
-            file: NewRecording::create(destination, header)?,
+            packing: Packing::start(NewRecording::create(destination, header)?),
             block: TickBlockBuilder::new(start),
-            rate,
-            first_tick,
-            actors: HashMap::new(),
+            scale,
+            first_tick: start.first_tick,
+            actors: FxHashMap::default(),
             actor_count: 0,
             messages: 0,
+            messages_before_block: 0,
             in_tick: 0,
-            places: HashMap::new(),
+            places: FxHashMap::default(),
         })
     }
 
-    pub fn finish(mut self) -> Result<Imported> {
-        let ticks = self.block.span().end_tick() - self.first_tick;
+    /// Returns the ticks, and how many messages they have.
+    pub fn finish(mut self) -> Result<(Range<u64>, u64)> {
+        let ticks = self.first_tick..self.block.span().end_tick();
         self.write_block()?;
-        self.file.finish()?;
-        Ok(Imported { start: self.first_tick, ticks, messages: self.messages })
+        self.packing.finish()?;
+        Ok((ticks, self.messages))
     }
 
     fn write_block(&mut self) -> Result<()> {
         let span = self.block.span();
         let block = std::mem::replace(&mut self.block, TickBlockBuilder::new(span.end())).finish(|_| None);
+        self.messages_before_block = self.messages;
         if self.actors.len() > REMEMBERED_ACTORS {
             self.actors.clear();
         }
-        Ok(self.file.pack(|packer| packer.pack_ticks(&block))?)
+        Ok(self.packing.add(block)?)
     }
 
-    pub fn add(&mut self, line: Line) -> Result<()> {
+    /// Measuring a block takes long, and only a tick with messages makes it larger.
+    fn is_block_full(&self) -> bool {
+        let ticks = self.block.span().ticks as usize;
+        ticks == afteraction_format::MAX_TICKS_PER_BLOCK
+            || self.messages - self.messages_before_block >= BLOCK_MESSAGES
+            || self.in_tick > 0 && self.block.is_large(BLOCK_BYTES)
+    }
+
+    /// Begins each tick up to that of a moment.
+    fn reach(&mut self, moment: i128) -> Result<()> {
         let next = self.block.span().end_tick();
+        if self.scale.tick(moment) < next.into() {
+            return Ok(());
+        }
+        let last = start_of(self.scale, moment)?.first_tick;
         ensure!(
-            line.tick + 1 >= next,
-            "tick {} comes after tick {}; sort the lines by tick",
-            line.tick,
-            next.saturating_sub(1)
+            last - next < MAX_JUMP_TICKS,
+            "{} is over {MAX_JUMP_TICKS} ticks after the row before; count ticks, not time, or give its --unit or a lower --rate",
+            self.scale.timeline.text(moment)
         );
-        ensure!(
-            line.tick < next + MAX_JUMP_TICKS,
-            "tick {} is over {MAX_JUMP_TICKS} after the one before; count ticks, not time",
-            line.tick
-        );
-        for tick in next..=line.tick {
-            if self.block.is_full() {
+        for tick in next..=last {
+            if self.is_block_full() {
                 self.write_block()?;
             }
-            let dt_ns = start_of_tick_ns(1, self.rate, tick + 1) - start_of_tick_ns(1, self.rate, tick);
+            let dt_ns =
+                start_of_tick_ns(self.scale.step.0, self.scale.step.1, tick + 1) - self.block.span().end_ns();
             self.block.begin_tick(TickInfo { dt_ns, first_seq: self.messages, ..TickInfo::default() }, None);
             self.in_tick = 0;
-            self.places.clear();
         }
-        ensure!(
-            (self.in_tick as usize) < MAX_MESSAGES_PER_TICK,
-            "tick {} has more than {MAX_MESSAGES_PER_TICK} messages; log less",
-            line.tick
-        );
-        let actor = line.actor.map(|name| {
-            let id = *self.actors.entry(name.clone()).or_insert_with(|| {
-                self.actor_count += 1;
-                ActorId::from_bits(1 << 32 | self.actor_count & 0xffff_ffff)
-            });
-            self.block.name_actor(id, &name);
+        self.places.clear();
+        Ok(())
+    }
+
+    fn actor(&mut self, name: Arc<str>) -> ActorId {
+        let id = self.actors.get(&name).copied().unwrap_or_else(|| {
+            self.actor_count += 1;
+            let id = ActorId::from_bits(1 << 32 | self.actor_count & 0xffff_ffff);
+            self.actors.insert(name.clone(), id);
             id
         });
-        let stream = self.block.stream(&line.type_name);
-        let sender = self.block.sender(line.sender, actor);
+        self.block.name_actor(id, &name);
+        id
+    }
+
+    /// Messages come in the order of their moments.
+    pub fn add(&mut self, message: Message) -> Result<()> {
+        self.reach(message.moment)?;
+        ensure!(
+            (self.in_tick as usize) < MAX_MESSAGES_PER_TICK,
+            "its tick has more than {MAX_MESSAGES_PER_TICK} messages; log less, or name a finer time with --time"
+        );
+        let actor = message.actor.map(|name| self.actor(name));
+        let stream = self.block.stream(&message.type_name);
         ensure!(
             usize::from(stream) < MAX_TYPES,
-            "there are more than {MAX_TYPES} types; move what varies from the type into the value"
+            "there are more than {MAX_TYPES} types; name another column with --type, or give --type none"
         );
-        let cause =
-            line.cause.and_then(|cause| self.places.get(&cause)).map_or(0, |place| self.in_tick - place);
-        self.block.values(stream).push_value(&line.value)?;
-        self.block.push_envelope(stream, self.in_tick, sender, actor, cause);
-        self.places.extend(line.seq.map(|seq| (seq, self.in_tick)));
+        let sender =
+            self.block.sender(message.peer.map_or(Sender::Game, |peer| Sender::Input { peer }), actor);
+        let cause = message.cause.and_then(|cause| self.places.get(&(message.log, cause)));
+        let distance = cause.map_or(0, |place| self.in_tick - place);
+        self.block.values(stream).push_value(&message.value).context("it is too large for one message")?;
+        self.block.push_envelope(stream, self.in_tick, sender, actor, distance);
+        self.places.extend(message.seq.map(|seq| ((message.log, seq), self.in_tick)));
         self.in_tick += 1;
         self.messages += 1;
         Ok(())

@@ -27,7 +27,7 @@ pub(super) fn readings(cells: &[Cell<'_>]) -> Vec<Value> {
         if choices <= MAX_CHOICES { (0..1 << choices).collect() } else { vec![0, u64::MAX] };
     masks.sort_by_key(|mask| mask.count_ones());
     let as_text = |text: &str| Value::Str(text.to_owned());
-    let as_json = |text: &str| crate::json::parse(text).unwrap_or_else(|_| as_text(text));
+    let as_json = |text: &str| crate::json::parse(text).unwrap_or_else(|| as_text(text));
     let mut readings: Vec<Value> = masks.into_iter().map(|mask| reading(cells, mask, as_text)).collect();
     readings.push(reading(cells, u64::MAX, as_json));
     // An input that is not a struct has its one cell under any heading.

@@ -172,7 +172,7 @@ fn row(columns: &[Column], numbers: &[Numbers], record: &Record<'_>) -> Result<R
     for ((column, &Numbers { spelling, has_text }), cell) in filled {
         match column {
             Column::Tick => {
-                let number = spelling.plain(cell)?.and_then(|plain| crate::json::parse(&plain).ok());
+                let number = spelling.plain(cell)?.and_then(|plain| crate::json::parse(&plain));
                 when = Some(When::Tick(crate::json::tick(
                     &number.unwrap_or_else(|| Value::Str(cell.to_owned())),
                 )?));

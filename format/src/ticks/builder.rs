@@ -66,17 +66,22 @@ impl TickBlockBuilder {
     /// Whether the block should end here: at each whole second, which bounds the cost of a seek and
     /// the length of the crash tail, or sooner where it is large.
     pub fn is_full(&self) -> bool {
+        let span = self.block.span;
+        span.end_ns() / 1_000_000_000 > span.start_ns / 1_000_000_000 || self.is_large(8 << 20)
+    }
+
+    /// Whether it nears a limit of the format, or its values take `max_bytes`.
+    pub fn is_large(&self, max_bytes: usize) -> bool {
         let block = &self.block;
         let (mut bytes, mut shapes, mut items) = (0, 0, 0);
         for shape in block.streams.iter().filter_map(Stream::unpacked).flat_map(Columns::shapes) {
             bytes += shape.numbers.len() + shape.text.len() + shape.tags.len();
             (shapes, items) = (shapes + 1, items + shape.count);
         }
-        block.span.end_ns() / 1_000_000_000 > block.span.start_ns / 1_000_000_000
-            || block.ticks.len() >= MAX_TICKS_PER_BLOCK
+        block.ticks.len() >= MAX_TICKS_PER_BLOCK
             || block.slots.len() >= 250_000
             || block.externals.len() >= 10_000
-            || bytes + 4 * block.hashes.len() >= 8 << 20
+            || bytes + 4 * block.hashes.len() >= max_bytes
             || items >= 1 << 22
             || shapes >= MAX_SHAPES / 4
     }

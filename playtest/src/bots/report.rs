@@ -82,19 +82,19 @@ fn write_tables(out: &Path, findings: &[BotFinding], ledger: &Ledger) -> Result<
     let rows = findings.iter().map(
         |BotFinding { kind, position, start, tick, count, bot, recording, description, .. }| {
             (
-                inert_cell(kind.clone()),
+                inert_cell(kind),
                 position,
                 start,
                 tick,
                 count,
-                [bot, recording, description].map(|text| inert_cell(text.clone())),
+                [bot, recording, description].map(|text| inert_cell(text)),
             )
         },
     );
     write_csv(&out.join("findings.csv"), &header, rows)?;
     let paths = ledger.paths.iter().zip(1u32..);
-    let points = paths
-        .flat_map(|((bot, path), number)| path.iter().map(move |&at| (inert_cell(bot.clone()), number, at)));
+    let points =
+        paths.flat_map(|((bot, path), number)| path.iter().map(move |&at| (inert_cell(bot), number, at)));
     write_csv(&out.join("paths.csv"), &["bot", "path", "x", "y", "z"], points)
 }
 

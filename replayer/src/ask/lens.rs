@@ -3,6 +3,7 @@
 use afteraction_compare::{branches, children};
 use afteraction_core::access::Inspect;
 use afteraction_core::registry::{BUS_PART, Part};
+use afteraction_core::steps::{name_of, splits, steps};
 use afteraction_core::text::{below, join, suggest};
 use afteraction_core::value::{Columns, PathStep, Pruning, ValueTools};
 use afteraction_core::{ActorId, BusError, PartKind, State, Value};
@@ -61,7 +62,9 @@ fn spell(state: &State, path: &str) -> Spelling {
     let Some((part, rest)) = part_of(state, path) else {
         return Spelling { whole: path.to_owned(), steps: None };
     };
-    let split = |rest: &str| rest.split('.').filter(|step| !step.is_empty()).map(str::to_owned).collect();
+    let split = |rest: &str| {
+        steps(rest).filter(|step| !step.is_empty()).map(|step| name_of(step).into_owned()).collect()
+    };
     if part.kind != PartKind::Actors || rest.is_empty() {
         return Spelling { whole: path.to_owned(), steps: Some(split(rest)) };
     }
@@ -69,9 +72,7 @@ fn spell(state: &State, path: &str) -> Spelling {
         _ if given == "*" || state.find(given).is_some() => Some(given.to_owned()),
         id => id.ok().map(|id| state.name_of(id).map_or_else(|| id.to_string(), str::to_owned)),
     };
-    let mut splits =
-        rest.match_indices('.').map(|(dot, _)| (&rest[..dot], &rest[dot + 1..])).chain([(rest, "")]);
-    let named = splits.find_map(|(actor, fields)| Some((label_of(actor)?, fields)));
+    let named = splits(rest).find_map(|(actor, fields)| Some((label_of(&name_of(actor))?, fields)));
     let (actor, fields) = named.unwrap_or(("*".to_owned(), rest));
     Spelling { whole: join(&join(&part.name, &actor), fields), steps: Some(split(&join("*", fields))) }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use afteraction_core::access::{Inspect, InspectBus};
 use afteraction_core::events::Named;
 use afteraction_core::registry::BUS_PART;
+use afteraction_core::steps::splits;
 use afteraction_core::text::join;
 use afteraction_core::value::{Hazard, chain_hashes, first_difference, hash, whole_difference};
 use afteraction_core::{Bus, BusError, FieldDifference, Value, ValueError};
@@ -169,9 +170,7 @@ impl Sample {
                     (a, b) => whole_difference(a.cloned(), b.cloned()),
                 };
                 let (row, rest) = match a.or(b) {
-                    Some(Value::Map(_)) => {
-                        difference.field.split_once('.').unwrap_or((&difference.field, ""))
-                    }
+                    Some(Value::Map(_)) => splits(&difference.field).next().unwrap_or_default(),
                     _ => ("", &*difference.field),
                 };
                 difference.field = join(&join(row, inner), rest);

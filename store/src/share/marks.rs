@@ -1,6 +1,7 @@
 //! Finds, in a value, what the game has marked as private.
 
 use afteraction_core::Value;
+use afteraction_core::steps::{name_of, step_for, steps};
 use afteraction_core::text::{below, is_alike};
 use afteraction_core::value::ValueTools;
 use afteraction_format::Privacy;
@@ -32,7 +33,7 @@ pub(super) fn marked_copies(privacy: &Privacy) -> Vec<String> {
 fn steps_below<'m>(mark: &'m str, name: &str) -> Option<Vec<&'m str>> {
     match below(mark, name) {
         Some("") => Some(Vec::new()),
-        Some(rest) => Some(rest.split('.').collect()),
+        Some(rest) => Some(steps(rest).collect()),
         None => below(name, mark).map(|_| Vec::new()),
     }
 }
@@ -96,7 +97,7 @@ impl Search<'_> {
             _ => false,
         };
         let mut fitting = children(value);
-        fitting.retain(|(name, _)| *step == "*" || name == step);
+        fitting.retain(|(name, _)| *step == "*" || *name == name_of(step));
         if fitting.is_empty() && !may_lack {
             self.steps_left = self.steps_left.max(Some(steps.len()));
         }
@@ -126,17 +127,17 @@ impl Mark {
 
     /// Visits what it marks in a value of the named type.
     pub fn visit(&mut self, name: &str, value: &mut Value, found: &mut dyn FnMut(&mut Value)) {
-        let Some(steps) = steps_below(&self.path, name) else {
+        let Some(wanted) = steps_below(&self.path, name) else {
             if self.near_miss.is_none() && is_near_miss(&self.path, name) {
                 self.near_miss = Some(name.to_owned());
             }
             return;
         };
         let mut search = Search { found, has_matched: false, steps_left: None };
-        search.follow(value, &steps);
+        search.follow(value, &wanted);
         self.has_matched |= search.has_matched;
         if let Some(left) = search.steps_left {
-            let reached = self.path.split('.').count() - left;
+            let reached = steps(&self.path).count() - left;
             self.dead_end = Some(self.dead_end.map_or(reached, |known| known.min(reached)));
         }
     }
@@ -145,7 +146,7 @@ impl Mark {
     /// that did fit, which leaves out too much and not too little. Returns the path that it had.
     pub fn widen(&mut self) -> Option<String> {
         let cut_back =
-            self.dead_end.take().map(|steps| self.path.split('.').take(steps).collect::<Vec<_>>().join("."));
+            self.dead_end.take().map(|count| steps(&self.path).take(count).collect::<Vec<_>>().join("."));
         let wider = cut_back.or(self.near_miss.take()).filter(|_| !self.has_matched)?;
         Some(std::mem::replace(&mut self.path, wider))
     }
@@ -182,7 +183,7 @@ pub(super) fn blank(value: &mut Value) {
 pub(super) fn for_each_text(value: &mut Value, path: &mut String, visit: &mut dyn FnMut(&str, &mut Value)) {
     let mut descend = |step: &str, child: &mut Value, path: &mut String| {
         let length = path.len();
-        path.extend([".", step]);
+        path.extend([".", &step_for(step)]);
         for_each_text(child, path, visit);
         path.truncate(length);
     };

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use afteraction_compare::actor_label;
-use afteraction_core::text::join;
 use afteraction_core::value::ValueTools;
 use afteraction_core::{ActorId, PartKind, Snapshot, Value};
 use afteraction_store::{ReplayError, TickCursor};
@@ -17,6 +16,7 @@ use crate::Viewer;
 use crate::fields::{self, Field, Origin, Reader};
 use crate::filter::{Filter, Matcher};
 use crate::pacing::lock;
+use crate::positions::{Position, point};
 use crate::simulator::Panel;
 use crate::source::{Source, blocks_of};
 use crate::trails::{Samples, Trail};
@@ -48,15 +48,19 @@ pub(crate) struct Map {
     is_partial: bool,
 }
 
-fn point<'v>(coordinates: impl Iterator<Item = Option<&'v Value>>) -> Option<Vec<f32>> {
-    coordinates.map(|value| Some(value?.as_f64()? as f32).filter(|number| number.is_finite())).collect()
-}
-
 /// Walks the messages backwards in time. An actor that has despawned has no trail.
 struct Walk<'q> {
     query: &'q MapQuery,
     trails: FxHashMap<Option<ActorId>, Option<Trail>>,
+    /// Where a message has many positions: the trails of those in each actor's latest, by label.
+    items: FxHashMap<Option<ActorId>, BTreeMap<String, Vec<Vec<f32>>>>,
     messages: usize,
+}
+
+type Wanted = (u64, afteraction_format::Slot, Option<ActorId>);
+
+fn item_label(actor: &str, item: &str) -> String {
+    format!("{actor} {item}").trim().to_owned()
 }
 
 impl Walk<'_> {
@@ -90,6 +94,7 @@ impl Walk<'_> {
                         group: field.name.clone(),
                         points: Vec::new(),
                         earliest_tick: tick,
+                        is_item: false,
                     };
                     self.trails.insert(actor, Some(trail));
                 }
@@ -97,20 +102,65 @@ impl Walk<'_> {
             }
             wanted.push((tick, slot, actor));
         }
-        self.read_points(cursor, wanted)
+        let position = Position::new(&field.path);
+        match position.has_items() {
+            true => self.read_items(cursor, &position, wanted),
+            false => self.read_points(cursor, &position, wanted),
+        }
+    }
+
+    fn read_items(
+        &mut self,
+        cursor: &mut TickCursor,
+        position: &Position<'_>,
+        wanted: Vec<Wanted>,
+    ) -> std::result::Result<(), ReplayError> {
+        let mut found = Vec::new();
+        for &(tick, slot, actor) in wanted.iter().rev() {
+            found.push((actor, position.points(&fields::named_value(cursor, tick, slot)?)));
+        }
+        for (actor, points) in found.into_iter().rev() {
+            let latest =
+                || points.iter().take(MAX_ACTORS).map(|(label, _)| (label.clone(), Vec::new())).collect();
+            let trails = self.items.entry(actor).or_insert_with(latest);
+            for (label, point) in points {
+                trails.get_mut(&label).into_iter().for_each(|trail| trail.push(point.clone()));
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(mut self) -> Vec<Trail> {
+        let mut trails: Vec<_> =
+            self.trails.into_iter().filter_map(|(actor, trail)| Some((actor, trail?))).collect();
+        trails.sort_by_key(|(actor, _)| *actor);
+        let mut all = Vec::new();
+        for (actor, trail) in trails {
+            let items = self.items.remove(&actor).into_iter().flatten();
+            all.extend(items.map(|(label, points)| Trail {
+                actor: item_label(&trail.actor, &label),
+                is_named: true,
+                group: trail.group.clone(),
+                points,
+                earliest_tick: trail.earliest_tick,
+                is_item: true,
+            }));
+            all.push(trail);
+        }
+        all
     }
 
     /// Values are read in the order in which they were sent, which is the cheap one.
     fn read_points(
         &mut self,
         cursor: &mut TickCursor,
-        wanted: Vec<(u64, afteraction_format::Slot, Option<ActorId>)>,
+        position: &Position<'_>,
+        wanted: Vec<Wanted>,
     ) -> std::result::Result<(), ReplayError> {
-        let path = &self.query.field.path;
         let Some(&(_, slot, _)) = wanted.first() else { return Ok(()) };
         let columns = cursor.values(slot.stream)?;
-        let sample = (0..columns.rows()).find_map(|row| fields::axes(columns.value(row).ok()?.get(path)?));
-        let paths: Vec<String> = sample.unwrap_or_default().iter().map(|step| join(path, step)).collect();
+        let sample = (0..columns.rows()).find_map(|row| position.coordinates(&columns.value(row).ok()?));
+        let paths = sample.unwrap_or_default();
         let (mut reader, mut points) = (Reader::new(cursor, &paths), Vec::new());
         for &(tick, slot, actor) in wanted.iter().rev().filter(|_| !paths.is_empty()) {
             points.extend(
@@ -134,8 +184,10 @@ fn from_messages(source: &Source, query: &MapQuery) -> Result<Map> {
         types: vec![query.field.name.clone(), DESPAWNED.to_owned()],
         ..Filter::default()
     })?;
-    let (recording, mut walk) =
-        (source.recording(), Walk { query, trails: FxHashMap::default(), messages: 0 });
+    let (recording, mut walk) = (
+        source.recording(),
+        Walk { query, trails: FxHashMap::default(), items: FxHashMap::default(), messages: 0 },
+    );
     let blocks = blocks_of(&recording, 0..query.tick.saturating_add(1)).rev();
     let blocks =
         blocks.filter(|(entry, _)| lock(&source.overview).may_have(entry, |name| matcher.wants_type(name)));
@@ -145,29 +197,25 @@ fn from_messages(source: &Source, query: &MapQuery) -> Result<Map> {
             break;
         }
     }
-    let mut trails: Vec<_> = walk.trails.into_iter().collect();
-    trails.sort_by_key(|(actor, _)| *actor);
-    let trails = trails.into_iter().filter_map(|(_, trail)| trail).collect();
-    Ok(Map { tick: query.tick, trails, is_partial: false })
+    Ok(Map { tick: query.tick, trails: walk.finish(), is_partial: false })
 }
 
 fn positions(snapshot: &Snapshot, path: &str) -> Result<Vec<Trail>> {
     let is_actors = |name: &str| snapshot.parts().any(|part| part == (name, PartKind::Actors));
     let (state, mut trails) = (snapshot.to_value(is_actors)?, Vec::new());
+    let position = Position::new(path);
     for (group, actors) in afteraction_compare::children(&state) {
         let Value::Map(actors) = actors else { continue };
-        trails.extend(actors.iter().take(MAX_ACTORS).filter_map(|(id, actor)| {
-            let position = actor.get(path)?;
-            let points = vec![point(fields::axes(position)?.iter().map(|step| position.get(step)))?];
-            let (actor, is_named) = (id.as_key().into_owned(), id.as_str().is_some());
-            Some(Trail {
-                actor,
-                is_named,
+        for (id, actor) in actors.iter().take(MAX_ACTORS) {
+            trails.extend(position.points(actor).into_iter().map(|(label, point)| Trail {
+                actor: item_label(&id.as_key(), &label),
+                is_named: id.as_str().is_some(),
                 group: group.to_string(),
-                points,
+                points: vec![point],
                 earliest_tick: snapshot.recorded_tick(),
-            })
-        }));
+                is_item: !label.is_empty(),
+            }));
+        }
     }
     Ok(trails)
 }

@@ -24,10 +24,11 @@ const groups = [];
 let isPlaneSettled = false;
 let axes = [0, 1];
 
-/** The likeliest first: one that is named like a position, and known at every tick. */
+/** The likeliest first: one that is named like a position or else has many, and is known at every tick. */
 function positionFields() {
   const score = (/** @type {Field} */ { origin, name, path }) =>
-    2 * Number(/pos|transl|locat/i.test(`${name} ${path}`)) + Number((origin === "state") === side().simulated);
+    (/pos(?!sess)|transl|locat/i.test(`${name} ${path}`) ? 4 : Number(path.includes("*"))) +
+    2 * Number((origin === "state") === side().simulated);
   return side().positions.toSorted((a, b) => score(b) - score(a));
 }
 
@@ -135,7 +136,7 @@ function pick(x, y) {
   const distance = (/** @type {Trail} */ { points }) =>
     Math.hypot(...camera.toScreen(flatten(points[0])).map((at, axis) => at - [x, y][axis]));
   const [nearest] = (maps[view.side]?.trails ?? [])
-    .filter((trail) => distance(trail) < PICK_PIXELS)
+    .filter((trail) => !trail.is_item && distance(trail) < PICK_PIXELS)
     .sort((a, b) => distance(a) - distance(b));
   if (nearest) filterBy({ actor: nearest.actor === view.filter.actor ? "" : nearest.actor });
 }

@@ -82,7 +82,7 @@ type TreeNode = {
   other: string | null;
 };
 
-type Trail = { actor: string; is_named: boolean; group: string; points: number[][] };
+type Trail = { actor: string; is_named: boolean; is_item: boolean; group: string; points: number[][] };
 
 type Difference = {
   kind: string;

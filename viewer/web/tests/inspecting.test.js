@@ -165,6 +165,33 @@ test("the map has the positions of `cat` and `state`, with trails", async (t) =>
   await eventually(() => page.getAttribute("#map-canvas", "aria-label"), "Map of 5 actors");
 });
 
+test("the map finds a log's positions in flat columns, in lists and in maps", async (t) => {
+  const row = (frame) => ({
+    frame,
+    PosX: frame,
+    PosY: 1,
+    players: frame ? [7, 9].map((id) => ({ player_id: id, x: frame, y: id })).toReversed() : [],
+    units: { unit_1: { at: [frame, 2] }, [`unit_${frame + 2}`]: { at: [0, 0] } },
+  });
+  importLog("positions.aarec", [0, 1, 2].map(row));
+  const { url } = await serve(t, "afteraction", "positions.aarec");
+  const page = await open(t, `${url}&tick=2`);
+  const paths = ["Pos{X,Y}", "players.*", "units.*.at"];
+  const offered = () => page.locator("#map-field option").evaluateAll((all) => all.map((it) => JSON.parse(it.value).path));
+  await eventually(offered, paths);
+  const trails = async (path) => {
+    const question = JSON.stringify({ side: 0, field: { origin: "message", name: "row", path }, tick: 2, trail: 60 });
+    const headers = { "x-afteraction-token": url.split("#token=")[1] };
+    const answer = await fetch(new URL(`api/map?q=${encodeURIComponent(question)}`, url), { headers });
+    return (await answer.json()).trails.map(({ actor, points }) => `${actor}: ${points.join(" ")}`);
+  };
+  assert.deepEqual(await Promise.all(paths.map(trails)), [
+    [": 2,1 1,1 0,1"],
+    ["7: 2,7 1,7", "9: 2,9 1,9"],
+    ["unit_1: 2,2 1,2 0,2", "unit_4: 0,0"],
+  ]);
+});
+
 test("the keyboard plays, pauses and goes from tag to tag", async (t) => {
   const page = await view(t, "afteraction", FILE);
   for (const { tick } of info.tags) {

@@ -40,7 +40,7 @@ struct Line<'r> {
 fn csv_line(Reading { tick, path, value, .. }: &Reading) -> io::Result<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     let value = value.as_ref().map(csv_cell).unwrap_or_default();
-    writer.write_record([tick.to_string(), inert_cell(path.clone()), value])?;
+    writer.write_record([tick.to_string(), inert_cell(path), value])?;
     writer.into_inner().map_err(csv::IntoInnerError::into_error)
 }
 

@@ -41,8 +41,8 @@ fn a_real_mistake_in_a_log_names_its_line_and_writes_nothing() {
     let shell = Shell::new();
     for (last_line, problem) in [
         (r#"{"tick":201,"type":"ping""#, "one JSON object"),
-        (r#"{"tick":199,"type":"ping"}"#, "sort the lines"),
-        (r#"{"tick":-1,"type":"ping"}"#, "whole number"),
+        (r#"{"tick":201.5,"type":"ping"}"#, "whole number"),
+        (r#"{"type":"ping"}"#, "no \"tick\""),
         (r#"{"tick":1700000000,"type":"ping"}"#, "count ticks"),
         (r#"{"tick":201}"#, "no \"type\""),
         (r#"[201]"#, "not an object"),
@@ -51,6 +51,29 @@ fn a_real_mistake_in_a_log_names_its_line_and_writes_nothing() {
         shell.refuses("import log -o out", &["line 5", problem]);
         assert_eq!(std::fs::read_dir(shell.path(".")).unwrap().count(), 1);
     }
+}
+
+#[test]
+fn an_import_says_what_it_chose_and_takes_a_pipe() {
+    let shell = Shell::new();
+    shell.write("log", "Frame;who;x\n-1;a;0,5\n0;a;1\n1;a;2\n0;a;3\n1;a;4\n");
+    let mut import = shell.command("import - --actor who -o a");
+    let printed = import.stdin(std::fs::File::open(shell.path("log")).unwrap()).output().unwrap().stdout;
+    let printed = String::from_utf8(printed).unwrap();
+    for part in [
+        "\"Frame\", as frame numbers",
+        "actor: the column \"who\"",
+        "2 frames came again",
+        "tick 0 is frame -1",
+    ] {
+        assert!(printed.contains(part), "{printed}");
+    }
+    let summary = shell.json(0, "import log --time none --type who --rate 10 -o b");
+    assert_eq!(
+        json!([summary["ticks"], summary["rate"], summary["logs"][0]["type"]]),
+        json!([5, 10.0, "who"])
+    );
+    shell.refuses("import log --actor woh -o c", &["did you mean \"who\""]);
 }
 
 #[test]
@@ -79,7 +102,7 @@ fn hostile_text_stays_text_in_csv_and_pages() {
     import(&shell, "a", log(-3));
     import(&shell, "b", log(4));
     shell.text(0, "export a -o a.csv");
-    let expected = "tick,seq,type,actor,cause,input,sender,'=f,l,value.tick\n0,0,<script>,'@a,,false,the game,'=1+1,\"[1,2]\",-3\n";
+    let expected = "\u{feff}tick,seq,type,actor,cause,input,sender,'=f,l,value.tick\n0,0,<script>,'@a,,false,the game,'=1+1,\"[1,2]\",-3\n";
     assert_eq!(std::fs::read_to_string(shell.path("a.csv")).unwrap(), expected);
     shell.text(1, "diff a b --html page.html");
     let page = std::fs::read_to_string(shell.path("page.html")).unwrap();
@@ -126,6 +149,6 @@ fn logs_differ_in_behaviour_and_not_in_the_habits_of_json() {
     shell.refuses("diff a b --rename h.x=h.y --rename h.y=h.x", &["chains"]);
     shell.refuses("state a --tick 1", &["\"imported\", not of \"tank\""]);
     shell.write("log", r#"{"tick":1,"type":"pickup","value":5,"name":"gold"}"#);
-    assert!(shell.run(0, "import log -o c --game tank")[1].contains("\"name\"} were left out"));
+    shell.text(0, "import log -o c --game tank");
     shell.refuses("state c --tick 1", &["no state"]);
 }
