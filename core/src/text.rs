@@ -23,6 +23,12 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     Cow::Owned(escaped)
 }
 
+/// As `==`. For a few bytes, the call that `==` makes takes longer than comparing them.
+#[inline(always)]
+pub fn is_same_name(a: &str, b: &str) -> bool {
+    a.len() == b.len() && a.bytes().zip(b.bytes()).all(|(a, b)| a == b)
+}
+
 const ALIKE: f64 = 0.85;
 
 fn likeness(a: &str, b: &str) -> f64 {

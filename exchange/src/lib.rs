@@ -3,6 +3,7 @@
 //!
 //! Invariant: a line that cannot be read is an error with its number, and is never passed over.
 
+mod content;
 mod error;
 mod export;
 mod import;

@@ -36,8 +36,32 @@ pub(crate) fn bytes(bytes: &[u8]) -> Value {
     }
 }
 
-/// A number in plain spelling. A whole one is never rounded: past 128 bits it stays text.
+/// A number such as `-12.5` of up to 15 digits, in one pass. Those and their power of ten are exact as floats, so
+/// the quotient is rounded correctly.
 #[inline]
+pub(crate) fn short_number(text: &[u8]) -> Option<Value> {
+    const POWERS: [f64; 16] =
+        [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+    let (sign, unsigned) = if let [b'-', rest @ ..] = text { (-1, rest) } else { (1, text) };
+    if !unsigned.first()?.is_ascii_digit() || unsigned.len() > 16 {
+        return None;
+    }
+    let mut digits = 0_i64;
+    let mut decimals = None;
+    for (index, &byte) in unsigned.iter().enumerate() {
+        match byte {
+            b'0'..=b'9' => digits = digits * 10 + i64::from(byte - b'0'),
+            b'.' if decimals.is_none() => decimals = Some(unsigned.len() - 1 - index),
+            _ => return None,
+        }
+    }
+    Some(match decimals {
+        None => Value::I64(sign * digits),
+        Some(decimals) => Value::F64(sign as f64 * (digits as f64 / POWERS[decimals])),
+    })
+}
+
+/// A number in plain spelling. A whole one is never rounded: past 128 bits it stays text.
 pub(crate) fn number(text: &str) -> Option<Value> {
     if let Ok(small) = text.parse() {
         return Some(Value::I64(small));
@@ -72,4 +96,28 @@ pub(crate) fn sort_fields(fields: &mut Fields) -> Option<Arc<str>> {
 pub(crate) fn object(mut fields: Fields) -> Value {
     sort_fields(&mut fields);
     Value::Struct(fields)
+}
+
+#[cfg(test)]
+mod tests {
+    use afteraction_core::Rng;
+    use afteraction_core::value::is_identical;
+
+    use super::*;
+
+    #[test]
+    fn a_short_number_has_the_bits_that_rust_reads() {
+        let mut rng = Rng::new(1, "numbers");
+        for _ in 0..20_000 {
+            let length = 1 + rng.below(15) as u32;
+            let mut text = rng.below(10_u64.pow(length)).to_string();
+            text.insert(1 + rng.below(text.len() as u64) as usize, '.');
+            for text in [format!("-{text}"), text.replace('.', ""), text] {
+                assert!(
+                    is_identical(&short_number(text.as_bytes()).unwrap(), &number(&text).unwrap()),
+                    "{text}"
+                );
+            }
+        }
+    }
 }

@@ -54,6 +54,7 @@ impl TextEncoding {
     }
 
     /// Whether [`decode`](Self::decode) has left its mark for what it could not read. UTF-8 passes as it is.
+    #[inline]
     pub(crate) fn has_garbled(self, decoded: &[u8]) -> bool {
         self.0 != UTF_8 && memchr::memmem::find(decoded, "\u{fffd}".as_bytes()).is_some()
     }

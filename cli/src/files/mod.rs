@@ -30,7 +30,7 @@ pub(crate) enum FileCommand {
     Diff(diff::Compare),
     /// Scrub, inspect and compare recordings in a browser
     View(View),
-    /// Make a log-only recording from JSON Lines of {tick, type, actor, value}
+    /// Make a log-only recording from logs in JSON, CSV, Parquet or MCAP
     Import(import::ImportLog),
     /// Write messages as JSON Lines, CSV, Parquet or MCAP
     Export(export::Export),

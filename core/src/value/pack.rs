@@ -6,6 +6,7 @@ use super::serialize::feed;
 use super::sink::{List, MAX_TUPLE, Name, Place, Sink};
 use super::{Columns, Kind, Shape, Value, ValueError};
 use crate::limits::{MAX_DEPTH, MAX_MESSAGE_TEXT_BYTES, MAX_SHAPES, MAX_VALUE_ITEMS};
+use crate::text::is_same_name;
 
 /// Above this, a repeated name is more likely chance than recursion, and folding would blur paths.
 const FOLD_VALUES_FROM_DEPTH: u32 = 8;
@@ -41,6 +42,14 @@ impl Columns {
     /// Appends a dynamic value.
     pub fn push_value(&mut self, value: &Value) -> Result<(), ValueError> {
         self.push_with(|columns| columns.put(Place::untyped(0), 0, value))
+    }
+
+    /// Appends a dynamic struct, given as its fields.
+    pub fn push_fields<'f>(
+        &mut self,
+        fields: impl Iterator<Item = (&'f str, &'f Value)>,
+    ) -> Result<(), ValueError> {
+        self.push_with(|columns| columns.put_fields(Place::untyped(0), 1, fields))
     }
 
     /// Appends a dynamic value within the limits of a part of the state.
@@ -119,15 +128,29 @@ impl Columns {
                 self.put_list(place, deeper()?, Kind::Map, entries.len(), items)?;
             }
             Value::Struct(fields) => {
-                let depth = deeper()?;
-                let mut record = self.open_record(place);
-                for (name, value) in fields {
-                    let child = self.open_field(&mut record, Name::borrowed(name));
-                    self.put(Place::untyped(child), depth, value)?;
-                }
-                self.close_record(record);
+                self.put_fields(place, deeper()?, fields.iter().map(|(name, value)| (&**name, value)))?;
             }
         }
+        Ok(())
+    }
+
+    fn put_fields<'f>(
+        &mut self,
+        place: Place,
+        depth: u32,
+        fields: impl Iterator<Item = (&'f str, &'f Value)>,
+    ) -> Result<(), ValueError> {
+        let mut record = self.open_record(place);
+        for (name, value) in fields {
+            let child = self.open_field(&mut record, Name::borrowed(name));
+            // Most fields of a log are numbers, which are not worth a call.
+            match *value {
+                Value::I64(v) => self.scalar(child, Kind::I64, v as u64),
+                Value::F64(v) => self.scalar(child, Kind::F64, v.to_bits()),
+                _ => self.put(Place::untyped(child), depth, value)?,
+            }
+        }
+        self.close_record(record);
         Ok(())
     }
 
@@ -166,7 +189,8 @@ impl Columns {
             && (!kind.has_name()
                 || (first.name_address == name.address
                     && name.address != 0
-                    && first.name.len() == name.text.len()))
+                    && first.name.len() == name.text.len())
+                || (name.address == 0 && is_same_name(&first.name, name.text)))
             && (kind != Kind::Tuple || first.arity as usize == tuple_length)
         {
             first.count += 1;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use afteraction_core::text::join;
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
 use super::clock::{self, Candidate, Clock, Timeline};
 use super::formats;
@@ -168,7 +168,7 @@ impl Reader<'_> {
     fn next_message(&mut self) -> Result<Option<Message>> {
         let Some(row) = self.rows.next_row()? else { return Ok(None) };
         let place = row.place;
-        self.message(row).context(place).map(Some)
+        self.message(row).map(Some).map_err(|error| error.context(place))
     }
 
     /// How it has been read, once it has ended.

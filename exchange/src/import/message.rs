@@ -1,11 +1,11 @@
 //! A row that has been given its moment, type and actor.
 
-use std::sync::Arc;
+use std::rc::Rc;
 
-use afteraction_core::Value;
 use anyhow::Result;
 
 use super::row::Place;
+use crate::content::Content;
 
 pub(super) struct Message {
     /// The index of its log.
@@ -17,13 +17,13 @@ pub(super) struct Message {
     pub subject: u64,
     /// Counts the stretches of rows that have one moment.
     pub visit: u64,
-    pub type_name: Arc<str>,
-    pub actor: Option<Arc<str>>,
+    pub type_name: Rc<str>,
+    pub actor: Option<Rc<str>>,
     /// The peer, if it is an input.
     pub peer: Option<u32>,
     pub seq: Option<u64>,
     pub cause: Option<u64>,
-    pub value: Value,
+    pub value: Content,
 }
 
 pub(super) type Messages<'m> = Box<dyn Iterator<Item = Result<Message>> + 'm>;

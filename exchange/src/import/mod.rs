@@ -100,7 +100,7 @@ impl<'j> Job<'j> {
             Some(writer) => writer.add(message),
             none => none.insert(self.writer(scale, &message)?).add(message),
         };
-        add().context(place).map_err(|error| log.blame(error))
+        add().map_err(|error| log.blame(error.context(place)))
     }
 
     /// Reads everything, and writes for as long as that could be the right recording.

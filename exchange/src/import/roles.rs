@@ -1,7 +1,7 @@
 //! Finds the columns that give a message's type and actor, and takes a row apart by them.
 
 use std::hash::{BuildHasher, Hash, Hasher};
-use std::sync::Arc;
+use std::rc::Rc;
 
 use afteraction_core::Value;
 use afteraction_core::limits::MAX_NAME_BYTES;
@@ -17,6 +17,7 @@ use super::message::Message;
 use super::options::Column;
 use super::row::Row;
 use super::sample::Sample;
+use crate::content::{Content, TAKEN};
 use crate::json::whole_number;
 use crate::logged::{self, Fields};
 
@@ -49,7 +50,9 @@ pub(super) struct Roles {
     /// Whether it has `tick` and `type`, as our own lines do. A `value` is then the message itself.
     pub is_own_shape: bool,
     needs_type: bool,
-    names: FxHashSet<Arc<str>>,
+    value: Locator,
+    untyped: Rc<str>,
+    names: FxHashSet<Rc<str>>,
 }
 
 fn is_name(value: &Value) -> bool {
@@ -96,7 +99,7 @@ fn peer_named(sender: &Value) -> Option<u64> {
 
 /// Takes a key out if its value is of the sort that the key has in our own lines.
 fn take_if<T>(fields: &mut Fields, key: &str, read: impl FnOnce(&Value) -> Option<T>) -> Option<T> {
-    let index = position(fields, key)?;
+    let index = position(fields.iter().map(|(key, _)| &**key), key)?;
     let read = read(&fields[index].1);
     if read.is_some() || fields[index].1 == Value::None {
         fields.remove(index);
@@ -105,26 +108,26 @@ fn take_if<T>(fields: &mut Fields, key: &str, read: impl FnOnce(&Value) -> Optio
 }
 
 /// Makes the `value` of one of our own lines the message. Keys that mean nothing there become its fields.
-fn open_envelope(message: &mut Message) {
-    let Value::Struct(fields) = &mut message.value else { return };
-    let Some(index) = position(fields, "value") else { return };
-    let (key, value) = fields.remove(index);
+fn open_envelope(message: &mut Message, index: usize) {
+    let Content::Keyed(keys, values) = &mut message.value else { return };
+    let (key, value) = (keys[index].clone(), std::mem::replace(&mut values[index], TAKEN));
+    let Value::Struct(mut others) =
+        std::mem::replace(&mut message.value, Content::Whole(Value::None)).into_value()
+    else {
+        return;
+    };
+    let fields = &mut others;
     message.seq = take_if(fields, "seq", whole_number);
     message.cause = take_if(fields, "cause", whole_number);
-    let is_input =
-        take_if(
-            fields,
-            "input",
-            |input| if let Value::Bool(is_input) = *input { Some(is_input) } else { None },
-        );
+    let is_true = |value: &Value| matches!(value, Value::Bool(_)).then(|| *value == Value::Bool(true));
+    let is_input = take_if(fields, "input", is_true);
     let is_exported = message.seq.is_some() && is_input.is_some();
     let sender = if is_exported { take_if(fields, "sender", |sender| Some(sender.clone())) } else { None };
     if is_input == Some(true) {
         let peer = take_if(fields, "peer", whole_number).or_else(|| peer_named(sender.as_ref()?));
         message.peer = Some(peer.and_then(|peer| peer.try_into().ok()).unwrap_or(0));
     }
-    let mut others = std::mem::take(fields);
-    message.value = match value {
+    let value = match value {
         value if others.is_empty() => value,
         Value::Struct(own) if own.iter().all(|(name, _)| others.iter().all(|(other, _)| other != name)) => {
             others.extend(own);
@@ -135,6 +138,7 @@ fn open_envelope(message: &mut Message) {
             logged::object(others)
         }
     };
+    message.value = Content::Whole(value);
 }
 
 impl Roles {
@@ -151,8 +155,9 @@ impl Roles {
         let is_subject = |key: &&str| words(key).last().is_some_and(|word| SUBJECT_WORDS.contains(&&**word));
         let subjects = sample.keys().into_iter().filter(is_subject).map(|key| Locator::new(&step_for(key)));
         let has_actors = actor.as_ref().is_some_and(|actor| sample.has(actor));
-        let subjects =
-            subjects.filter(|column| !has_actors && Some(column) != time && !is_serial(column, sample));
+        let subjects = subjects.filter(|column| {
+            !has_actors && time.is_none_or(|time| time.name != column.name) && !is_serial(column, sample)
+        });
         let needs_type = is_own_shape && sample.has(&Locator::new("value"));
         Ok(Self {
             subjects: subjects.collect(),
@@ -160,21 +165,24 @@ impl Roles {
             actor,
             is_own_shape,
             needs_type,
+            value: Locator::new("value"),
+            untyped: UNTYPED.into(),
             names: FxHashSet::default(),
         })
     }
 
     /// `7` and `7.0` are one name. An empty one is none.
     fn name(
-        names: &mut FxHashSet<Arc<str>>,
+        names: &mut FxHashSet<Rc<str>>,
         column: &Option<Locator>,
-        row: &mut Value,
-    ) -> Result<Option<Arc<str>>> {
+        row: &mut Content,
+    ) -> Result<Option<Rc<str>>> {
         let Some(column) = column else { return Ok(None) };
         let name = match column.get(row) {
             None => None,
             Some(value) => {
                 let text = match value {
+                    Value::Str(text) => text.into(),
                     Value::F64(_) | Value::F32(_) if let Some(whole) = whole_number(value) => {
                         whole.to_string().into()
                     }
@@ -193,18 +201,18 @@ impl Roles {
         Ok(name)
     }
 
-    fn remembered(names: &mut FxHashSet<Arc<str>>, text: &str) -> Arc<str> {
+    fn remembered(names: &mut FxHashSet<Rc<str>>, text: &str) -> Rc<str> {
         names.get(text).cloned().unwrap_or_else(|| {
             if names.len() == REMEMBERED_NAMES {
                 names.clear();
             }
-            let name = Arc::<str>::from(text);
+            let name = Rc::<str>::from(text);
             names.insert(name.clone());
             name
         })
     }
 
-    fn subject(&self, type_name: &str, actor: Option<&str>, row: &Value) -> u64 {
+    fn subject(&self, type_name: &str, actor: Option<&str>, row: &Content) -> u64 {
         let mut hasher = FxBuildHasher.build_hasher();
         (type_name, actor).hash(&mut hasher);
         for column in &self.subjects {
@@ -222,11 +230,10 @@ impl Roles {
         moment: i128,
         Row { place, mut value, channel }: Row,
     ) -> Result<Message> {
-        let had_keys = matches!(&value, Value::Struct(fields) if !fields.is_empty());
         let named_type = Self::name(&mut self.names, &self.type_column, &mut value)?;
         ensure!(named_type.is_some() || !self.needs_type, "it has no \"type\"; add one");
         let type_name = named_type.or(channel.map(|(topic, _)| topic)).filter(|name| !name.is_empty());
-        let type_name = type_name.unwrap_or_else(|| Self::remembered(&mut self.names, UNTYPED));
+        let type_name = type_name.unwrap_or_else(|| self.untyped.clone());
         let actor = Self::name(&mut self.names, &self.actor, &mut value)?;
         let subject = self.subject(&type_name, actor.as_deref(), &value);
         let mut message = Message {
@@ -242,10 +249,10 @@ impl Roles {
             cause: None,
             value,
         };
-        match &mut message.value {
-            Value::Struct(fields) if fields.is_empty() && had_keys => message.value = Value::None,
-            _ if self.is_own_shape => open_envelope(&mut message),
-            _ => {}
+        match self.value.index(&message.value).filter(|_| self.is_own_shape) {
+            Some(index) => open_envelope(&mut message, index),
+            None if message.value.is_used_up() => message.value = Content::Whole(Value::None),
+            None => {}
         }
         Ok(message)
     }

@@ -1,11 +1,12 @@
 //! What every format is read into.
 
 use std::fmt;
-use std::sync::Arc;
+use std::rc::Rc;
 
-use afteraction_core::Value;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
+
+use crate::content::Content;
 
 /// Where a row stands in its file.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -34,9 +35,9 @@ impl fmt::Display for Place {
 pub(super) struct Row {
     pub place: Place,
     /// In the form of [`logged`](crate::logged).
-    pub value: Value,
+    pub value: Content,
     /// Where the format has them beside the value: the channel's name, and the time in nanoseconds.
-    pub channel: Option<(Arc<str>, u64)>,
+    pub channel: Option<(Rc<str>, u64)>,
 }
 
 /// What a file has said apart from its rows.

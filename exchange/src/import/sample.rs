@@ -53,7 +53,9 @@ impl Sample {
             && items < MAX_ITEMS
             && let Some(mut row) = source.next_row()?
         {
-            items += prune(&mut row.value, 0);
+            let mut value = row.value.into_value();
+            items += prune(&mut value, 0);
+            row.value = value.into();
             rows.push(row);
         }
         ensure!(!rows.is_empty(), "it has no rows, so it has no messages; give a log with some");
@@ -63,14 +65,14 @@ impl Sample {
     /// The keys of the rows. Of those that differ only in case, and never meet in a row, there is one.
     pub fn keys(&self) -> Vec<&str> {
         let all: BTreeSet<&str> =
-            self.rows.iter().flat_map(|row| keys(&row.value)).map(|(key, _)| key).collect();
+            self.rows.iter().flat_map(|row| row.value.fields()).map(|(key, _)| key).collect();
         let mut seen = BTreeSet::new();
         all.into_iter().rev().filter(|key| seen.insert(key.trim().to_ascii_lowercase())).collect()
     }
 
     /// The paths one step further down, each with its last name.
     pub fn nested_keys(&self) -> BTreeSet<(String, &str)> {
-        let parents = self.rows.iter().flat_map(|row| keys(&row.value));
+        let parents = self.rows.iter().flat_map(|row| row.value.fields());
         let nested = parents.flat_map(|(parent, value)| keys(value).map(move |(key, _)| (parent, key)));
         let distinct: BTreeSet<_> = nested.collect();
         distinct.into_iter().map(|(parent, key)| (join(&step_for(parent), &step_for(key)), key)).collect()

@@ -1,7 +1,7 @@
 //! Makes a recording of a log's messages, whatever format they came in.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::rc::Rc;
 
 use afteraction_core::limits::{MAX_MESSAGES_PER_TICK, MAX_TYPES};
 use afteraction_core::time::start_of_tick_ns;
@@ -31,7 +31,10 @@ pub(super) struct LogWriter {
     block: TickBlockBuilder,
     scale: Scale,
     first_tick: u64,
-    actors: FxHashMap<Arc<str>, ActorId>,
+    /// Each with the first tick of the last block that has its name.
+    actors: FxHashMap<Rc<str>, (ActorId, Option<u64>)>,
+    /// Those of the present block.
+    streams: FxHashMap<Rc<str>, u16>,
     actor_count: u64,
     messages: u64,
     messages_before_block: u64,
@@ -85,6 +88,7 @@ impl LogWriter {
             scale,
             first_tick: start.first_tick,
             actors: FxHashMap::default(),
+            streams: FxHashMap::default(),
             actor_count: 0,
             messages: 0,
             messages_before_block: 0,
@@ -105,6 +109,7 @@ impl LogWriter {
         let span = self.block.span();
         let block = std::mem::replace(&mut self.block, TickBlockBuilder::new(span.end())).finish(|_| None);
         self.messages_before_block = self.messages;
+        self.streams.clear();
         if self.actors.len() > REMEMBERED_ACTORS {
             self.actors.clear();
         }
@@ -144,15 +149,16 @@ impl LogWriter {
         Ok(())
     }
 
-    fn actor(&mut self, name: Arc<str>) -> ActorId {
-        let id = self.actors.get(&name).copied().unwrap_or_else(|| {
+    fn actor(&mut self, name: Rc<str>) -> ActorId {
+        let (id, named_in) = self.actors.entry(name.clone()).or_insert_with(|| {
             self.actor_count += 1;
-            let id = ActorId::from_bits(1 << 32 | self.actor_count & 0xffff_ffff);
-            self.actors.insert(name.clone(), id);
-            id
+            (ActorId::from_bits(1 << 32 | self.actor_count & 0xffff_ffff), None)
         });
-        self.block.name_actor(id, &name);
-        id
+        let block = self.block.span().first_tick;
+        if named_in.replace(block) != Some(block) {
+            self.block.name_actor(*id, &(*name).into());
+        }
+        *id
     }
 
     /// Messages come in the order of their moments.
@@ -163,7 +169,10 @@ impl LogWriter {
             "its tick has more than {MAX_MESSAGES_PER_TICK} messages; log less, or name a finer time with --time"
         );
         let actor = message.actor.map(|name| self.actor(name));
-        let stream = self.block.stream(&message.type_name);
+        let stream = *self
+            .streams
+            .entry(message.type_name)
+            .or_insert_with_key(|name| self.block.stream(&(**name).into()));
         ensure!(
             usize::from(stream) < MAX_TYPES,
             "there are more than {MAX_TYPES} types; name another column with --type, or give --type none"
@@ -172,7 +181,7 @@ impl LogWriter {
             self.block.sender(message.peer.map_or(Sender::Game, |peer| Sender::Input { peer }), actor);
         let cause = message.cause.and_then(|cause| self.places.get(&(message.log, cause)));
         let distance = cause.map_or(0, |place| self.in_tick - place);
-        self.block.values(stream).push_value(&message.value).context("it is too large for one message")?;
+        message.value.push_to(self.block.values(stream)).context("it is too large for one message")?;
         self.block.push_envelope(stream, self.in_tick, sender, actor, distance);
         self.places.extend(message.seq.map(|seq| ((message.log, seq), self.in_tick)));
         self.in_tick += 1;

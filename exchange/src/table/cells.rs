@@ -63,25 +63,35 @@ fn is_padded(cell: &str) -> bool {
 
 impl CellReader {
     /// A cell without spaces around it.
-    #[inline]
+    #[inline(always)]
     pub fn read(self, cell: &str) -> Result<Value> {
         let takes_point = self.mark.unwrap_or(self.usual_mark) == DecimalMark::Point;
-        let is_plain =
-            cell.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-' || byte == b'.' && takes_point);
-        match is_plain && !is_padded(cell) {
-            true if let Some(number) = logged::number(cell) => Ok(number),
-            _ => self.read_unusual(cell),
+        match logged::short_number(cell.as_bytes()) {
+            Some(whole @ Value::I64(_)) if !is_padded(cell) => Ok(whole),
+            Some(float @ Value::F64(_)) if takes_point => Ok(float),
+            _ => self.read_unusual(cell, takes_point),
         }
     }
 
-    fn read_unusual(self, cell: &str) -> Result<Value> {
+    fn read_unusual(self, cell: &str, takes_point: bool) -> Result<Value> {
+        let is_plain = |byte: u8| {
+            byte.is_ascii_digit()
+                || byte == b'-'
+                || byte == b'.' && takes_point
+                || matches!(byte, b'e' | b'E') && !self.is_text
+        };
+        let plain = (cell.bytes().all(is_plain) && !is_padded(cell)).then(|| logged::number(cell)).flatten();
+        if let Some(number) = plain.filter(|number| number.as_str().is_none()) {
+            return Ok(number);
+        }
         if cell.is_empty() {
             return Ok(Value::None);
         }
         let value = match compound(cell) {
             None if self.is_text || is_padded(cell) => None,
             None if is_null(cell) => Some(Value::None),
-            None => self.number(cell)?.or_else(|| keyword(cell)),
+            None if let Some(word) = keyword(cell) => Some(word),
+            None => self.number(cell)?,
             compound => compound,
         };
         Ok(value.unwrap_or_else(|| Value::Str(cell.to_owned())))

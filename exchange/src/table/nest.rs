@@ -9,6 +9,7 @@ use afteraction_core::steps::steps;
 use anyhow::{Result, ensure};
 
 use super::names::{ENVELOPE, FIRST_ITEM, VALUE, field_of_step, path_of};
+use crate::content::{Content, Keys};
 use crate::logged::{self, Fields};
 
 /// A tuple has no more items, so a larger number is a key.
@@ -16,7 +17,7 @@ const MAX_INDEX: usize = 32;
 
 /// What stands at one path.
 #[derive(Default)]
-pub(crate) struct Nest {
+struct Nest {
     columns: Vec<usize>,
     /// In the order of their names.
     children: Vec<(Arc<str>, Nest)>,
@@ -44,34 +45,18 @@ impl Nest {
         descend.columns.push(column);
     }
 
-    /// For another program's table. A name stays one key if it has the look of words, or if a column has its start.
-    pub fn of_log(names: &[String]) -> Self {
-        let known: HashSet<&str> = names.iter().map(String::as_str).collect();
-        let mut root = Self::default();
-        for (column, name) in names.iter().enumerate() {
-            let is_step = |step: &str| !step.is_empty() && !step.contains([' ', '\\']);
-            let is_path = name.split('.').all(is_step)
-                && name.split('.').count() <= MAX_DEPTH as usize
-                && name.match_indices('.').all(|(dot, _)| !known.contains(&name[..dot]));
-            match is_path {
-                true => root.add(name.split('.'), column),
-                false => root.child(name).columns.push(column),
-            }
+    /// What another program's table has at this path. An empty cell is a null.
+    #[inline(always)]
+    fn value(&self, cells: &mut impl Cells) -> Result<Value> {
+        match self.columns.first() {
+            Some(&column) => cells(column),
+            None => self.group(cells),
         }
-        root.may_be_list = false;
-        root
     }
 
-    /// A row of another program's table. An empty cell is a null.
-    pub fn row(&self, cells: &mut impl Cells) -> Result<Value> {
-        if let Some(&column) = self.columns.first() {
-            return cells(column);
-        }
-        let mut fields = Vec::with_capacity(self.children.len());
-        for (name, child) in &self.children {
-            fields.push((name.clone(), child.row(cells)?));
-        }
-        Ok(self.list_or_struct(fields))
+    fn group(&self, cells: &mut impl Cells) -> Result<Value> {
+        let fields = self.children.iter().map(|(name, child)| Ok((name.clone(), child.value(cells)?)));
+        Ok(self.list_or_struct(fields.collect::<Result<_>>()?))
     }
 
     fn list_or_struct(&self, fields: Fields) -> Value {
@@ -110,6 +95,39 @@ impl Nest {
     }
 }
 
+/// Reads the rows of another program's table.
+pub(crate) struct Foreign {
+    keys: Keys,
+    root: Nest,
+}
+
+impl Foreign {
+    /// A name stays one key if it has the look of words, or if a column has its start.
+    pub fn new(names: &[String]) -> Self {
+        let known: HashSet<&str> = names.iter().map(String::as_str).collect();
+        let mut root = Nest::default();
+        for (column, name) in names.iter().enumerate() {
+            let is_step = |step: &str| !step.is_empty() && !step.contains([' ', '\\']);
+            let is_path = name.split('.').all(is_step)
+                && name.split('.').count() <= MAX_DEPTH as usize
+                && name.match_indices('.').all(|(dot, _)| !known.contains(&name[..dot]));
+            match is_path {
+                true => root.add(name.split('.'), column),
+                false => root.child(name).columns.push(column),
+            }
+        }
+        Self { keys: root.children.iter().map(|(name, _)| name.clone()).collect(), root }
+    }
+
+    pub fn row(&self, cells: &mut impl Cells) -> Result<Content> {
+        let mut values = Vec::with_capacity(self.keys.len());
+        for (_, child) in &self.root.children {
+            values.push(child.value(cells)?);
+        }
+        Ok(Content::Keyed(self.keys.clone(), values))
+    }
+}
+
 /// Reads the rows of an export back into the objects that `cat --json` prints.
 pub(crate) struct Exported {
     envelope: BTreeMap<Arc<str>, usize>,
@@ -134,7 +152,7 @@ impl Exported {
         Ok(exported)
     }
 
-    pub fn row(&self, cells: &mut impl Cells) -> Result<Value> {
+    pub fn row(&self, cells: &mut impl Cells) -> Result<Content> {
         let (own, mut fields) = self.value.parts(cells)?;
         let names_a_variant = fields.iter().any(|(name, _)| own.as_str() == Some(name));
         let value = match own {
@@ -150,6 +168,6 @@ impl Exported {
             row.push((name.clone(), cells(column)?));
         }
         row.push((VALUE.into(), value));
-        Ok(Value::Struct(row))
+        Ok(Value::Struct(row).into())
     }
 }

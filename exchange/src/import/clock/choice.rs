@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow, bail};
 use super::dates::{SECOND_NS, Written};
 use super::names::{Certainty, Meaning, meaning, unit_in};
 use super::reading::Reading;
-use super::{Clock, Source, Timeline};
+use super::{Clock, Day, Source, Timeline};
 use crate::import::locator::Locator;
 use crate::import::options::{Column, Import, TimeUnit};
 use crate::import::sample::Sample;
@@ -82,7 +82,7 @@ impl Candidate {
         let values: Vec<_> = sample.column(&column).flatten().collect();
         let (reading, question) = Reading::of(&column.name, &values, meaning.unit, options)?;
         let day = if reading == Reading::Elapsed { day_column(sample, options) } else { None };
-        let (day, question) = day.map_or((None, question), |(day, question)| (Some(day), question));
+        let (day, question) = day.map_or((None, question), |(day, question)| (Some(day.into()), question));
         let certainty =
             if is_day_alone(reading, values[0]) { Certainty::Doubtful } else { meaning.certainty };
         Some(Self::new(Source::Column { column, reading, day }, certainty, question, sample))
@@ -95,8 +95,8 @@ impl Candidate {
     /// Whether its values bear out a name that says little.
     fn is_plausible(&self, certainty: Certainty) -> bool {
         let is_number = matches!(self.clock.source, Source::Column { reading: Reading::Number(_), .. });
-        let is_convincing = !self.rank.has_holes && !(is_number && self.step > IMPLAUSIBLE_STEP_NS);
-        !self.rank.does_not_rise && (certainty < Certainty::Doubtful || is_convincing)
+        let is_odd = self.rank.has_holes || is_number && self.step > IMPLAUSIBLE_STEP_NS;
+        !self.rank.does_not_rise && (certainty < Certainty::Doubtful || !is_odd)
     }
 
     /// Whether both would put the rows in the same ticks, give or take one.
@@ -115,11 +115,11 @@ fn is_day_alone(reading: Reading, value: &Value) -> bool {
 }
 
 /// A column of days, to which one of times of day belongs.
-fn day_column(sample: &Sample, options: &Import) -> Option<((Locator, Reading), Result<()>)> {
+fn day_column(sample: &Sample, options: &Import) -> Option<(Day, Result<()>)> {
     let column = Locator::new("date");
     let values: Vec<_> = sample.column(&column).flatten().collect();
     let (reading, question) = Reading::of("date", &values, None, options)?;
-    is_day_alone(reading, values[0]).then(|| ((column.clone(), reading), question))
+    is_day_alone(reading, values[0]).then(|| (Day { column: column.clone(), reading }, question))
 }
 
 fn unreadable(column: &Locator, sample: &Sample) -> anyhow::Error {

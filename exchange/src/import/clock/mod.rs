@@ -15,6 +15,7 @@ use reading::{LONGEST_RUN_NS, Reading};
 
 use super::locator::Locator;
 use super::row::Row;
+use crate::content::Content;
 
 /// What moments are counted from. Logs can be merged only on the same one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +52,13 @@ impl Timeline {
     }
 }
 
+/// A column of dates without times.
+#[derive(Clone)]
+struct Day {
+    column: Locator,
+    reading: Reading,
+}
+
 #[derive(Clone)]
 enum Source {
     RowNumber,
@@ -60,7 +68,7 @@ enum Source {
         column: Locator,
         reading: Reading,
         /// Where a time of day has its date.
-        day: Option<(Locator, Reading)>,
+        day: Option<Box<Day>>,
     },
 }
 
@@ -105,8 +113,8 @@ impl Clock {
         match &self.source {
             Source::RowNumber => "the row's number".to_owned(),
             Source::Channel => "the log time".to_owned(),
-            Source::Column { day: Some((day, reading)), .. } => {
-                format!("times of day, with {:?} as {}", day.name, reading.words())
+            Source::Column { day: Some(day), .. } => {
+                format!("times of day, with {:?} as {}", day.column.name, day.reading.words())
             }
             Source::Column { reading: reading @ Reading::Number(_), .. } => {
                 format!("{}{since}", reading.words())
@@ -135,8 +143,8 @@ impl Clock {
                 Ok(Some(self.last - 1))
             }
             Source::Channel => Ok(row.channel.as_ref().map(|(_, time_ns)| i128::from(*time_ns))),
-            Source::Column { column, reading, day: Some((day, day_reading)) } => {
-                Ok(read(column, *reading)?.zip(read(day, *day_reading)?).map(|(time, day)| day + time))
+            Source::Column { column, reading, day: Some(day) } => {
+                Ok(read(column, *reading)?.zip(read(&day.column, day.reading)?).map(|(time, day)| day + time))
             }
             Source::Column { column, reading: Reading::Elapsed, day: None } => {
                 let Some(time) = read(column, Reading::Elapsed)? else { return Ok(None) };
@@ -150,13 +158,14 @@ impl Clock {
     }
 
     /// Writes a row's date as ISO 8601, so that a table is the same however a spreadsheet has spelt it.
-    pub fn respell_date(&self, row: &mut Value) {
-        let (Source::Column { day: Some((column, Reading::Date(order))), .. }
-        | Source::Column { column, reading: Reading::Date(order), .. }) = &self.source
-        else {
-            return;
+    pub fn respell_date(&self, row: &mut Content) {
+        let (column, reading) = match &self.source {
+            Source::Column { day: Some(day), .. } => (&day.column, day.reading),
+            Source::Column { column, reading, .. } => (column, *reading),
+            _ => return,
         };
-        if let Some(written) = column.get(row).and_then(|value| Written::parse(value.as_str()?, *order)) {
+        let Reading::Date(order) = reading else { return };
+        if let Some(written) = column.get(row).and_then(|value| Written::parse(value.as_str()?, order)) {
             column.set(row, Value::Str(written.standard()));
         }
     }

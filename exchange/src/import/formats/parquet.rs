@@ -16,16 +16,17 @@ use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::record::Field;
 use parquet::record::reader::RowIter;
 
+use crate::content::Content;
 use crate::import::input::Input;
 use crate::import::row::{Facts, Place, Row, Rows};
 use crate::json::Parser;
 use crate::logged;
 use crate::table::names::{RECORDING, is_export};
-use crate::table::nest::{Exported, Nest};
+use crate::table::nest::{Exported, Foreign};
 use crate::table::remarks::{self, Remarks};
 
 enum Shape {
-    Log(Nest),
+    Log(Foreign),
     /// By message type, with `""` for those that spell no column otherwise.
     Export(HashMap<String, Exported>),
 }
@@ -81,12 +82,12 @@ impl ParquetRows {
         let shape = if is_export(&names) {
             export_shape(&names, &remarks)?
         } else {
-            Shape::Log(Nest::of_log(&names))
+            Shape::Log(Foreign::new(&names))
         };
         Ok(Self { rows: RowIter::from_file_into(Box::new(reader)), names, remarks, shape, count: 0 })
     }
 
-    fn value(&self, mut fields: Vec<(String, Field)>) -> Result<Value> {
+    fn value(&self, mut fields: Vec<(String, Field)>) -> Result<Content> {
         let type_name = fields.iter().find_map(|(name, field)| match field {
             Field::Str(text) if name == "type" => Some(text.clone()),
             _ => None,

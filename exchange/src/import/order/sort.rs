@@ -17,12 +17,12 @@ const RUN_BYTES: usize = 8 << 20;
 const NO_ROOM: &str = "its rows cannot be sorted in the temporary folder; make room there, or set TMPDIR";
 
 /// A line of JSON for the envelope, and one for the value.
-fn encode(message: &Message, out: &mut Vec<u8>) -> Result<()> {
+fn encode(message: Message, out: &mut Vec<u8>) -> Result<()> {
     let Message { log, place, moment, subject, visit, type_name, actor, peer, seq, cause, value } = message;
-    let envelope = (log, place, moment, subject, visit, &**type_name, actor.as_deref(), peer, seq, cause);
+    let envelope = (log, place, moment, subject, visit, &*type_name, actor.as_deref(), peer, seq, cause);
     serde_json::to_writer(&mut *out, &envelope)?;
     out.push(b'\n');
-    serde_json::to_writer(&mut *out, value)?;
+    serde_json::to_writer(&mut *out, &value.into_value())?;
     out.push(b'\n');
     Ok(())
 }
@@ -52,7 +52,7 @@ fn decode(envelope: &str, value: &str, parser: &mut Parser) -> Result<Message> {
         peer,
         seq,
         cause,
-        value: parser.whole(value)?,
+        value: parser.first(value.as_bytes())?.0,
     })
 }
 
@@ -84,7 +84,7 @@ impl Run {
 
     fn messages(self) -> Messages<'static> {
         let mut lines = BufReader::new(self).lines();
-        let mut parser = Parser::default();
+        let mut parser = Parser::for_logs();
         Box::new(std::iter::from_fn(move || {
             let (envelope, value) = (lines.next()?, lines.next()?);
             let read = || decode(&envelope?, &value?, &mut parser);
@@ -107,8 +107,9 @@ fn sorted_in_runs(messages: Messages<'_>, run_bytes: usize) -> Result<Messages<'
     while let Some(message) = messages.next() {
         let message = message?;
         let start = bytes.len();
-        encode(&message, &mut bytes)?;
-        index.push((message.moment, start..bytes.len()));
+        let moment = message.moment;
+        encode(message, &mut bytes)?;
+        index.push((moment, start..bytes.len()));
         if bytes.len() >= run_bytes || messages.peek().is_none() {
             runs.push(Run::write(&file, &bytes, &mut index).context(NO_ROOM)?.messages());
             bytes.clear();
@@ -138,9 +139,9 @@ mod tests {
             peer: None,
             seq: None,
             cause: None,
-            value: Value::I64(number),
+            value: Value::I64(number).into(),
         };
-        let brief = |message: Message| (message.moment, message.value.as_integer());
+        let brief = |message: Message| (message.moment, message.value.into_value().as_integer());
         let mut expected: Vec<_> = (0..200).map(message).map(brief).collect();
         expected.sort();
         let sorted = sorted_in_runs(Box::new((0..200).map(message).map(Ok)), 1000).unwrap();

@@ -13,20 +13,21 @@ use csv::StringRecord;
 use layout::{Layout, reader_of, trimmed};
 
 use crate::TextEncoding;
+use crate::content::Content;
 use crate::import::input::{Input, broken_off};
 use crate::import::options::Import;
 use crate::import::row::{Facts, Place, Row, Rows};
 use crate::import::summary::counted;
 use crate::table::cells::{CellReader, is_numeric};
 use crate::table::names::RECORDING;
-use crate::table::nest::{Exported, Nest};
+use crate::table::nest::{Exported, Foreign};
 
 const SAMPLE_BYTES: u64 = 1 << 20;
 /// A line that is put after the file. If it turns up within a cell, a quote was left open.
 const END: &str = "\u{10ffff}";
 
 enum Shape {
-    Log(Nest),
+    Log(Foreign),
     /// With whether each column is one of the envelope's text.
     Export(Exported, Vec<bool>),
 }
@@ -71,7 +72,7 @@ impl CsvRows {
                 let is_text = names.iter().map(|name| ["type", "actor", "sender"].contains(&&**name));
                 Shape::Export(Exported::new(used)?, is_text.collect())
             }
-            _ => Shape::Log(Nest::of_log(&names)),
+            _ => Shape::Log(Foreign::new(&names)),
         };
         let end = format!("{line_ending}{END}");
         let whole: Box<dyn Read> = Box::new(Cursor::new(start).chain(text).chain(Cursor::new(end)));
@@ -103,7 +104,7 @@ impl CsvRows {
         };
         self.records += 1;
         let text = self.record.as_slice();
-        let breaks = memchr::memchr_iter(b'\n', text.as_bytes()).count() as u64;
+        let breaks = text.bytes().filter(|&byte| byte == b'\n').count() as u64;
         let has_end = text.strip_suffix(END).is_some_and(|text| text.ends_with(self.line_ending));
         let is_open = has_end || self.reader.get_ref().limit() == 0;
         let line = match self.line_ending {
@@ -179,7 +180,7 @@ impl CsvRows {
         rest.peek().is_none() && (is_prose || self.record.len() == 1) || is_prose && !rest.any(is_numeric)
     }
 
-    fn value(&self) -> Result<Value> {
+    fn value(&self) -> Result<Content> {
         let (count, width) = (self.record.len(), self.layout.width);
         ensure!(
             self.record.iter().skip(width).all(|cell| trimmed(cell).is_empty()),
@@ -194,7 +195,9 @@ impl CsvRows {
         let in_column = |column: usize| format!("column {:?}", self.names[column]);
         match &self.shape {
             Shape::Log(nest) => nest.row(&mut |column| {
-                self.readers[column].read(trimmed(cell(column))).with_context(|| in_column(column))
+                self.readers[column]
+                    .read(trimmed(cell(column)))
+                    .map_err(|error| error.context(in_column(column)))
             }),
             Shape::Export(exported, is_text) => exported.row(&mut |column| match cell(column) {
                 "" => Ok(Value::None),
@@ -210,7 +213,11 @@ impl Rows for CsvRows {
         while let Some(line) = self.next_record()? {
             if self.is_row(line)? {
                 let place = Place::Line(line);
-                return Ok(Some(Row { place, value: self.value().context(place)?, channel: None }));
+                return Ok(Some(Row {
+                    place,
+                    value: self.value().map_err(|error| error.context(place))?,
+                    channel: None,
+                }));
             }
         }
         Ok(None)

@@ -10,6 +10,7 @@ use anyhow::{Result, anyhow, ensure};
 pub(super) use outline::only_list;
 use scanner::Scanner;
 
+use crate::content::Content;
 use crate::import::input::Input;
 use crate::import::options::Import;
 use crate::import::row::{Facts, Place, Row, Rows};
@@ -128,7 +129,7 @@ impl JsonRows {
         let place = Place::Line(self.scanner.line);
         let value = self.scanner.value()?;
         ensure!(
-            matches!(value, Value::Struct(_)),
+            matches!(value, Content::Keyed(..)),
             "{place}: it is not an object; write each row as one JSON object"
         );
         Ok(Some(Row { place, value, channel: None }))
@@ -146,7 +147,7 @@ impl JsonRows {
         let value = self.scanner.value()?;
         Ok(Some(Row {
             place,
-            value: if let Some(key) = key { with_key(key, value) } else { value },
+            value: if let Some(key) = key { with_key(key, value.into_value()).into() } else { value },
             channel: None,
         }))
     }

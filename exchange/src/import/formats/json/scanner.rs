@@ -8,6 +8,7 @@ use afteraction_core::limits::{MAX_BLOCK_BYTES, MAX_DEPTH};
 use anyhow::{Result, bail, ensure};
 
 use crate::TextEncoding;
+use crate::content::Content;
 use crate::import::input::{Input, broken_off};
 use crate::json::{JsonError, Parser};
 
@@ -92,7 +93,7 @@ impl Scanner {
         Ok(is_there)
     }
 
-    pub fn value(&mut self) -> Result<Value> {
+    pub fn value(&mut self) -> Result<Content> {
         loop {
             let unused = &self.buffer[self.at..];
             let parsed = self.parser.first(unused);
@@ -151,7 +152,7 @@ impl Scanner {
             return Ok(None);
         }
         match (self.value()?, self.accept(b':')?) {
-            (Value::Str(key), true) => Ok(Some(key)),
+            (Content::Whole(Value::Str(key)), true) => Ok(Some(key)),
             _ => bail!("line {}: a key in quotes and a `:` are missing; correct it", self.line),
         }
     }

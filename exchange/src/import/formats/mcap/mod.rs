@@ -5,7 +5,7 @@ mod ros;
 
 use std::collections::HashMap;
 use std::io::Read;
-use std::sync::Arc;
+use std::rc::Rc;
 
 use afteraction_core::Value;
 use afteraction_core::limits::MAX_BLOCK_BYTES;
@@ -28,7 +28,7 @@ enum Decoder {
 }
 
 struct Topic {
-    name: Arc<str>,
+    name: Rc<str>,
     channel: Channel,
     /// Made for the first message, since a channel without any may have any schema.
     decoder: Option<Decoder>,
@@ -133,7 +133,7 @@ impl Contents {
             anyhow!("on {name:?}: {error:#}; leave the topic out with --skip-topic {}", shell_word(name))
         })?;
         let channel = (!restore_envelope(&mut value, name)).then(|| (name.clone(), log_time));
-        Ok(Some(Row { place, value, channel }))
+        Ok(Some(Row { place, value: value.into(), channel }))
     }
 }
 
