@@ -12,6 +12,9 @@ use crate::output::{Outcome, Output, Result, counted};
 const FORMATS: &[(&str, LogFormat)] = &[("json", LogFormat::Json), ("csv", LogFormat::Csv)];
 const UNITS: &[(&str, TimeUnit)] = &[
     ("frames", TimeUnit::Frames),
+    ("serial", TimeUnit::SerialDays),
+    ("h", TimeUnit::Hours),
+    ("min", TimeUnit::Minutes),
     ("s", TimeUnit::Seconds),
     ("ms", TimeUnit::Milliseconds),
     ("us", TimeUnit::Microseconds),
@@ -55,7 +58,7 @@ pub(crate) struct ImportLog {
     /// What the time's numbers count
     #[arg(long, value_parser = one_of(UNITS))]
     unit: Option<TimeUnit>,
-    /// Ticks a second [default: 60]
+    /// Ticks a second, as a whole number [default: 60]
     #[arg(long, value_name = "N")]
     rate: Option<NonZeroU32>,
     /// The list of rows within a JSON document

@@ -119,7 +119,7 @@ pub(super) struct Reader<'l> {
     rounds: u64,
     /// What is added to the moments of the present round.
     round_start: i128,
-    has_actors: bool,
+    pub has_actors: bool,
 }
 
 impl Reader<'_> {

@@ -158,10 +158,10 @@ impl<'j> Job<'j> {
         let written = self.first_reading(&mut readers, guessed)?;
 
         let mut mendings = Vec::new();
-        for Reader { survey, log, .. } in &mut readers {
+        for Reader { survey, log, has_actors, .. } in &mut readers {
             mendings.push(
                 survey
-                    .verdict(self.options.repeats, log.roles.is_own_shape)
+                    .verdict(self.options.repeats, log.roles.has_events, *has_actors)
                     .map_err(|error| log.blame(error))?,
             );
         }

@@ -96,6 +96,10 @@ pub enum LogFormat {
 #[allow(missing_docs, reason = "the names say it")]
 pub enum TimeUnit {
     Frames,
+    /// As a spreadsheet stores a date: days from the end of 1899.
+    SerialDays,
+    Hours,
+    Minutes,
     Seconds,
     Milliseconds,
     Microseconds,

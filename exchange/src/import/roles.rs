@@ -11,7 +11,7 @@ use afteraction_core::value::ValueTools;
 use anyhow::{Result, bail, ensure};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::clock::words;
+use super::clock::{is_about_time, words};
 use super::locator::{Locator, position};
 use super::message::Message;
 use super::options::Column;
@@ -26,20 +26,8 @@ pub(super) const UNTYPED: &str = "row";
 
 const TYPE_NAMES: [&str; 6] = ["type", "eventtype", "event", "eventname", "messagetype", "msgtype"];
 /// What a column's name ends in if it tells the rows of one frame apart.
-const SUBJECT_WORDS: [&str; 12] = [
-    "id",
-    "name",
-    "player",
-    "entity",
-    "agent",
-    "unit",
-    "port",
-    "object",
-    "team",
-    "vehicle",
-    "character",
-    "uuid",
-];
+const SUBJECT_WORDS: &str = "id uid uuid guid name label tag key player user client entity instance object node agent unit \
+    character enemy npc bot team port slot vehicle car ship body bone joint sensor track source metric variable";
 const REMEMBERED_NAMES: usize = 10_000;
 
 #[derive(Clone)]
@@ -49,6 +37,10 @@ pub(super) struct Roles {
     subjects: Vec<Locator>,
     /// Whether it has `tick` and `type`, as our own lines do. A `value` is then the message itself.
     pub is_own_shape: bool,
+    /// Whether a frame may well have several rows about one subject.
+    pub has_events: bool,
+    /// Whether `seq` and `cause` are ours, and not the game's own numbers.
+    has_causes: bool,
     needs_type: bool,
     value: Locator,
     untyped: Rc<str>,
@@ -108,7 +100,7 @@ fn take_if<T>(fields: &mut Fields, key: &str, read: impl FnOnce(&Value) -> Optio
 }
 
 /// Makes the `value` of one of our own lines the message. Keys that mean nothing there become its fields.
-fn open_envelope(message: &mut Message, index: usize) {
+fn open_envelope(message: &mut Message, index: usize, has_causes: bool) {
     let Content::Keyed(keys, values) = &mut message.value else { return };
     let (key, value) = (keys[index].clone(), std::mem::replace(&mut values[index], TAKEN));
     let Value::Struct(mut others) =
@@ -117,8 +109,10 @@ fn open_envelope(message: &mut Message, index: usize) {
         return;
     };
     let fields = &mut others;
-    message.seq = take_if(fields, "seq", whole_number);
-    message.cause = take_if(fields, "cause", whole_number);
+    if has_causes {
+        message.seq = take_if(fields, "seq", whole_number);
+        message.cause = take_if(fields, "cause", whole_number);
+    }
     let is_true = |value: &Value| matches!(value, Value::Bool(_)).then(|| *value == Value::Bool(true));
     let is_input = take_if(fields, "input", is_true);
     let is_exported = message.seq.is_some() && is_input.is_some();
@@ -152,18 +146,25 @@ impl Roles {
             chosen(actor, "--actor", sample, || (holds_names && !has_channels).then(|| plain_actor.clone()))?;
         let is_own_shape = time.is_some_and(|time| time.is_key("tick"))
             && type_column.as_ref().is_some_and(|it| it.is_key("type"));
-        let is_subject = |key: &&str| words(key).last().is_some_and(|word| SUBJECT_WORDS.contains(&&**word));
+        let is_subject = |key: &&str| {
+            words(key).last().is_some_and(|word| SUBJECT_WORDS.split(' ').any(|known| known == word))
+        };
         let subjects = sample.keys().into_iter().filter(is_subject).map(|key| Locator::new(&step_for(key)));
         let has_actors = actor.as_ref().is_some_and(|actor| sample.has(actor));
         let subjects = subjects.filter(|column| {
             !has_actors && time.is_none_or(|time| time.name != column.name) && !is_serial(column, sample)
         });
+        let keys = sample.keys();
+        let has_key = |name: &str| keys.iter().any(|key| key.eq_ignore_ascii_case(name));
+        let is_other_time = |key: &&str| is_about_time(key) && time.is_none_or(|time| time.name != *key);
         let needs_type = is_own_shape && sample.has(&Locator::new("value"));
         Ok(Self {
             subjects: subjects.collect(),
             type_column,
             actor,
             is_own_shape,
+            has_events: is_own_shape || keys.iter().any(is_other_time),
+            has_causes: has_key("seq") && (has_key("cause") || has_key("input")),
             needs_type,
             value: Locator::new("value"),
             untyped: UNTYPED.into(),
@@ -250,7 +251,7 @@ impl Roles {
             value,
         };
         match self.value.index(&message.value).filter(|_| self.is_own_shape) {
-            Some(index) => open_envelope(&mut message, index),
+            Some(index) => open_envelope(&mut message, index, self.has_causes),
             None if message.value.is_used_up() => message.value = Content::Whole(Value::None),
             None => {}
         }

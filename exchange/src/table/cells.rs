@@ -68,6 +68,8 @@ impl CellReader {
         let takes_point = self.mark.unwrap_or(self.usual_mark) == DecimalMark::Point;
         match logged::short_number(cell.as_bytes()) {
             Some(whole @ Value::I64(_)) if !is_padded(cell) => Ok(whole),
+            // Among words, `1.10` is rather a version, and not `1.1`.
+            Some(Value::F64(_)) if self.is_text && cell.ends_with('0') => Ok(Value::Str(cell.to_owned())),
             Some(float @ Value::F64(_)) if takes_point => Ok(float),
             _ => self.read_unusual(cell, takes_point),
         }

@@ -57,6 +57,10 @@ fn keys_beside_a_value_are_kept_as_its_fields() {
     let expected = json!([{ "x": 1, "level": "cave", "cause": "fire" }, { "value": 5, "sender": "bob" }, { "value": { "x": 1 }, "x": 2 }]);
     assert_eq!(log.values(), expected);
     assert_eq!(
+        import(r#"{"tick": 1, "type": "ack", "seq": 5, "value": 3}"#).values(),
+        json!([{ "seq": 5, "value": 3 }])
+    );
+    assert_eq!(
         import(r#"{"time": 1, "event": "gold", "value": 5}"#).values(),
         json!([{ "time": 1, "value": 5 }])
     );

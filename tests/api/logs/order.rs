@@ -43,6 +43,8 @@ fn several_events_in_a_frame_are_all_kept() {
     }
     let own = rows("1a 1b 2a 2b 2a 2b 3a 3b").replace("frame,who", "tick,type");
     assert_eq!(import(own).summary.messages, 8);
+    let two_steps_in_a_frame = rows("1a 1b 2a 2b 2a 2b 3a 3b").replace("who,n", "who,time");
+    assert_eq!(import_with(two_steps_in_a_frame, &by_who(None)).summary.messages, 8);
 }
 
 #[test]
@@ -60,6 +62,9 @@ fn a_new_round_is_not_taken_for_a_rollback() {
     let round = |length: u32| (0..length).map(|frame| format!("{frame}a")).collect::<Vec<_>>().join(" ");
     let two_rounds = rows(&format!("{} {}", round(20), round(25)));
     assert_refused(&two_rounds, &["line 22", "frame 19 to frame 0", "--repeats last", "--repeats append"]);
+    assert_refused(rows(&format!("{} {}", round(20), &round(25)[3..])), &["line 22", "--repeats"]);
+    let in_turns = (0..40).map(|row| format!("{}{}", row / 10 * 5 + row % 5, ["a", "b"][row / 5 % 2]));
+    assert_refused(rows(&in_turns.collect::<Vec<_>>().join(" ")), &["line 7", "--actor"]);
     assert_refused(rows("0a 1a 2a 0a 1a 2a"), &["line 5", "--repeats"]);
     assert_refused(rows("1a 2a 3a 2a 4a"), &["line 5", "--repeats"]);
     assert_refused(two_rounds.replace("frame", "time"), &["line 22", "--repeats"]);

@@ -23,7 +23,7 @@ fn a_table_is_the_same_however_it_was_saved() {
         "\u{feff}time;name;hp\r\n0,5;Zoë;1.200,5\r\n;;\r\n1,25;a, b;\r\n",
         "Trial 3,,\nSeed,42,\n\ntime,name,hp\n0.5,Zoë,\"1,200.5\"\n# paused\ntime,name,hp\n1.25,\"a, b\",NA",
         "sep=\t\rtime\t name \thp\r0.5\tZoë\t1.2005e3\r1.25\ta, b\t\r",
-        "time|name|hp\n0.5|Zoë|1200.5\n1.25|a, b|\n",
+        "time|name|hp|\n0.5|Zoë|1200.5|\n1.25|a, b||\n",
     ];
     let utf16 = format!("\u{feff}{CLEAN}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let packed = [gzip.finish().unwrap(), zstd::encode_all(CLEAN.as_bytes(), 1).unwrap(), utf16];
@@ -55,6 +55,19 @@ fn cells_keep_what_they_say() {
         import("1,2\n3,4\n").values(),
         json!([{ "column_1": 1, "column_2": 2 }, { "column_1": 3, "column_2": 4 }])
     );
+}
+
+#[test]
+fn tables_of_engines_and_statistics_tools_are_read() {
+    assert_eq!(
+        import("frame,at,hp\n1,(1.0, 2.5, 3.0),9\n").values(),
+        json!([{ "at": [1.0, 2.5, 3.0], "hp": 9 }])
+    );
+    assert_eq!(import("\"frame\" \"hp\"\n1 9\n2 8\n").values(), json!([{ "hp": 9 }, { "hp": 8 }]));
+    assert_eq!(import(",0,1\n0,5,6\n").values(), json!([{ "column_1": 0, "0": 5, "1": 6 }]));
+    assert_eq!(import("frame,v\n1,abc\n2,1.10\n3,def\n").values()[1]["v"], "1.10");
+    assert!(import("frame,hp\n1,5\n2,(3.25)\n3,4\n").notes().contains("\"(3.25)\" in line 3"));
+    assert_refused("type,x,y\na,1,2\ntype,y,x\na,3,4\n", &["line 3", "another order"]);
 }
 
 #[test]

@@ -23,6 +23,9 @@ fn each_way_to_write_a_time_gives_the_same_ticks() {
         ("timestamp", ["1700000000", "1700000000.5", "1700000002"]),
         ("ts", ["1700000000000", "1700000000500", "1700000002000"]),
         ("timestamp", ["1700000000000000000", "1700000000500000000", "1700000002000000000"]),
+        ("time_min", ["0", "0.008333", "0.033333"]),
+        ("date", ["45365", "45365.000005787", "45365.000023148"]),
+        ("time", ["0 days 00:00:00", "0 days 00:00:00.500000", "0 days 00:00:02"]),
         ("time", ["00:00:00", "00:00:00.50", "00:00:02"]),
         ("time", ["2024-12-31T23:59:59Z", "2025-01-01T01:59:59.5+02:00", "2025-01-01T00:00:01Z"]),
         ("Date", ["31/12/2024 23:59:59", "31/12/2024 23:59:59.5", "01/01/2025 00:00:01"]),
@@ -62,6 +65,8 @@ fn two_readings_that_are_as_good_are_both_named() {
         table("time", &steps.iter().map(String::as_str).collect::<Vec<_>>()),
         &["--unit s", "--unit ms"],
     );
+    assert_refused(table("timestamp", &["45365.416667", "45365.416678"]), &["--unit s", "--unit serial"]);
+    assert_refused(table("ticks", &["638400000000000000", "638400000000166667"]), &["rather counts time"]);
     let dates = table("date", &["01/02/2024 10:00", "01/03/2024 10:00"]);
     assert_refused(&dates, &["01/02/2024", "--date-order dmy", "--date-order mdy"]);
     let month_first =
@@ -92,6 +97,7 @@ fn a_row_without_a_readable_time_is_an_error_with_its_line() {
     assert_refused(table("time", &["0.5", "soon", "0.7"]), &["line 3", "\"soon\""]);
     assert_refused(table("frame", &["1", "2", "2.5"]), &["line 4", "whole number"]);
     assert_refused(table("time", &["5 past 3"]), &["line 2", "--time none"]);
+    assert_refused(table("time", &["00:01:500", "00:02:000", "00:02:250"]), &["line 2"]);
     let holed = table("frame", &["", "4", "", "6"]);
     assert_refused(&holed, &["line 4", "--fill-time"]);
     assert_eq!(import_with(holed, &Import { fills_time: true, ..Import::default() }).ticks(), [4, 4, 4, 6]);

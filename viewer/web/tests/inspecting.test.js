@@ -177,7 +177,8 @@ test("the map finds a log's positions in flat columns, in lists and in maps", as
   const { url } = await serve(t, "afteraction", "positions.aarec");
   const page = await open(t, `${url}&tick=2`);
   const paths = ["Pos{X,Y}", "players.*", "units.*.at"];
-  const offered = () => page.locator("#map-field option").evaluateAll((all) => all.map((it) => JSON.parse(it.value).path));
+  const offered = () =>
+    page.locator("#map-field option").evaluateAll((all) => all.map((it) => JSON.parse(it.value).path));
   await eventually(offered, paths);
   const trails = async (path) => {
     const question = JSON.stringify({ side: 0, field: { origin: "message", name: "row", path }, tick: 2, trail: 60 });

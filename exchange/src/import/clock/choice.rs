@@ -14,6 +14,7 @@ use crate::import::locator::Locator;
 use crate::import::options::{Column, Import, TimeUnit};
 use crate::import::sample::Sample;
 
+const VAST_FRAME: i128 = 1 << 38;
 const COARSE_STEP_NS: i128 = 8 * SECOND_NS;
 /// With rows this far apart, a column of doubtful name is rather some counter than a time.
 const IMPLAUSIBLE_STEP_NS: i128 = 3600 * SECOND_NS;
@@ -66,6 +67,15 @@ impl Candidate {
             (Source::Column { reading: Reading::Number(_), .. }, _) => 3,
             _ => 4,
         };
+        let is_vast_count = clock.timeline == Timeline::Frames && clock.first > VAST_FRAME && step > 1000;
+        let question = match clock.column().filter(|_| is_vast_count) {
+            Some(column) => Err(anyhow!(
+                "{:?} goes in steps of about {step}, so it rather counts time than frames; add --unit ns, us or ms with --time {}, or --time none",
+                column.name,
+                shell_word(&column.path())
+            )),
+            None => question,
+        };
         let rank = Rank {
             does_not_rise: !matches!(clock.source, Source::Channel)
                 && (rises.is_empty() || 2 * falls > rises.len()),
@@ -110,8 +120,7 @@ impl Candidate {
 }
 
 fn is_day_alone(reading: Reading, value: &Value) -> bool {
-    let Reading::Date(order) = reading else { return false };
-    value.as_str().and_then(|text| Written::parse(text, order)).is_some_and(|date| !date.has_time())
+    reading.date(value).is_some_and(|date| !date.has_time())
 }
 
 /// A column of days, to which one of times of day belongs.

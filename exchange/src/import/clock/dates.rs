@@ -94,6 +94,14 @@ impl Written {
         Some(Self { date, time: Some(time), decimals, offset })
     }
 
+    /// From a time since 1970 that is only that exact.
+    pub fn of_milliseconds(milliseconds: f64) -> Option<Self> {
+        let civil =
+            Offset::UTC.to_datetime(jiff::Timestamp::from_millisecond(milliseconds.round() as i64).ok()?);
+        let decimals = if civil.millisecond() == 0 { 0 } else { 3 };
+        Some(Self { date: civil.date(), time: Some(civil.time()), decimals, offset: None })
+    }
+
     pub fn has_time(&self) -> bool {
         self.time.is_some()
     }
@@ -119,18 +127,21 @@ impl Written {
     }
 }
 
-/// `1:02:03.5`, `02:03.5` as minutes and seconds, or `1:02:03 PM`.
+/// `1:02:03.5`, `02:03.5` as minutes and seconds, `1:02:03 PM`, or pandas' `2 days 01:02:03`.
 pub(super) fn elapsed_ns(text: &str) -> Option<i128> {
     let text = text.trim().replace(',', ".");
     if text.ends_with(['M', 'm']) {
         let (time, _) = time_in(&text).filter(|(_, rest)| rest.is_empty())?;
         return Some(time.duration_since(Time::MIN).as_nanos());
     }
+    let (days, text) = text.split_once(" days ").unwrap_or(("0", &text));
+    let days = i128::from(days.parse::<u32>().ok()?);
     let (larger, seconds) = text.rsplit_once(':')?;
     let (hours, minutes) = larger.split_once(':').unwrap_or(("0", larger));
     let minutes = i128::from(hours.parse::<u32>().ok()?) * 60 + i128::from(minutes.parse::<u32>().ok()?);
     let seconds_ns = afteraction_store::scale_decimal(seconds, SECOND_NS as u64)?;
-    Some(minutes * 60 * SECOND_NS + i128::from(seconds_ns))
+    let within_minute = Some(i128::from(seconds_ns)).filter(|&ns| ns <= 60 * SECOND_NS)?;
+    Some(days * DAY_NS + minutes * 60 * SECOND_NS + within_minute)
 }
 
 #[cfg(test)]

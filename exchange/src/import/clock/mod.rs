@@ -9,8 +9,8 @@ use afteraction_core::Value;
 use afteraction_core::value::ValueTools;
 use anyhow::{Context, Result};
 pub(super) use choice::{Candidate, candidates, choose};
-use dates::{DAY_NS, Written};
-pub(super) use names::{is_time_name, words};
+use dates::DAY_NS;
+pub(super) use names::{is_about_time, is_time_name, words};
 use reading::{LONGEST_RUN_NS, Reading};
 
 use super::locator::Locator;
@@ -89,7 +89,7 @@ impl Clock {
         let timeline = match source {
             Source::RowNumber => Timeline::Rows,
             Source::Column { reading: Reading::Frames, .. } => Timeline::Frames,
-            Source::Column { reading: Reading::Date(_), .. } => Timeline::Calendar,
+            Source::Column { reading: Reading::Date(_) | Reading::SerialDays, .. } => Timeline::Calendar,
             _ => Timeline::Run,
         };
         Self { source, timeline, first: 0, last: 0, wrapped_ns: 0 }
@@ -164,8 +164,7 @@ impl Clock {
             Source::Column { column, reading, .. } => (column, *reading),
             _ => return,
         };
-        let Reading::Date(order) = reading else { return };
-        if let Some(written) = column.get(row).and_then(|value| Written::parse(value.as_str()?, order)) {
+        if let Some(written) = column.get(row).and_then(|value| reading.date(value)) {
             column.set(row, Value::Str(written.standard()));
         }
     }

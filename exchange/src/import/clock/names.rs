@@ -32,7 +32,9 @@ const DOUBTFUL_COUNTS: [&str; 6] = ["step", "steps", "timestep", "turn", "frames
 const COUNT_ENDINGS: [&str; 10] = ["", "number", "num", "no", "nr", "id", "index", "idx", "count", "counter"];
 const TIMES: [&str; 4] = ["time", "timestamp", "datetime", "date"];
 const DOUBTFUL_TIMES: [&str; 8] = ["t", "ts", "stamp", "elapsed", "uptime", "clock", "createdat", "epoch"];
-const UNITS: [(TimeUnit, &[&str]); 4] = [
+const UNITS: [(TimeUnit, &[&str]); 6] = [
+    (TimeUnit::Hours, &["h", "hr", "hrs", "hours"]),
+    (TimeUnit::Minutes, &["min", "mins", "minutes"]),
     (TimeUnit::Seconds, &["s", "sec", "secs", "second", "seconds"]),
     (TimeUnit::Milliseconds, &["ms", "msec", "msecs", "millis", "milliseconds"]),
     (TimeUnit::Microseconds, &["us", "µs", "μs", "usec", "usecs", "micros", "microseconds"]),
@@ -107,7 +109,13 @@ fn meaning_of_stem(stem: &str) -> Option<Meaning> {
         _ if let Some(ending) = ending(&DOUBTFUL_TIMES, &is_time_ending) => {
             meaning(Certainty::Qualified, unit_named(ending))
         }
-        _ => meaning(Certainty::Qualified, Some(unit_named(stem).filter(|_| stem.len() > 1)?)),
+        _ => meaning(
+            Certainty::Qualified,
+            Some(
+                unit_named(stem)
+                    .filter(|unit| stem.len() > 1 && ![TimeUnit::Hours, TimeUnit::Minutes].contains(unit))?,
+            ),
+        ),
     }
 }
 
@@ -128,6 +136,10 @@ pub(super) fn meaning(name: &str) -> Option<Meaning> {
         }
         _ => None,
     })
+}
+
+pub(in crate::import) fn is_about_time(name: &str) -> bool {
+    meaning(name).is_some()
 }
 
 /// Whether a cell could be the header of a time column.

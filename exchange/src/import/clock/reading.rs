@@ -10,13 +10,18 @@ use crate::logged;
 
 /// From the year 2000 to 2100, in seconds since 1970.
 const EPOCH_SECONDS: std::ops::Range<f64> = 9.4e8..4.2e9;
+/// From 2000 to 2050 in a spreadsheet, and its number for 1970.
+const SERIAL_DAYS: std::ops::Range<f64> = 36_526.0..54_789.0;
+const SERIAL_EPOCH: f64 = 25_569.0;
 /// No run lasts three years.
 pub(in crate::import) const LONGEST_RUN_NS: i128 = 100_000_000 * SECOND_NS;
-const UNITS: [(TimeUnit, i128, &str); 4] = [
+const UNITS: [(TimeUnit, i128, &str); 6] = [
     (TimeUnit::Seconds, SECOND_NS, "seconds"),
     (TimeUnit::Milliseconds, 1_000_000, "milliseconds"),
     (TimeUnit::Microseconds, 1000, "microseconds"),
     (TimeUnit::Nanoseconds, 1, "nanoseconds"),
+    (TimeUnit::Minutes, 60 * SECOND_NS, "minutes"),
+    (TimeUnit::Hours, 3600 * SECOND_NS, "hours"),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +32,7 @@ pub(in crate::import) enum Reading {
     /// `1:02:03.5`
     Elapsed,
     Date(Option<DateOrder>),
+    SerialDays,
 }
 
 /// A number, also one in quotes, with zeros in front, or as ROS and protobuf split it.
@@ -60,7 +66,17 @@ impl Reading {
                 number.as_integer().map(|whole| whole * unit_ns).or_else(rounded)
             }
             (Self::Elapsed, _) => elapsed_ns(value.as_str()?),
-            (Self::Date(order), _) => Written::parse(value.as_str()?, order)?.nanoseconds(),
+            (Self::Date(_) | Self::SerialDays, _) => self.date(value)?.nanoseconds(),
+        }
+    }
+
+    pub(super) fn date(self, value: &Value) -> Option<Written> {
+        match (self, value) {
+            (Self::Date(order), Value::Str(_) | Value::I64(_)) => Written::parse(&value.as_key(), order),
+            (Self::SerialDays, _) => {
+                Written::of_milliseconds((number(value)?.as_f64()? - SERIAL_EPOCH) * 86_400_000.0)
+            }
+            _ => None,
         }
     }
 
@@ -71,6 +87,7 @@ impl Reading {
                 UNITS.iter().find(|(_, ns, _)| *ns == unit_ns).map_or("", |(.., words)| words)
             }
             Self::Elapsed => "[hours:]minutes:seconds",
+            Self::SerialDays => "a spreadsheet's days",
             Self::Date(None) => "dates",
             Self::Date(Some(DateOrder::DayFirst)) => "dates with the day first",
             Self::Date(Some(DateOrder::MonthFirst)) => "dates with the month first",
@@ -78,7 +95,8 @@ impl Reading {
     }
 
     fn of_unit(unit: TimeUnit) -> Self {
-        UNITS.iter().find(|(known, ..)| *known == unit).map_or(Self::Frames, |&(_, ns, _)| Self::Number(ns))
+        let other = if unit == TimeUnit::SerialDays { Self::SerialDays } else { Self::Frames };
+        UNITS.iter().find(|(known, ..)| *known == unit).map_or(other, |&(_, ns, _)| Self::Number(ns))
     }
 
     fn count_read(self, values: &[&Value]) -> usize {
@@ -96,6 +114,7 @@ impl Reading {
         let numeric = Self::of_unit(unit.unwrap_or(TimeUnit::Seconds));
         match () {
             _ if fits(numeric) && unit.is_some() => Some((numeric, Ok(()))),
+            _ if names_a_date(name) && fits(Self::Date(None)) => Some((Self::Date(None), Ok(()))),
             _ if fits(numeric) => Some(match unit_by_size(name, values) {
                 Ok(reading) => (reading, Ok(())),
                 Err(question) => (numeric, Err(question)),
@@ -105,6 +124,10 @@ impl Reading {
             _ => Some(date_order(name, values, options)).filter(|(reading, _)| fits(*reading)),
         }
     }
+}
+
+fn names_a_date(name: &str) -> bool {
+    name.to_lowercase().contains("date")
 }
 
 fn date_order(name: &str, values: &[&Value], options: &Import) -> (Reading, Result<()>) {
@@ -130,8 +153,9 @@ fn date_order(name: &str, values: &[&Value], options: &Import) -> (Reading, Resu
 fn unit_by_size(name: &str, values: &[&Value]) -> Result<Reading> {
     let numbers: Vec<f64> = values.iter().filter_map(|value| number(value)?.as_f64()).collect();
     let middle = numbers[numbers.len() / 2];
-    if let Some(&(_, ns, _)) =
-        UNITS.iter().find(|(_, ns, _)| EPOCH_SECONDS.contains(&(middle * *ns as f64 / 1e9)))
+    if let Some(&(_, ns, _)) = UNITS
+        .iter()
+        .find(|(_, ns, _)| *ns <= SECOND_NS && EPOCH_SECONDS.contains(&(middle * *ns as f64 / 1e9)))
     {
         return Ok(Reading::Number(ns));
     }
@@ -139,6 +163,14 @@ fn unit_by_size(name: &str, values: &[&Value]) -> Result<Reading> {
         numbers.windows(2).map(|pair| pair[1] - pair[0]).filter(|&step| step > 0.0).collect();
     steps.sort_by(f64::total_cmp);
     let step = steps.get(steps.len() / 2).copied().unwrap_or(0.0);
+    if SERIAL_DAYS.contains(&middle) && names_a_date(name) {
+        return Ok(Reading::SerialDays);
+    }
+    if SERIAL_DAYS.contains(&middle) && step > 0.0 && step < 0.001 {
+        bail!(
+            "{name:?} could be seconds, or dates as a spreadsheet stores them; add --unit s or --unit serial"
+        );
+    }
     let is_whole = numbers.iter().all(|number| number.fract() == 0.0);
     if middle * 1e9 >= LONGEST_RUN_NS as f64 || is_whole && steps.len() >= 8 && step >= 8.0 {
         let (smaller, flag) = match step {

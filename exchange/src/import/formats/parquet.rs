@@ -1,15 +1,16 @@
 //! The rows of a Parquet file.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 
 use afteraction_core::Value;
 use afteraction_core::value::ValueTools;
 use anyhow::{Context, Result, anyhow, bail};
 use jiff::Timestamp;
 use jiff::tz::Offset;
-use parquet::basic::ConvertedType;
+use parquet::basic::{ConvertedType, LogicalType, TimeUnit, Type as Physical};
 use parquet::data_type::Decimal;
 use parquet::file::metadata::FileMetaData;
 use parquet::file::reader::{FileReader, SerializedFileReader};
@@ -34,19 +35,40 @@ enum Shape {
 pub(super) struct ParquetRows {
     rows: RowIter<'static>,
     names: Vec<String>,
+    /// Whether each column is a timestamp in nanoseconds, which the crate gives as a plain number.
+    is_nanos: Vec<bool>,
+    notes: Vec<String>,
     remarks: Remarks,
     shape: Shape,
     count: u64,
 }
 
-/// The crate panics on some damaged files.
+thread_local!(static IS_GUARDED: Cell<bool> = const { Cell::new(false) });
+
+/// The crate panics on some damaged files. That becomes an error, and is not printed as a bug.
 fn guarded<T>(read: impl FnOnce() -> parquet::errors::Result<T>) -> Result<T> {
-    let cause = match catch_unwind(AssertUnwindSafe(read)) {
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let report = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            if !IS_GUARDED.get() {
+                report(panic);
+            }
+        }));
+    });
+    IS_GUARDED.set(true);
+    let outcome = catch_unwind(AssertUnwindSafe(read));
+    IS_GUARDED.set(false);
+    let cause = match outcome {
         Ok(Ok(read)) => return Ok(read),
         Ok(Err(error)) => error.to_string(),
         Err(_) => "its data does not fit its schema".to_owned(),
     };
     Err(anyhow!("{cause}; write the file again, with Snappy, zstd, gzip or LZ4"))
+}
+
+fn is_in_nanoseconds(field: &parquet::schema::types::Type) -> bool {
+    matches!(field.get_basic_info().logical_type_ref(), Some(LogicalType::Timestamp(time)) if time.unit == TimeUnit::NANOS)
 }
 
 fn remarks_of(file: &FileMetaData) -> Result<Remarks> {
@@ -78,13 +100,26 @@ impl ParquetRows {
         }
         let names: Vec<String> =
             file.schema().get_fields().iter().map(|field| field.name().to_owned()).collect();
+        let is_nanos = file.schema().get_fields().iter().map(|field| is_in_nanoseconds(field)).collect();
+        let old_times = columns.iter().filter(|column| column.physical_type() == Physical::INT96);
+        let notes = old_times
+            .map(|column| format!("the INT96 times in {:?} are cut to milliseconds", column.name()))
+            .collect();
         let remarks = remarks_of(file)?;
         let shape = if is_export(&names) {
             export_shape(&names, &remarks)?
         } else {
             Shape::Log(Foreign::new(&names))
         };
-        Ok(Self { rows: RowIter::from_file_into(Box::new(reader)), names, remarks, shape, count: 0 })
+        Ok(Self {
+            rows: RowIter::from_file_into(Box::new(reader)),
+            names,
+            is_nanos,
+            notes,
+            remarks,
+            shape,
+            count: 0,
+        })
     }
 
     fn value(&self, mut fields: Vec<(String, Field)>) -> Result<Content> {
@@ -95,6 +130,9 @@ impl ParquetRows {
         let mut cell = |column: usize| match std::mem::replace(&mut fields[column].1, Field::Null) {
             Field::Str(text) if self.remarks.mixed.contains(&self.names[column]) => {
                 Ok(Parser::for_logs().whole(&text).unwrap_or(Value::Str(text)))
+            }
+            Field::Long(nanos) if self.is_nanos[column] => {
+                Ok(Value::Str(Timestamp::from_nanosecond(nanos.into())?.to_string()))
             }
             field => convert(&field).with_context(|| format!("column {:?}", self.names[column])),
         };
@@ -119,14 +157,16 @@ fn decimal(number: &Decimal) -> Result<Value> {
     })
 }
 
-/// As ISO 8601, which the search for the time reads.
-fn moment(micros: i64) -> Result<Timestamp> {
-    Timestamp::from_microsecond(micros)
-        .map_err(|_| anyhow!("a date is past the year 9999; write it as a number"))
+/// As ISO 8601, which the search for the time reads. One past the year 9999, such as infinity, stays its number.
+fn moment(count: i64, unit_micros: i64, text: fn(Timestamp) -> String) -> Value {
+    let time = Timestamp::from_microsecond(count.saturating_mul(unit_micros));
+    time.map_or(Value::I64(count), |time| Value::Str(text(time)))
 }
 
 fn convert(field: &Field) -> Result<Value> {
-    let civil = |micros: i64| moment(micros).map(|moment| Offset::UTC.to_datetime(moment));
+    let date = |time| Offset::UTC.to_datetime(time).date().to_string();
+    let time_of_day = |time| Offset::UTC.to_datetime(time).time().to_string();
+    let both = |time: Timestamp| time.to_string();
     Ok(match *field {
         Field::Null => Value::None,
         Field::Bool(flag) => Value::Bool(flag),
@@ -144,13 +184,11 @@ fn convert(field: &Field) -> Result<Value> {
         Field::Decimal(ref number) => decimal(number)?,
         Field::Str(ref text) => Value::Str(text.clone()),
         Field::Bytes(ref bytes) => logged::bytes(bytes.data()),
-        Field::Date(days) => {
-            Value::Str(civil(i64::from(days).saturating_mul(86_400_000_000))?.date().to_string())
-        }
-        Field::TimeMillis(millis) => Value::Str(civil(i64::from(millis) * 1000)?.time().to_string()),
-        Field::TimeMicros(micros) => Value::Str(civil(micros)?.time().to_string()),
-        Field::TimestampMillis(millis) => Value::Str(moment(millis.saturating_mul(1000))?.to_string()),
-        Field::TimestampMicros(micros) => Value::Str(moment(micros)?.to_string()),
+        Field::Date(days) => moment(days.into(), 86_400_000_000, date),
+        Field::TimeMillis(millis) => moment(millis.into(), 1000, time_of_day),
+        Field::TimeMicros(micros) => moment(micros, 1, time_of_day),
+        Field::TimestampMillis(millis) => moment(millis, 1000, both),
+        Field::TimestampMicros(micros) => moment(micros, 1, both),
         Field::Group(ref row) => {
             let fields = row.get_column_iter().map(|(name, field)| Ok((Arc::from(&**name), convert(field)?)));
             logged::object(fields.collect::<Result<_>>()?)
@@ -175,6 +213,6 @@ impl Rows for ParquetRows {
     }
 
     fn facts(&self) -> Facts {
-        Facts { step: self.remarks.step, notes: Vec::new() }
+        Facts { step: self.remarks.step, notes: self.notes.clone() }
     }
 }

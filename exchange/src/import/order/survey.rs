@@ -16,7 +16,7 @@ use crate::import::row::Place;
 
 /// Netcode goes back a few frames. Two seconds is rather a new round, or a loaded game.
 const DEEPEST_ROLLBACK: i128 = 120;
-/// The same, for a step back to the log's very first frame.
+/// The same, for a step back over nearly all of the log.
 const DEEPEST_TO_START: i128 = 10;
 const REMEMBERED_SUBJECTS: usize = 100_000;
 
@@ -58,6 +58,9 @@ pub(in crate::import) struct Survey {
     recent: VecDeque<Visit>,
     by_subject: FxHashMap<u64, RangeInclusive<i128>>,
     rollbacks: u64,
+    first_rollback: Option<Rewind>,
+    /// How many visits have been to a frame that had the same subjects.
+    repeats: u64,
     /// A rollback that has not yet run up to where it began.
     pending: Option<Rewind>,
     /// How many never did, and the first of them.
@@ -85,6 +88,8 @@ impl Survey {
             recent: VecDeque::new(),
             by_subject: FxHashMap::default(),
             rollbacks: 0,
+            first_rollback: None,
+            repeats: 0,
             pending: None,
             unfinished: (0, None),
             restart: None,
@@ -127,7 +132,12 @@ impl Survey {
         let rewind = Rewind { place, from: latest, to: moment };
         let is_long = match self.timeline {
             Timeline::Frames => {
-                latest - moment > if moment == first { DEEPEST_TO_START } else { DEEPEST_ROLLBACK }
+                latest - moment
+                    > if 10 * (moment - first) <= latest - first {
+                        DEEPEST_TO_START
+                    } else {
+                        DEEPEST_ROLLBACK
+                    }
             }
             _ => self.rows >= 10 && 2 * (previous - moment) > latest - first,
         };
@@ -195,8 +205,10 @@ impl Survey {
         if !known.iter().any(|subject| subjects.binary_search(subject).is_ok()) {
             return known.append(subjects);
         }
+        self.repeats += 1;
         if let Some(rewind) = rewind {
             self.rollbacks += 1;
+            self.first_rollback.get_or_insert(rewind);
             self.pending = Some(rewind);
             let is_to_start = self.moments.as_ref().is_some_and(|moments| rewind.to == *moments.start());
             self.restart = self.restart.or(is_to_start.then_some(rewind));
@@ -212,19 +224,27 @@ impl Survey {
     }
 
     /// `has_events` says that several rows of a frame are known to be about the same subject.
-    pub fn verdict(&mut self, repeats: Option<Repeats>, has_events: bool) -> Result<Mending> {
+    pub fn verdict(
+        &mut self,
+        repeats: Option<Repeats>,
+        has_events: bool,
+        has_actors: bool,
+    ) -> Result<Mending> {
         self.end_visit();
         let in_order = if self.rewinds == 0 { Mending::None } else { Mending::Sort };
         let splits_doubled = self.has_doubled_frames() && (!has_events || self.rollbacks > 0);
         let is_shuffled = self.timeline != Timeline::Frames && 10 * self.rewinds > self.rows;
         let unfinished = self.unfinished.1.filter(|_| 10 * self.unfinished.0 > self.rollbacks);
-        match (repeats, self.long_rewind.filter(|_| !is_shuffled).or(self.restart).or(unfinished)) {
+        // Where nearly every frame comes again, things that nothing tells apart may be taking turns.
+        let takes_turns = !has_actors && self.visits >= 20 && 100 * self.repeats >= 45 * self.visits;
+        let doubt = self.long_rewind.filter(|_| !is_shuffled).or(self.restart).or(unfinished);
+        match (repeats, doubt.or(self.first_rollback.filter(|_| takes_turns))) {
             (Some(Repeats::Last), _) => Ok(Mending::LastVersions { splits_doubled: true }),
             (Some(_), _) => Ok(in_order),
             (None, Some(Rewind { place, from, to })) => bail!(
                 "{place}: the time goes back from {} to {}, which could be a rollback, a new round or rows out of order; \
                  add --repeats last to keep each frame's last version, --repeats append to go on counting, \
-                 or --repeats keep to sort the lines",
+                 --repeats keep to sort the lines, or --actor if its rows are about several",
                 self.timeline.text(from),
                 self.timeline.text(to)
             ),

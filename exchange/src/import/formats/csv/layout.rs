@@ -45,6 +45,31 @@ pub(super) fn reader_of<R: std::io::Read>(text: R, separator: u8) -> csv::Reader
     builder.has_headers(false).flexible(true).delimiter(separator).buffer_capacity(1 << 16).from_reader(text)
 }
 
+/// Unity and Godot print a vector as `(1.5, 0, 2)`, and people log that without quotes.
+pub(super) fn join_vectors<'c>(cells: impl Iterator<Item = &'c str>) -> Record {
+    let cells: Vec<&str> = cells.collect();
+    let mut joined = Record::new();
+    let mut rest = &cells[..];
+    while let Some(first) = rest.first() {
+        let is_part = |cell: &&&str| cell.starts_with(' ') && is_numeric(cell.trim().trim_end_matches(')'));
+        let is_start = first.trim_start().strip_prefix('(').is_some_and(is_numeric);
+        let last = is_start
+            .then(|| rest[1..].iter().take_while(is_part).position(|cell| cell.ends_with(')')))
+            .flatten();
+        let (cell, after) = rest.split_at(last.map_or(1, |last| last + 2));
+        joined.push(cell.join(","));
+        rest = after;
+    }
+    joined
+}
+
+/// pandas numbers the columns that have no names, after an empty cell for its index.
+fn is_numbered(record: &Record) -> bool {
+    record.len() > 2
+        && record[0].is_empty()
+        && record[1..].iter().zip(0..).all(|(cell, number)| cell.parse() == Ok(number))
+}
+
 fn filled(record: &Record) -> impl Iterator<Item = &str> {
     record.iter().map(|cell| trimmed(cell)).filter(|cell| !cell.is_empty())
 }
@@ -85,12 +110,13 @@ fn find_header(records: &[Record], usual_filled: usize) -> Option<usize> {
 impl Layout {
     fn with_separator(sample: &str, separator: u8) -> Self {
         let records = reader_of(sample.as_bytes(), separator).into_records().take(SAMPLE_ROWS).flatten();
-        let mut records: Vec<Record> =
-            records.map(|record| record.iter().map(str::to_owned).collect()).collect();
+        let mut records: Vec<Record> = records.map(|record| join_vectors(record.iter())).collect();
         let filled_counts = records.iter().map(|record| filled(record).count()).filter(|&count| count > 0);
         let usual_filled = commonest(filled_counts.clone().filter(|&count| count > 1)).max(1);
         let own_header = records.iter().take(HEADER_SEARCH_ROWS).position(|record| is_export(record));
-        let header_at = own_header.or_else(|| find_header(&records, usual_filled));
+        let header_at = own_header
+            .or(records.first().is_some_and(is_numbered).then_some(0))
+            .or_else(|| find_header(&records, usual_filled));
         let first_row = || records.iter().position(|record| filled(record).any(is_numeric)).unwrap_or(0);
         let title_records = header_at.unwrap_or_else(first_row);
         let mut rows = records.split_off(title_records);
@@ -113,6 +139,15 @@ impl Layout {
     pub fn of(sample: &str, may_be_one_column: bool) -> Result<Self> {
         let layouts = [b',', b'|', b'\t', b';'].map(|separator| Self::with_separator(sample, separator));
         let best = layouts.into_iter().max_by_key(Self::fitness).expect("there are four");
+        let by_spaces = Self::with_separator(sample, b' ');
+        let is_whole = |row: &Record| row.len() == by_spaces.width && filled(row).any(is_numeric);
+        if !best.fitness().0
+            && by_spaces.fitness().0
+            && by_spaces.header.is_some()
+            && by_spaces.rows.iter().all(is_whole)
+        {
+            return Ok(by_spaces);
+        }
         ensure!(
             best.fitness().0 || may_be_one_column,
             "it is neither JSON nor a table with commas, semicolons, tabs or bars; write the log as one of those"
@@ -147,6 +182,10 @@ impl Layout {
 
     fn cells(&self, column: usize) -> impl Iterator<Item = &str> {
         self.rows.iter().filter_map(move |row| Some(trimmed(row.get(column)?))).filter(|cell| !is_null(cell))
+    }
+
+    pub fn has_numbers(&self, column: usize) -> bool {
+        !self.is_text(column) && self.cells(column).next().is_some()
     }
 
     fn is_text(&self, column: usize) -> bool {

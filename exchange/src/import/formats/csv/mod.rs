@@ -2,6 +2,7 @@
 
 mod layout;
 
+use std::cell::OnceCell;
 use std::io::{Cursor, Read, Take};
 use std::path::PathBuf;
 
@@ -10,14 +11,15 @@ use afteraction_core::limits::MAX_BLOCK_BYTES;
 use afteraction_core::text::cell_text;
 use anyhow::{Context, Result, bail, ensure};
 use csv::StringRecord;
-use layout::{Layout, reader_of, trimmed};
+use layout::{Layout, join_vectors, reader_of, trimmed};
 
 use crate::TextEncoding;
-use crate::content::Content;
+use crate::content::{Content, TAKEN};
 use crate::import::input::{Input, broken_off};
 use crate::import::options::Import;
 use crate::import::row::{Facts, Place, Row, Rows};
 use crate::import::summary::counted;
+use crate::logged::NOT_FINITE;
 use crate::table::cells::{CellReader, is_numeric};
 use crate::table::names::RECORDING;
 use crate::table::nest::{Exported, Foreign};
@@ -40,6 +42,9 @@ pub(super) struct CsvRows {
     /// The reader passes a line's LF with the row, unless a CR comes before it.
     line_ending: &'static str,
     readers: Vec<CellReader>,
+    /// Whether each column is mostly numbers.
+    is_numeric: Vec<bool>,
+    stray_text: OnceCell<String>,
     names: Vec<String>,
     shape: Shape,
     record: StringRecord,
@@ -82,6 +87,8 @@ impl CsvRows {
             encoding: options.encoding,
             line_ending,
             readers: layout.readers(options.decimal),
+            is_numeric: (0..layout.width).map(|column| layout.has_numbers(column)).collect(),
+            stray_text: OnceCell::new(),
             layout,
             names,
             shape,
@@ -122,6 +129,9 @@ impl CsvRows {
         if is_open || breaks > 0 && !self.layout.is_export && self.has_swallowed_a_row() {
             bail!("line {line}: a quote is opened and not closed in its row; close it, or remove it");
         }
+        if self.record.len() > self.layout.width {
+            self.record = join_vectors(self.record.iter()).into();
+        }
         Ok(Some(line))
     }
 
@@ -149,6 +159,10 @@ impl CsvRows {
         let cells = || self.record.iter().map(trimmed);
         let Some(first) = cells().find(|cell| !cell.is_empty()) else { return Ok(false) };
         let is_full = || cells().filter(|cell| !cell.is_empty()).count() >= self.layout.width.max(2);
+        let is_full_of = |names: &[String]| {
+            first.starts_with(char::is_alphabetic)
+                && names.iter().all(|name| cells().any(|cell| cell == name))
+        };
         let position = self.records as usize - 1;
         if position < self.layout.title_records {
             ensure!(
@@ -163,6 +177,10 @@ impl CsvRows {
             .is_some_and(|header| cells().eq(header.iter().map(|name| trimmed(name))))
         {
             self.repeated_headers += u64::from(position > self.layout.title_records);
+        } else if self.layout.header.is_some() && !self.layout.is_export && is_full_of(&self.names) {
+            bail!(
+                "line {line}: it is a header with the columns in another order; split the file there, and import both"
+            );
         } else if first.starts_with('#') && self.layout.width > 1 && self.is_comment() {
             self.comments += 1;
         } else {
@@ -180,7 +198,7 @@ impl CsvRows {
         rest.peek().is_none() && (is_prose || self.record.len() == 1) || is_prose && !rest.any(is_numeric)
     }
 
-    fn value(&self) -> Result<Content> {
+    fn value(&self, line: u64) -> Result<Content> {
         let (count, width) = (self.record.len(), self.layout.width);
         ensure!(
             self.record.iter().skip(width).all(|cell| trimmed(cell).is_empty()),
@@ -194,11 +212,23 @@ impl CsvRows {
         let cell = |column: usize| self.record.get(column).unwrap_or_default();
         let in_column = |column: usize| format!("column {:?}", self.names[column]);
         match &self.shape {
-            Shape::Log(nest) => nest.row(&mut |column| {
-                self.readers[column]
-                    .read(trimmed(cell(column)))
-                    .map_err(|error| error.context(in_column(column)))
-            }),
+            Shape::Log(nest) => {
+                nest.row(&mut |column| match self.readers[column].read(trimmed(cell(column))) {
+                    // A separator at the end of each line makes no field.
+                    Ok(Value::None) if self.layout.is_unnamed(column) => Ok(TAKEN),
+                    Ok(Value::Str(text)) if self.is_numeric[column] && !NOT_FINITE.contains(&&*text) => {
+                        self.stray_text.get_or_init(|| {
+                            format!(
+                                "text among numbers stays text, first {text:?} in line {line}, {}",
+                                in_column(column)
+                            )
+                        });
+                        Ok(Value::Str(text))
+                    }
+                    Ok(value) => Ok(value),
+                    Err(error) => Err(error.context(in_column(column))),
+                })
+            }
             Shape::Export(exported, is_text) => exported.row(&mut |column| match cell(column) {
                 "" => Ok(Value::None),
                 text if is_text[column] => Ok(Value::Str(cell_text(text))),
@@ -215,7 +245,7 @@ impl Rows for CsvRows {
                 let place = Place::Line(line);
                 return Ok(Some(Row {
                     place,
-                    value: self.value().map_err(|error| error.context(place))?,
+                    value: self.value(line).map_err(|error| error.context(place))?,
                     channel: None,
                 }));
             }
@@ -225,6 +255,7 @@ impl Rows for CsvRows {
 
     fn facts(&self) -> Facts {
         let mut notes = self.notes.clone();
+        notes.extend(self.stray_text.get().cloned());
         let passed = [
             (self.titles, "title line"),
             (self.comments, "comment"),
