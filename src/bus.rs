@@ -2,7 +2,8 @@
 
 pub use afteraction_core::{
     ActorBuilder, ActorId, AssetLoaded, Builder, Bus, BusError, Buttons, ComponentBuilder, Control, Ctx,
-    Data, Despawned, Envelope, FieldDifference, Game, InputSender, Keys, Lane, Mode, Observed,
-    ObservedMessage, Observer, Outbox, ParseActorIdError, PartKind, Polled, Rejected, Rng, Saved, Sender,
-    Shown, Snapshot, Spawned, StableKey, StableMap, State, Step, Tick, Timer, TunedGame, Value, ValueError,
+    Data, Despawned, Drawn, Envelope, FieldDifference, Game, InputSender, Keys, Lane, Mode, Observed,
+    ObservedMessage, Observer, Outbox, ParseActorIdError, PartKind, Pen, Polled, Rejected, Rng, Saved,
+    Sender, Shape, ShapeKind, Shown, Snapshot, Spawned, StableKey, StableMap, State, Step, Tick, Timer,
+    TunedGame, Value, ValueError,
 };

@@ -2,6 +2,6 @@
 
 pub use afteraction_capture::{Capture, CaptureJob, JobError, ShotRequest};
 pub use afteraction_cases::{
-    Assignment, Case, CaseError, CaseResult, Change, Decision, Provenance, Review, ReviewedCase, Suite,
-    merge_results, run_cases_as_tests,
+    Assignment, Case, CaseError, CaseResult, Change, Decision, FailedMoment, PageWriter, Provenance, Review,
+    ReviewedCase, Suite, merge_results, run_cases_as_tests,
 };

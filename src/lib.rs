@@ -31,8 +31,8 @@ pub mod viewer;
 
 pub use adapter::fingerprint;
 pub use bus::{
-    ActorId, Builder, Bus, BusError, Buttons, Control, Ctx, Despawned, Game, Keys, Observed, Observer, Rng,
-    StableMap, State, Step, Tick, Timer, Value,
+    ActorId, Builder, Bus, BusError, Buttons, Control, Ctx, Despawned, Game, Keys, Observed, Observer, Pen,
+    Rng, StableMap, State, Step, Tick, Timer, Value,
 };
 #[cfg(feature = "cli")]
 pub use cases::run_cases_as_tests;
@@ -79,6 +79,8 @@ mod manual {
     mod asking {}
     #[doc = include_str!("../docs/library.md")]
     mod library {}
+    #[doc = include_str!("../docs/drawing.md")]
+    mod drawing {}
     #[doc = include_str!("../docs/bus.md")]
     mod bus {}
     #[doc = include_str!("../docs/recording.md")]

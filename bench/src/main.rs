@@ -17,6 +17,7 @@ mod net;
 mod peers;
 mod poses;
 mod rollback;
+mod sparks;
 mod swarm;
 mod versus;
 mod viewer;
@@ -91,6 +92,11 @@ enum Command {
     },
     #[command(hide = true)]
     ViewInGame {
+        #[arg(allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
+    /// Run a command of the game that draws 10,000 shapes, such as `record` or `view`
+    Sparks {
         #[arg(allow_hyphen_values = true)]
         arguments: Vec<String>,
     },
@@ -199,6 +205,12 @@ fn main() -> Result<()> {
                 "the viewer ended with {:?}",
                 afteraction::Launcher::new(&tank::sim::game()).launch_with(line).exit_code()
             )
+        }
+        Some(Command::Sparks { arguments }) => {
+            let line = ["sparks"].into_iter().chain(arguments.iter().map(String::as_str));
+            let code = afteraction::Launcher::new(&sparks::game()).launch_with(line).exit_code();
+            anyhow::ensure!(code == std::process::ExitCode::SUCCESS, "the command failed");
+            return Ok(());
         }
         Some(Command::Playtest { .. }) => return bots::command(),
         None => {}

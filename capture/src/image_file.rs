@@ -6,6 +6,7 @@ use std::io::BufReader;
 use std::path::Path;
 
 use afteraction_store::{Destination, ReplayError};
+use image::codecs::jpeg::JpegEncoder;
 use image::codecs::png::{CompressionType, FilterType, PngDecoder, PngEncoder};
 use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageReader};
 use serde::ser::{Serialize, SerializeStruct, Serializer};
@@ -86,6 +87,18 @@ pub fn is_animated_png(path: &Path) -> bool {
 /// A PNG file that is larger than [`Image::to_png`] gives, but made many times faster.
 pub fn quick_png(image: &Image) -> Vec<u8> {
     image.encode(CompressionType::Fast)
+}
+
+/// A JPEG file, for where many pictures must be small. It has no transparency.
+pub fn small_jpeg(image: &Image) -> Vec<u8> {
+    const QUALITY: u8 = 70;
+    let colors: Vec<u8> =
+        image.pixels().iter().flat_map(|&[red, green, blue, _]| [red, green, blue]).collect();
+    let mut jpeg = Vec::new();
+    let encoder = JpegEncoder::new_with_quality(&mut jpeg, QUALITY);
+    let written = encoder.write_image(&colors, image.width, image.height, ExtendedColorType::Rgb8);
+    written.expect("memory takes any valid image");
+    jpeg
 }
 
 /// As `{png: bytes}`, which the viewer shows as a screenshot where it finds it in a note.

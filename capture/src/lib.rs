@@ -18,7 +18,7 @@ mod scene;
 
 pub use error::{ImageError, PoseError};
 pub use frame::{ColorSpace, Frame, PixelFormat, RowOrder};
-pub use image_file::{is_animated_png, quick_png};
+pub use image_file::{is_animated_png, quick_png, small_jpeg};
 #[cfg(feature = "job")]
 pub use job::{
     Capture, CaptureJob, JobError, Picture, RUN_UP_TICKS, RigSpec, ShotRequest, Shots, Sink, Taken, Task,

@@ -19,6 +19,13 @@ use crate::results::ACTUAL_RECORDING;
 use crate::schedule::schedule;
 
 impl Case {
+    pub(crate) fn read_rules(&self) -> Result<Rules> {
+        Ok(match &self.rules {
+            Some(file) => read_rules(&self.folder.join(file), self.encoding)?,
+            None => Rules::new(),
+        })
+    }
+
     /// The game with the case's settings, which the game's own override.
     fn tuned(&self, game: &TunedGame) -> Result<TunedGame> {
         let mut tuned = TunedGame::new(game.game());
@@ -64,10 +71,7 @@ impl Case {
     ) -> Result<CaptureJob> {
         let actual = out.join(ACTUAL_RECORDING);
         self.record(&self.tuned(game)?, &actual)?;
-        let rules = match &self.rules {
-            Some(file) => read_rules(&self.folder.join(file), self.encoding)?,
-            None => Rules::new(),
-        };
+        let rules = self.read_rules()?;
         let recording = Recording::open(actual)?;
         let (tasks, missed) = schedule(&self, &recording, &out)?;
         let player = Replay::new(game.game(), &recording).player()?;

@@ -11,6 +11,7 @@ use serde_json::json;
 use crate::error::{CaseError, Result};
 use crate::files::{json_text, read_json, report_json, write};
 use crate::folder::{MARKER_FILE, renew};
+use crate::moment_pages::MOMENT_PAGE;
 use crate::page::render_page;
 use crate::provenance::Provenance;
 use crate::results::{ACTUAL_RECORDING, CaseResult, RESULTS_FILE, Results, Run, case_folder, count_cases};
@@ -75,6 +76,7 @@ pub(crate) fn write_report(
         row["folder"] = json!(file_name(&case.name));
         row["play_command"] = json!(at_failure("--play"));
         row["view_command"] = json!(at_failure("view"));
+        row["has_page"] = json!(case_folder(out, &case.name).join(MOMENT_PAGE).exists());
         row["accept_command"] = json!(can_accept(case).then_some(accept));
     }
     render_page(&out.join("index.html"), include_str!("report.html"), page.clone())?;

@@ -11,6 +11,7 @@ use crate::case::Case;
 use crate::digest::digest_of;
 use crate::discovery::find;
 use crate::error::{CaseError, Result};
+use crate::moment_pages::{PageWriter, write_pages};
 use crate::provenance::Provenance;
 use crate::report::{prepare_folder, write_report};
 use crate::results::{CaseResult, Run, case_folder};
@@ -114,6 +115,19 @@ impl Suite {
         program: impl Fn() -> Command + Sync,
         progress: impl Fn(usize, usize) + Sync,
     ) -> Result<Vec<CaseResult>> {
+        self.run_with_pages(provenance, out, force, program, progress, None)
+    }
+
+    /// Like [`run`](Self::run). The report links each failed case to a page of its moment, which `write_page` makes.
+    pub fn run_with_pages(
+        &self,
+        provenance: &Provenance,
+        out: &Path,
+        force: bool,
+        program: impl Fn() -> Command + Sync,
+        progress: impl Fn(usize, usize) + Sync,
+        write_page: Option<&PageWriter>,
+    ) -> Result<Vec<CaseResult>> {
         let all = self.selected()?;
         let digests = all.iter().map(|case| Ok((&case.name, case.digest()?, case.digest_of_references()?)));
         let run = Run {
@@ -131,6 +145,9 @@ impl Suite {
         };
         let mut results =
             run_cases(&cases, out, self.jobs, &command_for, &|done| progress(done, cases.len()))?;
+        if let Some(write_page) = write_page {
+            write_pages(&cases, out, &mut results, write_page);
+        }
         write_report(out, &run, self.shard, &mut results)?;
         Ok(results)
     }

@@ -30,6 +30,7 @@ const EXAMPLES: &[&str] = &[
     "tag run.aarec --tick 2m05s boss-fight",
     "clip run.aarec --from tag:boss-fight --to 3m -o boss.aarec",
     "share crash.aarec -o for-the-forum.aarec",
+    "share run.aarec --from 1:20 --to 1:30 -o bug.html",
     "recover damaged.aarec -o saved.aarec",
     "completions bash",
     "record --ticks 600 -o run.aarec",

@@ -178,7 +178,7 @@ impl Launcher {
             Command::File(FileCommand::View(view)) => {
                 view.run_with_game(&build.game, output).map(|job| Ran::Job(job.into()))
             }
-            Command::File(FileCommand::Share(share)) => share.run(Some(&build.game), output).map(Ran::Done),
+            Command::File(FileCommand::Share(share)) => share.run_with_game(&build.game, output),
             Command::File(FileCommand::Diff(diff)) => diff.run(Some(&build.game), output).map(Ran::Done),
             Command::File(command) => command.run(program, output).map(Ran::Done),
         });

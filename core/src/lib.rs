@@ -6,6 +6,7 @@
 mod actor_id;
 mod bus;
 mod combination;
+mod drawing;
 mod error;
 mod game;
 mod lent_keys;
@@ -29,6 +30,7 @@ pub use bus::{
     saved,
 };
 pub use combination::{Combination, Feature, ParseTestedError, TestedCombinations};
+pub use drawing::{Drawn, Pen, Shape, ShapeKind};
 pub use error::BusError;
 pub use game::Game;
 pub use lent_keys::{is_key_down, is_key_pressed, is_key_released};

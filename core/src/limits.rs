@@ -20,3 +20,11 @@ pub const MAX_TYPES: usize = 4096;
 pub const MAX_TAG_BYTES: usize = 256 << 20;
 /// Bytes in the name of a type, part, actor or tag.
 pub const MAX_NAME_BYTES: usize = 1024;
+/// Shapes that are drawn in one tick.
+pub const MAX_SHAPES_PER_TICK: usize = 50_000;
+/// Points of all shapes that are drawn in one tick.
+pub const MAX_POINTS_PER_TICK: usize = 200_000;
+/// Ticks for which a shape shows. The viewer runs this many to find the shapes of one.
+pub const MAX_LASTING_TICKS: u16 = 120;
+/// Bytes in a shape's text, and in its layer's name.
+pub const MAX_LABEL_BYTES: usize = 200;

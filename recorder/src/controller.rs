@@ -66,6 +66,10 @@ impl Controller {
         }
     }
 
+    pub fn keeps_shapes(&self) -> bool {
+        self.options.keeps_shapes && self.activity() == Activity::Recording
+    }
+
     /// Beside a file, a ring is not stopped or started by a message, since it is there for what nobody expects.
     pub fn claim(&self, control: &Control) -> Claim {
         let is_ring = matches!(self.options.target, Target::Ring(..));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use afteraction_core::State;
 use afteraction_core::access::Inspect;
-use afteraction_core::events::{Covered, Named, Origin, TickLog};
+use afteraction_core::events::{Covered, Named, Origin, SHAPES_NOTE, TickLog, shape_notes};
 use afteraction_core::registry::{Catalog, Directory, Omissions};
 use afteraction_format::{
     Block, OrderFreeHashes, Packer, SenderCode, Span, TailTick, TickBlock, TickBlockBuilder, TickInfo,
@@ -17,6 +17,7 @@ use crate::protocol::Hashes;
 
 /// Of a tick that died in a message storm, this many messages show the cycle well enough.
 const MESSAGES_OF_A_DEAD_TICK: usize = 100_000;
+const MAX_EXTRAS: usize = 10_000;
 
 #[derive(Clone, Default)]
 struct TypeState {
@@ -39,6 +40,8 @@ pub(crate) struct Encoder {
 #[derive(Default)]
 struct Extras {
     notes: Vec<(u64, Named)>,
+    /// Those of the shapes among the notes.
+    points: usize,
     covered: Vec<Covered>,
     order_free: OrderFreeHashes,
 }
@@ -57,7 +60,8 @@ impl Encoder {
     }
 
     pub fn is_full(&self) -> bool {
-        self.block.is_full() || self.extras.notes.len().max(self.extras.covered.len()) >= 10_000
+        let Extras { notes, points, covered, .. } = &self.extras;
+        self.block.is_full() || notes.len().max(covered.len()).max(*points) >= MAX_EXTRAS
     }
 
     /// Whether a tick gives an entity's id another name. A block has one name for each id, so it must end before.
@@ -112,8 +116,17 @@ impl Encoder {
         log.externals.iter().cloned().for_each(|external| self.block.push_external(external));
         if !self.is_thin {
             self.extras.notes.extend(log.notes.iter().map(|note| (log.tick, note.clone())));
+            self.add_shapes(log)?;
         }
         self.extras.covered.extend_from_slice(&log.covered);
+        Ok(())
+    }
+
+    fn add_shapes(&mut self, log: &TickLog) -> Result<()> {
+        let unwritable = |cause| RecordError::Message { name: SHAPES_NOTE.to_owned(), tick: log.tick, cause };
+        let notes = shape_notes(&log.drawn).map_err(unwritable)?;
+        self.extras.notes.extend(notes.into_iter().map(|note| (log.tick, note)));
+        self.extras.points += log.drawn.shapes.iter().map(|shape| shape.points.len()).sum::<usize>();
         Ok(())
     }
 
@@ -153,7 +166,7 @@ impl Encoder {
         self.types.fill(TypeState::default());
         let ticks = block.finish(|actor| self.directory.name_of(actor).cloned());
         see(&ticks);
-        let Extras { notes, covered, order_free } = std::mem::take(&mut self.extras);
+        let Extras { notes, covered, order_free, .. } = std::mem::take(&mut self.extras);
         let blocks = [
             // These come first, so that no kill leaves ticks without them.
             (!order_free.is_empty()).then(|| packer.pack_order_free(span, &order_free)),

@@ -44,6 +44,7 @@ pub struct RecorderBuilder {
     pub(crate) keyframe_every: u64,
     pub(crate) hash_every: u32,
     pub(crate) keeps_state: Option<bool>,
+    pub(crate) keeps_shapes: bool,
     pub(crate) omissions: Omissions,
     pub(crate) split: Option<Extent>,
     pub(crate) is_threadless: bool,
@@ -63,6 +64,7 @@ impl RecorderBuilder {
             keyframe_every: 600,
             hash_every: 1,
             keeps_state: None,
+            keeps_shapes: false,
             omissions: Omissions::default(),
             split: None,
             is_threadless: false,
@@ -102,6 +104,12 @@ impl RecorderBuilder {
     /// much of the state changes.
     pub fn keep_state(self, keeps: bool) -> Self {
         Self { keeps_state: Some(keeps), ..self }
+    }
+
+    /// Stores the shapes that the game [draws](afteraction_core::State::draw), as notes. The viewer then shows them
+    /// without the game.
+    pub fn keep_shapes(self, keeps: bool) -> Self {
+        Self { keeps_shapes: keeps, ..self }
     }
 
     /// Stores no derived messages. The file still replays, and hashes still verify it.

@@ -18,6 +18,10 @@ impl Tap for BusTap {
         lock(&self.0).activity()
     }
 
+    fn keeps_shapes(&self) -> bool {
+        lock(&self.0).keeps_shapes()
+    }
+
     fn claim(&self, control: &Control) -> Claim {
         lock(&self.0).claim(control)
     }

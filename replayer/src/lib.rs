@@ -17,7 +17,7 @@ mod verify;
 
 pub use afteraction_shim::real_now;
 use afteraction_store::ReplayError;
-pub use ask::{Branch, Caveats, Change, Found, Handler, History, Match, Reading, Stamp};
+pub use ask::{Branch, Caveats, Change, Found, Handler, History, Match, Reading, Stamp, sample};
 pub use check::{Checkup, Diagnosis, Finding, Job, Lab, Report, Trial, check_in};
 pub use expected::parts_unlike_recorded;
 pub use player::{Player, refresh};

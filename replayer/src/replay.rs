@@ -32,6 +32,7 @@ pub struct Replay {
     recording: Recording,
     is_playback: bool,
     is_whole: bool,
+    keeps_shapes: bool,
     rules: Rules,
     error: Option<BusError>,
 }
@@ -50,6 +51,7 @@ impl Replay {
             recording: recording.clone(),
             is_playback,
             is_whole: false,
+            keeps_shapes: false,
             rules: Rules::new(),
             error: None,
         }
@@ -82,6 +84,11 @@ impl Replay {
     /// Has [`record`](Self::record) keep every message and hash every tick, whatever the old recording left out.
     pub fn whole(self) -> Self {
         Self { is_whole: true, ..self }
+    }
+
+    /// Has [`record`](Self::record) store the shapes that this build [draws](afteraction_core::State::draw).
+    pub fn with_shapes(self) -> Self {
+        Self { keeps_shapes: true, ..self }
     }
 
     /// The same on what is intact of the recording.
@@ -170,6 +177,9 @@ impl Replay {
             output = header.omissions.actors.iter().fold(output, |output, name| output.ignore_actor(name));
             output = if header.omissions.inputs_only { output.inputs_only() } else { output };
             output = output.hash_every(header.hash_every);
+        }
+        if self.keeps_shapes {
+            output = output.keep_shapes(true);
         }
         output = afteraction_recorder::for_comparison(output)
             .keyframe_every(0)

@@ -44,7 +44,7 @@ pub enum ReplayError {
     Backwards { start: u64, end: u64 },
     #[error("there is no tag named {name:?}; {remedy}")]
     UnknownTag { name: String, remedy: String },
-    #[error("{text:?} is not a position; write a tick (120), a time (1m30s, 2.5s, 250ms) or tag:NAME")]
+    #[error("{text:?} is not a position; write a tick (120), a time (1m30s, 1:30, 2.5s, 250ms) or tag:NAME")]
     BadPosition { text: String },
     #[error("this is a recording of {recorded:?}, not of {given:?}; replay it with that game")]
     WrongGame { recorded: String, given: String },

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::ReplayError;
 
-/// A moment in a recording. It parses from `120`, `1m30s` or `tag:boss`.
+/// A moment in a recording. It parses from `120`, `1m30s`, `1:30` or `tag:boss`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Position {
@@ -35,12 +35,27 @@ impl FromStr for Position {
     fn from_str(text: &str) -> Result<Self, ReplayError> {
         let position = match text.strip_prefix("tag:") {
             Some(name) => Some(Self::Tag(name.to_owned())),
+            None if text.contains(':') => parse_clock(text.trim()).map(Self::Time),
             None => {
-                text.trim().parse().ok().map(Self::Tick).or_else(|| parse_time(text.trim()).map(Self::Time))
+                let text = text.trim().to_lowercase();
+                let tick = text.strip_prefix("tick").unwrap_or(&text).trim_start().parse();
+                tick.ok().map(Self::Tick).or_else(|| parse_time(&text).map(Self::Time))
             }
         };
         position.ok_or_else(|| ReplayError::BadPosition { text: text.to_owned() })
     }
+}
+
+/// `0:10` or `1:02:03.5`, as the viewer's ruler shows times.
+fn parse_clock(text: &str) -> Option<Duration> {
+    let (head, seconds) = text.rsplit_once(':')?;
+    let seconds_ns = scale_decimal(seconds, 1_000_000_000).filter(|&ns| ns < 60_000_000_000)?;
+    let whole = |number: &str| number.parse::<u32>().ok().map(u64::from);
+    let minutes = match head.split_once(':') {
+        Some((hours, minutes)) => whole(hours)? * 60 + whole(minutes).filter(|&minutes| minutes < 60)?,
+        None => whole(head)?,
+    };
+    Some(Duration::from_secs(minutes * 60) + Duration::from_nanos(seconds_ns))
 }
 
 fn parse_time(text: &str) -> Option<Duration> {

@@ -10,6 +10,7 @@ mod coverage;
 mod crashes;
 mod damage;
 mod diff;
+mod drawing;
 mod engines;
 mod entities;
 mod evolution;

@@ -1,5 +1,6 @@
 //! Compares the two recordings in the background, and says where and how they differ.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
@@ -55,43 +56,52 @@ pub(crate) struct Findings {
     version: u64,
 }
 
-pub(crate) struct Comparison(pub Mutex<Findings>);
+pub(crate) struct Comparison {
+    sources: [Arc<Source>; 2],
+    pub findings: Mutex<Findings>,
+}
 
 impl Comparison {
-    pub fn start(sources: [Arc<Source>; 2], rules: Rules) -> Arc<Self> {
-        let comparison =
-            Arc::new(Self(Mutex::new(Findings { lines_up: lines_up(&rules), ..Findings::default() })));
-        let shared = comparison.clone();
-        let extents = move |sources: &[Arc<Source>; 2]| {
-            sources
-                .each_ref()
-                .map(|source| source.recording())
-                .map(|recording| (recording.end(), recording.is_complete()))
-        };
+    pub fn new(sources: [Arc<Source>; 2], rules: &Rules) -> Self {
+        Self { sources, findings: Mutex::new(Findings { lines_up: lines_up(rules), ..Findings::default() }) }
+    }
+
+    /// Compares on a thread of its own, and again whenever a file has grown.
+    pub fn keep_current(self: Arc<Self>, rules: Rules) {
         std::thread::spawn(move || {
             loop {
-                let (compared, started) = (extents(&sources), Instant::now());
-                let problem = shared.compare(&sources, rules.clone()).err().map(|error| describe(&*error));
-                shared.update(|findings| (findings.problem, findings.progress) = (problem, 1.0));
+                let compared = self.extents();
+                let started = Instant::now();
+                self.run(rules.clone());
                 std::thread::sleep(started.elapsed() * IDLE_TIMES_LONGER);
-                while extents(&sources) == compared {
+                while self.extents() == compared {
                     std::thread::sleep(POLL_EVERY);
                 }
             }
         });
-        comparison
+    }
+
+    fn extents(&self) -> [(u64, bool); 2] {
+        let recordings = self.sources.each_ref().map(|source| source.recording());
+        recordings.map(|recording| (recording.end(), recording.is_complete()))
+    }
+
+    pub fn run(&self, rules: Rules) {
+        let problem = self.compare(rules).err().map(|error| describe(&*error));
+        self.update(|findings| (findings.problem, findings.progress) = (problem, 1.0));
     }
 
     fn update(&self, change: impl FnOnce(&mut Findings)) {
-        let mut findings = lock(&self.0);
+        let mut findings = lock(&self.findings);
         change(&mut findings);
         findings.version += 1;
     }
 
-    fn compare(&self, sources: &[Arc<Source>; 2], rules: Rules) -> Result<()> {
-        let [a, b] = sources.each_ref().map(|source| store::open_quietly(&source.path));
+    fn compare(&self, rules: Rules) -> Result<()> {
+        let [a, b] = self.sources.each_ref().map(|source| store::open_quietly(&source.path));
         let survey = Arc::new(FileComparison::new([&a?, &b?], &rules)?);
-        let (ticks, is_first_pass) = (survey.ticks(), lock(&self.0).survey.replace(survey.clone()).is_none());
+        let (ticks, is_first_pass) =
+            (survey.ticks(), lock(&self.findings).survey.replace(survey.clone()).is_none());
         self.update(|_| {});
         // The first pass shows as it goes. A later one replaces it when it is done.
         let mut fresh = Findings::default();
@@ -115,16 +125,16 @@ impl Comparison {
     }
 
     pub fn version(&self) -> u64 {
-        lock(&self.0).version
+        lock(&self.findings).version
     }
 
     /// How many ticks later than the page's a side's own are.
     pub fn shift_of(&self, side: usize) -> i64 {
-        lock(&self.0).survey.as_ref().filter(|_| side == 1).map_or(0, |survey| survey.outline().shift)
+        lock(&self.findings).survey.as_ref().filter(|_| side == 1).map_or(0, |survey| survey.outline().shift)
     }
 
     pub fn in_bins(&self, bins: Bins) -> Vec<u8> {
-        let (findings, mut marks) = (lock(&self.0), vec![0; bins.count()]);
+        let (findings, mut marks) = (lock(&self.findings), vec![0; bins.count()]);
         for (stretches, mark) in [(&findings.state, 1), (&findings.messages, 2)] {
             let within =
                 stretches.after(bins.ticks().start).iter().take_while(|ticks| ticks.start < bins.ticks().end);
@@ -133,8 +143,22 @@ impl Comparison {
         marks
     }
 
+    /// Those of some ticks that differ, each marked as in a bin.
+    pub fn differing(&self, ticks: Range<u64>) -> BTreeMap<u64, u8> {
+        let findings = lock(&self.findings);
+        let mut marks = BTreeMap::new();
+        for (stretches, mark) in [(&findings.state, 1), (&findings.messages, 2)] {
+            let within = stretches
+                .after(ticks.start)
+                .iter()
+                .map(|it| it.start.max(ticks.start)..it.end.min(ticks.end));
+            marks.extend(within.flatten().map(|tick| (tick, mark)));
+        }
+        marks
+    }
+
     pub fn status(&self) -> serde_json::Value {
-        let findings = lock(&self.0);
+        let findings = lock(&self.findings);
         let found_so_far = [&findings.messages, &findings.state]
             .into_iter()
             .filter_map(|ticks| Some(ticks.0.first()?.start))

@@ -19,6 +19,12 @@ pub enum ViewerError {
     Bind { host: IpAddr, port: u16, cause: io::Error },
     #[error("the viewer's server has stopped: {0}")]
     Stopped(io::Error),
+    #[error("the page would hold more than {limit} {what}; choose fewer ticks with --from and --to")]
+    PageTooLarge { limit: usize, what: &'static str },
+    #[error("the page would have no ticks; make it end after it starts")]
+    EmptyPage,
+    #[error("the page cannot be made: {reason}")]
+    Page { reason: String },
     #[error(transparent)]
     Replay(#[from] ReplayError),
 }

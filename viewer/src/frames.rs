@@ -73,7 +73,7 @@ impl FrameRequests {
 }
 
 /// Observers are shown the last ticks before it, to build up their effects.
-fn approach(player: &mut Player, tick: u64) -> std::result::Result<(), ReplayError> {
+pub(crate) fn approach(player: &mut Player, tick: u64) -> std::result::Result<(), ReplayError> {
     let run_up = tick.saturating_sub(RUN_UP_TICKS).max(player.recording().start());
     let mut step_there = || {
         if !(run_up..=tick).contains(&player.tick()) {

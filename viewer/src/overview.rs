@@ -14,6 +14,7 @@ use crate::fields::{Field, Origin};
 use crate::positions;
 
 const MAX_CHOICES: usize = 2000;
+const MAX_FORMS: usize = 500;
 
 /// The messages of one type in one stretch of a block.
 pub(crate) struct Count {
@@ -48,6 +49,10 @@ pub(crate) struct Overview {
     /// Whether any note is something else than a screenshot.
     pub has_notes: bool,
     pub screenshots: Vec<Screenshot>,
+    /// The most ticks for which a stored shape shows, or 0 if there is none.
+    pub longest_shape: u16,
+    /// The hashes of the schemas that have been searched for positions.
+    forms: BTreeSet<u64>,
     /// From 0 to 1.
     pub progress: f64,
     /// Grows with each change.
@@ -72,6 +77,10 @@ impl Overview {
         let mut wanted = self.type_ids.iter().filter(|(name, _)| is_wanted(name));
         self.type_ids.len() >= MAX_TYPES
             || wanted.any(|(_, &id)| block.counts.iter().any(|count| count.type_id == id))
+    }
+
+    pub fn is_new_form(&mut self, form: u64) -> bool {
+        self.forms.len() < MAX_FORMS && self.forms.insert(form)
     }
 
     pub fn type_id(&mut self, name: &Arc<str>) -> u16 {

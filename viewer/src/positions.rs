@@ -11,6 +11,17 @@ use afteraction_core::steps::{step_for, steps};
 use afteraction_core::text::join;
 use afteraction_core::value::ValueTools;
 
+use crate::fields::{Field, Origin};
+
+/// As the name of a field, it stands for the likeliest position of every type.
+pub(crate) const EVERYONE: &str = "*";
+
+const PLACE_WORDS: [&str; 5] = ["pos", "transl", "locat", "coord", "{l"];
+/// What has two or three numbers too, and is no place.
+const OTHER_WORDS: [&str; 18] = [
+    "vel", "dir", "rot", "scale", "size", "normal", "force", "acc", "axis", "stick", "delta", "colo",
+    "angle", "euler", "extent", "possess", "facing", "walk",
+];
 const MAX_DEPTH: usize = 5;
 const MAX_FOUND: usize = 32;
 /// Of a list or map, only the first few items are looked at.
@@ -80,6 +91,41 @@ pub(crate) fn find(value: &Value) -> BTreeSet<String> {
     found
 }
 
+/// Whether a field is surely a place, may be one, or else is something else.
+pub(crate) fn is_surely_a_place(Field { name, path, .. }: &Field) -> Option<bool> {
+    let last = steps(path).filter(|step| *step != "*").last().unwrap_or(name).to_lowercase();
+    let has_any = |text: &str, words: &[&str]| words.iter().any(|word| text.contains(word));
+    let is_named_so = has_any(&format!("{name} {path}").to_lowercase(), &PLACE_WORDS);
+    (!has_any(&last, &OTHER_WORDS)).then_some(is_named_so || path.is_empty() || path.starts_with('{'))
+}
+
+/// The fields that together show every actor, the likeliest first: those that surely are places, and those that may be.
+/// A message type has one of them at most.
+pub(crate) fn likeliest(all: &BTreeSet<Field>, origin: Origin) -> [Vec<Field>; 2] {
+    let of_origin = all.iter().filter(|field| field.origin == origin);
+    let mut rated: Vec<_> = of_origin.filter_map(|field| Some((is_surely_a_place(field)?, field))).collect();
+    rated.sort_by_key(|(is_sure, field)| (!is_sure, steps(&field.path).count()));
+    let mut types = BTreeSet::new();
+    rated.retain(|(_, field)| origin == Origin::State || types.insert(&field.name));
+    let has_sure = rated.iter().any(|(is_sure, _)| *is_sure);
+    [true, false].map(|is_first| {
+        let fitting = rated.iter().filter(|(is_sure, _)| (*is_sure == has_sure) == is_first);
+        fitting.map(|(_, field)| Field::clone(field)).collect()
+    })
+}
+
+/// All positions that the map can show, with one for everyone where no single field has them all.
+pub(crate) fn offered(all: &BTreeSet<Field>) -> Vec<Field> {
+    let is_spread = |origin: &Origin| likeliest(all, *origin).iter().flatten().count() > 1;
+    let everyone = |origin| Field { origin, name: EVERYONE.to_owned(), path: String::new() };
+    [Origin::Message, Origin::State]
+        .into_iter()
+        .filter(is_spread)
+        .map(everyone)
+        .chain(all.iter().cloned())
+        .collect()
+}
+
 /// The path of a position, taken apart.
 pub(crate) struct Position<'p> {
     /// The path to the value that has the coordinates.
@@ -138,7 +184,7 @@ impl<'p> Position<'p> {
     pub fn points(&self, value: &Value) -> Vec<(String, Vec<f32>)> {
         let mut taken = BTreeSet::new();
         let read = |(path, holder): (String, &Value)| {
-            let found = point(self.axes(holder)?.iter().map(|step| holder.get(step)))?;
+            let found = point(self.axes(holder)?.iter().map(|step| holder.get(step)?.as_f64()))?;
             let label = self.label(value, &path);
             Some((if taken.insert(label.clone()) { label } else { path }, found))
         };
@@ -147,7 +193,7 @@ impl<'p> Position<'p> {
 }
 
 /// A third coordinate that is missing leaves a point on the plane.
-pub(crate) fn point<'v>(coordinates: impl Iterator<Item = Option<&'v Value>>) -> Option<Vec<f32>> {
-    let finite = |value: Option<&Value>| Some(value?.as_f64()? as f32).filter(|number| number.is_finite());
+pub(crate) fn point(coordinates: impl Iterator<Item = Option<f64>>) -> Option<Vec<f32>> {
+    let finite = |number: Option<f64>| Some(number? as f32).filter(|number| number.is_finite());
     Some(coordinates.map_while(finite).collect::<Vec<_>>()).filter(|point| point.len() >= 2)
 }

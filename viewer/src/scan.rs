@@ -1,11 +1,16 @@
 //! Reads a whole recording in the background, and keeps its overview current.
 
+use std::collections::BTreeSet;
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
+use afteraction_core::Drawn;
 use afteraction_core::events::Named;
+use afteraction_core::value::Columns;
 use afteraction_format::{BlockEntry, BlockKind, TickBlock};
 use afteraction_store::{Blocks, Recording, ReplayError, TickCursor};
 use anyhow::Result;
+use rustc_hash::FxBuildHasher;
 
 use crate::fields::{self, Field, Origin};
 use crate::overview::{BlockCounts, Count, Screenshot, offer};
@@ -18,11 +23,12 @@ const MAX_COUNTS_PER_BLOCK: usize = 512;
 
 const MAX_SCREENSHOTS: usize = 20_000;
 
-/// Fields and actors are looked for in each type's first block, in a few early ones, and then in every so many.
+/// Fields and actors are looked for wherever a type has a new form, in a few early blocks, and then in every so many.
 const SAMPLE_EVERY: usize = 64;
 
 /// A log may begin with nulls and empty lists, so its positions are looked for in several messages.
 const SAMPLED_ROWS: usize = 16;
+const ROWS_OF_A_NEW_FORM: usize = 8192;
 
 const SAMPLED_KEYFRAMES: usize = 8;
 
@@ -42,16 +48,29 @@ fn count(block: &TickBlock, type_ids: &[u16], stretch: u64) -> Vec<Count> {
     counts
 }
 
+/// The paths of the positions in one block's messages of a type. Where those have a new form, none is passed over.
+fn positions_in(source: &Source, name: &str, values: &mut Columns, is_sampled: bool) -> BTreeSet<String> {
+    let form: Vec<_> = values.shapes().iter().map(|shape| (shape.kind as u8, &shape.name)).collect();
+    let form = FxBuildHasher.hash_one((name, form));
+    let is_new = lock(&source.overview).is_new_form(form);
+    let wanted = if is_new { ROWS_OF_A_NEW_FORM } else { usize::from(is_sampled) * SAMPLED_ROWS };
+    if wanted == 0 || values.rows() == 0 {
+        return BTreeSet::new();
+    }
+    let last = values.rows() - 1;
+    let rows = (0..last).step_by(values.rows().div_ceil(wanted)).chain([last]);
+    rows.filter_map(|row| values.value(row).ok()).flat_map(|value| positions::find(&value)).collect()
+}
+
 fn add_ticks(
     source: &Source,
     cursor: &mut TickCursor,
     entry: &BlockEntry,
 ) -> std::result::Result<(), ReplayError> {
-    let (block, mut overview) = (cursor.current(), lock(&source.overview));
-    let (known_types, is_sampled) = (
-        overview.type_ids.len(),
-        overview.filled_blocks.is_multiple_of(SAMPLE_EVERY) || overview.filled_blocks.is_power_of_two(),
-    );
+    let block = cursor.current();
+    let mut overview = lock(&source.overview);
+    let is_sampled =
+        overview.filled_blocks.is_multiple_of(SAMPLE_EVERY) || overview.filled_blocks.is_power_of_two();
     overview.filled_blocks += usize::from(block.type_names().len() > 0);
     let type_ids: Vec<u16> = block.type_names().map(|name| overview.type_id(name)).collect();
     drop(overview);
@@ -62,14 +81,13 @@ fn add_ticks(
     counts.shrink_to_fit();
     let actors: Vec<String> = block.names().iter().map(|(_, name)| name.to_string()).collect();
 
-    let (mut positions, names): (Vec<Field>, Vec<_>) = (Vec::new(), block.type_names().cloned().collect());
-    for ((name, type_id), stream) in names.iter().zip(type_ids).zip(0..) {
-        if is_sampled || usize::from(type_id) >= known_types {
-            let values = cursor.values(stream)?;
-            let (last, every) =
-                (values.rows().saturating_sub(1), values.rows().div_ceil(SAMPLED_ROWS).max(1));
-            let sampled = (0..last).step_by(every).chain([last]).filter_map(|row| values.value(row).ok());
-            positions.extend(sampled.flat_map(|value| positions::find(&value)).map(|path| Field {
+    let names: Vec<_> = block.type_names().cloned().collect();
+    let mut positions = Vec::new();
+    for (name, stream) in names.iter().zip(0..).filter(|(name, _)| !name.starts_with("aa.")) {
+        let is_placed = lock(&source.overview).positions.iter().any(|field| *field.name == **name);
+        if is_sampled || !is_placed {
+            let paths = positions_in(source, name, cursor.values(stream)?, is_sampled).into_iter();
+            positions.extend(paths.map(|path| Field {
                 origin: Origin::Message,
                 name: name.to_string(),
                 path,
@@ -88,7 +106,10 @@ fn add_notes(source: &Source, recording: &Recording, entry: &BlockEntry) -> Resu
     let notes = source.tolerate(entry, recording.notes_in(entry))?.unwrap_or_default();
     let mut overview = lock(&source.overview);
     for (tick, Named { name, value }) in notes {
-        if frames::png_in(&value).is_none() {
+        if let Some(drawn) = Drawn::from_note(&name, &value) {
+            let lasting = drawn.iter().flat_map(|drawn| &drawn.shapes).map(|shape| shape.ticks).max();
+            overview.longest_shape = overview.longest_shape.max(lasting.unwrap_or(0));
+        } else if frames::png_in(&value).is_none() {
             overview.has_notes = true;
             let field = |path| Field { origin: Origin::Note, name: name.clone(), path };
             offer(&mut overview.notes, fields::numbers(&value).into_iter().map(field));
@@ -132,22 +153,25 @@ fn catch_up(source: &Source, done: &mut usize) -> Result<()> {
     Ok(())
 }
 
+/// Extends a source's overview by the blocks from `done` on.
+pub(crate) fn read_on(source: &Source, done: &mut usize) {
+    if let Err(error) = catch_up(source, done) {
+        *lock(&source.problem) = Some(error.to_string());
+    }
+    let mut overview = lock(&source.overview);
+    overview.progress = 1.0;
+    overview.version += 1;
+}
+
 /// Builds a source's overview on a thread of its own, and extends it whenever the file grows.
 pub(crate) fn keep_current(source: Arc<Source>) {
     std::thread::spawn(move || {
         let mut done = 0;
         loop {
-            if let Err(error) = catch_up(&source, &mut done) {
-                *lock(&source.problem) = Some(error.to_string());
-            }
-            let mut overview = lock(&source.overview);
-            (overview.progress, overview.version) = (1.0, overview.version + 1);
-            drop(overview);
-            loop {
+            read_on(&source, &mut done);
+            std::thread::sleep(POLL_EVERY);
+            while !source.refresh() {
                 std::thread::sleep(POLL_EVERY);
-                if source.refresh() {
-                    break;
-                }
             }
         }
     });

@@ -5,6 +5,7 @@
 use std::sync::OnceLock;
 use std::sync::mpsc::{Sender, channel};
 
+use afteraction_core::TunedGame;
 use afteraction_replayer::{Player, Replay};
 use afteraction_store::{Recording, ReplayError};
 use anyhow::{Context, Result};
@@ -16,11 +17,12 @@ pub(crate) enum Panel {
     State,
     Map,
     Plots,
+    Shapes,
 }
 
 pub(crate) struct Simulators {
-    replay: Replay,
-    threads: [OnceLock<Sender<Work>>; 3],
+    game: TunedGame,
+    threads: [OnceLock<Sender<Work>>; 4],
 }
 
 fn start(replay: Replay) -> Sender<Work> {
@@ -33,8 +35,13 @@ fn start(replay: Replay) -> Sender<Work> {
 }
 
 impl Simulators {
-    pub fn new(replay: Replay) -> Self {
-        Self { replay, threads: Default::default() }
+    pub fn new(game: &TunedGame) -> Self {
+        Self { game: game.clone(), threads: Default::default() }
+    }
+
+    /// For work that runs a game of its own.
+    pub fn replay(&self, recording: &Recording) -> Replay {
+        Replay::tuned(&self.game, recording)
     }
 
     pub fn run<T: Send + 'static>(
@@ -44,7 +51,7 @@ impl Simulators {
         work: impl FnOnce(&mut Player) -> std::result::Result<T, ReplayError> + Send + 'static,
     ) -> Result<T> {
         let ((reply, replied), recording) = (channel(), recording.clone());
-        let thread = self.threads[panel as usize].get_or_init(|| start(self.replay.clone()));
+        let thread = self.threads[panel as usize].get_or_init(|| start(self.replay(&recording)));
         let _ = thread.send(Box::new(move |player| {
             let _ = reply.send(player.and_then(|player| {
                 afteraction_replayer::refresh(player, &recording);

@@ -8,16 +8,19 @@ use std::time::SystemTime;
 
 use afteraction_core::TunedGame;
 use afteraction_format::{BlockEntry, BlockKind};
-use afteraction_replayer::Replay;
 use afteraction_store::{
     self as store, Blocks, Loss, Recording, ReplayError, TickCursor, ring_path, ring_tail_path, tail_path,
 };
 use anyhow::Result;
 
 use crate::ViewerError;
+use crate::answers::find::Search;
+use crate::answers::shapes::StoredShapes;
 use crate::overview::Overview;
 use crate::pacing::lock;
+use crate::rests::Rests;
 use crate::simulator::Simulators;
+use crate::tasks::Tasks;
 use crate::trails::Samples;
 
 /// A browser's numbers are exact up to here.
@@ -45,8 +48,13 @@ pub(crate) struct Source {
     pub problem: Mutex<Option<String>>,
     pub overview: Mutex<Overview>,
     pub trail_samples: Mutex<Samples>,
+    pub rests: Tasks<Rests>,
+    pub searches: Tasks<Search>,
+    pub stored_shapes: Mutex<StoredShapes>,
     /// None without a game, and for a recording that cannot be simulated.
     pub simulators: Option<Simulators>,
+    /// None without a game. A log-only recording is played back, and its state is drawn.
+    pub drawer: Option<Simulators>,
 }
 
 fn stamp(path: &Path) -> Stamp {
@@ -88,16 +96,19 @@ impl Source {
         if recording.end() >= MAX_TICK {
             return Err(ViewerError::TooLate { path: path.to_owned() });
         }
-        let replay = game.filter(|_| !recording.is_log_only()).map(|game| Replay::tuned(game, &recording));
         Ok(Self {
             path: path.to_owned(),
-            simulators: replay.map(Simulators::new),
+            simulators: game.filter(|_| !recording.is_log_only()).map(Simulators::new),
+            drawer: game.filter(|game| game.game().name() == recording.game()).map(Simulators::new),
             opened: Mutex::new((recording, stamp)),
             cache: Mutex::default(),
             losses: Mutex::new(losses),
             problem: Mutex::default(),
             overview: Mutex::default(),
             trail_samples: Mutex::default(),
+            rests: Tasks::default(),
+            searches: Tasks::default(),
+            stored_shapes: Mutex::default(),
         })
     }
 

@@ -32,11 +32,33 @@ impl Viewer {
         rules: Rules,
         game: Option<&TunedGame>,
     ) -> Result<Self, ViewerError> {
+        let viewer = Self::unread(file, other, &rules, game)?;
+        viewer.sources.iter().cloned().for_each(scan::keep_current);
+        if let Some(comparison) = &viewer.comparison {
+            comparison.clone().keep_current(rules);
+        }
+        Ok(viewer)
+    }
+
+    /// Reads and compares finished recordings before it returns, and leaves nothing running.
+    pub(crate) fn read(file: &Path, other: Option<&Path>, rules: Rules) -> anyhow::Result<Self> {
+        let viewer = Self::unread(file, other, &rules, None)?;
+        viewer.sources.iter().for_each(|source| scan::read_on(source, &mut 0));
+        viewer.comparison.iter().for_each(|comparison| comparison.run(rules.clone()));
+        Ok(viewer)
+    }
+
+    fn unread(
+        file: &Path,
+        other: Option<&Path>,
+        rules: &Rules,
+        game: Option<&TunedGame>,
+    ) -> Result<Self, ViewerError> {
         let paths = std::iter::once(file).chain(other);
         let sources: Vec<_> =
             paths.map(|path| Source::open(path, game).map(Arc::new)).collect::<Result<_, _>>()?;
-        let comparison = <[_; 2]>::try_from(sources.clone()).ok().map(|both| Comparison::start(both, rules));
-        sources.iter().cloned().for_each(scan::keep_current);
+        let both = <[_; 2]>::try_from(sources.clone()).ok();
+        let comparison = both.map(|both| Arc::new(Comparison::new(both, rules)));
         Ok(Self { sources, comparison, frames: Frames::without_game(), game: game.cloned() })
     }
 
@@ -45,8 +67,8 @@ impl Viewer {
         Ok(self.sources[0].recording().tick_at(position)?)
     }
 
-    pub(crate) fn source(&self, side: usize) -> anyhow::Result<&Source> {
-        self.sources.get(side).map(|source| &**source).context("there is no such recording; reload the page")
+    pub(crate) fn source(&self, side: usize) -> anyhow::Result<&Arc<Source>> {
+        self.sources.get(side).context("there is no such recording; reload the page")
     }
 
     /// How many ticks later than the page's a side's own are.

@@ -174,6 +174,8 @@ impl Engine {
         self.is_broken = ran.is_err();
         ran.unwrap_or_else(|panic| resume_unwind(panic));
         log::write_frame(world, self.edition, ctx);
+        #[cfg(feature = "gizmos")]
+        crate::gizmos::draw(world, ctx);
         let requests = world.resource_mut::<Messages<RecorderControl>>().into_inner().drain();
         requests.for_each(|RecorderControl(request)| ctx.send(request));
         self.has_run = true;

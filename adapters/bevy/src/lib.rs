@@ -25,6 +25,8 @@ mod components;
 mod edition;
 mod engine;
 mod game;
+#[cfg(feature = "gizmos")]
+mod gizmos;
 mod hosted;
 mod input;
 mod keyframes;

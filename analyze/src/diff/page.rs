@@ -1,5 +1,7 @@
 //! A comparison as one page. It has no script, and the template engine escapes all text.
 
+use std::collections::BTreeSet;
+
 use afteraction_compare::{DiffReport, Difference, DifferenceKind, headline, largest_text, whole_range};
 use afteraction_core::text::{clock, join};
 use afteraction_core::value::{ValueTools, side_text};
@@ -72,6 +74,23 @@ fn plot(plot: &Plot<'_>, x_of: impl Fn(u64) -> f64) -> Json {
     })
 }
 
+/// How much differs, and for how long, in a sentence.
+fn spread(report: &DiffReport) -> String {
+    let types: BTreeSet<_> = report.summary.iter().map(|tally| &tally.type_name).collect();
+    let ticks = whole_range(report);
+    let bins = report.timeline.len() as u128;
+    let last_bin = report.timeline.iter().rposition(|&count| count > 0);
+    let reach = match last_bin.map(|bin| bin as u128 + 1).filter(|&reached| reached < bins) {
+        Some(reached) => {
+            let length = (u128::from(ticks.end - ticks.start) * reached).div_ceil(bins);
+            format!("None was found after tick {} of {}.", ticks.start + length as u64, ticks.end)
+        }
+        None => "They go on until near the end.".to_owned(),
+    };
+    let what = if types.len() == 1 { "message type or part" } else { "message types and parts" };
+    format!("There are differences in {} {what}. {reach}", types.len())
+}
+
 pub(super) fn render(recordings: &[Recording; 2], report: &DiffReport, plots: &[Plot<'_>]) -> String {
     let ticks = whole_range(report);
     let length = (ticks.end - ticks.start).max(1);
@@ -108,6 +127,7 @@ pub(super) fn render(recordings: &[Recording; 2], report: &DiffReport, plots: &[
         "files": files,
         "outcome": report.outcome().label(),
         "notes": report.notes,
+        "spread": spread(report),
         "incomplete": report.incomplete.iter().take(LISTED).map(|it| json!([it.reason, it.remedy, it.commands])).collect::<Vec<_>>(),
         "pairs": report.actor_pairs.iter().take(LISTED).collect::<Vec<_>>(),
         "counts": [[report.changed, "changed"], [report.added, "added"], [report.removed, "removed"], [report.reordered, "reordered"]],

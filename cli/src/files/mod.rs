@@ -46,7 +46,7 @@ pub(crate) enum FileCommand {
     Tag(edit::AddTag),
     /// Cut some ticks into a file that replays alone
     Clip(edit::Clip),
-    /// Make a copy for others, without private data and absolute paths
+    /// Make a copy or a page for others, without private data and absolute paths
     Share(share::Share),
     /// Save all that is intact in a damaged or unclosed recording
     Recover(edit::Recover),
@@ -75,7 +75,7 @@ impl FileCommand {
             Self::Report(command) => command.run(output),
             Self::Tag(command) => command.run(output),
             Self::Clip(command) => command.run(output),
-            Self::Share(command) => command.run(None, output),
+            Self::Share(command) => command.run(output),
             Self::Recover(command) => command.run(output),
         }
     }

@@ -3,9 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use afteraction_capture::JobError;
-use afteraction_cases::{Assignment, Case, CaseResult, Provenance, Review, ReviewedCase, Suite};
+use afteraction_cases::{
+    Assignment, Case, CaseResult, FailedMoment, PageWriter, Provenance, Review, ReviewedCase, Suite,
+};
 use afteraction_core::text::printable;
-use afteraction_store::path_word;
+use afteraction_store::{Recording, path_word};
+use afteraction_viewer::Page;
 use serde_json::json;
 
 use super::context::{Build, Jobs, Ran, RunName, own_command, shard};
@@ -83,17 +86,32 @@ impl SuiteFlags {
     }
 }
 
+/// Five seconds at 60 Hz.
+const TICKS_AROUND_A_FAILURE: u64 = 300;
+
+fn write_page(moment: &FailedMoment) -> std::result::Result<(), Box<dyn std::error::Error>> {
+    let actual = Recording::open(&moment.actual)?;
+    let page = match &moment.reference {
+        Some(reference) => Page::of(&Recording::open(reference)?).beside(&actual, moment.rules.clone()),
+        None => Page::of(&actual),
+    };
+    let ticks = moment.tick.saturating_sub(TICKS_AROUND_A_FAILURE)..moment.tick + TICKS_AROUND_A_FAILURE;
+    page.ticks(ticks).gather()?.write(&moment.page, true)?;
+    Ok(())
+}
+
 /// A case's process is this same command, with the game's own flags intact.
-fn run_suite(suite: &Suite, provenance: &Provenance, out: &Path, force: bool) -> Result<Vec<CaseResult>> {
+fn run_suite(
+    suite: &Suite,
+    provenance: &Provenance,
+    out: &Path,
+    force: bool,
+    pages: Option<&PageWriter>,
+) -> Result<Vec<CaseResult>> {
     let program = std::env::current_exe()?;
     let bar = Progress::tasks();
-    Ok(suite.run(
-        provenance,
-        out,
-        force,
-        || own_command(&program),
-        |done, count| bar.complete(done, count),
-    )?)
+    let progress = |done, count| bar.complete(done, count);
+    Ok(suite.run_with_pages(provenance, out, force, || own_command(&program), progress, pages)?)
 }
 
 fn job(assignment: Assignment, build: &Build) -> Result<Ran> {
@@ -121,8 +139,9 @@ impl Test {
         }
         let provenance = build.provenance(&self.run)?;
         let scratch = Scratch::new()?;
-        let results =
-            run_suite(&suite, &provenance, self.out.as_deref().unwrap_or(scratch.path()), output.force)?;
+        let pages = self.out.as_ref().map(|_| &write_page as &PageWriter);
+        let out = self.out.as_deref().unwrap_or(scratch.path());
+        let results = run_suite(&suite, &provenance, out, output.force, pages)?;
         let has_changes =
             results.iter().any(|case| !case.passed && case.faults.is_empty() && !case.changes.is_empty());
         let help = match &self.out {
@@ -156,7 +175,7 @@ impl ReviewedFlags {
             None => Review::pending(suite)?,
         };
         let Some(review) = found else {
-            run_suite(suite, &provenance, scratch.path(), false)?;
+            run_suite(suite, &provenance, scratch.path(), false, None)?;
             return Ok(Review::open(suite, scratch.path())?);
         };
         review.check_fresh(&provenance, output.force && self.from.is_some())?;

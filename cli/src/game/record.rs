@@ -45,6 +45,9 @@ pub(crate) struct Record {
     /// Leave out derived messages about this actor or actor type; may be repeated
     #[arg(long, value_name = "NAME")]
     ignore_actor: Vec<String>,
+    /// Store the shapes that the game draws, for a viewer without the game
+    #[arg(long)]
+    shapes: bool,
     /// Run at the speed of play
     #[arg(long)]
     realtime: bool,
@@ -54,7 +57,7 @@ impl Record {
     fn recorder(&self, path: &Path, output: Output) -> RecorderBuilder {
         let recorder = Recorder::to_file(path).overwrite(output.force);
         let recorder = recorder.keyframe_every(self.keyframe_every).hash_every(self.hash_every);
-        let recorder = recorder.keep_state(!self.hashes_only && !self.inputs_only);
+        let recorder = recorder.keep_state(!self.hashes_only && !self.inputs_only).keep_shapes(self.shapes);
         let recorder = self.ignore_type.iter().fold(recorder, |recorder, name| recorder.ignore_type(name));
         let recorder = self.ignore_actor.iter().fold(recorder, |recorder, name| recorder.ignore_actor(name));
         if self.inputs_only { recorder.inputs_only() } else { recorder }

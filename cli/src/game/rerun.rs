@@ -29,6 +29,9 @@ pub(crate) struct Rerun {
     /// Store hashes of the state between keyframes, and not its values
     #[arg(long)]
     hashes_only: bool,
+    /// Store the shapes that the game draws, for a viewer without the game
+    #[arg(long)]
+    shapes: bool,
     #[command(flatten)]
     renames: RenameFlags,
 }
@@ -41,6 +44,7 @@ impl Rerun {
         let recording = replay.recording().clone();
         let progress = Progress::ticks(recording.start()..recording.end());
         let replay = if self.whole { replay.whole() } else { replay };
+        let replay = if self.shapes { replay.with_shapes() } else { replay };
         let status = replay.record_to(&destination, !self.hashes_only, |tick| progress.reach(tick))?;
         drop(progress);
         let text = format!(

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::tally::Covered;
 use crate::value::{self, Columns, Value, ValueError};
-use crate::{ActorId, Data};
+use crate::{ActorId, Data, Drawn};
 
 /// Who sent a message, in one word. No actor has the generations 0, 2, 4 and 6, which leaves those for the rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -187,6 +187,8 @@ pub struct TickLog {
     pub externals: Vec<Named>,
     /// What observers noted.
     pub notes: Vec<Named>,
+    /// The shapes that were drawn, if a recorder keeps them.
+    pub drawn: Drawn,
     /// The feature combinations that occurred.
     pub covered: Vec<Covered>,
 }
@@ -205,6 +207,7 @@ impl TickLog {
         }
         self.externals.clear();
         self.notes.clear();
+        self.drawn = Drawn::default();
         self.covered.clear();
     }
 

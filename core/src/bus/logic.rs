@@ -4,12 +4,14 @@ use super::State;
 use super::inputs::Sampler;
 use super::log::{Entry, TickLog};
 use super::route::Route;
+use super::sketchbook::Drawer;
 
 /// The code of a game, which a tick never changes.
 pub(super) struct Logic {
     pub routes: Vec<Box<dyn Route>>,
     pub samplers: Vec<Sampler>,
     pub invariants: Vec<Invariant>,
+    pub drawers: Vec<Drawer>,
     /// Each with the index of the message type that it follows.
     pub followers: Vec<(u16, Follower)>,
     pub suspects: Vec<Lines>,

@@ -25,6 +25,7 @@ mod restore;
 mod route;
 mod running;
 mod shown;
+mod sketchbook;
 mod snapshot;
 mod state;
 mod tally;
@@ -67,6 +68,7 @@ pub mod events {
     pub use super::tally::{Covered, Described};
     pub use super::tick::panic_message;
     pub use crate::combination::tested_line;
+    pub use crate::drawing::{SHAPES_NOTE, shape_notes};
     pub use crate::error::broken_invariant;
 }
 
@@ -85,6 +87,7 @@ pub mod access {
     pub use super::inspect::{Inspect, InspectBus};
     pub use super::probe::{HandlerCall, Probe};
     pub use super::rerun::{Played, Rerun, Run};
+    pub use super::sketchbook::CollectShapes;
     pub use super::state::{Activity, Claim, Failure, Tap};
     pub use super::tap::Tappable;
 }

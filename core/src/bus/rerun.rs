@@ -80,6 +80,7 @@ impl Rerun for Bus {
         self.state.waiting = Waiting::new(&self.state.catalog);
         self.state.running.follows_restore = false;
         self.begin_log(dt_ns);
+        self.draw_state();
         let seqs: Vec<u64> = messages.iter().map(|played| played.envelope.seq).collect();
         self.log.first_seq = seqs.first().copied().unwrap_or(self.log.first_seq);
         for (index, Played { kind, envelope, message }) in messages.into_iter().enumerate() {
@@ -174,6 +175,7 @@ impl Run {
         self.state.taps = std::mem::take(&mut bus.state.taps);
         self.state.warned.swap(&bus.state.warned);
         self.state.coverage.swap(&bus.state.coverage);
+        std::mem::swap(&mut self.state.sketchbook, &mut bus.state.sketchbook);
         std::mem::swap(&mut self.state, &mut bus.state);
         std::mem::swap(&mut self.logic, &mut bus.logic);
         std::mem::swap(&mut self.is_poisoned, &mut bus.is_poisoned);

@@ -53,6 +53,7 @@ pub struct State {
     pub(super) probe: Option<super::probe::Probe>,
     pub(super) taps: Vec<Box<dyn Tap>>,
     pub(super) coverage: std::cell::RefCell<super::tally::Tally>,
+    pub(super) sketchbook: super::sketchbook::Sketchbook,
     pub(super) warned: std::cell::RefCell<std::collections::BTreeSet<String>>,
 }
 
@@ -243,6 +244,8 @@ pub enum Claim {
 pub trait Tap {
     /// What it is doing.
     fn activity(&self) -> Activity;
+    /// Whether it stores the shapes that the next tick draws.
+    fn keeps_shapes(&self) -> bool;
     /// Whether a request is meant for it.
     fn claim(&self, control: &Control) -> Claim;
     /// A request arrived, from a handler or from outside. The state is between two ticks.

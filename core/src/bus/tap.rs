@@ -13,5 +13,6 @@ impl Tappable for Bus {
     fn attach_tap(&mut self, tap: Box<dyn Tap>) {
         self.state.taps.retain(|tap| tap.activity() != Activity::Detached);
         self.state.taps.push(tap);
+        self.state.open_sketchbook();
     }
 }

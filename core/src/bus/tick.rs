@@ -100,6 +100,7 @@ impl Bus {
     }
 
     fn run_handlers(&mut self) -> Result<(), BusError> {
+        self.draw_state();
         let state = &mut self.state;
         while state.waiting.entries.len() <= state.storm_limit
             && let Some(timer) = state.timers.pop_due(state.elapsed_ns)
@@ -201,7 +202,7 @@ impl Bus {
             }
         }
         self.log.notes = notes;
-        self.close_coverage();
+        self.close_remarks();
     }
 
     /// A replay that is being recorded gets the game's tags, but is not started or stopped by it.
@@ -219,12 +220,14 @@ impl Bus {
         }
     }
 
-    fn close_coverage(&mut self) {
+    /// Settles what a tick has said of itself beside its messages.
+    fn close_remarks(&mut self) {
+        self.close_sheet(self.log.tick);
         self.state.coverage.get_mut().end_tick(self.log.tick, &mut self.log.covered);
     }
 
     fn report_failure(&mut self, failure: Failure<'_>) {
-        self.close_coverage();
+        self.close_remarks();
         if self.is_recorded() {
             let log = self.lender.lend(&mut self.log);
             self.with_taps(|tap, _| tap.tick_failed(&log, failure));

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use afteraction::{Builder, Ctx, Tick};
+use afteraction::{Builder, Ctx, Pen, Tick};
 use rapier3d::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -128,8 +128,21 @@ impl Soldier {
         None
     }
 
+    fn draw_plan(&self, pen: &mut Pen<'_>) {
+        if self.walk != [0.0; 2] {
+            pen.arrow(self.pos, Vector::from(self.pos) + Vector::new(self.walk[0], 0.0, self.walk[1]));
+        }
+        if let Some(route) = &self.route {
+            pen.path([self.pos].into_iter().chain(route.iter().copied()));
+        }
+        for (&at, number) in self.waypoints.iter().zip(1..) {
+            pen.sphere(at, AT_ROUTE_POINT).label(at, format_args!("waypoint {number}"));
+        }
+    }
+
     fn advance(&mut self, Tick { dt, .. }: &Tick, ctx: &mut Ctx<'_>) {
         self.travel(*dt, ctx);
+        ctx.draw("soldiers' plans", |pen| self.draw_plan(pen));
         let is_short_drop =
             (-SHORT_DROP_SPEED..=0.0).contains(&self.rise_speed) && !self.animator.is_jumping();
         let walk = (self.is_grounded || is_short_drop).then_some(self.walk.into());

@@ -60,6 +60,19 @@ impl Replay {
         ticks: impl RangeBounds<u64>,
         mut progress: impl FnMut(u64),
     ) -> Result<Found> {
+        self.find_while(conditions, ticks, |tick, _| {
+            progress(tick);
+            ControlFlow::Continue(())
+        })
+    }
+
+    /// Like [`find`](Self::find), showing `go_on` each tick that it reaches and the matches so far. It ends where that breaks.
+    pub fn find_while(
+        &self,
+        conditions: &Conditions,
+        ticks: impl RangeBounds<u64>,
+        mut go_on: impl FnMut(u64, &[Match]) -> ControlFlow<()>,
+    ) -> Result<Found> {
         let paths: Vec<String> = conditions.iter().map(|condition| condition.path.clone()).collect();
         if paths.is_empty() || paths.iter().any(String::is_empty) {
             return Err(ReplayError::Unsupported(
@@ -71,13 +84,12 @@ impl Replay {
         let mut lens = Lens::new(walker.player.bus(), paths)?;
         let mut found = Found::default();
         walker.visit(states_in(self.recording(), ticks)?, |state| {
-            progress(state.recorded_tick());
             found.states += 1;
             if lens.look(state)? {
                 note_fits(&lens, conditions, &mut seen);
                 found.follow(state.recorded_tick(), &lens, conditions);
             }
-            Ok(ControlFlow::Continue(()))
+            Ok(go_on(state.recorded_tick(), &found.matches))
         })?;
         for (index, (seen, condition)) in seen.into_iter().zip(conditions.iter()).enumerate() {
             match seen {

@@ -2,6 +2,7 @@
 
 mod find;
 mod lens;
+mod shapes;
 mod trace;
 mod walk;
 mod watch;
@@ -14,7 +15,7 @@ pub use find::{Found, Match};
 pub use lens::Branch;
 pub use trace::Stamp;
 pub use walk::Caveats;
-pub use watch::Reading;
+pub use watch::{Reading, sample};
 pub use why::{Change, Handler, History};
 
 /// The ticks of the states in a range that a recording has. The last is the state after its last tick.

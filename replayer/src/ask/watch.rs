@@ -119,3 +119,34 @@ impl crate::Player {
         follower.check_paths(self.bus()).map(|()| follower.last)
     }
 }
+
+/// Shows `see` what stands at a path in each state from a tick on, until it breaks or the recording ends.
+/// Returns the first tick that it was not shown.
+///
+/// # Errors
+/// Only if there is no state at the first tick. A later crash or gap just ends it.
+pub fn sample(
+    player: &mut crate::Player,
+    path: &str,
+    first: u64,
+    mut see: impl FnMut(u64, Option<&Value>) -> ControlFlow<()>,
+) -> Result<u64> {
+    if player.tick() != first {
+        player.seek(first)?;
+    }
+    let mut lens = Lens::new(player.bus(), vec![path.to_owned()])?;
+    let mut latest = None;
+    loop {
+        let tick = player.tick();
+        if lens.look(player.bus())? {
+            latest = lens.value().get(path).cloned();
+        }
+        if see(tick, latest.as_ref()).is_break() || player.is_at_end() {
+            return Ok(tick + 1);
+        }
+        if player.hurry().is_err() {
+            // A tick that died has spoilt the state.
+            return player.rebuild().and_then(|()| player.seek(tick)).map(|()| tick + 1);
+        }
+    }
+}

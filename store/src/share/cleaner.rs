@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use afteraction_core::Value;
+use afteraction_core::events::SHAPES_NOTE;
 use afteraction_core::paths::without_absolute_paths;
+use afteraction_core::{Drawn, Value};
 use aho_corasick::{AhoCorasick, MatchKind};
 
-use super::marks::{Mark, blank, for_each_text};
+use super::marks::{Mark, blank, for_each_text, has_measure};
 use super::spelled::{Spelled, sorts_of};
 use crate::report_base;
 
@@ -35,6 +36,8 @@ pub(super) struct Cleaner {
     /// copies of what was said before the recording began.
     tainted: BTreeSet<String>,
     has_unseen_past: bool,
+    /// Whether any private value could be a position or a size, which a shape would show.
+    has_private_measures: bool,
     /// The paths of the texts that stay in a state which the recording starts from or loads.
     pub unchecked: BTreeSet<String>,
     base: Option<String>,
@@ -53,6 +56,7 @@ impl Cleaner {
             spelled: Spelled::default(),
             tainted: BTreeSet::new(),
             has_unseen_past,
+            has_private_measures: false,
             unchecked: BTreeSet::new(),
             base: report_base(),
             withheld: BTreeSet::new(),
@@ -129,6 +133,24 @@ impl Cleaner {
         }
     }
 
+    /// Takes out of a tick's shapes what may repeat private data. A label can hold it in any form.
+    pub fn clean_shapes(&mut self, drawn: &mut Drawn) {
+        let path = format!("note.{SHAPES_NOTE}");
+        if self.has_private_measures || self.is_marked(&path) {
+            *drawn = Drawn::default();
+            return self.note(&path, Use::Other);
+        }
+        for shape in &mut drawn.shapes {
+            if self.has_marks() && !shape.text.is_empty() {
+                STAND_IN.clone_into(&mut shape.text);
+                self.note(&format!("{path}.text"), Use::Other);
+            }
+            for text in [&mut shape.text, &mut shape.layer, &mut shape.actor] {
+                self.clean_text(&path, text);
+            }
+        }
+    }
+
     /// Cleans a value of the named message type, part, external or note. Returns whether anything went.
     pub fn clean(&mut self, name: &str, value: &mut Value, used: Use) -> bool {
         let mut changed = Vec::new();
@@ -142,6 +164,7 @@ impl Cleaner {
                         sorts.iter().for_each(|sort| self.spelled.add(format!("{number} {sort}"), short))
                     });
                 }
+                self.has_private_measures |= has_measure(private);
                 blank(private);
                 has_matched = true;
             });

@@ -156,6 +156,19 @@ impl Mark {
     }
 }
 
+/// Whether a value holds a number with a fraction, or numbers side by side.
+pub(super) fn has_measure(value: &mut Value) -> bool {
+    match value {
+        Value::F32(_) | Value::F64(_) => true,
+        Value::Some(inner) => has_measure(inner),
+        _ => {
+            let inside = children(value);
+            let numbers = inside.iter().filter(|(_, child)| child.as_f64().is_some()).count();
+            numbers >= 2 && numbers == inside.len() || inside.into_iter().any(|(_, child)| has_measure(child))
+        }
+    }
+}
+
 /// Empties a value. Where it can, it leaves one that the game's type still reads.
 pub(super) fn blank(value: &mut Value) {
     match value {

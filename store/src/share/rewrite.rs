@@ -9,7 +9,7 @@ use afteraction_core::registry::{BUS_PART, ENTITY_NAMES};
 use afteraction_core::saved::Keyframe;
 use afteraction_core::text::join;
 use afteraction_core::value::Columns;
-use afteraction_core::{PartKind, Value};
+use afteraction_core::{Drawn, PartKind, Value};
 use afteraction_format::{
     Block, BlockKind, FormatError, OrderFreeHashes, Packer, TickBlock, TickBlockBuilder, Unpacker,
 };
@@ -82,7 +82,7 @@ impl<'c> Rewriter<'c> {
             BlockKind::DIGESTS => self.digests(block),
             BlockKind::NOTES => {
                 let mut notes = self.unpacker.notes(block)?;
-                notes.iter_mut().for_each(|(_, note)| self.named("note", note, Use::Other));
+                notes.iter_mut().try_for_each(|(_, note)| self.note(note))?;
                 self.packer.pack_notes(span, &notes)
             }
             BlockKind::COVERAGE => self.coverage(block),
@@ -106,6 +106,18 @@ impl<'c> Rewriter<'c> {
             }
         };
         rewritten.map(Some)
+    }
+
+    fn note(&mut self, note: &mut Named) -> Result<()> {
+        let Some(drawn) = Drawn::from_note(&note.name, &note.value) else {
+            self.named("note", note, Use::Other);
+            return Ok(());
+        };
+        let mut drawn = drawn?;
+        self.cleaner.clean_shapes(&mut drawn);
+        drawn.shapes.iter_mut().filter(|_| self.hides_names).for_each(|shape| shape.actor.clear());
+        note.value = Value::of(&drawn)?;
+        Ok(())
     }
 
     fn named(&mut self, sort: &str, named: &mut Named, used: Use) {

@@ -10,15 +10,15 @@ use crate::pacing::lock;
 
 #[derive(Deserialize)]
 pub(crate) struct TickQuery {
-    tick: u64,
+    pub tick: u64,
     #[serde(default)]
-    backwards: bool,
+    pub backwards: bool,
 }
 
 /// The nearest other tick in which messages differ, or in which the state begins to. A state that has
 /// diverged mostly stays so, and stopping at each of its ticks would lead nowhere.
 pub(crate) fn next(viewer: &Viewer, TickQuery { tick, backwards }: TickQuery) -> Result<Option<u64>> {
-    let findings = lock(&viewer.comparison()?.0);
+    let findings = lock(&viewer.comparison()?.findings);
     let (messages, state, following) = (&findings.messages, &findings.state, tick.saturating_add(1));
     Ok(if backwards {
         let message = messages.before(tick).last().map(|ticks| ticks.end.min(tick) - 1);
@@ -45,7 +45,7 @@ pub(crate) struct Shown {
 }
 
 pub(crate) fn at_tick(viewer: &Viewer, TickQuery { tick, .. }: TickQuery) -> Result<Vec<Shown>> {
-    let survey = lock(&viewer.comparison()?.0).survey.clone();
+    let survey = lock(&viewer.comparison()?.findings).survey.clone();
     let show = |Difference { kind, type_name, actor, fields, until, candidates, .. }| {
         let (named, fields): (Vec<_>, Vec<_>) =
             fields.into_iter().partition(|field| field.a.is_none() && field.b.is_none());

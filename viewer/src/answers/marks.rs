@@ -48,7 +48,7 @@ pub(crate) struct Clip {
     to: u64,
 }
 
-/// The server names the file and replaces none. The clip gets the mark as a tag, if it has a name.
+/// The server names the file and replaces none. The clip gets the mark as a tag, if it has a name or a note.
 pub(crate) fn clip(viewer: &Viewer, Clip { mark, from, to }: Clip) -> Result<serde_json::Value> {
     let (source, _writing) = (viewer.source(mark.side)?, lock(&WRITING));
     let (recording, stem) =
@@ -62,10 +62,23 @@ pub(crate) fn clip(viewer: &Viewer, Clip { mark, from, to }: Clip) -> Result<ser
         .find(|path| !path.exists())
         .context("there are too many clips of this moment; remove some")?;
     let clip = recording.clip(ticks, &path, false)?;
-    if !mark.name.is_empty() && clip.tags().iter().all(|tag| tag.name != mark.name) {
-        Recording::add_tag(&path, mark.tick.min(clip.end()), &mark.name, &mark.note)?;
+    let tag = (!mark.name.is_empty() || !mark.note.is_empty()).then(|| free_name(&clip, &mark));
+    if let Some(name) = &tag {
+        Recording::add_tag(&path, mark.tick.min(clip.end()), name, &mark.note)?;
     }
-    Ok(
-        json!({ "path": std::path::absolute(&path)?.to_string_lossy(), "start": clip.start(), "end": clip.end() }),
-    )
+    let path = std::path::absolute(&path)?;
+    Ok(json!({ "path": path.to_string_lossy(), "start": clip.start(), "end": clip.end(), "tag": tag }))
+}
+
+/// The mark's own name, or the next like it that a recording does not use.
+fn free_name(recording: &Recording, mark: &Mark) -> String {
+    let wanted = if mark.name.is_empty() { "note" } else { &mark.name };
+    let mut name = wanted.to_owned();
+    for number in 2.. {
+        if recording.tags().iter().all(|tag| tag.name != name) {
+            break;
+        }
+        name = format!("{wanted}-{number}");
+    }
+    name
 }

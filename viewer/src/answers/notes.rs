@@ -1,6 +1,7 @@
 //! What observers noted in one tick, such as a rollback game's predictions.
 
 use afteraction_core::Value;
+use afteraction_core::events::{Named, SHAPES_NOTE};
 use afteraction_format::BlockKind;
 use afteraction_store::Blocks;
 use anyhow::Result;
@@ -22,28 +23,32 @@ pub(crate) struct NotesQuery {
     unfolding: Unfolding,
 }
 
-pub(crate) fn tree(viewer: &Viewer, query: NotesQuery) -> Result<Vec<Node>> {
-    let source = viewer.source(query.side)?;
-    let recording = source.recording();
+/// The notes of one tick as one value, with a field for each name. Screenshots and shapes have panels of their own.
+pub(crate) fn as_value(notes: impl IntoIterator<Item = Named>) -> Option<Value> {
     let mut by_name: Vec<(String, Vec<Value>)> = Vec::new();
-    for entry in
-        entries_of(&recording, BlockKind::NOTES).filter(|entry| entry.span.range().contains(&query.tick))
-    {
-        let notes = source.tolerate(entry, recording.notes_in(entry))?.into_iter().flatten();
-        // A screenshot has the picture's panel.
-        for (_, note) in notes.filter(|(tick, note)| *tick == query.tick && png_in(&note.value).is_none()) {
-            match by_name.iter_mut().find(|(name, _)| *name == note.name) {
-                Some((_, values)) => values.push(note.value),
-                None => by_name.push((note.name, vec![note.value])),
-            }
+    for note in notes.into_iter().filter(|note| note.name != SHAPES_NOTE && png_in(&note.value).is_none()) {
+        match by_name.iter_mut().find(|(name, _)| *name == note.name) {
+            Some((_, values)) => values.push(note.value),
+            None => by_name.push((note.name, vec![note.value])),
         }
-    }
-    if by_name.is_empty() {
-        return Ok(Vec::new());
     }
     let one_or_all =
         |mut values: Vec<Value>| if values.len() == 1 { values.remove(0) } else { Value::Seq(values) };
-    let notes =
-        Value::Struct(by_name.into_iter().map(|(name, values)| (name.into(), one_or_all(values))).collect());
-    Ok(query.unfolding.nodes([Some(&notes), None, None], OPEN_DEPTH))
+    let fields: Vec<_> =
+        by_name.into_iter().map(|(name, values)| (name.into(), one_or_all(values))).collect();
+    (!fields.is_empty()).then_some(Value::Struct(fields))
+}
+
+pub(crate) fn tree(viewer: &Viewer, query: NotesQuery) -> Result<Vec<Node>> {
+    let source = viewer.source(query.side)?;
+    let recording = source.recording();
+    let mut notes = Vec::new();
+    for entry in
+        entries_of(&recording, BlockKind::NOTES).filter(|entry| entry.span.range().contains(&query.tick))
+    {
+        let stored = source.tolerate(entry, recording.notes_in(entry))?.into_iter().flatten();
+        notes.extend(stored.filter(|(tick, _)| *tick == query.tick).map(|(_, note)| note));
+    }
+    let nodes = |notes| query.unfolding.nodes([Some(&notes), None, None], OPEN_DEPTH);
+    Ok(as_value(notes).map(nodes).unwrap_or_default())
 }

@@ -1,6 +1,6 @@
 //! One numeric field over time, reduced to the lowest and highest point of each bin so that no peak is lost.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 use std::time::Instant;
 
 use afteraction_compare::number;
@@ -19,6 +19,8 @@ use crate::pacing::{TIME_SLICE, lock};
 use crate::simulator::Panel;
 use crate::source::{Source, blocks_of, entries_of};
 
+const ROUGH_POINTS: usize = 400;
+
 /// A tick and a value.
 type Point = (u64, f64);
 
@@ -31,6 +33,9 @@ pub(crate) struct SeriesQuery {
     bins: Bins,
     /// The tick to go on from.
     from: u64,
+    /// For the state: read only some keyframes, for a first impression.
+    #[serde(default)]
+    is_rough: bool,
 }
 
 #[derive(Serialize)]
@@ -38,13 +43,17 @@ pub(crate) struct Points {
     points: Vec<Point>,
     /// The first tick of each bin that has a NaN or an infinity.
     not_finite: Vec<u64>,
+    /// The earliest and the latest point, which need be no peaks.
+    ends: Option<[Point; 2]>,
     next: Option<u64>,
 }
 
+#[derive(Clone)]
 struct Peaks {
     bins: Bins,
     extremes: Vec<Option<[Point; 2]>>,
     not_finite: Vec<Option<u64>>,
+    ends: Option<[Point; 2]>,
 }
 
 impl Peaks {
@@ -53,6 +62,12 @@ impl Peaks {
         if !value.is_finite() {
             self.not_finite[bin].get_or_insert(tick);
             return;
+        }
+        let [first, last] = self.ends.get_or_insert([(tick, value); 2]);
+        if tick < first.0 {
+            *first = (tick, value);
+        } else if tick >= last.0 {
+            *last = (tick, value);
         }
         let [low, high] = self.extremes[bin].get_or_insert([(tick, value); 2]);
         if value < low.1 {
@@ -67,7 +82,7 @@ impl Peaks {
         let mut points: Vec<Point> = self.extremes.into_iter().flatten().flat_map(in_order).collect();
         points.dedup();
         let next = (next < self.bins.ticks().end).then_some(next);
-        Points { points, not_finite: self.not_finite.into_iter().flatten().collect(), next }
+        Points { points, not_finite: self.not_finite.into_iter().flatten().collect(), ends: self.ends, next }
     }
 }
 
@@ -95,16 +110,54 @@ fn add_messages(peaks: &mut Peaks, source: &Source, query: &SeriesQuery, ticks: 
     Ok(u64::MAX)
 }
 
-fn add_states(peaks: &mut Peaks, source: &Source, path: &str, ticks: Range<u64>) -> Result<u64> {
-    let (mut from, deadline) = (ticks.start, Instant::now() + TIME_SLICE);
-    while from < ticks.end && Instant::now() < deadline {
-        let (states, next) = state::batch(source, Panel::Plots, from..ticks.end, 1)?;
-        for snapshot in states {
-            peaks.add(snapshot.recorded_tick(), snapshot.to_value(|part| path.starts_with(part))?.get(path));
+/// Reads every `every`th keyframe.
+fn add_keyframes(
+    peaks: &mut Peaks,
+    source: &Source,
+    path: &str,
+    ticks: Range<u64>,
+    every: usize,
+) -> Result<u64> {
+    let recording = source.recording();
+    let deadline = Instant::now() + TIME_SLICE;
+    for tick in recording.keyframes().filter(|tick| ticks.contains(tick)).step_by(every) {
+        for snapshot in state::keyframes(source, &recording, tick..tick + 1) {
+            peaks.add(tick, snapshot?.to_value(|part| path.starts_with(part))?.get(path));
         }
-        from = next;
+        if Instant::now() >= deadline {
+            return Ok(tick + 1);
+        }
     }
-    Ok(from)
+    Ok(u64::MAX)
+}
+
+fn add_states(peaks: &mut Peaks, source: &Source, query: &SeriesQuery, ticks: Range<u64>) -> Result<u64> {
+    let recording = source.recording();
+    let path = query.field.path.clone();
+    let ticks = ticks.start.max(recording.start())..ticks.end.min(recording.end() + 1);
+    let Some(game) = source.simulators.as_ref().filter(|_| !query.is_rough && !ticks.is_empty()) else {
+        let in_sight = recording.keyframes().filter(|tick| query.bins.ticks().contains(tick)).count();
+        let every = if query.is_rough { in_sight.div_ceil(ROUGH_POINTS).max(1) } else { 1 };
+        return add_keyframes(peaks, source, &path, ticks, every);
+    };
+    let (mut own_peaks, wanted) = (peaks.clone(), ticks.clone());
+    let simulated = game.run(Panel::Plots, &recording, move |player| {
+        let deadline = Instant::now() + TIME_SLICE;
+        let next = afteraction_replayer::sample(player, &path, wanted.start, |tick, value| {
+            own_peaks.add(tick, value);
+            let goes_on = tick + 1 < wanted.end && Instant::now() < deadline;
+            if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+        Ok((own_peaks, if next < wanted.end { next } else { u64::MAX }))
+    });
+    if let Ok((found, next)) = simulated {
+        *peaks = found;
+        return Ok(next);
+    }
+    // Past a crash or a gap, the game may get on again from the next keyframe.
+    let Some(keyframe) = recording.keyframes().find(|tick| ticks.contains(tick)) else { return Ok(u64::MAX) };
+    add_keyframes(peaks, source, &query.field.path, keyframe..keyframe + 1, 1)?;
+    Ok(keyframe + 1)
 }
 
 fn add_notes(peaks: &mut Peaks, source: &Source, field: &Field, ticks: Range<u64>) -> Result<u64> {
@@ -128,11 +181,12 @@ fn add_notes(peaks: &mut Peaks, source: &Source, field: &Field, ticks: Range<u64
 
 pub(crate) fn points(viewer: &Viewer, query: SeriesQuery) -> Result<Points> {
     let (source, bins) = (viewer.source(query.side)?, query.bins);
-    let mut peaks = Peaks { bins, extremes: vec![None; bins.count()], not_finite: vec![None; bins.count()] };
+    let mut peaks =
+        Peaks { bins, extremes: vec![None; bins.count()], not_finite: vec![None; bins.count()], ends: None };
     let ticks = query.from..bins.ticks().end;
     let next = match query.field.origin {
         Origin::Message => add_messages(&mut peaks, source, &query, ticks),
-        Origin::State => add_states(&mut peaks, source, &query.field.path, ticks),
+        Origin::State => add_states(&mut peaks, source, &query, ticks),
         Origin::Note => add_notes(&mut peaks, source, &query.field, ticks),
     }?;
     Ok(peaks.finish(next))

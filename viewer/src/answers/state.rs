@@ -106,10 +106,18 @@ fn moment(source: &Source, tick: u64, wants_simulation: bool) -> Result<Moment> 
     })
 }
 
+/// The game's own parts are the ones that people look for.
+pub(crate) fn with_bus_last(mut state: Value) -> Value {
+    if let Value::Struct(parts) = &mut state {
+        parts.sort_by_key(|(name, _)| **name == *BUS_PART);
+    }
+    state
+}
+
 pub(crate) fn tree(viewer: &Viewer, query: StateQuery) -> Result<StateTree> {
     let Moment { now, before, is_simulated, problem, diverged } =
         moment(viewer.source(query.side)?, query.tick, query.simulate)?;
-    let [tick, before_tick] = [&now, &before].map(|snapshot| snapshot.as_ref().map(Snapshot::tick));
+    let [tick, before_tick] = [&now, &before].map(|snapshot| snapshot.as_ref().map(Snapshot::recorded_tick));
     let in_other =
         |tick: u64| tick.checked_add_signed(viewer.shift_of(query.side ^ 1) - viewer.shift_of(query.side));
     let other = viewer.sources.get(query.side ^ 1).zip(in_other(query.tick));
@@ -118,10 +126,7 @@ pub(crate) fn tree(viewer: &Viewer, query: StateQuery) -> Result<StateTree> {
         .and_then(|other| other.now)
         .filter(|other| Some(other.recorded_tick()) == tick.and_then(in_other));
     let value = |snapshot: Option<Snapshot>| snapshot.map(|snapshot| snapshot.to_value(|_| true)).transpose();
-    let mut values: [Option<Value>; 3] = [value(now)?, value(before)?, value(other)?];
-    if let Some(Value::Struct(parts)) = &mut values[0] {
-        parts.sort_by_key(|(name, _)| **name == *BUS_PART);
-    }
+    let values = [value(now)?.map(with_bus_last), value(before)?, value(other)?];
     let nodes = query.unfolding.nodes(values.each_ref().map(Option::as_ref), 1);
     Ok(StateTree { tick, before: before_tick, is_simulated, problem, diverged, nodes })
 }

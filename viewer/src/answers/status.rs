@@ -6,9 +6,9 @@ use anyhow::Result;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::Viewer;
 use crate::pacing::lock;
 use crate::source::{Source, is_in_tail};
+use crate::{Viewer, positions};
 
 const MAX_LISTED: usize = 5000;
 const MAX_CLOCK_POINTS: usize = 4000;
@@ -17,7 +17,7 @@ const MAX_NOTE_CHARS: usize = 2000;
 #[derive(Deserialize)]
 pub(crate) struct StatusQuery {
     /// The version that the page has.
-    known: Option<u64>,
+    pub known: Option<u64>,
 }
 
 /// Ticks with their times in seconds, between which time runs evenly enough for a ruler.
@@ -59,6 +59,7 @@ fn side(source: &Source) -> Result<Value> {
     counts.for_each(|count| totals[usize::from(count.type_id)] += u64::from(count.messages));
     let types = overview.type_ids.iter().map(|(name, &id)| (&**name, totals[usize::from(id)]));
     Ok(json!({
+        "id": recording.id().to_string(),
         "name": source.path.file_name().unwrap_or_default().to_string_lossy(),
         "game": format!("{} {}", recording.game(), recording.version()).trim(),
         "start": recording.start(),
@@ -75,7 +76,9 @@ fn side(source: &Source) -> Result<Value> {
         "progress": overview.progress,
         "types": types.collect::<Vec<_>>(),
         "actors": overview.actors,
-        "positions": overview.positions,
+        "parts": recording.header().parts,
+        "positions": positions::offered(&overview.positions),
+        "may_have_shapes": overview.longest_shape > 0 || source.drawer.is_some(),
         "notes": overview.notes,
         "has_notes": overview.has_notes,
         "screenshots": overview.screenshots,

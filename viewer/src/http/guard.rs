@@ -1,27 +1,33 @@
 //! Keeps other web sites, and other users of the machine or network, from acting through the viewer.
 
-use std::net::IpAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::sync::Mutex;
 
 use hyper::http::request::Parts;
 use hyper::http::uri::Authority;
 use subtle::ConstantTimeEq;
 
+use super::renewal::{key_for, keyed_hash};
 use crate::pacing::lock;
 
 const TOKEN_HEADER: &str = "x-afteraction-token";
 pub(crate) const TICKET_ROUTE: &str = "/api/token";
+pub(crate) const RENEWAL_ROUTE: &str = "/api/renewal";
 /// The first half of the token lets a page read. That half stays in its address, for a link that is copied.
 const READ_KEY_LENGTH: usize = 32;
 
 pub(crate) struct Guard {
     is_loopback: bool,
+    /// New for each server, and no secret.
+    pub id: String,
+    /// Makes the token from the id.
+    pub renewal_key: String,
     token: String,
     /// Can be exchanged for the token, once.
     ticket: Mutex<Option<String>>,
 }
 
-fn secret() -> std::io::Result<String> {
+pub(super) fn secret() -> std::io::Result<String> {
     let mut random = [0; READ_KEY_LENGTH / 2];
     getrandom::fill(&mut random)
         .map_err(|cause| std::io::Error::other(format!("no token can be drawn: {cause}")))?;
@@ -37,8 +43,11 @@ fn header<'r>(request: &'r Parts, name: &str) -> Option<&'r str> {
 }
 
 impl Guard {
-    pub fn new(host: IpAddr) -> std::io::Result<Self> {
-        Ok(Self { is_loopback: host.is_loopback(), token: secret()? + &secret()?, ticket: Mutex::new(None) })
+    pub fn new(address: SocketAddr) -> std::io::Result<Self> {
+        let id = secret()?;
+        let renewal_key = key_for(address)?;
+        let token = keyed_hash(&renewal_key, &id);
+        Ok(Self { is_loopback: address.ip().is_loopback(), id, renewal_key, token, ticket: Mutex::new(None) })
     }
 
     pub fn token(&self) -> &str {

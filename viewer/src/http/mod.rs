@@ -1,7 +1,7 @@
 //! Accepts connections, and hands each request to a thread that may block.
 
-mod assets;
 mod guard;
+mod renewal;
 mod reply;
 mod review;
 mod routes;
@@ -17,19 +17,19 @@ use std::time::Duration;
 use afteraction_capture::CaptureJob;
 use afteraction_cases::Review;
 use afteraction_replayer::Replay;
-use guard::{Guard, TICKET_ROUTE};
+use guard::{Guard, RENEWAL_ROUTE, TICKET_ROUTE};
 use http_body_util::{BodyExt, Limited};
 use hyper::body::Incoming;
 use hyper::http::request::Parts;
 use hyper::server::conn::http1;
-use hyper::{Request, StatusCode};
+use hyper::{Method, Request, StatusCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use reply::Reply;
 use review::Desk;
 
 use crate::frames::Frames;
 use crate::pacing::lock;
-use crate::{Viewer, ViewerError};
+use crate::{Viewer, ViewerError, assets};
 
 const MAX_BODY_BYTES: usize = 1 << 16;
 /// Each may hold a decoded block, so this bounds memory.
@@ -81,7 +81,8 @@ impl Server {
         let bind = || {
             let listener = TcpListener::bind((host, port))?;
             listener.set_nonblocking(true)?;
-            Ok(Self { address: listener.local_addr()?, listener, guard: Guard::new(host)? })
+            let address = listener.local_addr()?;
+            Ok(Self { address, listener, guard: Guard::new(address)? })
         };
         bind().map_err(|cause: io::Error| match cause.kind() {
             io::ErrorKind::AddrInUse => ViewerError::PortInUse { port },
@@ -162,7 +163,8 @@ impl Server {
             let (_, shared) = (stream.set_nodelay(true), shared.clone());
             let service = hyper::service::service_fn(move |request| {
                 let shared = shared.clone();
-                async { Ok::<_, Infallible>(answer(shared, request).await.into_response()) }
+                let id = shared.0.id.clone();
+                async move { Ok::<_, Infallible>(answer(shared, request).await.into_response(&id)) }
             });
             tokio::spawn(
                 http1::Builder::new()
@@ -187,9 +189,15 @@ async fn answer<S: Site>(shared: Arc<(Guard, Arc<S>)>, request: Request<Incoming
             Err(problem) => Reply::error(StatusCode::FORBIDDEN, problem),
         };
     }
+    // A POST has passed the guard only with the whole token.
+    if head.uri.path() == RENEWAL_ROUTE && head.method == Method::POST {
+        return Reply::ok("text/plain", shared.0.renewal_key.clone());
+    }
     let path = if head.uri.path() == "/" { S::PAGE } else { head.uri.path() };
-    if let Some(asset) = assets::find(path).filter(|_| head.method.is_safe()) {
-        return asset;
+    if let Some(asset) =
+        assets::find(path.strip_prefix('/').unwrap_or(path)).filter(|_| head.method.is_safe())
+    {
+        return Reply::ok(asset.content_type(), asset.text);
     }
     let Ok(body) = Limited::new(body, MAX_BODY_BYTES).collect().await else {
         return Reply::error(StatusCode::PAYLOAD_TOO_LARGE, "the request is over 64 KiB; shorten its text");

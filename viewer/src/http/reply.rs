@@ -2,8 +2,11 @@
 
 use http_body_util::Full;
 use hyper::body::Bytes;
-use hyper::header::HeaderValue;
+use hyper::header::{HeaderName, HeaderValue};
 use hyper::{Response, StatusCode};
+
+/// Tells the page that the server is no longer the one that it knew.
+const SERVER_HEADER: HeaderName = HeaderName::from_static("x-afteraction-server");
 
 pub(super) const HEADERS: [(&str, &str); 5] = [
     (
@@ -32,12 +35,13 @@ impl Reply {
         Self { status, ..Self::ok("application/json", serde_json::json!({ "error": problem }).to_string()) }
     }
 
-    pub fn into_response(self) -> Response<Full<Bytes>> {
+    pub fn into_response(self, server_id: &str) -> Response<Full<Bytes>> {
         let mut response = Response::new(Full::new(self.body));
         *response.status_mut() = self.status;
         for (name, value) in HEADERS.into_iter().chain([("content-type", self.content_type)]) {
             response.headers_mut().insert(name, HeaderValue::from_static(value));
         }
+        response.headers_mut().extend(HeaderValue::from_str(server_id).map(|id| (SERVER_HEADER, id)));
         response
     }
 }

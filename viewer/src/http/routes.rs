@@ -11,7 +11,10 @@ use serde::de::DeserializeOwned;
 
 use super::reply::Reply;
 use crate::Viewer;
-use crate::answers::{differences, map, marks, messages, notes, pictures, series, state, status, timeline};
+use crate::answers::{
+    differences, find, history, map, marks, messages, notes, pictures, series, shapes, state, status,
+    timeline,
+};
 
 fn json<Q: DeserializeOwned, A: Serialize>(
     viewer: &Viewer,
@@ -51,6 +54,9 @@ pub(crate) fn answer(viewer: &Viewer, request: &Parts, body: &[u8]) -> Reply {
         (&Method::GET, "/api/notes") => json(viewer, query, notes::tree),
         (&Method::GET, "/api/series") => json(viewer, query, series::points),
         (&Method::GET, "/api/map") => json(viewer, query, map::trails),
+        (&Method::GET, "/api/shapes") => json(viewer, query, shapes::at_tick),
+        (&Method::GET, "/api/history") => json(viewer, query, history::of_value),
+        (&Method::GET, "/api/find") => json(viewer, query, find::search),
         (&Method::GET, "/api/differences") => json(viewer, query, differences::at_tick),
         (&Method::GET, "/api/next-difference") => json(viewer, query, differences::next),
         (&Method::GET, "/api/frame") => png(viewer, query, pictures::rendered),

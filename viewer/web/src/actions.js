@@ -3,7 +3,9 @@
 import { get } from "./api.js";
 import { zoom } from "./axis.js";
 import { tickAfter } from "./clock.js";
+import { explainMessage } from "./details.js";
 import { byId, toast } from "./dom.js";
+import { toStateMatch } from "./find.js";
 import { openMark } from "./mark.js";
 import { extent, isComparing, same, select, side, stopAt, update, view } from "./store.js";
 import { changeSpeed, togglePlaying } from "./transport.js";
@@ -20,7 +22,7 @@ function toTag(backwards) {
 }
 
 /** Searches until it finds one, or the user does something else. @param {boolean} backwards */
-async function toMatch(backwards) {
+async function toMessage(backwards) {
   update({ playing: false, following: false });
   const situation = () => [view.side, view.filter, view.tick, view.selected];
   const [began, { selected, tick }] = [situation(), view];
@@ -36,6 +38,9 @@ async function toMatch(backwards) {
   toast(`No ${backwards ? "earlier" : "later"} message matches`);
 }
 
+/** @param {boolean} backwards */
+const toMatch = (backwards) => (view.find ? toStateMatch(backwards) : toMessage(backwards));
+
 /** @param {number | null} tick @param {string} which */
 function toDifference(tick, which) {
   const isDone = view.status.comparison?.progress === 1;
@@ -50,12 +55,16 @@ const toNextDifference = async (backwards) =>
     `${backwards ? "earlier" : "later"} difference`,
   );
 
-async function toCause() {
+async function selectCause() {
   if (!view.selected) return toast("Select a message first");
-  const { causes } = await get("message", { side: view.side, place: view.selected });
+  const { causes } = await explainMessage(view.selected);
   if (causes.length > 0) select(causes[0].place);
   else toast("No other message caused this one");
 }
+
+/** Each press waits for the one before, and so goes one link further. @type {Promise<unknown>} */
+let lastPress = Promise.resolve();
+const toCause = () => (lastPress = lastPress.then(selectCause, selectCause));
 
 /** @type {Record<string, () => unknown>} */
 export const actions = {
@@ -78,8 +87,15 @@ export const actions = {
   filter: () => byId("conditions").focus(),
   nextMatch: () => toMatch(false),
   previousMatch: () => toMatch(true),
+  nextMessage: () => toMessage(false),
+  previousMessage: () => toMessage(true),
   cause: toCause,
   deselect: () => update({ selected: null }),
+  closeHistory: () => update({ why: null }),
+  showMap: () => update({ scene: "map" }),
+  showSpace: () => update({ scene: "3d" }),
+  widen: () => update({ isWide: !view.isWide }),
+  fitSpace: () => update({ eye: null }),
   firstDifference: () => isComparing() && toDifference(view.status.comparison?.first ?? null, "difference"),
   nextDifference: () => toNextDifference(false),
   previousDifference: () => toNextDifference(true),

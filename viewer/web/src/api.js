@@ -1,7 +1,8 @@
 // Asks the server.
 
 import { ownQuestion, pageAnswer } from "./lining.js";
-import { report, send } from "./server.js";
+import { report } from "./errors.js";
+import { send } from "./server.js";
 
 /** @param {string} route @param {object} question */
 const ask = (route, question) => send(`api/${route}?q=${encodeURIComponent(JSON.stringify(ownQuestion(question)))}`);

@@ -11,6 +11,13 @@ const colours = {};
 export const colour = (name) =>
   (colours[`${view.isDark} ${name}`] ??= getComputedStyle(document.documentElement).getPropertyValue(`--${name}`));
 
+/** @type {Record<string, number[]>} */
+const levels = {};
+
+/** The red, green and blue of a colour, from 0 to 1. The theme writes each as #rrggbb. @param {string} name */
+export const channels = (name) =>
+  (levels[colour(name)] ??= (colour(name).match(/\w\w/g) ?? []).map((digits) => Number.parseInt(digits, 16) / 255));
+
 /** The name of a colour. @param {number} index */
 export const palette = (index) => `c${Math.max(0, index) % PALETTE_SIZE}`;
 

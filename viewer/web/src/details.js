@@ -3,12 +3,28 @@
 import { coalesced, get } from "./api.js";
 import { byId, make } from "./dom.js";
 import { messageRow } from "./messages.js";
-import { explain } from "./server.js";
-import { togglePlot, view, watch } from "./store.js";
+import { explain } from "./errors.js";
+import { same, togglePlot, view, watch } from "./store.js";
 import { tree } from "./tree.js";
 
 /** @type {Row | null} */
 let shown = null;
+
+/** The last list of causes that the user has not reached by following another. */
+let followed = { side: 0, causes: /** @type {Row[]} */ ([]) };
+
+/**
+ * A message with its causes. A tick is the cause of many things, so it leads on only as a link of another's chain.
+ * @param {Place} place
+ */
+export async function explainMessage(place) {
+  const { side } = view;
+  const answer = await get("message", { side, place, unfolding: fields.unfolding });
+  const index = followed.side === side ? followed.causes.findIndex((row) => same(row.place, place)) : -1;
+  if (index < 0) followed = { side, causes: answer.causes };
+  const rest = followed.causes.slice(index + 1);
+  return rest.length > answer.causes.length ? { ...answer, causes: rest } : answer;
+}
 
 /** @param {string} id @param {string} heading @param {Row[]} rows */
 function showRelatives(id, heading, rows) {
@@ -27,8 +43,7 @@ function fail(error) {
 }
 
 const load = coalesced(async () => {
-  const question = { side: view.side, place: view.selected, unfolding: fields.unfolding };
-  const answer = view.selected && (await get("message", question));
+  const answer = view.selected && (await explainMessage(view.selected));
   byId("details").hidden = !answer;
   if (!answer) return;
   const { message, causes, effects, effect_count } = answer;
@@ -49,6 +64,6 @@ const load = coalesced(async () => {
 const plot = (path) =>
   shown && togglePlot({ field: { origin: "message", name: shown.type, path }, actor: shown.actor ?? "" });
 
-const fields = tree(byId("fields"), load, plot);
+const fields = tree(byId("fields"), load, { plot });
 
 export const startDetails = () => watch(() => [view.side, view.selected], load);

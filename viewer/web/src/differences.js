@@ -2,8 +2,8 @@
 
 import { coalesced, get } from "./api.js";
 import { byId, make, span } from "./dom.js";
-import { explain } from "./server.js";
-import { isComparing, stopAt, togglePlot, view, watch } from "./store.js";
+import { explain } from "./errors.js";
+import { clamp, extent, isComparing, stopAt, togglePlot, update, view, watch } from "./store.js";
 
 const LISTED_PAIRS = 200;
 
@@ -84,9 +84,17 @@ function showOverall() {
   byId("differences-overall").replaceChildren(...(lines.length > 0 ? [make("h3", {}, "Overall"), ...lines] : []));
 }
 
+/** Until the user moves it, the cursor stands on the first difference that is known. */
+function goToFirst() {
+  const { first = null, progress = 0 } = view.status.comparison ?? {};
+  if (!view.isUnplaced) return;
+  update({ tick: clamp(first ?? view.tick, ...extent()), isUnplaced: progress < 1 });
+}
+
 export function startDifferences() {
   if (!isComparing()) return;
   byId("differences").hidden = false;
+  watch(() => [view.isUnplaced, view.status.version], goToFirst);
   watch(() => [view.tick, view.status.comparison?.progress], showHere);
   watch(() => ({ ...view.status.comparison, progress: 0 }), showOverall);
 }

@@ -67,6 +67,10 @@ export function keyedChildren(parent, create, keyOf = (item) => item) {
 export const options = (list) =>
   keyedChildren(list, (/** @type {string[]} */ [value, label]) => new Option(label, value));
 
+/** Closes a menu when the user presses anywhere else. @param {HTMLDetailsElement} menu */
+export const closeOnPressOutside = (menu) =>
+  addEventListener("pointerdown", ({ target }) => (menu.open &&= target instanceof Node && menu.contains(target)));
+
 /** Calls `move` from a press until its release. @param {PointerEvent} press @param {(event: PointerEvent) => void} move */
 export function drag(press, move) {
   const listening = new AbortController();
@@ -75,6 +79,9 @@ export function drag(press, move) {
   for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => listening.abort(), { signal });
   move(press);
 }
+
+/** @param {number} ms */
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 const TOAST_MS = 5000;
 let toastTimer = 0;

@@ -1,15 +1,15 @@
-// The controls that choose which messages the list shows.
+// The controls that choose which messages the list shows, and the search box, which searches the state too.
 
 import { compact } from "./canvas.js";
-import { byId, keyedChildren, make, options, span } from "./dom.js";
-import { filterBy, messageTypes, side, toggleType, view, watch } from "./store.js";
+import { byId, closeOnPressOutside, keyedChildren, make, options, span } from "./dom.js";
+import { filterBy, messageTypes, side, toggleType, update, view, watch } from "./store.js";
 
 const TYPING_PAUSE_MS = 200;
 
-/** @param {"actor" | "conditions"} key */
-function bindText(key) {
-  const input = byId(key, "input");
-  const apply = () => filterBy({ [key]: input.value.trim() });
+/** @param {string} id @param {() => string} read @param {(text: string) => void} write */
+function bindText(id, read, write) {
+  const input = byId(id, "input");
+  const apply = () => write(input.value.trim());
   let timer = 0;
   input.oninput = () => {
     clearTimeout(timer);
@@ -20,9 +20,30 @@ function bindText(key) {
     apply();
     byId("list").focus();
   };
+  watch(read, () => input.value.trim() === read() || (input.value = read()));
+}
+
+/** Whether the first condition's path begins with a part of the state. @param {string} conditions */
+function namesAPart(conditions) {
+  const path = /^([^<>=!~"]*)[<>=!~]/.exec(conditions)?.[1].trim();
+  const { parts, simulated, has_keyframes } = side();
+  return (simulated || has_keyframes) && parts.some((part) => `${path}.`.startsWith(`${part}.`));
+}
+
+function startSearch() {
+  const scope = byId("search-scope", "select");
+  const typed = () => view.find || view.filter.conditions;
+  const search = (/** @type {string} */ text, /** @type {boolean} */ isInState) =>
+    update({ find: isInState ? text : "", filter: { ...view.filter, conditions: isInState ? "" : text } });
+  // A message may have a field that is named like a part, so the user's choice holds while both could be meant.
+  bindText("conditions", typed, (text) => search(text, namesAPart(text) && (scope.hidden || scope.value === "state")));
+  scope.onchange = () => search(typed(), scope.value === "state");
   watch(
-    () => view.filter[key],
-    () => input.value.trim() === view.filter[key] || (input.value = view.filter[key]),
+    () => [view.find, view.filter.conditions],
+    () => {
+      scope.hidden = !view.find && !namesAPart(typed());
+      scope.value = view.find ? "state" : "messages";
+    },
   );
 }
 
@@ -49,12 +70,16 @@ function startTypes() {
       });
     },
   );
-  addEventListener("pointerdown", ({ target }) => (menu.open &&= target instanceof Node && menu.contains(target)));
+  closeOnPressOutside(menu);
 }
 
 export function startFilter() {
-  bindText("actor");
-  bindText("conditions");
+  bindText(
+    "actor",
+    () => view.filter.actor,
+    (actor) => filterBy({ actor }),
+  );
+  startSearch();
   startTypes();
   const showActors = options(byId("actors"));
   watch(

@@ -2,7 +2,7 @@
 
 import { actions } from "./actions.js";
 import { byId, make } from "./dom.js";
-import { report } from "./server.js";
+import { report } from "./errors.js";
 
 /** @type {[meaning: string, actionOfKey: Record<string, string>][]} */
 const KEYS = [
@@ -14,7 +14,7 @@ const KEYS = [
   ["Go to a tick, time or tag", { G: "goTo" }],
   ["Zoom to fit, in or out", { 0: "zoomToFit", "+": "zoomIn", "-": "zoomOut" }],
   ["Next or previous tag", { T: "nextTag", "Shift+T": "previousTag" }],
-  ["Filter the messages", { "/": "filter" }],
+  ["Search the messages or the state", { "/": "filter" }],
   ["Next or previous match", { N: "nextMatch", "Shift+N": "previousMatch" }],
   ["Select the message's cause", { C: "cause" }],
   ["Select nothing", { Escape: "deselect" }],
@@ -23,14 +23,15 @@ const KEYS = [
     { 1: "firstDifference", D: "nextDifference", "Shift+D": "previousDifference" },
   ],
   ["Show the other recording", { B: "otherSide" }],
+  ["Widen the map or the 3D view", { W: "widen" }],
   ["Tag, or save a clip", { M: "mark" }],
   ["Follow a growing file", { F: "follow" }],
   ["These keys", { "?": "help" }],
 ];
 const ACTION_OF_KEY = new Map(KEYS.flatMap(([, keys]) => Object.entries(keys)));
 const ACTION_OF_LIST_KEY = new Map([
-  ["ArrowUp", "previousMatch"],
-  ["ArrowDown", "nextMatch"],
+  ["ArrowUp", "previousMessage"],
+  ["ArrowDown", "nextMessage"],
 ]);
 const KEY_NAMES = new Map([
   [" ", "Space"],

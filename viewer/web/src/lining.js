@@ -48,11 +48,21 @@ const ANSWERS_OF_B = {
   }),
   state: (tree) => moved(tree, ["tick", "before"], toPage),
   map: (map) => moved(map, ["tick"], toPage),
-  series: ({ points, not_finite, next }, { bins }) => {
+  shapes: (sketch) => ({ ...sketch, origins: allToPage(sketch.origins, "tick") }),
+  find: (search) => ({ ...search, matches: allToPage(search.matches, "tick", "until") }),
+  history: (history) => ({
+    ...history,
+    changes: history.changes.map((change) => ({
+      ...moved(change, ["tick"], toPage),
+      links: allToPage(change.links, "tick"),
+    })),
+  }),
+  series: ({ points, not_finite, ends, next }, { bins }) => {
     const isAsked = (/** @type {number} */ tick) => tick < bins.start + bins.step * bins.count;
     return {
       points: pointsToPage(points).filter(([tick]) => isAsked(tick)),
       not_finite: not_finite.map(toPage).filter(isAsked),
+      ends: ends && pointsToPage(ends),
       next: next === null ? null : toPage(next),
     };
   },

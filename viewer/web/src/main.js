@@ -4,6 +4,9 @@ import { startAddress } from "./address.js";
 import { startDetails } from "./details.js";
 import { startDifferences } from "./differences.js";
 import { startFilter } from "./filter.js";
+import { startFind } from "./find.js";
+import { startFlags } from "./flags.js";
+import { startHistory } from "./history.js";
 import { startKeys } from "./keys.js";
 import { startLanes } from "./lanes.js";
 import { startMap } from "./map.js";
@@ -13,15 +16,16 @@ import { startMessages } from "./messages.js";
 import { startNotes } from "./notes.js";
 import { startPicture } from "./picture.js";
 import { startPlots } from "./plots.js";
-import { redeemTicket, takeToken } from "./server.js";
+import { signIn } from "./server.js";
+import { startSpace } from "./space.js";
 import { startState } from "./state.js";
 import { connect, startStatus } from "./status.js";
 import { update } from "./store.js";
 import { startTimeline } from "./timeline.js";
 import { startTransport } from "./transport.js";
+import { startWhereabouts } from "./whereabouts.js";
 
-await redeemTicket();
-takeToken();
+await signIn();
 await connect();
 
 const darkness = matchMedia("(prefers-color-scheme: dark)");
@@ -37,6 +41,7 @@ const parts = [
   startState,
   startNotes,
   startLanes,
+  startFlags,
   startMarkers,
   startPlots,
   startFilter,
@@ -44,6 +49,10 @@ const parts = [
   startDifferences,
   startPicture,
   startMap,
+  startSpace,
+  startWhereabouts,
+  startFind,
+  startHistory,
   startMark,
   startKeys,
 ];

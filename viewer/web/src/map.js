@@ -1,13 +1,10 @@
 // The actors seen from above, with their trails.
 
-import { coalesced, get } from "./api.js";
 import { Camera } from "./camera.js";
 import { begin, caption, colour, multiples, palette, paletteOfSide, roundStep, shortNumber } from "./canvas.js";
-import { tickAfter } from "./clock.js";
-import { byId, options } from "./dom.js";
-import { fieldName } from "./series.js";
-import { explain } from "./server.js";
-import { filterBy, isComparing, knownOfTick, side, update, view, watch } from "./store.js";
+import { byId } from "./dom.js";
+import { isComparing, toggleActor, view, watch } from "./store.js";
+import { onWhereabouts, whereabouts } from "./whereabouts.js";
 
 const MAX_LABELLED = 40;
 const MAX_LEGEND = 8;
@@ -15,7 +12,7 @@ const GRID_PIXELS = 50;
 const PICK_PIXELS = 14;
 
 const canvas = byId("map-canvas", "canvas");
-const [fieldChoice, planeChoice, trailChoice] = ["map-field", "map-plane", "map-trail"].map((id) => byId(id, "select"));
+const planeChoice = byId("map-plane", "select");
 const camera = new Camera(canvas, draw, pick);
 /** @type {Answers["map"][]} */
 let maps = [];
@@ -24,18 +21,15 @@ const groups = [];
 let isPlaneSettled = false;
 let axes = [0, 1];
 
-/** The likeliest first: one that is named like a position or else has many, and is known at every tick. */
-function positionFields() {
-  const score = (/** @type {Field} */ { origin, name, path }) =>
-    (/pos(?!sess)|transl|locat/i.test(`${name} ${path}`) ? 4 : Number(path.includes("*"))) +
-    2 * Number((origin === "state") === side().simulated);
-  return side().positions.toSorted((a, b) => score(b) - score(a));
+/**
+ * The second axis points down the screen if it is z, as it does seen from above where y is up.
+ * A point of two coordinates lies in whichever plane is shown.
+ * @param {number[]} point
+ */
+function flatten(point) {
+  const [across, along] = point.length < 3 ? point : axes.map((axis) => point[axis]);
+  return [across, axes[1] === 2 ? along : -along];
 }
-
-const field = () => view.position ?? positionFields().at(0);
-
-/** The second axis points down the screen if it is z, as it does seen from above where y is up. @param {number[]} point */
-const flatten = (point) => [point[axes[0]] ?? 0, (point[axes[1]] ?? 0) * (axes[1] === 2 ? 1 : -1)];
 
 /** The ground is likely the plane across which the actors spread most. @param {number[][]} points */
 function settlePlane(points) {
@@ -43,7 +37,7 @@ function settlePlane(points) {
   if (isPlaneSettled) return;
   const spread = (/** @type {number} */ axis) =>
     points.reduce((sum, point) => sum + Math.abs((point[axis] ?? 0) - (points[0][axis] ?? 0)), 0);
-  planeChoice.value = !planeChoice.hidden && spread(2) >= spread(1) ? "0,2" : "0,1";
+  planeChoice.value = points.every((point) => point.length === 3) && spread(2) >= spread(1) ? "0,2" : "0,1";
   isPlaneSettled = spread(1) + spread(2) > 0;
 }
 
@@ -108,6 +102,8 @@ function drawNames(pen, width, trails) {
 }
 
 function draw() {
+  canvas.ariaLabel = `Map of ${maps[view.side]?.trails.length ?? 0} actors`;
+  if (canvas.clientWidth === 0) return;
   const { pen, width, height } = begin(canvas);
   const plane = planeChoice.value.split(",").map(Number);
   if (String(plane) !== String(axes)) camera.reset();
@@ -128,7 +124,6 @@ function draw() {
     legend
       .slice(0, MAX_LEGEND)
       .forEach((text, index) => caption(pen, text, width - 8, 16 + 14 * index, colourOf(index)));
-  canvas.ariaLabel = `Map of ${trails.length} actors`;
 }
 
 /** A click on an actor lists its messages, and a second one all again. @param {number} x @param {number} y */
@@ -138,57 +133,28 @@ function pick(x, y) {
   const [nearest] = (maps[view.side]?.trails ?? [])
     .filter((trail) => !trail.is_item && distance(trail) < PICK_PIXELS)
     .sort((a, b) => distance(a) - distance(b));
-  if (nearest) filterBy({ actor: nearest.actor === view.filter.actor ? "" : nearest.actor });
+  if (nearest) toggleActor(nearest.actor);
 }
 
 let shownField = "";
 
-const load = coalesced(
-  async () => {
-    const question = {
-      field: field(),
-      tick: view.tick,
-      trail: Math.max(0, view.tick - tickAfter(view.tick, -Number(trailChoice.value))),
-    };
-    if (!question.field) return;
-    maps = await Promise.all(view.status.sides.map((_, side) => get("map", { ...question, side })));
-    if (shownField !== JSON.stringify(question.field)) {
-      [shownField, isPlaneSettled] = [JSON.stringify(question.field), false];
-      groups.length = 0;
-      camera.reset();
-    }
-    const { tick, trails } = maps[view.side];
-    byId("map-note").textContent = tick === question.tick ? "" : `at tick ${tick}`;
-    settlePlane(trails.flatMap(({ points }) => points));
-    draw();
-    if (maps.some(({ is_partial }) => is_partial)) load();
-  },
-  (error) => {
-    maps = [];
-    byId("map-note").textContent = explain(error);
-    draw();
-  },
-);
+function show() {
+  ({ maps } = whereabouts);
+  if (shownField !== whereabouts.field) {
+    [shownField, isPlaneSettled] = [whereabouts.field, false];
+    groups.length = 0;
+    camera.reset();
+  }
+  settlePlane(maps[view.side]?.trails.flatMap(({ points }) => points) ?? []);
+  draw();
+}
 
 export function startMap() {
-  const showFields = options(fieldChoice);
-  watch(
-    () => [positionFields(), field()],
-    () => {
-      byId("map").hidden = !field();
-      const label = (/** @type {Field} */ field) =>
-        field.origin === "state" ? `state: ${field.path}` : fieldName(field);
-      showFields(positionFields().map((field) => [JSON.stringify(field), label(field)]));
-      fieldChoice.value = JSON.stringify(field());
-    },
-  );
-  fieldChoice.onchange = () => update({ position: JSON.parse(fieldChoice.value) });
-  trailChoice.onchange = load;
+  onWhereabouts(show);
   planeChoice.onchange = () => {
     isPlaneSettled = true;
     draw();
   };
-  watch(() => [field(), view.side, view.tick, knownOfTick()], load);
   watch(() => [view.isDark, view.filter.actor], draw);
   new ResizeObserver(draw).observe(canvas);
 }

@@ -3,13 +3,15 @@
 import { post } from "./api.js";
 import { tickAfter } from "./clock.js";
 import { byId, say, toast } from "./dom.js";
-import { explain } from "./server.js";
+import { explain } from "./errors.js";
+import { isOffline } from "./server.js";
 import { refreshStatus } from "./status.js";
 import { clamp, side, stopAt, view } from "./store.js";
 
 const [dialog, form, result] = [byId("mark", "dialog"), byId("mark-form", "form"), byId("mark-result")];
 
 export function openMark() {
+  if (isOffline) return;
   stopAt(clamp(view.tick, side().start, side().end));
   byId("mark-title").textContent = `Mark tick ${view.tick} of ${side().name}`;
   say(result, null);
@@ -51,11 +53,13 @@ async function addTag() {
 async function saveClip() {
   const seconds = (/** @type {string} */ id) => Math.max(0, byId(id, "input").valueAsNumber || 0);
   const [from, to] = [tickAfter(view.tick, -seconds("mark-before")), tickAfter(view.tick, seconds("mark-after"))];
-  const { path, start, end } = await post("clip", { mark: mark(), from, to: Math.min(to, side().end) });
-  return `Saved ticks ${start} to ${end - 1} as ${path}`;
+  const { path, start, end, tag } = await post("clip", { mark: mark(), from, to: Math.min(to, side().end) });
+  const renamed = tag && tag !== mark().name ? `, with the note in its tag ${tag}` : "";
+  return `Saved ticks ${start} to ${end - 1} as ${path}${renamed}`;
 }
 
 export function startMark() {
+  byId("open-mark").hidden = isOffline;
   byId("save-clip").onclick = () => attempt(saveClip);
   form.onsubmit = (event) => {
     event.preventDefault();

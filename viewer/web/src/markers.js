@@ -1,21 +1,11 @@
-// What stands at single places of the timeline: tags, the crash, screenshots and gaps.
+// What stands at single places of the timeline: screenshots and gaps.
 
 import { loadPicture } from "./api.js";
 import { range, xOf } from "./axis.js";
 import { byId, keyedChildren, make } from "./dom.js";
 import { clamp, ofSide, side, stopAt, view, watch } from "./store.js";
 
-const TAG_PIXELS = 4;
-const NAME_PIXELS = 180;
-const FLIP_PIXELS = 60;
 const SHOT_PIXELS = 62;
-
-/** @typedef {{ tick: number, name: string, note: string, isCrash?: boolean }} Flag */
-
-const showFlags = keyedChildren(byId("marks"), (/** @type {Flag} */ { tick, name, note, isCrash }) => {
-  const title = `${name} at tick ${tick}${note && `\n${note}`}`;
-  return make("button", { className: isCrash ? "crash" : "tag", title, onclick: () => stopAt(tick) }, name);
-});
 
 const showShots = keyedChildren(byId("shots"), (/** @type {Shot & { side: number }} */ shot) => {
   const image = make("img", { alt: shot.name, draggable: false });
@@ -40,26 +30,6 @@ function spaced(items, pixels) {
       free = xOf(tick) + pixels;
       return true;
     });
-}
-
-function placeFlags() {
-  const { sides } = view.status;
-  const isShared = (/** @type {Flag} */ tag) =>
-    sides.every(({ tags }) => tags.some(({ tick, name }) => tick === tag.tick && name === tag.name));
-  const tags = sides.flatMap(({ tags }, index) =>
-    spaced(tags, TAG_PIXELS).map((tag) => (isShared(tag) ? tag : { ...tag, name: ofSide(tag.name, index) })),
-  );
-  const crashes = sides.flatMap(({ crash }, index) =>
-    crash ? [{ tick: crash.tick, name: ofSide("crash", index), note: crash.text, isCrash: true }] : [],
-  );
-  const flags = [...spaced(tags, TAG_PIXELS), ...spaced(crashes, 0)].sort((a, b) => a.tick - b.tick);
-  byId("marks-track").hidden = crashes.length === 0 && sides.every(({ tags }) => tags.length === 0);
-  showFlags(flags).forEach((button, index) => {
-    const [x, next] = [xOf(flags[index].tick), flags[index + 1]];
-    button.classList.toggle("flipped", x > view.width - FLIP_PIXELS);
-    button.style.left = `${x}px`;
-    button.style.maxWidth = `${next && button.className === "tag" ? Math.min(NAME_PIXELS, xOf(next.tick) - x - 1) : NAME_PIXELS}px`;
-  });
 }
 
 function placeShots() {
@@ -90,7 +60,6 @@ export function startMarkers() {
   watch(
     () => [range(), view.width, view.side, view.status.version],
     () => {
-      placeFlags();
       placeShots();
       placeGaps();
     },

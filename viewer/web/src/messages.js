@@ -4,7 +4,7 @@ import { coalesced } from "./api.js";
 import { paletteOfType, tail } from "./canvas.js";
 import { byId, keyedChildren, make, say, span } from "./dom.js";
 import { Excerpt } from "./excerpt.js";
-import { explain } from "./server.js";
+import { explain } from "./errors.js";
 import { clamp, extent, messageTypes, same, select, side, view, watch } from "./store.js";
 
 /** As in panels.css. */
@@ -18,7 +18,7 @@ const [list, rows, note] = [byId("list"), byId("rows"), byId("list-note")];
 /** @type {Excerpt | null} */
 let excerpt = null;
 
-/** @param {Row} row @param {"div" | "button"} tag */
+/** @param {Pick<Row, "place" | "type" | "actor" | "text" | "input">} row @param {"div" | "button"} tag */
 export function messageRow({ place, type, actor, text, input }, tag) {
   const name = span(tail(type, MAX_COLUMN_CHARACTERS));
   name.style.color = `var(--${paletteOfType(type)})`;
@@ -122,8 +122,10 @@ export function startMessages() {
     () => [side().settled, side().end],
     () => {
       if (!excerpt?.forgetFrom(settled)) excerpt = null;
+      // Messages have arrived above a cursor that stands beyond what was there.
+      const isPushedOn = view.tick >= settled;
       ({ settled } = side());
-      if (excerpt) drawAndGrow();
+      if (excerpt && !isPushedOn) drawAndGrow();
       else showCursor();
     },
   );

@@ -2,7 +2,7 @@
 
 import { coalesced, get } from "./api.js";
 import { byId, say } from "./dom.js";
-import { explain } from "./server.js";
+import { explain } from "./errors.js";
 import { knownOfTick, side, togglePlot, view, watch } from "./store.js";
 import { tree } from "./tree.js";
 
@@ -27,7 +27,7 @@ function plot(path) {
   if (note) togglePlot({ field: { ...note, path: path.slice(note.name.length + 1) }, actor: "" });
 }
 
-const notes = tree(byId("notes-tree"), load, plot);
+const notes = tree(byId("notes-tree"), load, { plot });
 
 export function startNotes() {
   watch(

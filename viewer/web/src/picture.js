@@ -2,7 +2,7 @@
 
 import { coalesced, loadPicture } from "./api.js";
 import { byId, say } from "./dom.js";
-import { explain } from "./server.js";
+import { explain } from "./errors.js";
 import { clamp, isComparing, side, view, watch } from "./store.js";
 
 const [source, image, empty] = [byId("picture-source", "select"), byId("picture-image", "img"), byId("picture-empty")];
@@ -14,7 +14,10 @@ const hasScreenshots = () => side().screenshots.length > 0;
 function wanted() {
   if (canRender() && (source.value === "rendered" || !hasScreenshots())) {
     const [{ start, end }] = view.status.sides;
-    return { route: "frame", side: 0, tick: clamp(view.tick, start, end), name: "" };
+    // A page of one file has only some frames.
+    const { frames } = view.status;
+    const tick = frames ? (frames.findLast((tick) => tick <= view.tick) ?? frames[0]) : clamp(view.tick, start, end);
+    return { route: "frame", side: 0, tick, name: "" };
   }
   const shot = side().screenshots.findLast(({ tick }) => tick <= view.tick);
   return shot ? { route: "screenshot", side: view.side, ...shot } : null;

@@ -5,7 +5,7 @@ import { bins, range, xOf } from "./axis.js";
 import { begin, caption, colour, digitsFor, paletteOfSide, reading, shortNumber } from "./canvas.js";
 import { byId, keyedChildren, make, options, span } from "./dom.js";
 import { fieldName, Series } from "./series.js";
-import { explain } from "./server.js";
+import { explain } from "./errors.js";
 import { isComparing, knownOfTick, side, togglePlot, view, watch } from "./store.js";
 
 const PADDING_PIXELS = 7;

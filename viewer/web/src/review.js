@@ -2,7 +2,8 @@
 
 import { byId, make, say } from "./dom.js";
 import { flip, showAlone, showPictures, toggleZoom } from "./review-stage.js";
-import { explain, redeemTicket, report, send, takeToken } from "./server.js";
+import { explain, report } from "./errors.js";
+import { send, signIn } from "./server.js";
 
 /** @type {ReviewCase[]} */
 let cases = [];
@@ -126,8 +127,7 @@ function onKey(press) {
 }
 
 try {
-  await redeemTicket();
-  takeToken();
+  await signIn();
   history.replaceState(null, "", location.pathname);
   cases = await (await send("api/cases")).json();
   addEventListener("keydown", onKey);

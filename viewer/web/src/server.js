@@ -1,41 +1,86 @@
-// Sends requests with the token that the server wants.
+// Sends requests with the token that the server wants. In a page of one file, offline.js takes its place.
 
-import { toast } from "./dom.js";
+export const isOffline = false;
+
+/** That of the server which the page was loaded from. @type {string | null} */
+let serverId = null;
+/** Makes the token of a restarted server. It is kept from storage, which the next owner of the port could read. */
+let renewalKey = "";
+
+const token = () => sessionStorage.getItem("token") ?? "";
+const addressed = () => new URLSearchParams(location.hash.slice(1));
 
 /** The token's first half lets a page read. Only that stays in the address, so a copied link cannot write. */
-export const readKey = () => (sessionStorage.getItem("token") ?? "").slice(0, 32);
+export const readKey = () => token().slice(0, 32);
 
+/** Returns whether the address has a token that is new to the page. */
 export function takeToken() {
-  const given = new URLSearchParams(location.hash.slice(1));
-  const key = given.get("key");
-  const token = given.get("token") ?? (key === readKey() ? null : key);
-  if (token) sessionStorage.setItem("token", token);
+  const key = addressed().get("key");
+  const given = addressed().get("token") ?? (key === readKey() ? null : key);
+  const isNew = Boolean(given) && given !== token();
+  if (given) sessionStorage.setItem("token", given);
+  return isNew;
+}
+
+/** The answer's text, or nothing if it is refused. @param {string} route @param {string} secret */
+async function exchange(route, secret) {
+  const headers = { "x-afteraction-token": secret };
+  const response = await fetch(`api/${route}`, { method: "POST", headers }).catch(() => null);
+  return response?.ok ? response.text() : "";
 }
 
 /** A browser that the command starts is given a ticket, which is good for the token once. */
-export async function redeemTicket() {
-  const ticket = new URLSearchParams(location.hash.slice(1)).get("ticket");
-  if (!ticket) return;
-  const response = await fetch("api/token", { method: "POST", headers: { "x-afteraction-token": ticket } });
-  if (response.ok) sessionStorage.setItem("token", await response.text());
+export async function signIn() {
+  const ticket = addressed().get("ticket");
+  const redeemed = ticket && (await exchange("token", ticket));
+  if (redeemed) sessionStorage.setItem("token", redeemed);
+  takeToken();
+  if (token() !== readKey()) renewalKey = await exchange("renewal", token());
+}
+
+/** As in renewal.rs. @param {string} id */
+async function tokenOf(id) {
+  const bytes = (/** @type {string} */ text) => new TextEncoder().encode(text);
+  const key = await crypto.subtle.importKey("raw", bytes(renewalKey), { name: "HMAC", hash: "SHA-256" }, false, [
+    "sign",
+  ]);
+  const hash = new Uint8Array(await crypto.subtle.sign("HMAC", key, bytes(id)));
+  return [...hash].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/** Loads the page anew from a restarted server. It returns only if that is not this user's. @param {string} id */
+async function renew(id) {
+  const renewed = renewalKey && isSecureContext && (await tokenOf(id));
+  if (!renewed || !(await exchange("renewal", renewed))) return;
+  sessionStorage.setItem("token", renewed);
+  sessionStorage.setItem("renewed", "yes");
+  const address = addressed();
+  address.set("key", readKey());
+  history.replaceState(null, "", `#${address}`);
+  location.reload();
+  await new Promise(() => {});
+}
+
+/** False if a restart has brought other recordings, of which the address says nothing. @param {string} recordings */
+export function isAddressOf(recordings) {
+  const isOther = sessionStorage.getItem("renewed") && sessionStorage.getItem("recordings") !== recordings;
+  sessionStorage.removeItem("renewed");
+  sessionStorage.setItem("recordings", recordings);
+  return !isOther;
 }
 
 /** @param {string} url @param {RequestInit} init */
 export async function send(url, init = {}) {
-  const headers = { "x-afteraction-token": sessionStorage.getItem("token") ?? "" };
-  const response = await fetch(url, { ...init, headers }).catch(() => {
+  const response = await fetch(url, { ...init, headers: { "x-afteraction-token": token() } }).catch(() => {
     throw new Error("the server does not answer; start its command again");
   });
+  const id = response.headers.get("x-afteraction-server") ?? "";
+  serverId ??= id;
+  if (id !== serverId) {
+    await renew(id);
+    throw new Error("another server is on this port now; open the address that it printed");
+  }
   if (response.ok) return response;
   const refusal = await response.json().catch(() => ({ error: response.statusText }));
   throw new Error(refusal.error);
 }
-
-/** An error as a sentence. @param {unknown} error */
-export function explain(error) {
-  const text = error instanceof Error ? error.message : String(error);
-  return text.charAt(0).toUpperCase() + text.slice(1);
-}
-
-/** @param {unknown} error */
-export const report = (error) => toast(explain(error));

@@ -2,11 +2,15 @@
 
 import { coalesced, get } from "./api.js";
 import { byId, say } from "./dom.js";
-import { explain } from "./server.js";
-import { knownOfTick, side, togglePlot, view, watch } from "./store.js";
+import { explain } from "./errors.js";
+import { isOffline } from "./server.js";
+import { knownOfTick, side, togglePlot, update, view, watch } from "./store.js";
 import { tree } from "./tree.js";
 
 const [source, find] = [byId("state-source", "select"), byId("state-find", "input")];
+
+/** @param {string} text */
+const isCondition = (text) => /[<>=~]/.test(text);
 
 /** @param {Answers["state"]} answer */
 function problemOf({ problem, diverged }) {
@@ -36,21 +40,28 @@ const load = coalesced(
   },
 );
 
-const parts = tree(byId("state-tree"), load, (path) =>
-  togglePlot({ field: { origin: "state", name: "", path }, actor: "" }),
-);
+const parts = tree(byId("state-tree"), load, {
+  plot: (path) => togglePlot({ field: { origin: "state", name: "", path }, actor: "" }),
+  ask: (path) => update({ why: { path, tick: view.tick } }),
+});
 
 export function startState() {
   source.onchange = load;
   find.oninput = () => {
-    parts.unfolding.find = find.value.trim();
+    parts.unfolding.find = isCondition(find.value) ? "" : find.value.trim();
     load();
+  };
+  find.onkeydown = ({ key }) => {
+    if (key !== "Enter" || !isCondition(find.value)) return;
+    update({ find: find.value.trim(), filter: { ...view.filter, conditions: "" } });
+    find.value = "";
+    find.blur();
   };
   watch(
     () => [side().simulated, side().has_keyframes],
     () => {
       byId("state").hidden = !side().simulated && !side().has_keyframes;
-      source.hidden = !side().simulated || !side().has_keyframes;
+      source.hidden = isOffline || !side().simulated || !side().has_keyframes;
     },
   );
   watch(() => [view.side, view.tick, knownOfTick()], load);

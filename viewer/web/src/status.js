@@ -2,10 +2,11 @@
 
 import { get } from "./api.js";
 import { paletteOfSide } from "./canvas.js";
-import { byId, keyedChildren, make, span } from "./dom.js";
+import { byId, keyedChildren, make, pause, span } from "./dom.js";
 import { lineUp } from "./lining.js";
-import { explain } from "./server.js";
-import { isComparing, ofSide, side, update, view, watch } from "./store.js";
+import { explain } from "./errors.js";
+import { isOffline } from "./server.js";
+import { isComparing, ofSide, refreshAll, side, update, view, watch } from "./store.js";
 
 const POLL_MS = 250;
 const showNotices = keyedChildren(byId("notices"), (/** @type {string} */ text) =>
@@ -41,9 +42,11 @@ function notices() {
 /** Resolves once there is a status, and goes on asking. */
 export async function connect() {
   do {
+    const wasLost = connectionProblem !== null;
     connectionProblem = await refreshStatus().then(() => null, explain);
+    if (wasLost && connectionProblem === null) refreshAll();
     showNotices(notices());
-    if (view.status.sides.length === 0) await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    if (view.status.sides.length === 0) await pause(POLL_MS);
   } while (view.status.sides.length === 0);
   setTimeout(connect, POLL_MS);
 }
@@ -60,9 +63,17 @@ function showNames() {
 }
 
 function describe() {
-  const { game, simulated, complete, gaps } = side();
+  const { game, simulated, complete, gaps, start, end } = side();
   const source = simulated ? "simulated by the game" : "as stored in the file";
-  return [game, source, !complete && "not closed", gaps.length > 0 && "damaged"].filter(Boolean).join(" · ");
+  return [
+    game,
+    isOffline && `ticks ${start} to ${end}`,
+    source,
+    !complete && "not closed",
+    gaps.length > 0 && "damaged",
+  ]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 function showProgress() {

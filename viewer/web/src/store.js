@@ -5,12 +5,21 @@ export const view = {
   status: { version: -1, sides: [], comparison: null, frame_problem: null },
   side: 0,
   tick: 0,
+  isUnplaced: false,
+  visits: 0,
   range: null,
   width: 1,
   filter: { types: [], actor: "", conditions: "", all: false },
   selected: null,
   plots: [],
   position: null,
+  find: "",
+  why: null,
+  scene: null,
+  isWide: false,
+  hiddenLayers: [],
+  up: null,
+  eye: null,
   playing: false,
   speed: 1,
   following: false,
@@ -20,6 +29,7 @@ export const view = {
 /** @type {(() => void)[]} */
 const watchers = [];
 let isScheduled = false;
+let refreshes = 0;
 
 /** @param {Partial<View>} change */
 export function update(change) {
@@ -32,12 +42,18 @@ export function update(change) {
   });
 }
 
+/** Has every watcher react again, since the server may have missed its questions. */
+export function refreshAll() {
+  refreshes += 1;
+  update({});
+}
+
 /** Calls `react` now, and whenever what `select` gives has changed. @param {() => unknown} select @param {() => unknown} react */
 export function watch(select, react) {
   /** @type {string | undefined} */
   let seen;
   const check = () => {
-    const selected = JSON.stringify([select()]);
+    const selected = JSON.stringify([refreshes, select()]);
     if (selected === seen) return;
     seen = selected;
     react();
@@ -71,7 +87,8 @@ export const knownOfTick = () =>
   view.status.sides.map(({ settled, end }) => [Math.min(settled, view.tick + 1), Math.min(end, view.tick + 1)]);
 
 /** @param {number} tick */
-export const goTo = (tick) => update({ tick: clamp(Math.round(tick), ...extent()), following: false });
+export const goTo = (tick) =>
+  update({ tick: clamp(Math.round(tick), ...extent()), following: false, isUnplaced: false });
 
 /** @param {number} tick */
 export function stopAt(tick) {
@@ -87,6 +104,9 @@ export function select(place) {
 
 /** @param {Partial<Filter>} change */
 export const filterBy = (change) => update({ filter: { ...view.filter, ...change } });
+
+/** Lists an actor's messages, or all again if it is the one that is listed. @param {string} actor */
+export const toggleActor = (actor) => filterBy({ actor: actor === view.filter.actor ? "" : actor });
 
 /** @param {string} type */
 export function toggleType(type) {

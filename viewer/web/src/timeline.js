@@ -73,13 +73,13 @@ export function startTimeline() {
   timeline.onpointerleave = () => (pointer.hidden = true);
   timeline.addEventListener("wheel", onWheel, { passive: false });
   byId("splitter").onpointerdown = resize;
-  // The address may give a range that the cursor is outside of.
-  let hasMoved = false;
+  // An address may give a range that the cursor is outside of.
+  let { tick, visits } = view;
   watch(
-    () => view.tick,
+    () => [view.tick, view.visits],
     () => {
-      if (hasMoved) reveal(view.tick);
-      hasMoved = true;
+      if (view.visits === visits && view.tick !== tick) reveal(view.tick);
+      ({ tick, visits } = view);
     },
   );
   watch(() => [view.tick, range(), whole(), view.width], placeCursorAndThumb);

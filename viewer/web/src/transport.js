@@ -3,7 +3,7 @@
 import { get } from "./api.js";
 import { secondsAt, tickAt, timeText } from "./clock.js";
 import { byId, options } from "./dom.js";
-import { report } from "./server.js";
+import { report } from "./errors.js";
 import { clamp, extent, goTo, side, stopAt, update, view, watch } from "./store.js";
 
 const SPEEDS = [0.05, 0.1, 0.25, 0.5, 1, 2, 4, 16, 64];

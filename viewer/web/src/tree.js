@@ -35,9 +35,9 @@ function createLine() {
 /**
  * @param {HTMLElement} parent
  * @param {() => unknown} reload Called when the unfolding has changed.
- * @param {(path: string) => void} plot
+ * @param {{ plot: (path: string) => void, ask?: (path: string) => void }} clicks A number is plotted, and any value asked about.
  */
-export function tree(parent, reload, plot) {
+export function tree(parent, reload, { plot, ask }) {
   /** @type {Unfolding} */
   const unfolding = { shown: Object.create(null), find: "" };
   const showLines = keyedChildren(parent, createLine, (/** @type {Line} */ { node, isMore }) => [node.path, isMore]);
@@ -67,10 +67,13 @@ export function tree(parent, reload, plot) {
     Object.assign(value, {
       className: `quiet value${isLeaf ? " leaf" : ""}${node.is_number ? " number" : ""}`,
       textContent: node.text,
-      title: node.is_number ? `Plot ${node.path}` : node.text,
+      title: [node.text, node.is_number && `Plot ${node.path}`, ask && "Show its history"].filter(Boolean).join("\n"),
       hidden: isOpen,
-      disabled: !node.is_number,
-      onclick: () => plot(node.path),
+      disabled: !node.is_number && !ask,
+      onclick: () => {
+        if (node.is_number) plot(node.path);
+        ask?.(node.path);
+      },
     });
     const differs = node.other !== null && !isOpen;
     other.className = `other ${paletteOfSide(1 - view.side)}`;

@@ -11,6 +11,7 @@ type Unfolding = { shown: Record<string, number>; find: string };
 type Shot = { tick: number; name: string };
 
 type Side = {
+  id: string;
   name: string;
   game: string;
   start: number;
@@ -28,6 +29,8 @@ type Side = {
   progress: number;
   types: [name: string, messages: number][];
   actors: string[];
+  parts: string[];
+  may_have_shapes: boolean;
   positions: Field[];
   notes: Field[];
   has_notes: boolean;
@@ -50,6 +53,8 @@ type Status = {
   version: number;
   sides: Side[];
   frame_problem: string | null;
+  /** In a page of one file, the ticks that have a picture. */
+  frames?: number[];
   comparison: {
     progress: number;
     problem: string | null;
@@ -93,6 +98,38 @@ type Difference = {
   remark: string | null;
 };
 
+/** What the shapes of one call have in common. */
+type ShapeOrigin = { layer: string; place: string; tick: number; ticks: number; is_flat: boolean };
+type PackedShape = [
+  origin: number,
+  kind: string,
+  coordinates: number[],
+  radius: number,
+  text: string,
+  actor: string,
+  color: number[] | null,
+];
+
+/** A shape or an actor's trail, as the 3D view draws it. */
+type Figure = {
+  side: number;
+  /** Null for an actor. */
+  origin: ShapeOrigin | null;
+  layer: string;
+  kind: string;
+  isFlat: boolean;
+  coordinates: number[];
+  radius: number;
+  text: string;
+  actor: string;
+  color: number[];
+  textColour: string;
+};
+
+type Link = { tick: number; offset: number | null; type: string; actor: string | null; text: string };
+type Change = { tick: number; before: string; after: string; writer: string; place: string | null; links: Link[] };
+type Match = { tick: number; until: number | null; text: string };
+
 type Answers = {
   status: Status | null;
   position: number;
@@ -108,12 +145,22 @@ type Answers = {
     diverged: string[];
     nodes: TreeNode[];
   };
-  series: { points: Point[]; not_finite: number[]; next: number | null };
-  map: { tick: number; trails: Trail[]; is_partial: boolean };
+  series: { points: Point[]; not_finite: number[]; ends: Point[] | null; next: number | null };
+  map: { tick: number; trails: Trail[]; is_partial: boolean; is_cut: boolean };
+  shapes: { origins: ShapeOrigin[]; shapes: PackedShape[]; problems: string[] };
+  history: { changes: Change[]; has_more: boolean; remarks: string[] };
+  find: {
+    matches: Match[];
+    count: number;
+    progress: number;
+    is_done: boolean;
+    remarks: string[];
+    problem: string | null;
+  };
   differences: Difference[];
   "next-difference": number | null;
   tag: null;
-  clip: { path: string; start: number; end: number };
+  clip: { path: string; start: number; end: number; tag: string | null };
 };
 
 /** What the user is looking at. */
@@ -122,6 +169,10 @@ type View = {
   /** 0 for A, 1 for B. */
   side: number;
   tick: number;
+  /** Whether the cursor still waits for the first difference. */
+  isUnplaced: boolean;
+  /** How often an address has been read. */
+  visits: number;
   /** The ticks on the timeline, or null for all. */
   range: [number, number] | null;
   /** That of the timeline's tracks, in CSS pixels. */
@@ -130,6 +181,17 @@ type View = {
   selected: Place | null;
   plots: Plot[];
   position: Field | null;
+  /** Conditions on the state. */
+  find: string;
+  /** The value whose history is shown. */
+  why: { path: string; tick: number } | null;
+  /** Null for the 3D view if there are shapes, and else the map. */
+  scene: "map" | "3d" | null;
+  isWide: boolean;
+  hiddenLayers: string[];
+  up: "y" | "z" | null;
+  /** The 3D camera's place and what it looks at, or null to see everything. */
+  eye: number[] | null;
   playing: boolean;
   speed: number;
   following: boolean;

@@ -127,6 +127,8 @@ export async function open(test, url) {
     texts,
     cells,
     shows: (selector, expected) => eventually(async () => (await texts(selector)).join("\n"), expected),
+    /** What a canvas says that it shows. */
+    pictures: (selector, expected) => eventually(() => page.getAttribute(selector, "aria-label"), expected),
     isAt: (tick) => eventually(() => page.inputValue("#go-to"), String(tick)),
     /** The tick, type and actor of some rows of messages. */
     lists: (selector, messages) =>
@@ -140,6 +142,12 @@ export async function open(test, url) {
       await eventually(() => page.evaluate(() => document.activeElement.id !== "go-to"), true);
     },
   });
+}
+
+/** The server's answer to one of the page's questions. */
+export async function ask(url, route, question) {
+  const address = new URL(`api/${route}?q=${encodeURIComponent(JSON.stringify(question))}`, url);
+  return (await fetch(address, { headers: withToken(url) })).json();
 }
 
 export const view = async (test, program, ...args) => open(test, (await serve(test, program, ...args)).url);

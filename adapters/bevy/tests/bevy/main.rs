@@ -4,6 +4,8 @@
 
 mod divergence;
 mod flight;
+#[cfg(feature = "render")]
+mod gizmos;
 mod holes;
 mod hosted;
 mod input;

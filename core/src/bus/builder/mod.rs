@@ -24,6 +24,7 @@ use super::inputs::Sampler;
 use super::logic::{DelayTasks, Follower, Invariant, Lines, Logic};
 use super::restore::Rebuilder;
 use super::route::{Handlers, Route};
+use super::sketchbook::Drawer;
 use super::state::Running;
 use super::waiting::Waiting;
 use super::{AssetLoaded, Ctx, Despawned, Rejected, Spawned, State, Tick, Timer};
@@ -54,6 +55,7 @@ pub struct Builder {
     assets: Assets,
     on_start: Vec<OnStart>,
     invariants: Vec<Invariant>,
+    pub(super) drawers: Vec<Drawer>,
     followers: Vec<(u16, Follower)>,
     /// The cells that have followers.
     followed: BTreeSet<usize>,
@@ -83,6 +85,7 @@ impl Builder {
             assets: Assets::default(),
             on_start: Vec::new(),
             invariants: Vec::new(),
+            drawers: Vec::new(),
             followers: Vec::new(),
             followed: BTreeSet::new(),
             suspects: Vec::new(),
@@ -317,6 +320,7 @@ impl Builder {
             probe: None,
             taps: Vec::new(),
             coverage: Default::default(),
+            sketchbook: Default::default(),
             warned: Default::default(),
         };
         self.on_start.into_iter().for_each(|start| start(&mut Ctx::outside_handlers(&mut state)));
@@ -330,6 +334,7 @@ impl Builder {
                 routes: routes.into_iter().map(|(_, route)| route).collect(),
                 samplers: self.samplers,
                 invariants: self.invariants,
+                drawers: self.drawers,
                 followers: self.followers,
                 suspects: self.suspects,
                 remarks: self.remarks,

@@ -1,7 +1,7 @@
 //! Drives the enemy tanks: close in, lead the target, fire, and go round what is in the way.
 
 use afteraction::{Builder, Ctx, Tick};
-use glam::{Vec2, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::messages::{Drive, Fire};
@@ -36,13 +36,27 @@ fn think(_: &mut Hunters, _: &Tick, ctx: &mut Ctx<'_>) {
         let aim = target + velocity * (0.6 * range / shell::SPEED) - at;
         let error = libm::atan2f(aim.perp_dot(facing), aim.dot(facing));
         let ahead = at + facing * 4.0;
-        let drive = if terrain.clear_of_obstacles(ahead, RADIUS) == ahead {
+        let is_blocked = terrain.clear_of_obstacles(ahead, RADIUS) != ahead;
+        let drive = if !is_blocked {
             let steer = (3.0 * error + ctx.rng().between(-0.3, 0.3)).clamp(-0.8, 0.8);
             Drive { throttle: ((range - PREFERRED_RANGE) / 8.0).clamp(-0.5, 1.0), steer }
         } else {
             Drive { throttle: 0.6, steer: 1.0 }
         };
         ctx.send_about(id, drive);
+        ctx.draw("hunters' plans", |pen| {
+            let raised = |at: Vec2| terrain.ground(at) + Vec3::Y;
+            let plan = if is_blocked {
+                "go round"
+            } else if prey.is_some() {
+                "hunt"
+            } else {
+                "scatter"
+            };
+            pen.about(id).lasting(THINK_EVERY_TICKS as u16);
+            pen.arrow(raised(at), raised(at + aim)).point(raised(ahead));
+            pen.label(raised(at) + Vec3::Y * 3.0, format_args!("{plan}, {range:.0} m"));
+        });
         if prey.is_some()
             && tank.reload_ticks == 0
             && range < FIRING_RANGE

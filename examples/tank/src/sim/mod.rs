@@ -56,7 +56,7 @@ fn build(setup: &Setup, game: &mut Builder) -> anyhow::Result<()> {
         "a speed of {} cannot be driven; choose 0 to 200",
         setup.speed
     );
-    game.asset(terrain::ASSET, Terrain::generate(game.seed()));
+    game.asset(terrain::ASSET, Terrain::generate(game.seed())).draw("arena", terrain::draw);
     messages::register(game);
     controls::register(game);
     hunters::register(game);

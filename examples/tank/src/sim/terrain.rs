@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use afteraction::{Rng, State};
+use afteraction::{Pen, Rng, State};
 use glam::{FloatExt, Vec2, Vec3};
 use serde::Serialize;
 
@@ -58,4 +58,15 @@ impl Terrain {
 pub fn push_out(at: Vec2, obstacle: Vec2, distance: f32) -> Vec2 {
     let is_inside = at.distance_squared(obstacle) < distance * distance;
     if is_inside { obstacle + (at - obstacle).normalize_or(Vec2::X) * distance } else { at }
+}
+
+/// Gives the viewer's 3D view something to find its way by.
+pub fn draw(state: &State, pen: &mut Pen<'_>) {
+    let terrain = Terrain::of(state);
+    pen.color([140, 140, 140]);
+    for &(at, radius) in &terrain.rocks {
+        pen.sphere(terrain.ground(at), radius);
+    }
+    let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0)];
+    pen.path(corners.map(|corner| terrain.ground(Vec2::from(corner) * HALF_SIZE)));
 }

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use afteraction::{CaptureJob, Image, ObjectIds, Readback, ShotRequest, State};
+use afteraction::{Bus, CaptureJob, Image, ObjectIds, Readback, ShotRequest, State};
 use glam::{Vec2, Vec3};
 
 use super::gpu::{self, Gpu};
@@ -15,6 +15,7 @@ use crate::sim::Tank;
 /// Runs a job, on the graphics adapter if there is one and from above on the CPU if not.
 pub fn capture(mut job: CaptureJob) -> ExitCode {
     job.bus_mut().observe(Explosions::default());
+    job.bus_mut().observe(Camera::default());
     job.set_scene(world::scene_graph);
     job.add_capture("total_health", |state: &State| {
         state.actors::<Tank>().map(|(_, tank)| tank.health).sum::<u32>()
@@ -26,7 +27,7 @@ pub fn capture(mut job: CaptureJob) -> ExitCode {
         .map(|gpu| gpu.adapter.get_info().name.split(" (").next().unwrap_or_default().replace(' ', "-"));
     job.set_renderer(adapter.as_deref().unwrap_or("cpu-top-down"));
 
-    let (arena, mut camera) = (scene::arena(job.bus()), Camera::default());
+    let arena = scene::arena(job.bus());
     while let Some(request) = job.poll() {
         let mut mesh = scene::with_moving_things(&arena, job.bus());
         mesh.begin("rig");
@@ -34,7 +35,7 @@ pub fn capture(mut job: CaptureJob) -> ExitCode {
         if request.camera.is_none() {
             hud::draw_game(&mut mesh, Vec2::new(request.width as f32, request.height as f32), job.bus());
         }
-        let mut draw = |as_ids| picture(gpu.as_mut(), &mut camera, job.bus(), &mesh, &request, as_ids);
+        let mut draw = |as_ids| picture(gpu.as_mut(), job.bus(), &mesh, &request, as_ids);
         match draw(false).and_then(|image| Ok((image, request.object_ids.then(|| draw(true)).transpose()?))) {
             Ok((image, ids)) => job.answer(image, ids.map(|ids| ObjectIds::new(ids, mesh.objects))),
             Err(error) => return job.fail(error),
@@ -45,17 +46,16 @@ pub fn capture(mut job: CaptureJob) -> ExitCode {
 
 fn picture(
     gpu: Option<&mut Gpu>,
-    chase: &mut Camera,
-    state: &State,
+    bus: &Bus,
     mesh: &Mesh,
     request: &ShotRequest,
     as_ids: bool,
 ) -> anyhow::Result<Image> {
     let (size, rig) = (Vec2::new(request.width as f32, request.height as f32), request.camera);
-    let own_view = chase.follow(state, size);
+    let own_view = Camera::view(bus, size);
     let Some(gpu) = gpu else {
         let near = rig.map(|rig| (rig.target.into(), Vec3::from(rig.eye).distance(rig.target.into())));
-        let (centre, metres) = near.unwrap_or((chase.focus, 36.0));
+        let (centre, metres) = near.unwrap_or((Camera::focus(bus).0, 36.0));
         return top_down::draw(mesh, [request.width, request.height], centre, metres, as_ids);
     };
     let view = rig.map_or(own_view, |rig| {

@@ -31,7 +31,6 @@ struct App {
     session: Session,
     screen: Option<Screen>,
     arena: mesh::Mesh,
-    camera: Camera,
     keyboard: keys::Keyboard,
     last_frame: Instant,
     cursor: Vec2,
@@ -44,6 +43,7 @@ struct App {
 /// Shows a session until its window is closed.
 pub fn run(mut session: Session) -> anyhow::Result<ExitCode> {
     session.bus_mut().observe(Explosions::default());
+    session.bus_mut().observe(Camera::default());
     let events = EventLoop::new()
         .ok()
         .context("there is no display to open a window on; `tank record` runs without one")?;
@@ -51,7 +51,6 @@ pub fn run(mut session: Session) -> anyhow::Result<ExitCode> {
         arena: scene::arena(session.bus()),
         session,
         screen: None,
-        camera: Camera::default(),
         keyboard: keys::Keyboard::default(),
         last_frame: Instant::now(),
         cursor: Vec2::ZERO,
@@ -87,7 +86,7 @@ impl App {
         let mut mesh = scene::with_moving_things(&self.arena, bus);
         hud::draw(&mut mesh, size, &self.session, &self.notice);
         if let Some(screen) = &mut self.screen {
-            screen.show(self.camera.follow(bus, size), &mesh);
+            screen.show(Camera::view(bus, size), &mesh);
         }
         Ok(advanced?)
     }

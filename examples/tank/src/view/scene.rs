@@ -1,6 +1,6 @@
 //! The world as triangles, and the camera that follows the player.
 
-use afteraction::{Bus, State};
+use afteraction::{Bus, Observed, Observer, State};
 use glam::camera::rh::{proj::directx, view::look_at_mat4};
 use glam::{Mat4, Vec2, Vec3, Vec3Swizzles};
 
@@ -12,20 +12,42 @@ pub fn projection(eye: Vec3, target: Vec3, up: Vec3, vertical_fov: f32, size: Ve
     directx::perspective(vertical_fov, size.x / size.y, 0.5, 400.0) * look_at_mat4(eye, target, up)
 }
 
-/// Sits behind the player, and stays put while there is none.
+/// A capture shows observers only the last 120 ticks, so a longer memory would make a picture depend on the way to its tick.
+const MOURNING_TICKS: u64 = 90;
+
+/// Sits behind the player. While there is none, it stays for a moment and then waits where the next one will appear.
 #[derive(Default)]
 pub struct Camera {
-    pub focus: Vec3,
-    heading: f32,
+    /// The tick at which the player was last seen, with its place and heading.
+    last_seen: Option<(u64, (Vec3, f32))>,
+}
+
+fn player(state: &State) -> Option<(Vec3, f32)> {
+    state.actor::<Tank>(state.find(PLAYER)?).map(|player| (player.pos, player.heading))
+}
+
+impl Observer for Camera {
+    fn on_tick(&mut self, tick: &mut Observed<'_>) {
+        self.last_seen = player(tick).map(|pose| (tick.tick(), pose)).or(self.last_seen);
+    }
+
+    fn on_reset(&mut self, _: &State) {
+        self.last_seen = None;
+    }
 }
 
 impl Camera {
-    pub fn follow(&mut self, state: &State, size: Vec2) -> Mat4 {
-        if let Some(player) = state.find(PLAYER).and_then(|id| state.actor::<Tank>(id)) {
-            (self.focus, self.heading) = (player.pos, player.heading);
-        }
-        let ahead = direction(self.heading).extend(0.0).xzy();
-        projection(self.focus - ahead * 13.0 + Vec3::Y * 8.5, self.focus + ahead * 9.0, Vec3::Y, 1.0, size)
+    /// The place that it looks at, and its heading.
+    pub fn focus(bus: &Bus) -> (Vec3, f32) {
+        let last_seen = bus.observer::<Self>().and_then(|camera| camera.last_seen);
+        let recent = last_seen.filter(|(tick, _)| bus.tick() <= tick + MOURNING_TICKS).map(|(_, pose)| pose);
+        player(bus).or(recent).unwrap_or_else(|| (Terrain::of(bus).ground(Vec2::ZERO), 0.0))
+    }
+
+    pub fn view(bus: &Bus, size: Vec2) -> Mat4 {
+        let (focus, heading) = Self::focus(bus);
+        let ahead = direction(heading).extend(0.0).xzy();
+        projection(focus - ahead * 13.0 + Vec3::Y * 8.5, focus + ahead * 9.0, Vec3::Y, 1.0, size)
     }
 }
 
