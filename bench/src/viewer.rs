@@ -37,11 +37,7 @@ impl Server {
     /// `view` is this program's arguments up to the file.
     fn start(view: &[&str], path: &Path) -> Result<Self> {
         let mut command = Command::new(std::env::current_exe()?);
-        command
-            .args(view)
-            .arg(path)
-            .arg("--no-open")
-            .stdout(Stdio::piped());
+        command.args(view).arg(path).arg("--no-open").stdout(Stdio::piped());
         let client =
             ureq::Agent::config_builder().proxy(None).max_idle_connections_per_host(6).build().into();
         let mut server =
@@ -75,12 +71,16 @@ impl Server {
         let ask = |(route, question, key): (&str, Value, &str)| loop {
             let answer = self.get(route, &question)?;
             if answer["is_partial"] != true {
-                ensure!(answer[key].as_array().is_some_and(|items| !items.is_empty()), "no {key} at tick {tick}");
+                ensure!(
+                    answer[key].as_array().is_some_and(|items| !items.is_empty()),
+                    "no {key} at tick {tick}"
+                );
                 return Ok(());
             }
         };
         std::thread::scope(|scope| {
-            let threads: Vec<_> = questions.into_iter().map(|question| scope.spawn(move || ask(question))).collect();
+            let threads: Vec<_> =
+                questions.into_iter().map(|question| scope.spawn(move || ask(question))).collect();
             threads.into_iter().try_for_each(|thread| thread.join().ok().context("a request panicked")?)
         })
     }
@@ -141,7 +141,10 @@ fn measure_shapes(folder: &Path) -> Result<Figures> {
     let ask = |tick: u64| {
         milliseconds(|| {
             let answer = server.get("shapes", &json!({ "side": 0, "tick": tick }))?;
-            ensure!(answer["shapes"].as_array().map(Vec::len) == Some(sparks::SHAPES as usize), "shapes are missing");
+            ensure!(
+                answer["shapes"].as_array().map(Vec::len) == Some(sparks::SHAPES as usize),
+                "shapes are missing"
+            );
             Ok(())
         })
     };
@@ -149,7 +152,10 @@ fn measure_shapes(folder: &Path) -> Result<Figures> {
     Ok(figures([
         ("unseen_draw_ns", unseen * 1e6 / f64::from(CALLS)),
         ("step_p95_ms", percentile((200..300).map(ask).collect::<Result<_>>()?, 95)),
-        ("jump_p95_ms", percentile((0..100).map(|_| ask(rng.below(TICKS as u64))).collect::<Result<_>>()?, 95)),
+        (
+            "jump_p95_ms",
+            percentile((0..100).map(|_| ask(rng.below(TICKS as u64))).collect::<Result<_>>()?, 95),
+        ),
     ]))
 }
 

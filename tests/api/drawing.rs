@@ -60,7 +60,9 @@ fn a_recording_made_without_drawing_shows_the_shapes_of_a_later_build_by_any_way
         let shown = player.shapes_at(tick).unwrap();
         let found: Vec<_> = shown
             .iter()
-            .flat_map(|(at, drawn)| drawn.shapes.iter().map(|shape| (*at, shape.kind, shape.points[0][0] as u64)))
+            .flat_map(|(at, drawn)| {
+                drawn.shapes.iter().map(|shape| (*at, shape.kind, shape.points[0][0] as u64))
+            })
             .collect();
         let labelled = tick / 100 * 100;
         let mut expected = vec![(tick, ShapeKind::Point, tick)];
@@ -99,7 +101,9 @@ fn stored_shapes_are_those_of_a_replay_and_change_no_hash() {
 fn an_observer_draws_into_the_tick_that_it_is_shown() {
     let (memory, mut bus) = (Memory::default(), walkers(&[], nothing).start(0).unwrap());
     let recorder = Recorder::to_writer(memory.clone()).keep_shapes(true).attach(&mut bus).unwrap();
-    bus.observe(|tick: &mut Observed<'_>| tick.draw("seen", |pen| _ = pen.sphere((0.0, 0.0), tick.tick() as f32)));
+    bus.observe(|tick: &mut Observed<'_>| {
+        tick.draw("seen", |pen| _ = pen.sphere((0.0, 0.0), tick.tick() as f32))
+    });
     steps(&mut bus, 3);
     recorder.finish(&bus).unwrap();
     assert_eq!(stored(&memory.open(), 1)[0].shapes[0].radius, 2.0);
@@ -149,9 +153,14 @@ fn shapes_past_the_limit_of_a_tick_are_counted_and_the_rest_are_stored() {
 #[test]
 fn a_copy_for_others_lacks_the_labels_and_shapes_that_could_repeat_private_data() {
     let shared = |marks| {
-        let path = tempfile::tempdir().unwrap().path().join("copy.aarec");
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("copy.aarec");
         let copy = with_shapes(&walkers(marks, dots), 1).share(path, false).unwrap().recording;
-        stored(&copy, 0).into_iter().flat_map(|drawn| drawn.shapes).map(|shape| shape.text).collect::<Vec<_>>()
+        stored(&copy, 0)
+            .into_iter()
+            .flat_map(|drawn| drawn.shapes)
+            .map(|shape| shape.text)
+            .collect::<Vec<_>>()
     };
     assert_eq!(shared(&[]), ["", "HUNTER-TWO"]);
     assert_eq!(shared(&["walker.secret"]), ["", "[private]"]);

@@ -102,9 +102,15 @@ function fragment() {
 
 export function startAddress() {
   let timer = 0;
+  let written = "";
   const write = () => {
-    timer = 0;
     history.replaceState(null, "", fragment());
+    written = location.hash;
+  };
+  const writeLater = () => {
+    timer = 0;
+    // Otherwise the user has just pasted a link, which is yet to be read.
+    if (location.hash === written) write();
   };
   read(isAddressOf(view.status.sides.map(({ id }) => id).join()) ? location.hash : "");
   write();
@@ -114,5 +120,5 @@ export function startAddress() {
     read(location.hash);
     write();
   });
-  watch(fragment, () => (timer ||= setTimeout(write, WRITE_EVERY_MS)));
+  watch(fragment, () => (timer ||= setTimeout(writeLater, WRITE_EVERY_MS)));
 }

@@ -42,6 +42,7 @@ export function begin(canvas) {
 
 /** Text that stays readable over lines. @param {CanvasRenderingContext2D} pen @param {string} text @param {number} x @param {number} y */
 export function caption(pen, text, x, y, name = "muted") {
+  if (!text) return;
   pen.save();
   const { width } = pen.measureText(text);
   [pen.fillStyle, pen.globalAlpha] = [colour("panel"), 0.8];

@@ -47,7 +47,7 @@ export class Stage {
   thin = new three.LineBasicMaterial({ vertexColors: true, depthTest: false });
   faint = new three.LineBasicMaterial({ depthTest: false });
   /** A is wider than B, and so shows where they coincide. */
-  wide = [3, 1.75].map((linewidth) => new three.LineMaterial({ vertexColors: true, linewidth, depthTest: false }));
+  wide = [2.5, 1.5].map((linewidth) => new three.LineMaterial({ vertexColors: true, linewidth, depthTest: false }));
   dots = [10, 6].map(
     (size) => new three.PointsMaterial({ vertexColors: true, size, sizeAttenuation: false, depthTest: false }),
   );

@@ -90,6 +90,22 @@ function figuresOf(side) {
   return [...actors, ...drawn];
 }
 
+/** What both runs have is drawn once, in grey, so that the rest stands out. @param {Figure[][]} sides */
+function mergeAlike(sides) {
+  if (sides.length < 2) return sides;
+  const keyOf = (/** @type {Figure} */ { layer, kind, coordinates, radius, origin, text }) =>
+    [layer, kind, coordinates, radius, origin && text].join();
+  const keys = sides.map((figures) => figures.map(keyOf));
+  const known = keys.map((own) => new Set(own));
+  const grey = { color: channels("muted"), textColour: "text" };
+  return sides.map((figures, side) =>
+    figures.flatMap((figure, index) => {
+      if (!known[1 - side].has(keys[side][index])) return [figure];
+      return side === view.side ? [{ ...figure, ...grey }] : [];
+    }),
+  );
+}
+
 /** The ground is likely the plane across which things spread most. @param {Figure[]} figures */
 function survey(figures) {
   const [low, high] = [Array(3).fill(Infinity), Array(3).fill(-Infinity)];
@@ -123,7 +139,9 @@ function listLayers(figures) {
   /** @type {Map<string, number>} */
   const counts = new Map();
   for (const { layer } of figures) counts.set(layer, (counts.get(layer) ?? 0) + 1);
-  const listed = [...new Set([...layers, ...view.hiddenLayers])].filter((layer) => layer !== ACTORS || positionField());
+  const listed = [...new Set([ACTORS, ...[...layers, ...view.hiddenLayers].sort()])].filter(
+    (layer) => layer !== ACTORS || positionField(),
+  );
   showLayers(listed).forEach(({ box, count }, index) => {
     box.checked = !view.hiddenLayers.includes(listed[index]);
     count.textContent = String(counts.get(listed[index]) ?? 0);
@@ -187,7 +205,7 @@ const draw = coalesced(
     const frame = JSON.stringify([up(), view.hiddenLayers, whereabouts.field]);
     if (frame !== framed) stage.forgetBounds();
     framed = frame;
-    stage.show(shown.map((figures) => new Tracing(figures, up(), widestSpan / HEADS_ACROSS || Infinity)));
+    stage.show(mergeAlike(shown).map((figures) => new Tracing(figures, up(), widestSpan / HEADS_ACROSS || Infinity)));
     listLayers(all[view.side]);
     const labels = isAllFlat ? ["y down", "y up"] : ["y up", "z up"];
     [...upChoice.options].forEach((option, index) => (option.label = labels[index]));

@@ -170,15 +170,12 @@ test("a page asks again for what it missed while the server could not be reached
 test("a tick at which the player is dead has one picture, by any way to it and from `shot`", async (t) => {
   const death = info(FILE).tags.find(({ name }) => name === "death-1").tick;
   const page = await view(t, "tank", FILE);
-  const frames = new Map();
-  page.on("response", async (response) => {
-    const [, tick] = /api\/frame.*"tick":(\d+)/.exec(decodeURIComponent(response.url())) ?? [];
-    if (tick) frames.set(Number(tick), await response.body().catch(() => null));
-  });
-  const pixels = (png) =>
+  /** Those of a file, or else of the picture that is shown. */
+  const pixels = (png = []) =>
     page.evaluate(
       async (bytes) => {
-        const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
+        const file = new Blob([new Uint8Array(bytes)]);
+        const image = await createImageBitmap(bytes.length > 0 ? file : document.getElementById("picture-image"));
         const pen = new OffscreenCanvas(image.width, image.height).getContext("2d");
         pen.drawImage(image, 0, 0);
         const hash = await crypto.subtle.digest("SHA-256", pen.getImageData(0, 0, image.width, image.height).data);
@@ -190,12 +187,11 @@ test("a tick at which the player is dead has one picture, by any way to it and f
     const [{ files }] = run("tank", "shot", FILE, "--tick", tick, "-o", `shot-${tick}`);
     const shot = await pixels(readFileSync(join(folder, files[0])));
     for (const way of [[0], [death - 5, tick - 1], [tick + 700]]) {
-      frames.delete(tick);
       for (const stop of [...way, tick]) {
         await page.goTo(stop);
         await page.shows("#picture-note", `at tick ${stop}`);
       }
-      await eventually(() => pixels(frames.get(tick)), shot);
+      assert.equal(await pixels(), shot, `by way of ${way}`);
     }
   }
 });

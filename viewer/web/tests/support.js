@@ -12,7 +12,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
 export const root = fileURLToPath(new URL("../../..", import.meta.url));
 const programs = resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "debug");
 export const folder = mkdtempSync(join(tmpdir(), "afteraction-"));

@@ -15,7 +15,8 @@ use crate::support::{Take, game};
 struct Routes;
 
 fn add_gizmos(app: &mut App) {
-    app.add_plugins((bevy_asset::AssetPlugin::default(), bevy_gizmos::GizmoPlugin)).init_gizmo_group::<Routes>();
+    app.add_plugins((bevy_asset::AssetPlugin::default(), bevy_gizmos::GizmoPlugin))
+        .init_gizmo_group::<Routes>();
     // A game has these from the renderer's plugins.
     bevy_asset::AssetApp::init_asset::<bevy_mesh::skinning::SkinnedMeshInverseBindposes>(app);
     bevy_asset::AssetApp::init_asset::<bevy_mesh::Mesh>(app);
@@ -36,7 +37,8 @@ fn gizmos_that_were_added_after_the_recording_show_in_a_layer_for_each_group() {
     });
     let shown = Replay::new(later.game(), &take.recording).player().unwrap().shapes_at(5).unwrap();
     let shapes: Vec<_> = shown.iter().flat_map(|(_, drawn)| &drawn.shapes).collect();
-    let found: Vec<_> = shapes.iter().map(|it| (&*it.layer, it.kind, it.color.unwrap(), it.points.clone())).collect();
+    let found: Vec<_> =
+        shapes.iter().map(|it| (&*it.layer, it.kind, it.color.unwrap(), it.points.clone())).collect();
     assert_eq!(
         found,
         [
