@@ -3,5 +3,5 @@
 pub use afteraction_capture::{Capture, CaptureJob, JobError, ShotRequest};
 pub use afteraction_cases::{
     Assignment, Case, CaseError, CaseResult, Change, Decision, FailedMoment, PageWriter, Provenance, Review,
-    ReviewedCase, Suite, merge_results, run_cases_as_tests,
+    ReviewedCase, Suite, add_case, merge_results, run_cases_as_tests,
 };

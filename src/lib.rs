@@ -12,6 +12,8 @@ pub mod compare;
 pub mod coverage;
 #[cfg(feature = "cli")]
 pub mod exchange;
+#[cfg(any(feature = "cli", feature = "s3", feature = "upload"))]
+pub mod fleet;
 #[cfg(feature = "capture")]
 pub mod images;
 pub mod keys;
@@ -101,4 +103,9 @@ mod manual {
     mod coverage {}
     #[doc = include_str!("../docs/bots.md")]
     mod bots {}
+    #[doc = include_str!("../docs/triage.md")]
+    mod triage {}
+    #[cfg(feature = "upload")]
+    #[doc = include_str!("../docs/uploading.md")]
+    mod uploading {}
 }

@@ -4,6 +4,6 @@
 pub use afteraction_analyze::{RecordingInfo, TypeTotals};
 pub use afteraction_format::{Crash, FormatError, Tag};
 pub use afteraction_store::{
-    Destination, Loss, NewFile, Note, Position, RangedSource, RecordedMessage, RecordedMessages, Recording,
-    Recovery, ReplayError, Replayability, Shared,
+    Destination, FoundRecording, Listing, Loss, NewFile, Note, Position, RangedSource, RecordedMessage,
+    RecordedMessages, Recording, Recovery, ReplayError, Replayability, Shared,
 };

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use afteraction_store::{Recording, ReplayError};
+use afteraction_store::{Listing, Recording, ReplayError, is_folder, is_remote};
 use walkdir::WalkDir;
 
 use crate::Coverage;
@@ -34,6 +34,8 @@ pub enum CoverageError {
     NoRecording { path: PathBuf },
     #[error("{path:?} is in both --production and --tests, and would cover itself; keep them apart")]
     OnBothSides { path: PathBuf },
+    #[error(transparent)]
+    Storage(#[from] ReplayError),
 }
 
 fn identity(file: &Path) -> PathBuf {
@@ -47,10 +49,22 @@ fn is_checked_recording(path: &Path) -> bool {
         && case.is_none_or(|case| path == case.join(ACCEPTED_RUN))
 }
 
+fn stored_recordings(place: &Path) -> Result<Vec<PathBuf>, ReplayError> {
+    if !is_folder(place)? {
+        return Ok(vec![place.to_owned()]);
+    }
+    let listing = Listing::of(place)?;
+    Ok(listing.recordings.iter().map(|found| listing.path_of(&found.name)).collect())
+}
+
 fn recordings(places: &[PathBuf]) -> Result<Vec<PathBuf>, CoverageError> {
     let mut files = Vec::new();
     for place in places {
         let before = files.len();
+        if is_remote(place) {
+            files.extend(stored_recordings(place)?);
+            continue;
+        }
         for entry in WalkDir::new(place).follow_links(true).sort_by_file_name() {
             let entry =
                 entry.map_err(|error| CoverageError::Folder { path: place.clone(), cause: error.into() })?;

@@ -13,8 +13,8 @@ pub const HOUR_TICKS: u64 = 216_000;
 const SEEKS: usize = 1000;
 
 /// A restless player: about six key changes a second.
-fn keys(ticks: u64) -> impl Iterator<Item = (u64, Key)> {
-    let (mut rng, mut held) = (Rng::new(0, "keys"), [false; 5]);
+pub fn keys(seed: u64, ticks: u64) -> impl Iterator<Item = (u64, Key)> {
+    let (mut rng, mut held) = (Rng::new(seed, "keys"), [false; 5]);
     (0..ticks).filter_map(move |tick| {
         let index = rng.chance(0.1).then(|| rng.below(5) as usize)?;
         held[index] = !held[index];
@@ -24,7 +24,7 @@ fn keys(ticks: u64) -> impl Iterator<Item = (u64, Key)> {
 }
 
 pub fn record(path: &Path, ticks: u64) -> Result<()> {
-    let (mut bus, mut keys) = (game().start(0)?, keys(ticks).peekable());
+    let (mut bus, mut keys) = (game().start(0)?, keys(0, ticks).peekable());
     let recorder = Recorder::to_file(path).overwrite(true).attach(&mut bus)?;
     for tick in 0..ticks {
         keys.next_if(|(due, _)| *due == tick).map_or(Ok(()), |(_, key)| bus.input(key))?;

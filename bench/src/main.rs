@@ -19,6 +19,7 @@ mod poses;
 mod rollback;
 mod sparks;
 mod swarm;
+mod triage;
 mod versus;
 mod viewer;
 mod workload;
@@ -91,6 +92,11 @@ enum Command {
         arguments: Vec<String>,
     },
     #[command(hide = true)]
+    Triage {
+        #[arg(allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
+    #[command(hide = true)]
     ViewInGame {
         #[arg(allow_hyphen_values = true)]
         arguments: Vec<String>,
@@ -119,6 +125,7 @@ enum Section {
     Scaling,
     Diff,
     Logs,
+    Triage,
     Images,
     Viewer,
     Bots,
@@ -177,6 +184,7 @@ fn measure(section: Section, arguments: &Arguments, folder: &Path) -> Result<Vec
         Section::Scaling => ("scaling", hour::scaling(rounds, folder)?),
         Section::Diff => ("diff", diffing::run(rounds, folder)?),
         Section::Logs => ("logs", logs::run(rounds, folder)?),
+        Section::Triage => ("triage", triage::run(folder)?),
         Section::Images => ("images", images::run(arguments.image.as_deref(), rounds, folder)?),
     };
     Ok(vec![(name.to_owned(), figures)])
@@ -213,6 +221,7 @@ fn main() -> Result<()> {
             return Ok(());
         }
         Some(Command::Playtest { .. }) => return bots::command(),
+        Some(Command::Triage { .. }) => return triage::command(),
         None => {}
     }
     if cfg!(debug_assertions) {

@@ -51,6 +51,8 @@ pub struct Case {
     pub(crate) assertions: Vec<Assertion>,
 }
 
+pub(crate) const CHECKS_NOTHING: &str = "it checks nothing; add a capture or an assertion";
+
 fn default_size() -> [u32; 2] {
     [640, 400]
 }
@@ -106,6 +108,11 @@ impl Case {
         Ok(digest_of(&files.map(|file| file_digest(file.path())).collect::<Result<Vec<_>>>()?))
     }
 
+    /// That is a check only for a recording in which the game died.
+    pub(crate) fn checks_only_survival(&self) -> bool {
+        !self.messages && self.captures.is_empty() && self.assertions.is_empty()
+    }
+
     fn check(&self) -> std::result::Result<(), String> {
         if self.size.iter().any(|side| !(1..=8192).contains(side)) {
             return Err("keep each side of `size` from 1 to 8192".to_owned());
@@ -131,9 +138,7 @@ impl Case {
             None if self.inputs.is_none() && self.ticks.is_none() => {
                 "give it a `recording`, `inputs` or `ticks` to run"
             }
-            _ if !self.messages && self.captures.is_empty() && self.assertions.is_empty() => {
-                "it checks nothing; add a capture or an assertion"
-            }
+            None if self.checks_only_survival() => CHECKS_NOTHING,
             _ => return Ok(()),
         };
         Err(problem.to_owned())

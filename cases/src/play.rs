@@ -12,9 +12,10 @@ use afteraction_recorder::Recorder;
 use afteraction_replayer::Replay;
 use afteraction_store::{Blocks, Recording};
 
-use crate::case::Case;
+use crate::case::{CHECKS_NOTHING, Case};
 use crate::checker::Checker;
 use crate::error::{CaseError, Result};
+use crate::new_case::dies_in_a_tick;
 use crate::results::ACTUAL_RECORDING;
 use crate::schedule::schedule;
 
@@ -52,6 +53,9 @@ impl Case {
         // What is left of it would pass for the whole case.
         if let Some(loss) = lost_data(&recording, "it").first() {
             return Err(CaseError::Invalid { path, problem: format!("{}; {}", loss.reason, loss.remedy) });
+        }
+        if self.checks_only_survival() && !dies_in_a_tick(&recording) {
+            return Err(CaseError::Invalid { path: self.folder.clone(), problem: CHECKS_NOTHING.to_owned() });
         }
         let mut replay = Replay::tuned(game, &recording);
         // A run without messages or hashes would be no use as a reference.

@@ -12,6 +12,8 @@ pub(crate) fn parse<T: FromArgMatches>(
     command: clap::Command,
     arguments: Vec<OsString>,
 ) -> Result<T, ExitCode> {
+    #[cfg(feature = "s3")]
+    afteraction_fleet::enable_s3();
     let wants_json = arguments.iter().any(|argument| argument == "--json");
     command.try_get_matches_from(arguments).and_then(|matches| T::from_arg_matches(&matches)).map_err(
         |error| {

@@ -12,6 +12,7 @@ const EXIT_CODES: &str =
 /// Each starts with its command.
 const EXAMPLES: &[&str] = &[
     "info run.aarec",
+    "info crashes --only channel=beta --since 2026-03-14",
     "cat run.aarec --from 1m30s --to 1m31s --type hit",
     "cat run.aarec --inputs --json",
     "cat run.aarec --type hit --where 'damage>20'",
@@ -27,6 +28,7 @@ const EXAMPLES: &[&str] = &[
     "pose-diff reference.poses.aarec actual.poses.aarec",
     "coverage --production recordings --tests cases",
     "report shard-1 shard-2 -o report",
+    "add-case small.aarec -o cases/fell-off",
     "tag run.aarec --tick 2m05s boss-fight",
     "clip run.aarec --from tag:boss-fight --to 3m -o boss.aarec",
     "share crash.aarec -o for-the-forum.aarec",
@@ -56,6 +58,8 @@ const EXAMPLES: &[&str] = &[
     "playtest --out findings",
     "model",
     "minimize crash.aarec -o small.aarec",
+    "triage crashes",
+    "triage s3://bucket/crashes --only version=1.2 --out report",
 ];
 
 fn examples<'a>(command: &'a str) -> impl Iterator<Item = &'static str> + 'a {

@@ -5,6 +5,7 @@
 
 mod arguments;
 mod files;
+mod folder_flags;
 mod game;
 mod help;
 mod interrupt;

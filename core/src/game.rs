@@ -1,5 +1,6 @@
 //! The recipe from which a bus is built, live and again for every replay.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -30,7 +31,10 @@ use crate::{BusError, Saved};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone)]
-pub struct Game(Arc<Recipe>);
+pub struct Game(Arc<Recipe>, Arc<BTreeMap<String, String>>);
+
+/// The label that holds a game's commit.
+pub const COMMIT_LABEL: &str = "commit";
 
 type Build = dyn Fn(&Value, &mut Builder) -> Result<(), BusError> + Send + Sync;
 
@@ -66,7 +70,7 @@ impl Game {
         version: &str,
         build: impl Fn(&S, &mut Builder) -> Result<(), E> + Send + Sync + 'static,
     ) -> Self {
-        Self(Arc::new(Recipe {
+        let recipe = Recipe {
             name: name.to_owned(),
             version: version.to_owned(),
             default_setup: || Value::of(&S::default()),
@@ -76,7 +80,27 @@ impl Game {
                 builder.keep_setup(setup.clone());
                 build(&setup, builder).map_err(|error| BusError::Build { reason: format!("{error:#}") })
             }),
-        }))
+        };
+        Self(Arc::new(recipe), Arc::default())
+    }
+
+    /// Has its recordings carry a key and a value, such as `channel` and `beta`, by which a folder of them can be filtered.
+    /// No comparison looks at them.
+    #[must_use]
+    pub fn label(mut self, key: &str, value: impl ToString) -> Self {
+        Arc::make_mut(&mut self.1).insert(key.to_owned(), value.to_string());
+        self
+    }
+
+    /// Has its recordings carry the commit that it was built from, if that is known, as in `option_env!("GIT_COMMIT")`.
+    #[must_use]
+    pub fn commit<'c>(self, commit: impl Into<Option<&'c str>>) -> Self {
+        commit.into().into_iter().fold(self, |game, commit| game.label(COMMIT_LABEL, commit.trim()))
+    }
+
+    /// Its labels, with the commit among them.
+    pub fn labels(&self) -> &BTreeMap<String, String> {
+        &self.1
     }
 
     /// The name stored in its recordings.

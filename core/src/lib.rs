@@ -32,7 +32,7 @@ pub use bus::{
 pub use combination::{Combination, Feature, ParseTestedError, TestedCombinations};
 pub use drawing::{Drawn, Pen, Shape, ShapeKind};
 pub use error::BusError;
-pub use game::Game;
+pub use game::{COMMIT_LABEL, Game};
 pub use lent_keys::{is_key_down, is_key_pressed, is_key_released};
 pub use polled::{Buttons, Keys, Polled};
 pub use rng::Rng;

@@ -1,5 +1,6 @@
 //! The small blocks: header, tags, crash and notes.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use afteraction_core::events::Named;
@@ -66,6 +67,8 @@ pub struct Header {
     pub setup: Value,
     /// What it holds that is not for others, or has been rid of.
     pub privacy: Privacy,
+    /// The game's own keys and values, and its commit.
+    pub labels: BTreeMap<String, String>,
 }
 
 /// What a game has marked as private.
@@ -158,10 +161,15 @@ impl Header {
             types,
         })?;
         out.section(|out| values::write_value(out, &self.setup))?;
-        if self.privacy != Privacy::default() {
+        // Each of these records is there if it, or one after it, has anything to say.
+        let has_labels = !self.labels.is_empty();
+        if self.privacy != Privacy::default() || has_labels {
             out.record(&self.privacy)?;
         }
-        if self.privacy.copies.is_empty() { Ok(()) } else { out.record(&self.privacy.copies) }
+        if !self.privacy.copies.is_empty() || has_labels {
+            out.record(&self.privacy.copies)?;
+        }
+        if has_labels { out.record(&self.labels) } else { Ok(()) }
     }
 
     pub(crate) fn read(input: &mut Reader<'_>) -> Result<Self> {
@@ -197,6 +205,7 @@ impl Header {
             types: record.types,
             setup: values::read_value(&mut input.section()?, &mut Budget::default())?,
             privacy: Privacy::read(input)?,
+            labels: if input.0.is_empty() { BTreeMap::new() } else { input.record()? },
         })
     }
 }

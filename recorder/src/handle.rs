@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use afteraction_core::access::{Inspect, InspectBus, Tappable};
+use afteraction_core::registry::check_name;
 use afteraction_core::text::suggest;
 use afteraction_core::{Bus, BusError, State};
 use afteraction_store::RecordError;
@@ -62,7 +63,10 @@ impl Recorder {
         RecorderBuilder::new(Target::Ring(path.as_ref().to_owned(), keep))
     }
 
-    fn attach(options: RecorderBuilder, bus: &mut Bus) -> Result<Self, RecordError> {
+    fn attach(mut options: RecorderBuilder, bus: &mut Bus) -> Result<Self, RecordError> {
+        for (key, value) in bus.game().labels() {
+            options.labels.entry(key.clone()).or_insert_with(|| value.clone());
+        }
         check(&options, bus)?;
         let game = GameIdentity {
             name: bus.game().name().into(),
@@ -143,6 +147,7 @@ impl std::fmt::Debug for Recorder {
 
 fn check(options: &RecorderBuilder, state: &State) -> Result<(), RecordError> {
     let catalog = state.catalog();
+    options.labels.keys().try_for_each(|key| check_name(key))?;
     if let Some(name) = options.omissions.types.iter().find(|name| catalog.kind_named(name).is_none()) {
         let remedy = suggest(name, catalog.messages.iter().map(|message| &*message.name));
         return Err(BusError::UnknownName { what: "message", name: name.clone(), remedy }.into());

@@ -28,7 +28,7 @@ mod worker;
 pub use build::build_fingerprint;
 pub use handle::Recorder;
 pub use opening::platform;
-pub use options::{Extent, RecorderBuilder, for_comparison};
+pub use options::{Extent, RecorderBuilder, for_comparison, inherit_labels};
 pub use panics::{forget_earlier_panics, install_panic_hook, panic_crash, quiet_panics};
 pub use shutdown::close_all_recordings;
 pub use status::RecorderStatus;

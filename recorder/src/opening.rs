@@ -59,6 +59,7 @@ pub(crate) fn header(options: &RecorderBuilder, game: &GameIdentity, state: &Sta
             withheld: Vec::new(),
             copies: catalog.copies.clone(),
         },
+        labels: options.labels.clone(),
     }
 }
 

@@ -1,11 +1,12 @@
 //! Where and how to record.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use afteraction_core::registry::Omissions;
-use afteraction_core::time;
+use afteraction_core::{COMMIT_LABEL, time};
 use afteraction_format::RecordingId;
 
 /// An amount of recording.
@@ -52,6 +53,7 @@ pub struct RecorderBuilder {
     pub(crate) seals_on_any_panic: bool,
     pub(crate) is_in_memory: bool,
     pub(crate) is_independent: bool,
+    pub(crate) labels: BTreeMap<String, String>,
     pub(crate) parent: Option<(RecordingId, u64)>,
 }
 
@@ -72,6 +74,7 @@ impl RecorderBuilder {
             seals_on_any_panic: cfg!(panic = "abort"),
             is_in_memory: false,
             is_independent: false,
+            labels: BTreeMap::new(),
             parent: None,
         }
     }
@@ -166,6 +169,12 @@ impl RecorderBuilder {
         Self { seals_on_any_panic: seals, ..self }
     }
 
+    /// Has the recording carry a key and a value, such as the level, beside [the game's own](afteraction_core::Game::label).
+    pub fn label(mut self, key: &str, value: impl ToString) -> Self {
+        self.labels.insert(key.to_owned(), value.to_string());
+        self
+    }
+
     /// Names the recording that this one continues from, and the tick there.
     pub fn parent(self, recording: RecordingId, tick: u64) -> Self {
         Self { parent: Some((recording, tick)), ..self }
@@ -181,4 +190,12 @@ impl std::fmt::Debug for RecorderBuilder {
 /// Has a recorder keep the state, unless its user has said otherwise.
 pub fn for_comparison(options: RecorderBuilder) -> RecorderBuilder {
     RecorderBuilder { keeps_state: options.keeps_state.or(Some(true)), ..options }
+}
+
+/// Gives a replay's recorder the labels of the old recording, unless it has its own. The commit is the new build's.
+pub fn inherit_labels(mut options: RecorderBuilder, old: &BTreeMap<String, String>) -> RecorderBuilder {
+    for (key, value) in old.iter().filter(|(key, _)| *key != COMMIT_LABEL) {
+        options.labels.entry(key.clone()).or_insert_with(|| value.clone());
+    }
+    options
 }

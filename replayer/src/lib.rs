@@ -21,7 +21,7 @@ pub use ask::{Branch, Caveats, Change, Found, Handler, History, Match, Reading, 
 pub use check::{Checkup, Diagnosis, Finding, Job, Lab, Report, Trial, check_in};
 pub use expected::parts_unlike_recorded;
 pub use player::{Player, refresh};
-pub use replay::{Replay, first_bus};
+pub use replay::{Replay, first_bus, verify_watching};
 pub use scrub::Scrub;
 pub use session::Session;
 pub use stepping::{guarded, step_headless};

@@ -2,7 +2,7 @@
 
 use afteraction_compare::{Rules, renamed_type};
 use afteraction_core::access::Inspect;
-use afteraction_core::{BusError, Game, TunedGame, Value};
+use afteraction_core::{BusError, Game, State, TunedGame, Value};
 use afteraction_recorder::{RecorderBuilder, RecorderStatus, install_panic_hook};
 use afteraction_store::{self as store, Blocks, Recording, ReplayError};
 use serde::Serialize;
@@ -146,7 +146,7 @@ impl Replay {
 
     /// Like [`verify`](Self::verify), reporting each tick that it reaches.
     pub fn verify_with_progress(&self, mut progress: impl FnMut(u64)) -> Result<Verdict> {
-        verify::run(self.on_intact()?.simulation()?, &mut progress)
+        verify_watching(self, |state| progress(state.recorded_tick()))
     }
 
     /// Runs the old inputs into a new recording, with the old one's keyframe ticks and omissions.
@@ -181,6 +181,7 @@ impl Replay {
         if self.keeps_shapes {
             output = output.keep_shapes(true);
         }
+        output = afteraction_recorder::inherit_labels(output, recording.labels());
         output = afteraction_recorder::for_comparison(output)
             .keyframe_every(0)
             .parent(recording.id(), recording.start());
@@ -188,6 +189,11 @@ impl Replay {
         engine.run_into(&recorder, recording.end(), progress)?;
         Ok(recorder.finish(&engine.bus)?)
     }
+}
+
+/// Like [`Replay::verify`], showing `see` the state before each tick.
+pub fn verify_watching(replay: &Replay, mut see: impl FnMut(&State)) -> Result<Verdict> {
+    verify::run(replay.on_intact()?.simulation()?, &mut see)
 }
 
 /// The game where the last unbroken stretch of a replay begins, ready for recorded inputs: at its last restore, or else its start.

@@ -30,6 +30,16 @@ pub enum ReplayError {
     OutputIsInput { path: PathBuf },
     #[error("{path:?} is being written by another recorder or command; wait for it, or choose another name")]
     Busy { path: PathBuf },
+    #[error(
+        "{path:?} is in object storage, which this program does not read; build it with the feature `s3`, and outside `launch` call `fleet::enable_s3`"
+    )]
+    NoObjectStorage { path: PathBuf },
+    #[error(
+        "{path:?} is in object storage, where nothing is written; write to a local file, and upload that"
+    )]
+    RemoteOutput { path: PathBuf },
+    #[error("{path:?} holds no recording; their names end in .aarec")]
+    NoRecordings { path: PathBuf },
     #[error("{path:?} is empty; record it again")]
     Empty { path: PathBuf },
     #[error("{path:?} cannot be read: {cause}")]

@@ -85,6 +85,9 @@ impl Destination {
 
     /// Fails as creating it would, before any long work is done for it.
     pub fn check(&self) -> Result<()> {
+        if crate::is_remote(&self.path) {
+            return Err(ReplayError::RemoteOutput { path: self.path.clone() });
+        }
         let is_input =
             |input: &PathBuf| input.is_file() && same_file::is_same_file(input, &self.path).unwrap_or(false);
         let is_file = self.path.is_file();
@@ -253,6 +256,9 @@ impl Write for NewFile {
 
 /// Makes the folder that a file is to be in.
 pub fn create_folder_of(path: &Path) -> Result<()> {
+    if crate::is_remote(path) {
+        return Err(ReplayError::RemoteOutput { path: path.to_owned() });
+    }
     let Some(folder) = path.parent() else { return Ok(()) };
     let unwritable = |cause| ReplayError::Write { path: folder.to_owned(), cause: Arc::new(cause) };
     std::fs::create_dir_all(folder).map_err(unwritable)

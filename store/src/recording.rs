@@ -1,9 +1,12 @@
 //! An opened recording: its header, its index and what can be answered from them.
 
+use std::collections::BTreeMap;
 use std::ops::{Range, RangeBounds};
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use afteraction_core::COMMIT_LABEL;
 
 use afteraction_core::{Snapshot, Step, Value};
 use afteraction_format::{
@@ -14,6 +17,7 @@ use crate::contents::Contents;
 use crate::cursor::TickCursor;
 use crate::error::{Result, ticks_text};
 use crate::loss::Loss;
+use crate::remote;
 use crate::source::Source;
 use crate::{RangedSource, ring, ring_path, tail};
 
@@ -116,6 +120,21 @@ impl Recording {
     /// The game's name.
     pub fn game(&self) -> &str {
         &self.0.header.game
+    }
+
+    /// When it was begun, by the clock of the machine that made it. It is 1970 if that cannot be.
+    pub fn created(&self) -> SystemTime {
+        UNIX_EPOCH.checked_add(Duration::from_secs(self.0.header.created_unix_s)).unwrap_or(UNIX_EPOCH)
+    }
+
+    /// The keys and values that its game or recorder gave it, with the commit among them.
+    pub fn labels(&self) -> &BTreeMap<String, String> {
+        &self.0.header.labels
+    }
+
+    /// The commit that its game was built from, if the game said so.
+    pub fn commit(&self) -> Option<&str> {
+        self.labels().get(COMMIT_LABEL).map(String::as_str)
     }
 
     /// The game's version.
@@ -272,6 +291,9 @@ impl std::fmt::Debug for Recording {
 }
 
 fn source_and_tail(path: &Path) -> Result<(Source, Vec<u8>)> {
+    if remote::is_remote(path) {
+        return remote::source_and_tail(path);
+    }
     match ring::folder_at(path) {
         Some(folder) => {
             let tail = tail::read(&ring::ring_tail_path(&folder));

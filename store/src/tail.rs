@@ -15,7 +15,7 @@ use afteraction_format::{
 use crate::tail_path;
 
 /// A log-only game's tail holds a few seconds of all its messages.
-const MAX_TAIL_BYTES: u64 = 8 * MAX_BLOCK_BYTES as u64;
+pub(crate) const MAX_TAIL_BYTES: u64 = 8 * MAX_BLOCK_BYTES as u64;
 
 /// Empty if there is no tail. Read it before the recording: a tick leaves the tail only after it
 /// has reached the file, so in this order none is missed while both are being written.

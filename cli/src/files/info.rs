@@ -7,19 +7,26 @@ use afteraction_compare::step_text;
 use afteraction_core::Value;
 use afteraction_core::text::{clock, printable};
 use afteraction_core::value::ValueTools;
-use afteraction_store::{Blocks, Recording, crash_text, intact, ticks_text};
+use afteraction_fleet::Facts;
+use afteraction_store::{Blocks, Recording, crash_text, intact, is_remote, ticks_text};
 use serde::Serialize;
 use serde_json::json;
 
+use crate::folder_flags::{FolderFlags, Line, print_swept};
 use crate::output::{Outcome, Output, Result, counted, size_text};
 
 #[derive(clap::Args)]
 pub(crate) struct Info {
-    /// The recording
+    /// The recording, or a folder of them
     file: PathBuf,
     /// Count the bus's own `aa.` messages too
     #[arg(long)]
     all: bool,
+    /// In object storage: fetch all of it, to count its messages and find damage
+    #[arg(long)]
+    whole: bool,
+    #[command(flatten, next_help_heading = "For a folder")]
+    folder: FolderFlags,
 }
 
 /// The setup is apart, since plain JSON values could not hold it as it was stored.
@@ -27,40 +34,80 @@ pub(crate) struct Info {
 struct Document<'r> {
     setup: &'r Value,
     #[serde(flatten)]
-    info: &'r RecordingInfo,
+    info: Option<&'r RecordingInfo>,
     #[serde(flatten)]
     rest: serde_json::Value,
 }
 
+/// What the first and last blocks say.
+fn outline(recording: &Recording) -> serde_json::Value {
+    let facts = Facts::of(recording);
+    json!({
+        "id": recording.id().to_string(),
+        "parent": recording.parent().map(|(id, tick)| json!({ "id": id.to_string(), "tick": tick })),
+        "game": recording.game(),
+        "date": facts.date,
+        "commit": facts.commit,
+        "labels": facts.labels,
+        "version": recording.version(),
+        "platform": recording.platform(),
+        "seed": recording.seed(),
+        "tick_length": step_text(recording.step_length()),
+        "start": recording.start(),
+        "messages_start": recording.messages_start(),
+        "ticks": recording.end() - recording.start(),
+        "seconds": recording.duration().as_secs_f64(),
+        "keyframes": recording.keyframes().collect::<Vec<_>>(),
+        "restores": recording.restores().collect::<Vec<_>>(),
+        "private": recording.private_paths(),
+        "withheld": recording.withheld_paths(),
+        "killed": recording.was_killed(),
+        "tags": recording.tags(),
+        "complete": recording.is_complete(),
+        "lost_end": recording.has_lost_end(),
+        "gaps": recording.gaps().collect::<Vec<_>>(),
+        "crash": recording.crash(),
+    })
+}
+
+/// The date, the commit and the labels.
+fn origin_text(recording: &Recording) -> String {
+    let labels = recording.labels().iter().map(|(key, value)| format!("  {key}={value}"));
+    [Facts::of(recording).date.to_string()].into_iter().chain(labels).collect()
+}
+
+fn line_of(recording: &Recording) -> Line {
+    let ending = match recording.crash() {
+        Some(crash) => format!("  crash: {}", crash_text(crash)),
+        None if recording.was_killed() => "  killed".to_owned(),
+        None if recording.has_lost_end() => "  cut short".to_owned(),
+        None => String::new(),
+    };
+    let (game, version, length) = (recording.game(), recording.version(), clock(recording.duration()));
+    let mut document = outline(recording);
+    document["size"] = json!(recording.size());
+    Line { text: format!("{game} {version}  {length}  {}{ending}", origin_text(recording)), document }
+}
+
 impl Info {
     pub fn run(self, output: Output) -> Result {
+        if let Some(listing) = self.folder.listing(&self.file)? {
+            anyhow::ensure!(!self.all && !self.whole, "--all and --whole are for one recording; remove them");
+            let swept = self.folder.sweep(&listing, |recording, _| Ok(line_of(recording)))?;
+            return print_swept((&listing, swept), (String::new(), json!({})), Default::default(), output);
+        }
         let opened = Recording::open(&self.file)?;
-        let info = RecordingInfo::of(&opened, self.all)?;
-        let recording = intact(&opened)?;
-        let rest = json!({
-            "id": recording.id().to_string(),
-            "parent": recording.parent().map(|(id, tick)| json!({ "id": id.to_string(), "tick": tick })),
-            "game": recording.game(),
-            "version": recording.version(),
-            "platform": recording.platform(),
-            "seed": recording.seed(),
-            "tick_length": step_text(recording.step_length()),
-            "start": recording.start(),
-            "messages_start": recording.messages_start(),
-            "ticks": recording.end() - recording.start(),
-            "seconds": recording.duration().as_secs_f64(),
-            "keyframes": recording.keyframes().collect::<Vec<_>>(),
-            "restores": recording.restores().collect::<Vec<_>>(),
-            "private": recording.private_paths(),
-            "withheld": recording.withheld_paths(),
-            "killed": recording.was_killed(),
-            "tags": recording.tags(),
-            "complete": recording.is_complete(),
-            "lost_end": recording.has_lost_end(),
-            "gaps": recording.gaps().collect::<Vec<_>>(),
-            "crash": recording.crash(),
-        });
-        output.print(text(&recording, &info), Document { setup: recording.setup(), info: &info, rest })?;
+        let reads_all = self.whole || self.all || !is_remote(&self.file);
+        let info = reads_all.then(|| RecordingInfo::of(&opened, self.all)).transpose()?;
+        let recording = if reads_all { intact(&opened)? } else { opened };
+        let mut rest = outline(&recording);
+        if info.is_none() {
+            rest["size"] = json!(recording.size());
+        }
+        output.print(
+            text(&recording, info.as_ref()),
+            Document { setup: recording.setup(), info: info.as_ref(), rest },
+        )?;
         Ok(Outcome::Same)
     }
 }
@@ -75,12 +122,14 @@ fn moments_text(ticks: Vec<u64>) -> String {
     }
 }
 
-fn text(recording: &Recording, info: &RecordingInfo) -> String {
+fn text(recording: &Recording, info: Option<&RecordingInfo>) -> String {
     let mut text = String::new();
     let mut line =
         |label: &str, value: String| text += &format!("{label:10} {}\n", printable(value.trim_end()));
     line("game", format!("{} {} on {}", recording.game(), recording.version(), recording.platform()));
-    line("recording", format!("{}, {}", recording.id(), info.mode));
+    let mode = info.map(|info| format!(", {}", info.mode)).unwrap_or_default();
+    line("recording", format!("{}{mode}", recording.id()));
+    line("made", origin_text(recording));
     if let Some((id, tick)) = recording.parent() {
         line("parent", format!("{id} at tick {tick}"));
     }
@@ -102,7 +151,9 @@ fn text(recording: &Recording, info: &RecordingInfo) -> String {
     } else if recording.was_killed() {
         line("killed", "its process ended without a word, as in an abort or a kill".to_owned());
     }
-    for loss in recording.gaps().map(|gap| ticks_text(&gap)).chain(info.lost.iter().cloned()) {
+    for loss in
+        recording.gaps().map(|gap| ticks_text(&gap)).chain(info.iter().flat_map(|info| info.lost.clone()))
+    {
         line("lost", loss);
     }
     if let Some(crash) = recording.crash() {
@@ -120,6 +171,16 @@ fn text(recording: &Recording, info: &RecordingInfo) -> String {
     for tag in recording.tags() {
         line("tag", format!("{:?} at tick {}  {}", tag.name, tag.tick, tag.description));
     }
+    let Some(info) = info else {
+        line(
+            "size",
+            format!(
+                "{}; --whole fetches all of it, to count its messages and find damage",
+                size_text(recording.size())
+            ),
+        );
+        return text;
+    };
     for name in info.ignored_types.iter().chain(&info.ignored_actors) {
         line("ignored", name.clone());
     }

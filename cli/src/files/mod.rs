@@ -1,5 +1,6 @@
 //! The commands that need no game.
 
+mod add_case;
 mod builds;
 mod cat;
 mod coverage;
@@ -15,7 +16,7 @@ mod selection;
 mod share;
 mod view;
 
-pub(crate) use report::{print_findings, print_results};
+pub(crate) use report::{print_findings, print_results, print_triage};
 pub(crate) use view::View;
 
 use crate::output::{Output, Result};
@@ -40,8 +41,10 @@ pub(crate) enum FileCommand {
     PoseDiff(poses::ComparePoses),
     /// List the feature combinations that occur in real play and in no test
     Coverage(coverage::ListMissing),
-    /// Merge the shards of a test or a playtest into one report
+    /// Merge the shards of a test, a playtest or a triage into one report
     Report(report::Report),
+    /// Make a regression case of a recording
+    AddCase(add_case::AddCase),
     /// Add a tag to a recording
     Tag(edit::AddTag),
     /// Cut some ticks into a file that replays alone
@@ -73,6 +76,7 @@ impl FileCommand {
             Self::Coverage(command) => command.run(output),
             Self::PoseDiff(command) => command.run(output),
             Self::Report(command) => command.run(output),
+            Self::AddCase(command) => command.run(output),
             Self::Tag(command) => command.run(output),
             Self::Clip(command) => command.run(output),
             Self::Share(command) => command.run(output),

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use afteraction_cases::{CaseResult, count_cases, merge_results};
 use afteraction_compare::Outcome;
 use afteraction_core::text::printable;
+use afteraction_fleet::{TriageReport, is_triage_report, merge_triages};
 use afteraction_playtest::{BotReport, is_playtest_report, merge_playtests};
 use serde_json::json;
 
@@ -14,7 +15,7 @@ const LISTED_FAILURES: usize = 6;
 
 #[derive(clap::Args)]
 pub(crate) struct Report {
-    /// The folders that `test --out` or `playtest --out` wrote
+    /// The folders that `test`, `playtest` or `triage` wrote with --out
     #[arg(required = true)]
     results: Vec<PathBuf>,
     /// The folder to write
@@ -27,9 +28,19 @@ impl Report {
         if self.results.iter().any(|shard| is_playtest_report(shard)) {
             return print_findings(&merge_playtests(&self.results, &self.output)?, &self.output, output);
         }
+        if self.results.iter().any(|shard| is_triage_report(shard)) {
+            return print_triage(&merge_triages(&self.results, &self.output)?, &self.output, output);
+        }
         let cases = merge_results(&self.results, &self.output, output.force)?;
         print_results(&cases, Some(&self.output), None, output)
     }
+}
+
+pub(crate) fn print_triage(report: &TriageReport, out: &Path, output: Output) -> Result {
+    let mut document = json!(report);
+    document["outcome"] = json!(report.outcome().label());
+    output.print(format!("{report}\nthe report is {:?}", out.join("index.html")), document)?;
+    Ok(report.outcome().into())
 }
 
 pub(crate) fn print_findings(report: &BotReport, out: &Path, output: Output) -> Result {

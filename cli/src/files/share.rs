@@ -6,7 +6,7 @@ use afteraction_analyze::Diff;
 use afteraction_compare::Rules;
 use afteraction_core::TunedGame;
 use afteraction_core::access::Inspect;
-use afteraction_core::text::printable;
+use afteraction_core::text::{below, printable};
 use afteraction_recorder::{Recorder, quiet_panics};
 use afteraction_replayer::Replay;
 use afteraction_store::{Destination, Position, Recording, ReplayError, Replayability, Shared, ticks_text};
@@ -111,10 +111,19 @@ impl Privacy<'_> {
         let mut lines: Vec<_> = widened
             .map(|(mark, wider)| format!("the mark {mark} fits nothing, so all of {wider} is left out"))
             .collect();
-        lines.push(match self.withheld {
-            [] => "nothing was left out".to_owned(),
-            paths => format!("left out: {}", paths.join(", ")),
+        let is_marked = |path: &&String| {
+            self.marked.contains(path) || self.widened.iter().any(|(_, wider)| wider == *path)
+        };
+        let (marked, mut cleaned): (Vec<_>, Vec<_>) = self.withheld.iter().partition(is_marked);
+        // A part is listed for the hashes that went with one of its fields.
+        cleaned.retain(|part| {
+            !self.withheld.iter().any(|path| below(path, part).is_some_and(|rest| !rest.is_empty()))
         });
+        for (heading, paths) in [("left out", marked), ("cleaned of what is private or a path", cleaned)] {
+            let paths: Vec<_> = paths.into_iter().map(String::as_str).collect();
+            lines.extend((!paths.is_empty()).then(|| format!("{heading}: {}", paths.join(", "))));
+        }
+        lines.extend(self.withheld.is_empty().then(|| "nothing was left out".to_owned()));
         if self.marked.is_empty() {
             lines.push(
                 "nothing is marked as private, so only absolute paths were looked for; see --private"

@@ -1,6 +1,5 @@
 //! What the commands that run a game have in common.
 
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -13,6 +12,7 @@ use afteraction_replayer::{Replay, Session};
 use afteraction_store::{Destination, Recording};
 use anyhow::Context;
 
+pub(super) use crate::folder_flags::Jobs;
 use crate::output::{Outcome, Output, Result};
 use crate::progress::Progress;
 
@@ -23,19 +23,6 @@ pub(crate) enum Ran {
     Job(Box<CaptureJob>),
     /// The rest needs the game's own loop.
     Play(Box<Session>),
-}
-
-#[derive(clap::Args)]
-pub(super) struct Jobs {
-    /// How many run at once; by default, one for each core
-    #[arg(long, value_name = "N")]
-    jobs: Option<NonZeroUsize>,
-}
-
-impl Jobs {
-    pub fn count(&self) -> usize {
-        self.jobs.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
-    }
 }
 
 #[derive(clap::Args, Default)]

@@ -12,6 +12,7 @@ mod play;
 mod record;
 mod rerun;
 mod shot;
+mod triage;
 mod verify;
 
 use afteraction_playtest::{AnyModel, Bots};
@@ -56,6 +57,8 @@ pub(crate) enum GameCommand {
     /// Shrink a failing recording to the fewest inputs that still fail
     #[command(alias = "minimise")]
     Minimize(minimize::Minimize),
+    /// Group a folder's crashes by cause, and say which this build still has
+    Triage(triage::TriageFolder),
 }
 
 impl GameCommand {
@@ -83,6 +86,7 @@ impl GameCommand {
             Self::Review(command) => command.run(build, output),
             Self::Playtest(command) => command.run(build, bots, output).map(Ran::Done),
             Self::Model(command) => command.run(build, models, output).map(Ran::Done),
+            Self::Triage(command) => command.run(build, output).map(Ran::Done),
             Self::Minimize(command) => command.run(build, models, output).map(Ran::Done),
         }
     }

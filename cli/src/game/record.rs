@@ -9,6 +9,7 @@ use afteraction_store::{Destination, Position, ReplayError, SetAside};
 use serde_json::json;
 
 use super::context::Build;
+use crate::folder_flags::key_and_value;
 use crate::interrupt::WindDown;
 use crate::output::{Outcome, Output, Result, counted, size_text};
 use crate::progress::Progress;
@@ -48,6 +49,9 @@ pub(crate) struct Record {
     /// Store the shapes that the game draws, for a viewer without the game
     #[arg(long)]
     shapes: bool,
+    /// Have the recording carry a key and a value, such as level=moat; may be repeated
+    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
+    label: Vec<(String, String)>,
     /// Run at the speed of play
     #[arg(long)]
     realtime: bool,
@@ -60,6 +64,7 @@ impl Record {
         let recorder = recorder.keep_state(!self.hashes_only && !self.inputs_only).keep_shapes(self.shapes);
         let recorder = self.ignore_type.iter().fold(recorder, |recorder, name| recorder.ignore_type(name));
         let recorder = self.ignore_actor.iter().fold(recorder, |recorder, name| recorder.ignore_actor(name));
+        let recorder = self.label.iter().fold(recorder, |recorder, (key, value)| recorder.label(key, value));
         if self.inputs_only { recorder.inputs_only() } else { recorder }
     }
 

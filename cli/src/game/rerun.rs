@@ -7,7 +7,7 @@ use afteraction_core::text::{printable, suggest};
 use afteraction_core::value::ValueTools;
 use afteraction_core::{PartKind, Value};
 use afteraction_replayer::Replay;
-use afteraction_store::{Destination, Position};
+use afteraction_store::{Destination, Position, is_remote};
 use serde::Serialize;
 use serde_json::json;
 
@@ -81,7 +81,9 @@ struct StateDocument {
 
 impl ShowState {
     pub fn run(self, build: &Build, output: Output) -> Result {
-        let recording = afteraction_store::intact(&afteraction_store::open_quietly(&self.file)?)?;
+        let opened = afteraction_store::open_quietly(&self.file)?;
+        // Looking for damage would fetch all of an object, of which a seek needs little.
+        let recording = if is_remote(&self.file) { opened } else { afteraction_store::intact(&opened)? };
         afteraction_store::warn_of_losses(&recording);
         let mut player = Replay::tuned(&build.game, &recording).player()?;
         player.seek(self.tick)?;

@@ -169,8 +169,9 @@ impl Catalog {
     /// A misspelt mark would let out what it was meant to keep in.
     pub(super) fn check_private(&self) -> Result<(), BusError> {
         let messages = self.messages.iter().map(|message| &*message.name);
-        let roots =
-            messages.chain(self.parts.iter().map(|part| &*part.name)).chain(["setup", "external", "note"]);
+        let roots = messages
+            .chain(self.parts.iter().map(|part| &*part.name))
+            .chain(["setup", "external", "note", "label"]);
         let is_known =
             |path: &&String| roots.clone().any(|root| below(path, root).or(below(root, path)).is_some());
         let Some(unknown) = self.private.iter().find(|path| !is_known(path)) else { return Ok(()) };

@@ -81,6 +81,7 @@ impl LogWriter {
             types: Vec::new(),
             setup: setup_of_log(time_fields),
             privacy: Default::default(),
+            labels: Default::default(),
         };
         Ok(Self {
             packing: Packing::start(NewRecording::create(destination, header)?),

@@ -10,6 +10,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use afteraction_compare::{Comparer, Run, Runs, ShortfallKind, StoredRun, lines_up, shortfall};
+use afteraction_core::State;
 use afteraction_core::access::{Inspect, InspectBus};
 use afteraction_format::{Crash, TickInfo};
 use afteraction_store::{Blocks, Recording, ReplayError, ticks_text};
@@ -38,7 +39,7 @@ struct Verification {
     replayed_crash: Option<Crash>,
 }
 
-pub(crate) fn run(engine: Engine, progress: &mut dyn FnMut(u64)) -> Result<Verdict> {
+pub(crate) fn run(engine: Engine, progress: &mut dyn FnMut(&State)) -> Result<Verdict> {
     let recording = engine.recording.clone();
     let mut context = context::differences(&engine)?;
     let rules = engine.rules.clone();
@@ -76,7 +77,7 @@ impl Verification {
     }
 
     /// Past a difference, it goes on only while digests may yet name its field.
-    fn check_all(&mut self, progress: &mut dyn FnMut(u64)) -> Result<()> {
+    fn check_all(&mut self, progress: &mut dyn FnMut(&State)) -> Result<()> {
         let first = self.tick();
         self.comparing(|comparer, runs| comparer.compare_keyframes(runs, first))?;
         while self.tick() < self.recording.end() && !self.live.engine.bus.is_poisoned() {
@@ -84,7 +85,7 @@ impl Verification {
             if has_differed && !self.comparer.is_waiting() {
                 break;
             }
-            progress(self.tick());
+            progress(&self.live.engine.bus);
             match self.check_tick(has_differed) {
                 Ok(()) => self.ticks_checked += u64::from(!has_differed),
                 Err(_) if has_differed => break,

@@ -5,10 +5,11 @@ use std::collections::BTreeSet;
 
 use afteraction_core::events::SHAPES_NOTE;
 use afteraction_core::paths::without_absolute_paths;
+use afteraction_core::text::join;
 use afteraction_core::{Drawn, Value};
 use aho_corasick::{AhoCorasick, MatchKind};
 
-use super::marks::{Mark, blank, for_each_text, has_measure};
+use super::marks::{Mark, blank, for_each_text, has_measure, rename_fields};
 use super::spelled::{Spelled, sorts_of};
 use crate::report_base;
 
@@ -36,6 +37,10 @@ pub(super) struct Cleaner {
     /// copies of what was said before the recording began.
     tainted: BTreeSet<String>,
     has_unseen_past: bool,
+    /// The names of fields are a game's own code, but a log's objects may have anything for a key.
+    pub are_names_data: bool,
+    /// Whether private values say that they are. No game could load that, but no reader takes it for a real zero.
+    pub has_stand_ins: bool,
     /// Whether any private value could be a position or a size, which a shape would show.
     has_private_measures: bool,
     /// The paths of the texts that stay in a state which the recording starts from or loads.
@@ -56,6 +61,8 @@ impl Cleaner {
             spelled: Spelled::default(),
             tainted: BTreeSet::new(),
             has_unseen_past,
+            are_names_data: false,
+            has_stand_ins: false,
             has_private_measures: false,
             unchecked: BTreeSet::new(),
             base: report_base(),
@@ -78,6 +85,9 @@ impl Cleaner {
     pub fn hunt_copies(&mut self) -> Result<(), aho_corasick::BuildError> {
         let finder = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(&self.secrets)?;
         self.copies = Some(finder);
+        // The paths so far may have such a copy for a step. Each pass notes them anew.
+        self.withheld.clear();
+        self.needed.clear();
         Ok(())
     }
 
@@ -165,10 +175,21 @@ impl Cleaner {
                     });
                 }
                 self.has_private_measures |= has_measure(private);
-                blank(private);
+                match private {
+                    _ if self.has_stand_ins && !name.starts_with("aa.") => {
+                        *private = Value::Str(STAND_IN.to_owned())
+                    }
+                    Value::Struct(fields) if self.are_names_data => fields.clear(),
+                    _ => blank(private),
+                }
                 has_matched = true;
             });
             changed.extend(has_matched.then(|| mark.path.clone()));
+        }
+        if self.are_names_data {
+            rename_fields(value, name, &mut |path, key| {
+                self.cleaned(key).inspect(|_| changed.push(join(path, "*")))
+            });
         }
         for_each_text(value, &mut name.to_owned(), &mut |path, text| {
             let is_copy = |text: &str| self.copies.as_ref().is_some_and(|copies| copies.is_match(text));

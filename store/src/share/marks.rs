@@ -2,7 +2,7 @@
 
 use afteraction_core::Value;
 use afteraction_core::steps::{name_of, step_for, steps};
-use afteraction_core::text::{below, is_alike};
+use afteraction_core::text::{below, is_alike, join};
 use afteraction_core::value::ValueTools;
 use afteraction_format::Privacy;
 
@@ -135,6 +135,12 @@ impl Mark {
         };
         let mut search = Search { found, has_matched: false, steps_left: None };
         search.follow(value, &wanted);
+        // `find` and the viewer have a step for the actor, and this value is already one actor's.
+        if let (["*", below_actor @ ..], Value::Struct(_)) = (&wanted[..], &*value)
+            && !below_actor.is_empty()
+        {
+            search.follow(value, below_actor);
+        }
         self.has_matched |= search.has_matched;
         if let Some(left) = search.steps_left {
             let reached = steps(&self.path).count() - left;
@@ -213,5 +219,31 @@ pub(super) fn for_each_text(value: &mut Value, path: &mut String, visit: &mut dy
         Value::Some(inner) => for_each_text(inner, path, visit),
         Value::Str(_) | Value::Bytes(_) => visit(path, value),
         _ => {}
+    }
+}
+
+/// Gives new names to the fields in a value, which `rename` is asked for with the path of what holds them.
+pub(super) fn rename_fields(
+    value: &mut Value,
+    path: &str,
+    rename: &mut dyn FnMut(&str, &str) -> Option<String>,
+) {
+    let Value::Struct(fields) = value else {
+        if let Value::Some(inner) = value {
+            return rename_fields(inner, path, rename);
+        }
+        return children(value)
+            .into_iter()
+            .for_each(|(_, item)| rename_fields(item, &join(path, "*"), rename));
+    };
+    for index in 0..fields.len() {
+        if let Some(mut name) = rename(path, &fields[index].0) {
+            while fields.iter().any(|(taken, _)| **taken == *name) {
+                name.push('\'');
+            }
+            fields[index].0 = name.into();
+        }
+        let (name, field) = &mut fields[index];
+        rename_fields(field, &join(path, &step_for(name)), rename);
     }
 }

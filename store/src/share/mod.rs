@@ -8,7 +8,8 @@ mod spelled;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use afteraction_core::text::below;
+use afteraction_core::Value;
+use afteraction_core::text::{below, join};
 use afteraction_format::{Block, Header, Privacy};
 use cleaner::Use;
 use rewrite::Rewriter;
@@ -56,6 +57,11 @@ fn pass(
     let mut header = contents.header.clone();
     rewriter.cleaner.clean("setup", &mut header.setup, Use::Needs);
     header.omissions.actors.iter_mut().for_each(|name| rewriter.cleaner.clean_text("aa.ignored", name));
+    for (key, text) in &mut header.labels {
+        let mut value = Value::Str(std::mem::take(text));
+        rewriter.cleaner.clean(&join("label", key), &mut value, Use::Other);
+        value.as_str().unwrap_or_default().clone_into(text);
+    }
     for entry in contents.body() {
         contents.decode(entry, |block| rewriter.rewrite(block))?.iter().try_for_each(&mut keep)?;
     }
@@ -77,11 +83,22 @@ impl Recording {
     /// Writes a copy for others. It lacks what the game has marked as [private](afteraction_core::Builder::private),
     /// the copies of those texts elsewhere, and all absolute paths.
     pub fn share(&self, path: impl AsRef<Path>, overwrite: bool) -> Result<Shared> {
-        let destination = self.destination(path.as_ref()).overwrite(overwrite);
+        self.write_copy(path.as_ref(), overwrite, false)
+    }
+
+    /// As [`share`](Self::share), but each private value reads `[private]`, so no game can load the copy.
+    #[doc(hidden)]
+    pub fn share_for_reading(&self, path: &Path) -> Result<Shared> {
+        self.write_copy(path, false, true)
+    }
+
+    fn write_copy(&self, path: &Path, overwrite: bool, has_stand_ins: bool) -> Result<Shared> {
+        let destination = self.destination(path).overwrite(overwrite);
         destination.check()?;
         let Recording(contents) = intact(self)?;
         contents.refuse_losses()?;
         let rewriter = &mut Rewriter::new(&contents);
+        rewriter.cleaner.has_stand_ins = has_stand_ins;
 
         // A private text can be hunted only once it is known, and a mark is known to fit nothing only at the end.
         let mut widened = Vec::new();

@@ -36,6 +36,7 @@ impl<'c> Rewriter<'c> {
     pub fn new(contents: &'c Contents) -> Self {
         let has_unseen_past = contents.header.start.first_tick > 0 || !contents.restores.is_empty();
         let mut cleaner = Cleaner::new(&contents.header.privacy.marked, has_unseen_past);
+        cleaner.are_names_data = contents.header.types.is_empty();
         marked_copies(&contents.header.privacy).iter().for_each(|copy| cleaner.add_implied_mark(copy));
         Self {
             contents,

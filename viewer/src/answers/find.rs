@@ -38,6 +38,8 @@ pub(crate) struct Search {
     /// From 0 to 1.
     progress: f64,
     is_done: bool,
+    /// Whether nothing is known of the ticks between keyframes.
+    is_sampled: bool,
     remarks: Vec<String>,
     problem: Option<String>,
 }
@@ -159,7 +161,7 @@ pub(crate) fn search(viewer: &Viewer, query: FindQuery) -> Result<Search> {
     let name = format!("{} {}", recording.end(), query.conditions);
     let own_source = source.clone();
     let work = move |task: &Task<Search>| {
-        *lock(&task.outcome) = Search::default();
+        *lock(&task.outcome) = Search { is_sampled: own_source.simulators.is_none(), ..Search::default() };
         let ended = match &own_source.simulators {
             Some(game) => simulate(&own_source, &game.replay(&recording), &conditions, task),
             None => search_keyframes(&own_source, &conditions, task),

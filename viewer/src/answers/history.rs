@@ -56,6 +56,8 @@ pub(crate) struct History {
     /// The latest first.
     changes: Vec<Entry>,
     has_more: bool,
+    /// The last tick up to which it is known, if that is only from keyframes.
+    last_keyframe: Option<u64>,
     remarks: Vec<String>,
 }
 
@@ -87,8 +89,13 @@ fn entry(cursor: &mut TickCursor, change: Change) -> Entry {
 }
 
 fn between_keyframes(source: &Source, recording: &Recording, query: &HistoryQuery) -> Result<History> {
-    let mut history =
-        History { changes: Vec::new(), has_more: false, remarks: vec![ONLY_KEYFRAMES.to_owned()] };
+    let last_keyframe = recording.keyframes().take_while(|&tick| tick <= query.tick).last();
+    let mut history = History {
+        changes: Vec::new(),
+        has_more: false,
+        last_keyframe,
+        remarks: vec![ONLY_KEYFRAMES.to_owned()],
+    };
     let mut later: Option<(u64, Option<Value>)> = None;
     for snapshot in state::keyframes(source, recording, 0..query.tick.saturating_add(1)).rev() {
         let snapshot = snapshot?;
@@ -124,6 +131,7 @@ pub(crate) fn of_value(viewer: &Viewer, query: HistoryQuery) -> Result<History> 
     Ok(History {
         remarks: history.caveats.lines(),
         has_more: history.has_more,
+        last_keyframe: None,
         changes: history.changes.into_iter().map(|change| entry(&mut cursor, change)).collect(),
     })
 }

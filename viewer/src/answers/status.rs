@@ -58,6 +58,7 @@ fn side(source: &Source) -> Result<Value> {
     let counts = overview.blocks.iter().flat_map(|block| &block.counts);
     counts.for_each(|count| totals[usize::from(count.type_id)] += u64::from(count.messages));
     let types = overview.type_ids.iter().map(|(name, &id)| (&**name, totals[usize::from(id)]));
+    let private = recording.private_paths().iter().filter(|_| !recording.withheld_paths().is_empty());
     Ok(json!({
         "id": recording.id().to_string(),
         "name": source.path.file_name().unwrap_or_default().to_string_lossy(),
@@ -66,7 +67,9 @@ fn side(source: &Source) -> Result<Value> {
         "end": recording.end(),
         "settled": settled.map_or(recording.start(), |entry| entry.span.end_tick()),
         "complete": recording.is_complete(),
+        "private": private.collect::<Vec<_>>(),
         "simulated": source.simulators.is_some(),
+        "has_every_state": source.simulators.is_some(),
         "has_keyframes": recording.keyframes().next().is_some(),
         "clock": clock(&recording)?,
         "tags": tags.collect::<Vec<_>>(),

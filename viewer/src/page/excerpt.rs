@@ -272,11 +272,13 @@ fn side(
         status["tags"].as_array().into_iter().flatten().filter(|tag| is_within(tag)).cloned().collect();
     let shots = screenshots.iter().map(|shot| json!({ "tick": shot["tick"], "name": shot["name"] }));
     let keyframes_within = recording.keyframes().filter(|tick| ticks.contains(tick)).count() as u64;
+    let states_within = states.iter().filter(|(tick, _)| ticks.contains(tick)).count() as u64;
     let narrowed = json!({
         "start": ticks.start,
         "end": ticks.end,
         "settled": ticks.end,
         "simulated": keyframes_within > 1 && keyframes_within == ticks.end - ticks.start,
+        "has_every_state": states_within == ticks.end - ticks.start,
         "has_keyframes": !states.is_empty(),
         "types": counts.into_iter().collect::<Vec<_>>(),
         "tags": tags,
@@ -325,6 +327,7 @@ pub(super) fn gather(
     for (index, original) in originals.iter().enumerate() {
         let own = &mut status["sides"][index];
         own["name"] = name_of(original).into();
+        own["complete"] = original.is_complete().into();
         sides.push(side(viewer, (index, ticks[index].clone()), own, &mut values, remarks)?);
     }
     // Their commands would name the copies, which nobody has.

@@ -184,11 +184,20 @@ impl Page {
     }
 
     /// Reads all that the page shows, and takes private data out of it.
-    pub fn gather(self) -> Result<PageContents> {
-        let ticks = self.own_ticks()?;
+    pub fn gather(mut self) -> Result<PageContents> {
+        let mut ticks = self.own_ticks()?;
         let marks = self.marks()?;
-        let mut summary =
-            PageSummary { ticks: ticks[0].clone(), private: marks.clone(), ..PageSummary::default() };
+        let inputs =
+            self.recordings.iter().filter_map(|recording| Some(recording.file_path()?.to_owned())).collect();
+        let mut summary = PageSummary { private: marks.clone(), ..PageSummary::default() };
+        if let Some(absent) = ticks.iter().position(Range::is_empty) {
+            ticks.remove(absent);
+            let name = excerpt::name_of(&self.recordings.remove(absent));
+            summary
+                .remarks
+                .push(format!("{name} has none of these ticks, so the page shows the other run alone"));
+        }
+        summary.ticks = ticks[0].clone();
         let scratch = tempfile::tempdir().map_err(|error| failure(error.into()))?;
         let mut copies = Vec::new();
         let mut replay = None;
@@ -212,7 +221,7 @@ impl Page {
                 }
             }
             let path = scratch.path().join(index.to_string());
-            summary.add(&recording.with_private(marks.clone()).share(&path, false)?, index == 0);
+            summary.add(&recording.with_private(marks.clone()).share_for_reading(&path)?, index == 0);
             copies.push(path);
         }
         if !marks.is_empty() && !self.keeps_pictures && replay.take().is_some() {
@@ -224,8 +233,6 @@ impl Page {
             Viewer::read(&copies[0], copies.get(1).map(PathBuf::as_path), self.rules).map_err(failure)?;
         let data =
             excerpt::gather(&viewer, &self.recordings, &ticks, &mut summary.remarks).map_err(failure)?;
-        let inputs =
-            self.recordings.iter().filter_map(|recording| Some(recording.file_path()?.to_owned())).collect();
         Ok(PageContents { data, summary, inputs, replay })
     }
 }

@@ -11,7 +11,7 @@ const POLL_MS = 100;
 const LEAST_PIXELS = 3;
 
 /** @type {Answers["find"]} */
-const NOTHING = { matches: [], count: 0, progress: 0, is_done: false, remarks: [], problem: null };
+const NOTHING = { matches: [], count: 0, progress: 0, is_done: false, is_sampled: false, remarks: [], problem: null };
 let search = NOTHING;
 
 /** @param {boolean} backwards */
@@ -34,7 +34,8 @@ function countText() {
 function showNote() {
   const { matches, count, remarks, problem } = search;
   const here = matches.find(({ tick, until }) => tick <= view.tick && view.tick < (until ?? Infinity));
-  const stretch = here && `From tick ${here.tick} ${here.until === null ? "on" : `until ${here.until}`}: ${here.text}`;
+  const from = search.is_sampled ? "At the keyframes from tick" : "From tick";
+  const stretch = here && `${from} ${here.tick} ${here.until === null ? "on" : `to ${here.until - 1}`}: ${here.text}`;
   const cut = count > matches.length && `Only the first ${matches.length} are marked.`;
   const lines = [stretch || `${countText()} in the state`, cut, ...remarks.map(explain)];
   byId("find-note").className = problem ? "problem" : "muted";
@@ -48,6 +49,10 @@ function draw() {
   const { pen, height } = begin(canvas);
   pen.fillStyle = colour("c1");
   for (const { tick, until } of search.matches) {
+    pen.globalAlpha = 1;
+    pen.fillRect(xOf(tick), 4, LEAST_PIXELS, height - 8);
+    // Between keyframes it may not hold.
+    pen.globalAlpha = search.is_sampled ? 0.25 : 1;
     pen.fillRect(xOf(tick), 4, Math.max(LEAST_PIXELS, xOf(until ?? side().end) - xOf(tick)), height - 8);
   }
   canvas.ariaLabel = `Matches from ticks ${search.matches

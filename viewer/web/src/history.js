@@ -55,9 +55,11 @@ function showMore() {
 const load = coalesced(
   async (isOutdated) => {
     if (!view.why) return;
-    const { changes, has_more, remarks } = await get("history", { ...view.why, side: view.side, limit });
+    const { changes, has_more, last_keyframe, remarks } = await get("history", { ...view.why, side: view.side, limit });
     if (isOutdated()) return;
-    const texts = [...(changes.length > 0 ? [] : ["Nothing has changed it up to this tick."]), ...remarks.map(explain)];
+    const unseen = last_keyframe !== null && `Nothing is known of it after the keyframe of tick ${last_keyframe}.`;
+    const isUnchanged = changes.length === 0 && !unseen;
+    const texts = [unseen, isUnchanged && "Nothing has changed it up to this tick.", ...remarks.map(explain)];
     const earlier = make("button", { className: "link more", onclick: showMore }, "Show earlier changes");
     list.replaceChildren(
       ...changes.map(createChange),
@@ -65,7 +67,7 @@ const load = coalesced(
       ...(has_more && limit >= MAX_CHANGES
         ? [make("p", { className: "muted" }, "For earlier changes, ask at an earlier tick.")]
         : []),
-      ...texts.map((text) => make("p", { className: "muted" }, text)),
+      ...texts.flatMap((text) => (text ? [make("p", { className: "muted" }, text)] : [])),
     );
   },
   (error) => list.replaceChildren(make("p", { className: "problem" }, explain(error))),

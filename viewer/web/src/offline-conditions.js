@@ -72,7 +72,7 @@ function passes(condition, value) {
 /** Whether a value is of a sort that could ever meet a condition. @param {Condition} condition @param {StoredValue} value */
 export function fits({ operator, wanted, float }, { s: sort }) {
   if (operator === "~") return true;
-  if (sort === "c") return false;
+  if ("lc".includes(sort)) return false;
   return float !== null || (sort === "b" ? ["true", "false"].includes(wanted) : !"ifd".includes(sort));
 }
 

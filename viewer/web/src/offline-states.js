@@ -4,6 +4,7 @@ import { fits, parseConditions, witnesses } from "./offline-conditions.js";
 import { branches, children, join, stored, textOf, treeOf } from "./offline-values.js";
 
 const LISTED_VALUES = 3;
+const PRIVATE = '"[private]"';
 
 /** How many ticks later than the page's a side's own are. @param {number} side */
 export const shiftOf = (side) => (side ? (stored.status.comparison?.lining?.shift ?? 0) : 0);
@@ -12,8 +13,7 @@ export const shiftOf = (side) => (side ? (stored.status.comparison?.lining?.shif
 const statesUntil = (side, tick) => stored.sides[side]?.states.filter(([at]) => at <= tick) ?? [];
 
 /** @param {number} side */
-const hasEveryTick = (side) =>
-  stored.sides[side].states.length >= stored.status.sides[side].end - stored.status.sides[side].start;
+const hasEveryTick = (side) => stored.status.sides[side].has_every_state;
 
 /** @param {{ side: number, tick: number, unfolding: Unfolding }} question @returns {Answers["state"]} */
 export function stateTree({ side, tick, unfolding }) {
@@ -35,6 +35,7 @@ export function historyOf({ side, path, tick, limit }) {
     at,
     value: branches(stored.values[state], path).at(0),
   }));
+  if (values.some(({ value }) => value?.t === PRIVATE)) throw new Error("it is private, so this page does not have it");
   const changes = values.slice(1).flatMap(({ at, value }, index) => {
     const earlier = values[index];
     if (earlier.value === value) return [];
@@ -54,7 +55,8 @@ export function historyOf({ side, path, tick, limit }) {
   const remarks = [
     "this page has only its own ticks; `view` from the game gives each change's message and source line",
   ];
-  return { changes: changes.reverse().slice(0, limit), has_more: changes.length > limit, remarks };
+  const last_keyframe = hasEveryTick(side) ? null : (values.at(-1)?.at ?? null);
+  return { changes: changes.reverse().slice(0, limit), has_more: changes.length > limit, last_keyframe, remarks };
 }
 
 /** The path of an actor type may leave out the actor, and then means each. @param {StoredValue} state @param {string} path */
@@ -71,7 +73,8 @@ export function findStates({ side, conditions }) {
   const unseen = new Set(parsed);
   /** @type {Match[]} */
   const matches = [];
-  for (const [tick, index] of stored.sides[side].states) {
+  const states = stored.sides[side].states.filter(([tick]) => tick >= stored.status.sides[side].start);
+  for (const [tick, index] of states) {
     const state = stored.values[index];
     const spelt = parsed.map((condition) => ({ ...condition, path: spell(state, condition.path) }));
     spelt.forEach((it, at) => branches(state, it.path).some((value) => fits(it, value)) && unseen.delete(parsed[at]));
@@ -82,9 +85,19 @@ export function findStates({ side, conditions }) {
     if (!found && open) open.until = tick;
   }
   const [stray] = unseen;
-  const problem = stray
-    ? `no state of this page has anything at "${stray.path}" that could meet its condition; check the path`
-    : null;
+  const advice =
+    stored.status.sides[side].private.length > 0 ? "check the path, which may be private" : "check the path";
+  const lack =
+    stray && `no state of this page has anything at "${stray.path}" that could meet its condition; ${advice}`;
+  const problem = states.length === 0 ? "this page has the state of none of its ticks" : (lack ?? null);
   const remarks = hasEveryTick(side) ? [] : ["only the keyframes were searched"];
-  return { matches, count: matches.length, progress: 1, is_done: true, remarks, problem };
+  return {
+    matches,
+    count: matches.length,
+    progress: 1,
+    is_done: true,
+    is_sampled: !hasEveryTick(side),
+    remarks,
+    problem,
+  };
 }

@@ -3,7 +3,7 @@
 /** Its text, sort, number, key and children. */
 type StoredValue = {
   t: string;
-  s: "i" | "f" | "d" | "b" | "n" | "c" | "t";
+  s: "i" | "f" | "d" | "b" | "n" | "l" | "c" | "t";
   n?: string;
   k?: string;
   c?: [name: string, value: number, step: string | null][];

@@ -4,6 +4,7 @@ import { byId } from "./dom.js";
 
 const CHILDREN_AT_FIRST = 50;
 const MAX_NODES = 5000;
+const LONGEST_TEXT = 160;
 
 /** @param {string} base64 */
 export function bytesOf(base64) {
@@ -14,6 +15,21 @@ export function bytesOf(base64) {
 const packed = new Blob([bytesOf(byId("packed", "script").text)]).stream();
 /** @type {StoredPage} */
 export const stored = await new Response(packed.pipeThrough(new DecompressionStream("gzip"))).json();
+
+/** As `composed` in values.rs. @param {StoredValue} container */
+function composed({ s: sort, c: inside = [] }) {
+  const item = (/** @type {string} */ name, /** @type {string} */ text) => (sort === "l" ? text : `${name}: ${text}`);
+  const items = inside.slice(0, LONGEST_TEXT).map(([name, index]) => item(name, stored.values[index].t));
+  const whole = sort === "l" ? `[${items.join(", ")}]` : `{${items.join(", ")}}`;
+  const letters = whole.length > LONGEST_TEXT ? [...whole.slice(0, 2 * LONGEST_TEXT + 2)] : [];
+  return letters.length > LONGEST_TEXT ? `${letters.slice(0, LONGEST_TEXT).join("")}...` : whole;
+}
+
+// What is inside a value comes before it.
+for (const value of stored.values) {
+  value.t ??= composed(value);
+  if ("ifd".includes(value.s)) value.n ??= value.t;
+}
 
 /** @param {string} path @param {string} step */
 export const join = (path, step) => (path && step ? `${path}.${step}` : path || step);
@@ -51,7 +67,9 @@ export function branches(value, path) {
 
 /** @param {StoredValue | undefined} value */
 export function numberOf(value) {
-  return value?.n === undefined ? null : Number(value.n.replace("inf", "Infinity"));
+  if (value?.n === undefined) return null;
+  const number = Number(value.n.replace("inf", "Infinity"));
+  return value.s === "f" ? Math.fround(number) : number;
 }
 
 /** @param {StoredValue | undefined} value */

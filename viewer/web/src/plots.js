@@ -41,6 +41,7 @@ function draw(canvas, sides, remark) {
   lines.forEach((points, index) => {
     pen.strokeStyle = pen.fillStyle = colour(paletteOfSide(index));
     pen.lineWidth = isComparing() && index === 0 ? 2.5 : 1.25;
+    pen.setLineDash(sides[index].isSampled() ? [2, 4] : []);
     pen.beginPath();
     // A value holds until the next, since a slope would show values that never were.
     points.forEach(([tick, value], at) => {
@@ -60,12 +61,13 @@ function draw(canvas, sides, remark) {
   if (high > low) caption(pen, shortNumber(low, digits), 4, height - 5);
   const hasNotFinite = sides.some(({ notFinite }) => notFinite.length > 0);
   pen.textAlign = "right";
-  caption(
-    pen,
-    remark || (hasNotFinite ? "Red marks NaN or infinity" : values.length > 0 ? "" : "No values here"),
-    width - 4,
-    13,
-  );
+  const captions = [
+    remark,
+    hasNotFinite && "Red marks NaN or infinity",
+    values.length === 0 && "No values here",
+    sides.some((series) => series.isSampled()) && "Known only at keyframes",
+  ];
+  caption(pen, captions.find(Boolean) || "", width - 4, 13);
   canvas.ariaLabel =
     values.length > 0 ? `From ${shortNumber(low, digits)} to ${shortNumber(high, digits)}` : "No values";
 }

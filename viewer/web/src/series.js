@@ -59,6 +59,12 @@ export class Series {
     return field.origin === "state" && view.status.sides[side].simulated;
   }
 
+  /** Whether the value may be any other between its points. */
+  isSampled() {
+    const { field, side } = this.question;
+    return field.origin === "state" && !view.status.sides[side].has_every_state;
+  }
+
   /** Fills what is not known yet from keyframes. @param {Bins} bins */
   async *readRoughly(bins) {
     const end = bins.start + bins.step * bins.count;

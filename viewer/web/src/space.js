@@ -117,6 +117,8 @@ function survey(figures) {
   }
   const [x, y, z] = low.map((least, axis) => Math.max(0, high[axis] - least));
   widestSpan = Math.max(widestSpan, x, y, z);
+  // Flat shapes say nothing of which way is up in a world that turns out to have depth.
+  if (isAllFlat && z > 0) likelyUp = null;
   isAllFlat &&= z === 0;
   if (y + z > 0) likelyUp ??= z > y ? "y" : "z";
 }

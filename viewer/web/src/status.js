@@ -67,10 +67,11 @@ function describe() {
   const source = simulated ? "simulated by the game" : "as stored in the file";
   return [
     game,
-    isOffline && `ticks ${start} to ${end}`,
+    isOffline && `ticks ${start} to ${end - 1}`,
     source,
     !complete && "not closed",
     gaps.length > 0 && "damaged",
+    side().private.length > 0 && `left out as private: ${side().private.join(", ")}`,
   ]
     .filter(Boolean)
     .join(" · ");
@@ -85,7 +86,7 @@ function showProgress() {
 
 export function startStatus() {
   watch(() => view.side, showNames);
-  watch(describe, () => (byId("mode").textContent = describe()));
+  watch(describe, () => (byId("mode").textContent = byId("mode").title = describe()));
   watch(() => view.status.version, showProgress);
   watch(notices, () => showNotices(notices()));
 }

@@ -19,7 +19,10 @@ type Side = {
   /** Ticks from here on hold only inputs so far. */
   settled: number;
   complete: boolean;
+  /** The marks by which a shared copy was cleaned. */
+  private: string[];
   simulated: boolean;
+  has_every_state: boolean;
   has_keyframes: boolean;
   clock: Point[];
   tags: { tick: number; name: string; note: string }[];
@@ -148,11 +151,12 @@ type Answers = {
   series: { points: Point[]; not_finite: number[]; ends: Point[] | null; next: number | null };
   map: { tick: number; trails: Trail[]; is_partial: boolean; is_cut: boolean };
   shapes: { origins: ShapeOrigin[]; shapes: PackedShape[]; problems: string[] };
-  history: { changes: Change[]; has_more: boolean; remarks: string[] };
+  history: { changes: Change[]; has_more: boolean; last_keyframe: number | null; remarks: string[] };
   find: {
     matches: Match[];
     count: number;
     progress: number;
+    is_sampled: boolean;
     is_done: boolean;
     remarks: string[];
     problem: string | null;

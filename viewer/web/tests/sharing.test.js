@@ -152,3 +152,66 @@ test("a failed case links to the page of its moment", async (t) => {
   await page.isAt(tick);
   await eventually(async () => (await page.cells("#differences-here .difference")).length > 0, true);
 });
+
+test("a private value says that it is, and is neither searched nor given a history", async (t) => {
+  const [{ widened }] = run(
+    "tank",
+    "share",
+    FILE,
+    "--from",
+    540,
+    "--to",
+    560,
+    "--private",
+    "tank.*.health",
+    "-o",
+    "hidden.html",
+  );
+  assert.deepEqual(widened, []);
+  const page = await open(t, `${address("hidden.html")}#why=550/tank.player.health&find=tank.player.health<100`);
+  await page.shows("#mode", /left out as private: tank.\*.health/);
+  await page.shows("#changes", /private/);
+  await page.shows("#find-note", /may be private/);
+  await page.click(node("tank.player", "key"));
+  await page.shows(node("tank.player.health", "value"), '"[private]"');
+  await page.shows(node("tank.player.team", "value"), /player/i);
+});
+
+test("the keys of an imported log are cleaned as its texts are", () => {
+  importLog("keys.aarec", [
+    {
+      tick: 0,
+      type: "login",
+      value: { password: "hunter2secret", friends: { grace: 1 }, files: { "/home/ada/key.txt": 1 } },
+    },
+    { tick: 1, type: "log", value: { seen: { hunter2secret: "/home/ada/one.sav" } } },
+  ]);
+  const marks = ["--private", "login.password", "--private", "login.friends"];
+  run("afteraction", "share", "keys.aarec", ...marks, "-o", "keys.html");
+  const printed = run("afteraction", "share", "keys.aarec", ...marks, "-o", "keys-copy.aarec");
+  const copy = JSON.stringify([printed, cat("keys-copy.aarec"), run("afteraction", "info", "keys-copy.aarec")]);
+  for (const text of [contents("keys.html"), copy]) assert.doesNotMatch(text, /hunter2|grace|\/home\/ada/);
+  assert.match(copy, /"key.txt":1/);
+});
+
+test("a page with no state of its own ticks claims none, and a run without those ticks is left off", async (t) => {
+  recordBattle("hashes.aarec", "--hashes-only");
+  run("afteraction", "clip", FILE, "--from", 900, "-o", "late.aarec");
+  const [{ notes }] = run(
+    "afteraction",
+    "share",
+    "hashes.aarec",
+    "late.aarec",
+    "--from",
+    560,
+    "--to",
+    590,
+    "-o",
+    "few.html",
+  );
+  assert.match(notes.join(), /late.aarec has none of these ticks/);
+  const page = await open(t, `${address("few.html")}#why=580/tank.player.health&find=tank.player.health=100`);
+  await page.isAt(560);
+  await page.shows("#changes", /Nothing is known of it after the keyframe/);
+  await page.shows("#find-note", /state of none of its ticks/);
+});

@@ -52,8 +52,8 @@ export function run(program, ...args) {
 
 export const cat = (...args) => run("afteraction", "cat", ...args);
 
-export const recordBattle = (file) =>
-  run("tank", "record", "--inputs", join(root, "examples/tank/inputs/skirmish.csv"), "-o", file);
+export const recordBattle = (file, ...flags) =>
+  run("tank", "record", "--inputs", join(root, "examples/tank/inputs/skirmish.csv"), "-o", file, ...flags);
 
 export function importLog(file, lines) {
   writeFileSync(join(folder, "log.jsonl"), lines.map((line) => JSON.stringify(line)).join("\n"));

@@ -141,7 +141,7 @@ impl Builder {
 
     /// Marks data that a copy made for others leaves out, such as chat or a password.
     ///
-    /// `path` names a message type, a part of the state, `setup`, `external.NAME` or `note.NAME`, and then any fields:
+    /// `path` names a message type, a part of the state, `setup`, `external.NAME`, `note.NAME` or `label.KEY`, and then any fields:
     /// `chat`, `login.password`, `world.players.*.email`. The game's own recordings still hold it.
     pub fn private(&mut self, path: &str) -> &mut Self {
         self.check(check_name(path));

@@ -46,10 +46,11 @@ impl Default for Setup {
 
 /// The game, for playing, recording and replaying.
 pub fn game() -> Game {
-    Game::try_new("tank", env!("CARGO_PKG_VERSION"), build)
+    Game::try_new("tank", env!("CARGO_PKG_VERSION"), build).commit(option_env!("GIT_COMMIT"))
 }
 
-fn build(setup: &Setup, game: &mut Builder) -> anyhow::Result<()> {
+/// Registers all of the game, for a variant that adds to it.
+pub fn build(setup: &Setup, game: &mut Builder) -> anyhow::Result<()> {
     ensure!(setup.enemies <= 500, "{} enemies do not fit in the arena; choose up to 500", setup.enemies);
     ensure!(
         (0.0..=200.0).contains(&setup.speed),
