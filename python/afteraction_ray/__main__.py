@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import logging
 import os
 import sys
 
@@ -32,7 +33,7 @@ def main() -> int:
     game = Game(asked.program, [flag for flag in flags if flag != "--json"])
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     try:
-        ray.init(include_dashboard=False, logging_level="warning")
+        ray.init(include_dashboard=False, logging_level=logging.WARNING)
         if asked.command == "triage":
             result = triage(
                 game, asked.source, asked.out, shards=asked.shards, cpus=asked.jobs, minimize=asked.minimize

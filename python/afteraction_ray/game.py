@@ -1,14 +1,14 @@
 """Runs one command of a game's program."""
 
 import os
-import signal
 import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 OUTCOMES = {0: "same", 1: "different", 3: "incomplete"}
-_STOPS = (signal.SIGINT, signal.SIGTERM, 1, 9)
+# A hang-up, Ctrl-C, a kill, and a request to end. The program may wind down first, and add 128.
+_STOPS = (1, 2, 9, 15)
 
 
 class GameError(Exception):

@@ -63,8 +63,11 @@ def run_cases(
     cpus: int = 1,
 ) -> Result:
     """Runs the regression suite in a folder that every node can read, with `cpus` cores for each shard."""
+    command = ["test", os.fspath(cases), *game.flags]
+    # The game refuses a shard without cases.
+    names = json.loads(game.run(*command, "--list", "--json").stdout)["cases"]
     with tempfile.TemporaryDirectory() as home:
-        folders = run_shards(game, ["test", os.fspath(cases), *game.flags], Path(home), shards, cpus)
+        folders = run_shards(game, command, Path(home), min(shards, len(names)), cpus)
         ended = game.run("report", *folders, "--output", out)
     report = json.loads((game.folder / out / "results.json").read_bytes())
     return Result(ended.returncode, ended.stdout, report)

@@ -90,9 +90,18 @@ def bucket(tmp_path_factory):
     credentials = [{"accessKey": KEY, "secretKey": SECRET}]
     identity = {"name": KEY, "credentials": credentials, "actions": ["Admin", "Read", "List", "Write"]}
     (folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
-    names = [f"{server}.port{kind}" for server in ["master", "volume", "filer", "s3"] for kind in ["", ".grpc"]]
+    names = [
+        f"{server}.port{kind}" for server in ["master", "volume", "filer", "s3"] for kind in ["", ".grpc"]
+    ]
     ports = dict(zip(names, free_ports(len(names)), strict=True))
-    flags = ["-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-dir=.", "-s3", "-s3.config=s3.json", "-s3.port.iceberg=0"]
+    flags = [
+        "-ip=127.0.0.1",
+        "-ip.bind=127.0.0.1",
+        "-dir=.",
+        "-s3",
+        "-s3.config=s3.json",
+        "-s3.port.iceberg=0",
+    ]
     flags += ["-master.telemetry=false", "-master.volumeSizeLimitMB=64", "-volume.max=50"]
     flags += [f"-{name}={port}" for name, port in ports.items()]
     with (folder / "log").open("w") as log:

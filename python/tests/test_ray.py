@@ -12,10 +12,10 @@ from conftest import CELLAR, cellar, findings, wait_for
 # Ray reads these as it is imported. The second keeps it to loopback.
 os.environ |= {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
 
-import ray  # noqa: E402
-from ray.cluster_utils import Cluster  # noqa: E402
+import ray
+from ray.cluster_utils import Cluster
 
-from afteraction_ray import Game, GameError, run_cases, triage  # noqa: E402
+from afteraction_ray import Game, GameError, run_cases, triage
 
 NODE = {"node_ip_address": "127.0.0.1", "object_store_memory": 100 << 20, "num_gpus": 0}
 
@@ -49,7 +49,9 @@ exec {shlex.quote(str(CELLAR))} "$@"
     return script
 
 
-def test_triage_equals_that_of_one_machine_although_a_worker_dies(cluster, sessions, on_one_machine, tmp_path):
+def test_triage_equals_that_of_one_machine_although_a_worker_dies(
+    cluster, sessions, on_one_machine, tmp_path
+):
     doomed = cluster.add_node(num_cpus=1, **NODE)
     cluster.wait_for_nodes()
     game = Game(stalling_once(tmp_path, doomed.all_processes["raylet"][0].process.pid))

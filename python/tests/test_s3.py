@@ -57,7 +57,11 @@ class Relay:
             response = service.getresponse()
             body = response.read()
         self.bytes += len(body)
-        return response.status, {key: it for key, it in response.getheaders() if key != "Transfer-Encoding"}, body
+        return (
+            response.status,
+            {key: it for key, it in response.getheaders() if key != "Transfer-Encoding"},
+            body,
+        )
 
     def run(self, *arguments, **options):
         return cellar(*arguments, env=self.environment, **options)

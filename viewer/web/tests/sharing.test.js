@@ -165,10 +165,10 @@ test("a private value says that it is, and is neither searched nor given a histo
     "--private",
     "tank.*.health",
     "-o",
-    "hidden.html",
+    "withheld.html",
   );
   assert.deepEqual(widened, []);
-  const page = await open(t, `${address("hidden.html")}#why=550/tank.player.health&find=tank.player.health<100`);
+  const page = await open(t, `${address("withheld.html")}#why=550/tank.player.health&find=tank.player.health<100`);
   await page.shows("#mode", /left out as private: tank.\*.health/);
   await page.shows("#changes", /private/);
   await page.shows("#find-note", /may be private/);
