@@ -35,6 +35,7 @@ class Game:
         try:
             ended = subprocess.run(
                 command,
+                check=False,
                 cwd=self.folder,
                 stdin=subprocess.DEVNULL,
                 capture_output=True,

@@ -21,7 +21,7 @@ SESSIONS = 1000
 
 def cellar(*arguments, status=(0, 1, 3), **options):
     command = [CELLAR, *map(str, arguments), "--json"]
-    ended = subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
+    ended = subprocess.run(command, check=False, capture_output=True, text=True, timeout=300, **options)
     assert ended.returncode in status, ended.stdout + ended.stderr
     return json.loads(ended.stdout or "null")
 

@@ -90,7 +90,12 @@ def test_a_refusal_on_a_worker_comes_home_in_the_games_words(cluster, sessions, 
     command = [sys.executable, "-m", "afteraction_ray", "triage", CELLAR, sessions, "--shards", "2"]
     environment = os.environ | {"RAY_ADDRESS": cluster.address}
     ended = subprocess.run(
-        [*command, "--only", "channel=none"], cwd=tmp_path, env=environment, capture_output=True, text=True
+        [*command, "--only", "channel=none"],
+        cwd=tmp_path,
+        env=environment,
+        check=False,
+        capture_output=True,
+        text=True,
     )
     assert ended.returncode == 2
     assert "error: the filter leaves none" in ended.stderr

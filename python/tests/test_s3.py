@@ -135,7 +135,7 @@ def test_a_request_that_fails_once_is_made_again(relay, bucket, sessions):
 def test_a_source_that_cannot_be_read_is_no_clean_bill(relay, weekend, tmp_path, address, secret, cause):
     environment = relay.environment | {"AWS_SECRET_ACCESS_KEY": secret}
     command = [CELLAR, "triage", address, "--out", tmp_path]
-    ended = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=60)
+    ended = subprocess.run(command, env=environment, check=False, capture_output=True, text=True, timeout=60)
     assert ended.returncode == 2
     assert cause in ended.stderr
 
@@ -151,7 +151,9 @@ def test_a_crash_goes_to_a_presigned_address_and_recurs_from_there(relay, bucket
         return 200, {}, (url + "".join(spoil)).encode()
 
     with serving(sign) as server:
-        refused = subprocess.run([CELLAR, "send", ring, server], capture_output=True, text=True, timeout=60)
+        refused = subprocess.run(
+            [CELLAR, "send", ring, server], check=False, capture_output=True, text=True, timeout=60
+        )
         assert "403" in refused.stderr and ring.exists()
         spoil.clear()
         subprocess.run([CELLAR, "send", ring, server], check=True, timeout=60)

@@ -77,7 +77,9 @@ export function findStates({ side, conditions }) {
   for (const [tick, index] of states) {
     const state = stored.values[index];
     const spelt = parsed.map((condition) => ({ ...condition, path: spell(state, condition.path) }));
-    spelt.forEach((it, at) => branches(state, it.path).some((value) => fits(it, value)) && unseen.delete(parsed[at]));
+    spelt.forEach((it, at) => {
+      if (branches(state, it.path).some((value) => value.t !== PRIVATE && fits(it, value))) unseen.delete(parsed[at]);
+    });
     const found = witnesses(spelt, state);
     const open = matches.findLast(({ until }) => until === null);
     const text = found?.slice(0, LISTED_VALUES).map(([path, value]) => `${path} = ${value.t}`);
