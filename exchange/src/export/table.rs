@@ -16,6 +16,7 @@ const MAX_COLUMNS: usize = 4096;
 const MAX_FIELDS: usize = 256;
 
 /// The column of one field.
+#[cfg_attr(not(feature = "parquet"), expect(dead_code, reason = "only Parquet has types"))]
 pub(super) struct Column {
     /// As [`column_of`] gives it.
     pub name: String,
