@@ -16,7 +16,8 @@ const JOB: &str = "AFTERACTION_CHILD_JOB";
 const MARK: &str = "\u{1}afteraction-child ";
 const MAX_LINE_BYTES: u64 = 1 << 24;
 /// What Rust's runtime says before it aborts.
-const LAST_WORDS: [&str; 2] = ["fatal runtime error", "memory allocation of"];
+const LAST_WORDS: [&str; 2] = ["fatal runtime error", OUT_OF_MEMORY];
+const OUT_OF_MEMORY: &str = "memory allocation of";
 /// How soon the end of a process is noticed, if one that it started keeps its output open.
 const POLL: Duration = Duration::from_millis(100);
 
@@ -55,8 +56,12 @@ pub enum End {
     Died(String),
     /// Somebody else ended it, which says nothing of its recording.
     Stopped(String),
-    /// Its time ran out.
+    /// The limit on its time ran out.
     TooSlow,
+    /// So did that on its memory.
+    TooLarge,
+    /// It took longer than [`Next::WaitAtMost`] allowed.
+    Stalled,
 }
 
 enum Heard {
@@ -131,6 +136,7 @@ pub fn run<R: DeserializeOwned>(
             },
             (Ok(Heard::LastWords(words)), _) => last_words = format!(": {words}"),
             (Err(_), Some(status)) if was_stopped(status) => return Ok(End::Stopped(status.to_string())),
+            (Err(_), Some(_)) if last_words.contains(OUT_OF_MEMORY) => return Ok(End::TooLarge),
             (Err(_), Some(status)) => return Ok(End::Died(format!("{status}{last_words}"))),
             (Err(silence), None) => {
                 ended = child.0.try_wait()?;
@@ -140,7 +146,7 @@ pub fn run<R: DeserializeOwned>(
             }
         }
         if ended.is_none() && started.elapsed() > allowed {
-            return Ok(End::TooSlow);
+            return Ok(if allowed < limits.time { End::Stalled } else { End::TooSlow });
         }
     }
 }

@@ -43,6 +43,9 @@ fn io_error(error: object_store::Error) -> io::Error {
             "the service refuses it to the credentials in AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY",
         ),
         Precondition { .. } => io::Error::other("it was replaced while it was being read"),
+        other if describe(&other).contains("URL scheme is not allowed") => {
+            io::Error::other("the endpoint is not encrypted; use https, or set AWS_ALLOW_HTTP=true")
+        }
         other => io::Error::other(describe(&other)),
     }
 }

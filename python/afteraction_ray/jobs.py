@@ -47,11 +47,16 @@ def triage(
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     command = ["triage", os.fspath(source)]
     folders = run_shards(game, [*command, *game.flags, "--minimize", "0"], home, shards, cpus)
-    game.run("report", *folders, "--output", out)
+    merge = ["report", *map(os.fspath, folders), "--output", os.fspath(out)]
+    game.run(*merge)
     # Only now is each bug's best example known. This run finds every replay done, and shrinks just those.
     flags = [flag for flag in game.flags if flag != "--rerun"]
     ended = game.run(*command, *flags, "--minimize", str(minimize), "--out", out)
-    return Result(ended.returncode, ended.stdout, json.loads((report / "triage.json").read_bytes()))
+    results = report / "triage.json"
+    if json.loads(results.read_bytes())["replayed"] == 0:
+        # A merge keeps those examples, and counts what the shards have replayed.
+        ended = game.run(*merge)
+    return Result(ended.returncode, ended.stdout, json.loads(results.read_bytes()))
 
 
 def run_cases(

@@ -64,6 +64,7 @@ def test_triage_equals_that_of_one_machine_although_a_worker_dies(
         result = running.result(timeout=300)
     assert findings(result.report) == on_one_machine
     assert result.outcome == "different"
+    assert result.report["replayed"] == result.report["recordings"] - result.report["healthy"]
 
     mended = triage(Game(CELLAR, ["--set", "mend_well=true"]), sessions, tmp_path / "report", shards=6)
     assert [group["status"] for group in mended.report["groups"]] == ["recurs", "recurs", "fixed"]

@@ -117,6 +117,13 @@ def test_info_and_a_seek_fetch_a_small_share_of_a_long_recording(relay, bucket, 
     assert 0 < relay.bytes < file.stat().st_size / 10
 
 
+def test_a_ring_and_a_lone_tail_are_not_passed_over(relay, bucket, tmp_path):
+    for key in ["a.aarec.ring/0.segment", "a.aarec.ring/tail", "b.aarec.tail"]:
+        bucket.put_object(Bucket="playtest", Key=f"remains/{key}", Body=b"remains")
+    [group] = relay.run("triage", "s3://playtest/remains", "--out", tmp_path, status=[3])["groups"]
+    assert group["files"] == ["a.aarec.ring", "b.aarec.tail"]
+
+
 def test_a_request_that_fails_once_is_made_again(relay, bucket, sessions):
     bucket.put_object(Bucket="playtest", Key="few/one.aarec", Body=min(sessions.iterdir()).read_bytes())
     relay.fails_first_tries = True

@@ -191,6 +191,9 @@ impl Recording {
                 _ => {}
             }
         }
+        if end == self.end() && contents.was_killed() {
+            clip.pack(|packer| packer.pack_bytes(BlockKind::KILLED, contents.end(), &[]))?;
+        }
         clip.finish()?;
         Self::open(path)
     }

@@ -15,6 +15,10 @@ use crate::tail_path;
 /// A folder with a file of this name is a triage's report. Its examples are copies, and nobody's recordings.
 pub const TRIAGE_LEDGER: &str = "triage-ledger.jsonl";
 
+const LONE_TAIL: &str = "it is the crash tail of a recording that is missing; get that file too";
+const REMOTE_RING: &str =
+    "a ring's folder is not read in object storage; `recover` it to a file, and store that";
+
 /// What a folder holds of one recording.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -23,7 +27,7 @@ pub struct FoundRecording {
     pub name: PathBuf,
     /// Changes whenever the recording or its crash tail does.
     pub stamp: u64,
-    /// Why it cannot be looked into, if it is a folder or a link that may hide recordings.
+    /// Why it cannot be read, if that shows without opening it.
     pub problem: Option<String>,
 }
 
@@ -85,6 +89,13 @@ impl Listing {
         format!("{}/{}", self.folder.to_string_lossy().trim_end_matches('/'), name.display()).into()
     }
 
+    /// Something that tells of a crash, and so must not pass for just another file.
+    fn add_unreadable(&mut self, name: PathBuf, problem: &str) {
+        if self.recordings.last().is_none_or(|last| last.name != name) {
+            self.recordings.push(FoundRecording { name, stamp: 0, problem: Some(problem.to_owned()) });
+        }
+    }
+
     fn add_objects(&mut self) -> Result<()> {
         let objects = remote::list(&self.folder)?.into_iter();
         let versions: BTreeMap<String, String> =
@@ -99,8 +110,12 @@ impl Listing {
                 let tail = versions.get(&format!("{name}.tail"));
                 let stamp = xxh3_64(format!("{version} {tail:?}").as_bytes());
                 self.recordings.push(FoundRecording { name: name.into(), stamp, problem: None });
+            } else if let Some((ring, _)) = name.split_once(".aarec.ring/") {
+                self.add_unreadable(format!("{ring}.aarec.ring").into(), REMOTE_RING);
             } else if !ends_with(name.as_ref(), ".aarec.tail") {
                 self.other_files += 1;
+            } else if !versions.contains_key(&name[..name.len() - ".tail".len()]) {
+                self.add_unreadable(name.into(), LONE_TAIL);
             }
         }
         Ok(())
@@ -134,6 +149,9 @@ impl Listing {
             } else {
                 if is_report(&entry) {
                     walk.skip_current_dir();
+                }
+                if ends_with(path, ".aarec.tail") && !path.with_extension("").exists() {
+                    self.add_unreadable(name_of(path), LONE_TAIL);
                 }
                 self.other_files += u64::from(!entry.file_type().is_dir() && !ends_with(path, ".aarec.tail"));
                 continue;

@@ -1,6 +1,7 @@
 //! `export`: messages for jq, spreadsheets, DuckDB, Spark and Foxglove.
 
-use std::path::PathBuf;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 
 use afteraction_exchange::export;
 use afteraction_store::{Listing, Recording, create_folder_of, warn_of_losses};
@@ -39,7 +40,15 @@ impl Export {
         );
         let format = self.format.as_deref().unwrap_or(FORMATS[0]);
         let selection = self.selection.into();
+        // Some disks ignore letter case.
+        let output_name = |name: &Path| name.with_extension("").to_string_lossy().to_lowercase();
+        let mut uses: HashMap<String, usize> = HashMap::new();
+        listing.recordings.iter().for_each(|found| *uses.entry(output_name(&found.name)).or_default() += 1);
         let swept = self.folder.sweep(listing, |recording, name| {
+            anyhow::ensure!(
+                uses[&output_name(name)] == 1,
+                "another recording's export would have the same name; rename one"
+            );
             let path = self.output.join(name).with_extension(format);
             create_folder_of(&path)?;
             warn_of_losses(recording);

@@ -92,8 +92,17 @@ fn line_of(recording: &Recording) -> Line {
 impl Info {
     pub fn run(self, output: Output) -> Result {
         if let Some(listing) = self.folder.listing(&self.file)? {
-            anyhow::ensure!(!self.all && !self.whole, "--all and --whole are for one recording; remove them");
-            let swept = self.folder.sweep(&listing, |recording, _| Ok(line_of(recording)))?;
+            anyhow::ensure!(!self.all, "--all is for one recording; remove it");
+            let reads_all = self.whole || !is_remote(&self.file);
+            let swept = self.folder.sweep(&listing, |recording, _| {
+                let checked = if reads_all { intact(recording)? } else { recording.clone() };
+                match checked.losses() {
+                    [] => Ok(line_of(recording)),
+                    [loss, ..] => {
+                        anyhow::bail!("it is damaged at {}; see `recover`", ticks_text(&loss.ticks))
+                    }
+                }
+            })?;
             return print_swept((&listing, swept), (String::new(), json!({})), Default::default(), output);
         }
         let opened = Recording::open(&self.file)?;

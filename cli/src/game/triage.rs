@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use afteraction_core::TunedGame;
 use afteraction_fleet::{Triage, serve_triage};
-use afteraction_store::{Recording, is_folder};
+use afteraction_store::{Recording, is_folder, is_remote};
 use afteraction_viewer::Page;
 
 use super::context::{Build, RunName, own_command, shard};
@@ -63,7 +63,7 @@ impl TriageFolder {
         let again = || own_command(&program);
         serve_triage(&build.game, again, Some(&write_moment));
         anyhow::ensure!(
-            !self.source.exists() || is_folder(&self.source)?,
+            !(self.source.exists() || is_remote(&self.source)) || is_folder(&self.source)?,
             "{:?} is one recording; give its folder, or `verify` and `minimize` it",
             self.source
         );

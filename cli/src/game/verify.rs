@@ -96,14 +96,14 @@ fn verify_in_child(program: &Path, file: &Path, limits: Limits) -> Result<Line> 
     match (answer, end) {
         (Some(answer), _) => answer.map_err(anyhow::Error::msg),
         // As with one recording, a game that dies is different.
-        (None, End::Died(how)) if !how.contains("memory allocation") => {
+        (None, End::Died(how)) => {
             let text = format!("the game's process ends with {how}");
             Ok(Line {
                 document: json!({ "outcome": Outcome::Different.label(), "passed": false, "notes": [text] }),
                 text,
             })
         }
-        (None, End::Died(_)) => bail!("it takes too much memory; see --memory"),
+        (None, End::TooLarge) => bail!("it takes too much memory; see --memory"),
         (None, End::Stopped(how)) => bail!("its process was ended from outside, with {how}"),
         (None, _) => bail!("it takes too long; see --timeout"),
     }

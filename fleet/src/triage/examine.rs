@@ -104,12 +104,6 @@ fn run_on(replay: &Replay) -> Result<Reply, ReplayError> {
 }
 
 fn replay(game: &TunedGame, recording: &Recording, position: Option<&str>) -> Result<Reply, ReplayError> {
-    if recording.game() != game.game().name() {
-        return Err(ReplayError::WrongGame {
-            recorded: recording.game().into(),
-            given: game.game().name().into(),
-        });
-    }
     let is_outside_ticks = recording.crash().is_some_and(|crash| !crash.in_tick);
     if is_outside_ticks || recording.is_log_only() {
         let last_state = recording.snapshot(recording.end())?;

@@ -114,6 +114,7 @@ fn ask(
         (Some(Reply::Failed { reason, .. }), _) => Err(reason),
         (Some(reply), _) => Ok(reply),
         (None, End::Died(how) | End::Stopped(how)) => Err(format!("its process ends with {how}")),
+        (None, End::TooLarge) => Err("it takes too much memory".to_owned()),
         (None, _) => Err("it takes too long".to_owned()),
     })
 }

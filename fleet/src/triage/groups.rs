@@ -32,6 +32,8 @@ pub(super) struct Tally {
     pub statuses: BTreeMap<Status, u64>,
     /// How many of those that diverged die in the same way all the same.
     pub still_crash: u64,
+    /// And how many in another way.
+    pub crash_otherwise: u64,
     pub versions: BTreeSet<String>,
     pub commits: BTreeSet<String>,
     pub dates: Option<(Date, Date)>,
@@ -71,6 +73,7 @@ impl Tally {
             .into_iter()
             .for_each(|(status, count)| *self.statuses.entry(status).or_default() += count);
         self.still_crash += other.still_crash;
+        self.crash_otherwise += other.crash_otherwise;
         self.versions.extend(other.versions);
         self.commits.extend(other.commits);
         let spans = self.dates.into_iter().chain(other.dates);
@@ -176,6 +179,7 @@ impl Groups {
         Tally {
             statuses: [(status, 1)].into(),
             still_crash: u64::from(status == Status::Diverged && replayed.is_some()),
+            crash_otherwise: trial.is_some_and(|trial| trial.dies_otherwise).into(),
             versions: facts.clone().map(|facts| facts.version.clone()).collect(),
             commits: facts.clone().filter_map(|facts| facts.commit.clone()).collect(),
             dates: facts.clone().next().map(|facts| (facts.date, facts.date)),

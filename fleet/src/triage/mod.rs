@@ -23,7 +23,7 @@ use std::time::Duration;
 use afteraction_cases::{Provenance, digest_of};
 use afteraction_core::TunedGame;
 use afteraction_core::access::Inspect;
-use afteraction_store::{FoundRecording, Listing, is_remote, path_word};
+use afteraction_store::{FoundRecording, Listing, ReplayError, is_remote, path_word};
 pub use cause::Kind;
 pub use examine::{MomentWriter, serve_triage};
 pub use examples::Example;
@@ -72,9 +72,27 @@ struct Work<'a> {
     triage: &'a Triage,
     listing: Listing,
     program: Program<'a>,
+    /// The game's.
+    name: &'a str,
+    /// Stands for its program, settings and assets.
+    game: String,
     /// Stands for all that a replay's result depends on, apart from its recording.
     build: String,
     replayed: AtomicU64,
+}
+
+/// Stands for a game's program, settings and assets.
+fn identify(game: &TunedGame) -> Result<String> {
+    let assets = match game.start(0) {
+        Ok(bus) => Vec::from_iter(bus.assets().map(|asset| asset.fingerprint)),
+        // A mistyped setting is no fault of any recording's.
+        Err(error) if game.game().start(0).is_ok() => return Err(ReplayError::from(error).into()),
+        Err(_) => Vec::new(),
+    };
+    // A program that cannot be read is never taken for the last one.
+    let program =
+        afteraction_recorder::build_fingerprint().ok_or_else(|| afteraction_store::new_id().to_string());
+    Ok(digest_of(&(program, game.settings(), assets)))
 }
 
 impl Triage {
@@ -93,16 +111,6 @@ impl Triage {
         }
     }
 
-    fn build_of(&self, game: &TunedGame) -> String {
-        let assets_of =
-            |bus: afteraction_core::Bus| Vec::from_iter(bus.assets().map(|asset| asset.fingerprint));
-        let assets = game.start(0).map(assets_of).ok();
-        // A program that cannot be read is never taken for the last one.
-        let program =
-            afteraction_recorder::build_fingerprint().ok_or_else(|| afteraction_store::new_id().to_string());
-        digest_of(&(program, game.settings(), assets, self.limits, &self.position))
-    }
-
     /// Does what the report's folder does not know yet, and writes the report.
     ///
     /// `program` starts a process that calls [`serve_triage`] with the same game. `progress` is told how many
@@ -114,6 +122,7 @@ impl Triage {
         program: impl Fn() -> Command + Sync,
         progress: impl Fn(usize, usize) + Sync,
     ) -> Result<TriageReport> {
+        let identity = identify(game)?;
         let mut listing = Listing::of(&self.source)?;
         let ledger = Ledger::open(&self.out)?;
         // Until this run has ended, the folder must not pass for a finished shard.
@@ -123,8 +132,15 @@ impl Triage {
         let share_of =
             |found: &FoundRecording| xxh3_64(record::name_of(found).as_bytes()) % count.max(1) as u64;
         listing.recordings.retain(|found| share_of(found) + 1 == index as u64);
-        let build = self.build_of(game);
-        let work = Work { triage: self, listing, program: &program, build, replayed: AtomicU64::new(0) };
+        let work = Work {
+            triage: self,
+            listing,
+            program: &program,
+            name: game.game().name(),
+            build: digest_of(&(&identity, self.limits, &self.position)),
+            game: identity,
+            replayed: AtomicU64::new(0),
+        };
 
         let lines = parallel::map(&work.listing.recordings, self.jobs, &progress, |found| {
             work.settle(&ledger, found)
@@ -163,11 +179,12 @@ impl Work<'_> {
     /// Brings the ledger up to date on one recording, and returns where its line is.
     fn settle(&self, ledger: &Ledger, found: &FoundRecording) -> Result<u64> {
         let path = self.listing.path_of(&found.name);
-        let earlier =
-            ledger.find(&record::name_of(found))?.filter(|(_, record)| record.still_holds_for(found));
+        let earlier = ledger
+            .find(&record::name_of(found))?
+            .filter(|(_, record)| record.still_holds_for(found, self.name));
         let (line, mut record) = match earlier {
             Some((line, record)) => (Some(line), record),
-            None => (None, Record::read(found, &path)),
+            None => (None, Record::read(found, &path, self.name)),
         };
         let is_taken = record.facts.as_ref().is_some_and(|facts| self.triage.filter.takes(facts));
         let is_known =
@@ -175,7 +192,7 @@ impl Work<'_> {
         if is_taken && record.has_died() && !is_known {
             self.replayed.fetch_add(1, Ordering::Relaxed);
             let trial = trial::run(self, &path, &record).map_err(FleetError::Child)?;
-            record.take(trial);
+            record.take(trial, &self.game);
         } else if let Some(line) = line {
             return Ok(line);
         }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use afteraction_core::text::describe;
 use afteraction_format::{Crash, crash};
-use afteraction_store::{Blocks, FoundRecording, Recording, ReplayError, open_quietly};
+use afteraction_store::{Blocks, FoundRecording, Recording, ReplayError, intact, open_quietly};
 use serde::{Deserialize, Serialize};
 
 use super::cause::Death;
@@ -67,7 +67,17 @@ pub(super) struct Trial {
     pub reason: Option<String>,
     /// How it died, if that is as the recording did. It may have diverged on the way.
     pub death: Option<Death>,
+    /// Whether it died in some other way.
+    pub dies_otherwise: bool,
     pub place: Option<Place>,
+}
+
+/// How a recording has died on the last build on which it recurred.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Proof {
+    /// Stands for that build's program, settings and assets.
+    pub game: String,
+    death: Death,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -78,8 +88,7 @@ pub(super) struct Record {
     pub ticks: u64,
     pub ending: Ending,
     pub trial: Option<Trial>,
-    /// How it has died on the last build on which it recurred.
-    pub proven: Option<Death>,
+    pub proven: Option<Proof>,
     /// Whether the last run's filter took it.
     pub is_counted: bool,
 }
@@ -98,12 +107,16 @@ pub(super) fn reason_of(error: &ReplayError, path: &Path) -> String {
     describe(error).replace(&format!("{path:?}"), "the file")
 }
 
-fn ending_of(recording: &Recording) -> Ending {
+fn ending_of(recording: &Recording, game: &str) -> Ending {
     match recording.crash() {
+        _ if recording.game() != game => Ending::Unreadable {
+            reason: format!("it is a recording of another game, {:?}", recording.game()),
+            may_pass: true,
+        },
         Some(crash) => Ending::Crashed(shortened(crash)),
         None if recording.was_killed() => Ending::Killed,
         None if recording.has_lost_end() || !recording.losses().is_empty() => Ending::Unreadable {
-            reason: "it is cut short or damaged, so how it ended is not known".to_owned(),
+            reason: "it is cut short or damaged; `recover` saves what is intact".to_owned(),
             may_pass: false,
         },
         None => Ending::Healthy,
@@ -111,8 +124,8 @@ fn ending_of(recording: &Recording) -> Ending {
 }
 
 impl Record {
-    /// Reads a recording's first and last blocks.
-    pub fn read(found: &FoundRecording, path: &Path) -> Self {
+    /// Checks every block, and decodes none of the ticks.
+    pub fn read(found: &FoundRecording, path: &Path, game: &str) -> Self {
         let mut record = Self {
             name: name_of(found),
             stamp: found.stamp,
@@ -126,7 +139,7 @@ impl Record {
         let mut may_pass = found.problem.is_some();
         let opened = contained(|| {
             found.problem.clone().map_or(Ok(()), Err)?;
-            open_quietly(path).map_err(|error| {
+            open_quietly(path).and_then(|recording| intact(&recording)).map_err(|error| {
                 // A later version of this program may read what a later game has written.
                 may_pass = matches!(error, ReplayError::Read { .. } | ReplayError::Unreadable { .. });
                 reason_of(&error, path)
@@ -136,15 +149,17 @@ impl Record {
             Ok(recording) => {
                 record.facts = Some(Facts::of(&recording));
                 record.ticks = recording.end() - recording.start();
-                record.ending = ending_of(&recording);
+                record.ending = ending_of(&recording, game);
             }
             Err(reason) => record.ending = Ending::Unreadable { reason, may_pass },
         }
         record
     }
 
-    pub fn still_holds_for(&self, found: &FoundRecording) -> bool {
-        self.stamp == found.stamp && !matches!(self.ending, Ending::Unreadable { may_pass: true, .. })
+    pub fn still_holds_for(&self, found: &FoundRecording, game: &str) -> bool {
+        self.stamp == found.stamp
+            && self.facts.as_ref().is_none_or(|facts| facts.game == game)
+            && !matches!(self.ending, Ending::Unreadable { may_pass: true, .. })
     }
 
     pub fn has_died(&self) -> bool {
@@ -156,13 +171,13 @@ impl Record {
         if let Ending::Crashed(crash) = &self.ending {
             Some(Death::Crash(crash.clone()))
         } else {
-            self.proven.clone()
+            self.proven.as_ref().map(|proof| proof.death.clone())
         }
     }
 
-    pub fn take(&mut self, trial: Trial) {
+    pub fn take(&mut self, trial: Trial, game: &str) {
         if trial.status == Status::Recurs {
-            self.proven.clone_from(&trial.death);
+            self.proven = trial.death.clone().map(|death| Proof { game: game.to_owned(), death });
         }
         self.trial = Some(trial);
     }

@@ -50,6 +50,8 @@ pub struct Group {
     pub statuses: BTreeMap<Status, u64>,
     /// How many of those that diverged die in the same way all the same, later or in that tick.
     pub still_crash: u64,
+    /// How many of them die in another way, which `reasons` names.
+    pub crash_otherwise: u64,
     /// How they end.
     pub kind: Kind,
     /// The message of one of them.
@@ -99,27 +101,31 @@ impl TriageReport {
     pub fn outcome(&self) -> Outcome {
         let outcome_of = |group: &Group| match group.status {
             Status::Fixed => Outcome::Same,
-            status if status == Status::Recurs || group.still_crash > 0 => Outcome::Different,
+            status if status == Status::Recurs || group.still_crash + group.crash_otherwise > 0 => {
+                Outcome::Different
+            }
             _ => Outcome::Incomplete,
         };
         self.groups.iter().map(outcome_of).max().unwrap_or_default()
     }
 
     fn totals(&self) -> String {
-        let mut text = format!("{} recordings: {} healthy", self.recordings, self.healthy);
-        let groups = self.groups.len();
-        text += &format!(
-            ", {} in {groups} group{}",
-            self.recordings - self.healthy,
-            if groups == 1 { "" } else { "s" }
-        );
+        let counted = |count: u64, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+        let mut text = format!("{}: {} healthy", counted(self.recordings, "recording"), self.healthy);
+        if !self.groups.is_empty() {
+            text += &format!(
+                ", {} in {}",
+                self.recordings - self.healthy,
+                counted(self.groups.len() as u64, "group")
+            );
+        }
         text += &format!("; {} replayed in this run", self.replayed);
         text.extend(
             (self.filtered_out > 0).then(|| format!("; {} left out by the filter", self.filtered_out)),
         );
         text.extend(
             (self.other_files > 0)
-                .then(|| format!("; {} other files, whose names do not end in .aarec", self.other_files)),
+                .then(|| format!("; {} not named *.aarec", counted(self.other_files, "other file"))),
         );
         text
     }
@@ -140,6 +146,7 @@ impl Group {
             count: tally.count(),
             statuses: tally.statuses.clone(),
             still_crash: tally.still_crash,
+            crash_otherwise: tally.crash_otherwise,
             kind: stem.kind,
             message: tally
                 .best

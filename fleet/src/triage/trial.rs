@@ -14,6 +14,8 @@ use crate::child::{self, End, Next};
 
 #[derive(Default)]
 struct Heard {
+    /// Stands for the program, its settings and its assets.
+    game: String,
     has_reached: bool,
     place: Option<Place>,
     /// The latest, which a game that aborts on a panic leaves as its only word.
@@ -29,12 +31,15 @@ fn unverified(reason: impl Into<String>) -> Judgement {
     (Status::Unverified, Some(reason.into()))
 }
 
-fn judge_survival(record: &Record, doubts: &Doubts) -> Judgement {
+fn judge_survival(record: &Record, game: &str, doubts: &Doubts) -> Judgement {
     // That it has recurred on another build shows that the file holds all that the bug needs.
     let is_proven = record.proven.is_some();
     match doubts {
         Doubts { unchecked: Some(what), .. } => {
             unverified(format!("it survives, but this could not be compared: {what}"))
+        }
+        _ if record.proven.as_ref().is_some_and(|proof| proof.game == game) => {
+            unverified("it survives now, but has recurred on this very build; see `check`")
         }
         _ if is_proven => (Status::Fixed, None),
         _ if matches!(record.ending, Ending::Killed) => {
@@ -81,13 +86,16 @@ impl Heard {
             (Some(Reply::Crashed(crash)), _) => Some(Death::Crash(crash.clone())),
             (_, End::Died(_)) if self.panic.is_some() => self.panic.clone(),
             (_, End::Died(how)) if is_last_tick_of_killed => Some(Death::Abort(how.clone())),
-            (_, End::TooSlow) if is_last_tick_of_killed => Some(Death::Hang),
+            (_, End::Stalled) if is_last_tick_of_killed => Some(Death::Hang),
             _ => None,
         }
     }
 
     fn judge(&self, end: &End, record: &Record, death: Option<&Death>, is_alike: bool) -> Judgement {
         match (&self.divergence, death, &self.last, end) {
+            (Some(reason), Some(death), ..) if !is_alike => {
+                (Status::Diverged, Some(format!("{reason}, and dies in another way: {}", death.text())))
+            }
             (Some(reason), ..) => (Status::Diverged, Some(reason.clone())),
             (_, Some(_), ..) if self.has_reached && is_alike => (Status::Recurs, None),
             (_, Some(death), ..) if self.has_reached => {
@@ -96,13 +104,11 @@ impl Heard {
             (_, Some(death), ..) => {
                 (Status::Diverged, Some(format!("the replay dies earlier: {}", death.text())))
             }
-            (.., Some(Reply::Survived(doubts)), _) => judge_survival(record, doubts),
+            (.., Some(Reply::Survived(doubts)), _) => judge_survival(record, &self.game, doubts),
             (.., Some(Reply::CannotTell(reason)), _) => unverified(reason),
             (.., Some(Reply::Failed { reason, .. }), _) => (Status::Unreadable, Some(reason.clone())),
-            (.., End::TooSlow) => unverified("the replay takes too long; see --timeout"),
-            (.., End::Died(how)) if how.contains("memory allocation") => {
-                unverified("the replay takes too much memory; see --memory")
-            }
+            (.., End::TooSlow | End::Stalled) => unverified("the replay takes too long; see --timeout"),
+            (.., End::TooLarge) => unverified("the replay takes too much memory; see --memory"),
             (.., End::Died(how) | End::Stopped(how)) => {
                 unverified(format!("the replay's process ends with {how}"))
             }
@@ -112,7 +118,7 @@ impl Heard {
 }
 
 pub(super) fn run(work: &Work<'_>, path: &Path, record: &Record) -> io::Result<Trial> {
-    let mut heard = Heard::default();
+    let mut heard = Heard { game: work.game.clone(), ..Heard::default() };
     let job = Job::Replay { position: work.triage.position.clone() };
     let end =
         child::run((work.program)(), path, &job, work.triage.limits, |reply| heard.hear(reply, record))?;
@@ -128,6 +134,7 @@ pub(super) fn run(work: &Work<'_>, path: &Path, record: &Record) -> io::Result<T
         build: if may_pass { String::new() } else { work.build.clone() },
         status,
         reason,
+        dies_otherwise: death.is_some() && !is_alike,
         death: death.filter(|_| is_alike),
         // An earlier build may have got further.
         place: heard.place.or_else(|| record.trial.as_ref()?.place.clone()),

@@ -131,7 +131,8 @@ impl Uploader {
     pub fn waiting(&self) -> Vec<PathBuf> {
         let dumps = [self.ring.clone()].into_iter().chain(numbered_paths(&self.ring, ""));
         let has_died = |file: &PathBuf| {
-            let dump = open_quietly(file).ok().filter(|dump| dump.is_complete());
+            let warn = |error: &ReplayError| tracing::warn!("{file:?} is not sent: {}", describe(error));
+            let dump = open_quietly(file).inspect_err(warn).ok().filter(|dump| dump.is_complete());
             dump.is_some_and(|dump| dump.crash().is_some() || dump.was_killed())
         };
         dumps.filter(|file| file.is_file()).filter(has_died).collect()
@@ -194,6 +195,11 @@ impl Uploader {
         drop(original);
         let address = (self.sign)(&upload).map_err(UploadError::NoAddress)?;
         go_on()?;
+        if !address.trim_start().starts_with("http") {
+            return Err(UploadError::NoAddress(
+                "its answer is no URL; give the address alone, as plain text".into(),
+            ));
+        }
         http::put(address.trim(), &bytes)?;
         // Meanwhile another copy of the game may have sent this one, and a new crash taken its name.
         let is_same = open_quietly(file).is_ok_and(|now| (now.id(), now.end()) == (id, end));

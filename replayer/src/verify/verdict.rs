@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use afteraction_compare::{Outcome, Shortfall, TypeChange};
+use afteraction_compare::{Outcome, Shortfall, ShortfallKind, TypeChange};
 use afteraction_core::text::printable;
 use afteraction_format::Crash;
 use afteraction_store::crash_text;
@@ -62,6 +62,13 @@ impl Verdict {
     /// no answer without a recorded crash in a tick, or if the replay differed before it.
     pub fn crash_recurred(&self) -> Option<bool> {
         let recorded = self.recorded_crash.as_ref().filter(|crash| crash.in_tick && self.first.is_none())?;
+        let is_lost = |it: &Shortfall| {
+            it.kind == ShortfallKind::Lost
+                && it.ticks.as_ref().is_some_and(|ticks| ticks.contains(&recorded.tick))
+        };
+        if self.replayed_crash.is_none() && self.incomplete.iter().any(is_lost) {
+            return None;
+        }
         // A message that a copy for others has had cut no longer tells, but its place does.
         let is_same = |again: &Crash| match self.is_crash_message_withheld {
             true => again.location == recorded.location,

@@ -50,4 +50,7 @@ fn export_mirrors_a_folder_and_a_bad_file_costs_only_itself() {
     desk.run("export sessions/session-0002.aarec -o alone.jsonl", 0);
     let read = |name| std::fs::read(desk.path(name)).unwrap();
     assert_eq!(read("logs/session-0002.jsonl"), read("alone.jsonl"));
+    std::fs::copy(desk.path("sessions/session-0001.aarec"), desk.path("sessions/Session-0002.AAREC"))
+        .unwrap();
+    assert_eq!(desk.run("export sessions -o logs --force", 3)["errors"].as_array().unwrap().len(), 3);
 }

@@ -72,6 +72,12 @@ fn a_replay_that_leaves_its_recording_is_not_called_fixed() {
     assert_eq!(each(&report["groups"], "status"), json!(["diverged", "diverged", "diverged"]));
     let unmended = desk.run("triage sessions --minimize 0 --set extra_health=-5", 1);
     assert_eq!(group(&unmended, "no pocket")["still_crash"], crashes_with(&desk, "no pocket"));
+    let broken = desk.run(
+        "triage sessions --minimize 0 --only channel=beta --set extra_health=50 --set mend_health=true",
+        1,
+    );
+    assert!(group(&broken, "no pocket")["reasons"][0][1].as_str().unwrap().contains("dies in another way"));
+    assert!(desk.refusal("triage sessions --set mend_wel=true").contains("mend_wel"));
 }
 
 #[test]
@@ -114,10 +120,24 @@ fn bad_files_are_one_group_and_stop_nothing() {
     for (name, bytes) in [("empty", &[][..]), ("<b>text", b"hello"), ("cut", &whole[..whole.len() / 2])] {
         std::fs::write(desk.path(format!("sessions/{name}.aarec")), bytes).unwrap();
     }
+    let healthy = desk.run("info sessions", 3)["recordings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|it| it["crash"].is_null())
+        .cloned();
+    let mut flipped = std::fs::read(desk.path(healthy.unwrap()["file"].as_str().unwrap())).unwrap();
+    let middle = flipped.len() / 2;
+    flipped[middle] ^= 1;
+    std::fs::write(desk.path("sessions/flipped.aarec"), flipped).unwrap();
+    assert!(each(&desk.run("info sessions", 3)["errors"], "file").to_string().contains("flipped"));
+    std::fs::write(desk.path("sessions/lone.aarec.tail"), "tail").unwrap();
+    std::fs::write(desk.path("log.jsonl"), r#"{"tick":1}"#).unwrap();
+    desk.run("import log.jsonl -o sessions/foreign.aarec", 0);
     let report = desk.run("triage sessions --minimize 0", 1);
     let groups = report["groups"].as_array().unwrap();
     assert_eq!(groups[..3], sound["groups"].as_array().unwrap()[..]);
-    assert_eq!((&groups[3]["status"], &groups[3]["count"]), (&json!("unreadable"), &json!(3)));
+    assert_eq!((&groups[3]["status"], &groups[3]["count"]), (&json!("unreadable"), &json!(6)));
     assert_eq!(report["healthy"], sound["healthy"]);
     assert!(!std::fs::read_to_string(desk.path("triage-report/index.html")).unwrap().contains("<b>text"));
 }
@@ -127,8 +147,10 @@ fn an_abort_and_a_hang_recur_and_are_fixed_like_any_other_bug() {
     let desk = Desk::with_sessions(0);
     record_curse(&desk, "abort");
     record_curse(&desk, "hang");
+    desk.run("clip sessions/abort.aarec -o sessions/clip.aarec", 0);
     let report = desk.run("triage sessions --minimize 0", 1);
     assert_eq!(each(&report["groups"], "kind"), json!(["abort", "hang"]));
+    assert_eq!(each(&report["groups"], "count"), json!([2, 1]));
     let mended = desk.run("triage sessions --minimize 0 --set curse=none", 0);
     assert_eq!(each(&mended["groups"], "id"), each(&report["groups"], "id"));
     let unproven = desk.run("triage sessions --minimize 0 --set curse=none --out new", 3);
@@ -144,5 +166,10 @@ fn a_replay_is_held_to_its_limits() {
     {
         let verified = desk.run(&format!("verify sessions --set {flags}"), 3);
         assert!(verified["errors"][0]["error"].as_str().unwrap().contains(cause), "{verified}");
+    }
+    record_curse(&desk, "abort");
+    for flags in ["curse=hoard --memory 300", "curse=hang --timeout 1", "curse=none"] {
+        let report = desk.run(&format!("triage sessions --minimize 0 --set {flags}"), 3);
+        assert_eq!(each(&report["groups"], "status"), json!(["unverified"]));
     }
 }

@@ -105,7 +105,8 @@ fn a_crash_stays_after_a_refusal_a_redirect_or_an_address_in_the_clear() {
     let (address, _bodies) = serve(&["403 Forbidden", "302 Found\r\nlocation: /login"]);
     assert!(matches!(error_at(&address), Some(UploadError::Refused(403))));
     assert!(matches!(error_at(&address), Some(UploadError::Refused(302))));
-    assert!(matches!(error_at("/no/scheme"), Some(UploadError::NotEncrypted)));
+    assert!(matches!(error_at("http-without-a-scheme"), Some(UploadError::NotEncrypted)));
+    assert!(matches!(error_at("{}"), Some(UploadError::NoAddress(_))));
     assert!(ring.exists());
 }
 
