@@ -45,8 +45,9 @@ fn a_script_is_recorded_described_exported_and_imported_again() {
     let again = Recording::open(path("again")).unwrap();
     assert!(Diff::new(&recording, &again).rules(Rules::new().messages_only()).run().unwrap().is_same());
 
-    let refused = Import::default().run(&path("coins.csv"), &Destination::new(path("no")));
-    assert!(matches!(refused, Err(ExchangeError::Invalid { problem, .. }) if problem.starts_with("line 1")));
+    std::fs::write(path("broken.jsonl"), "{\"tick\":1}\n{\"tick\":}\n").unwrap();
+    let refused = Import::default().run(&path("broken.jsonl"), &Destination::new(path("no")));
+    assert!(matches!(refused, Err(ExchangeError::Invalid { problem, .. }) if problem.starts_with("line 2")));
 }
 
 struct Counted {
