@@ -38,7 +38,7 @@ impl State {
     /// # use afteraction::{Game, Tick};
     /// # #[derive(serde::Serialize, serde::Deserialize)] struct Guard { at: [f32; 2], last_saw: [f32; 2] }
     /// # let game = Game::new("stealth", "1.0", |_: &(), game| {
-    /// game.actor::<Guard>("guard").on_every(|guard, _: &Tick, ctx| {
+    /// game.actor::<Guard>("guard").on_tick(|guard, _: &Tick, ctx| {
     ///     ctx.draw("sight", |pen| {
     ///         pen.arrow(guard.at, guard.last_saw).sphere(guard.at, 12.0);
     ///     });

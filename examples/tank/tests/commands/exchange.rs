@@ -73,7 +73,7 @@ fn an_import_says_what_it_chose_and_takes_a_pipe() {
         json!([summary["ticks"], summary["rate"], summary["logs"][0]["type"]]),
         json!([5, 10.0, "who"])
     );
-    shell.refuses("import log --actor woh -o c", &["did you mean \"who\""]);
+    shell.refuses("import log --actor woh -o c", &["no column \"woh\"", "\"who\""]);
 }
 
 #[test]
@@ -117,7 +117,7 @@ fn hostile_text_stays_text_in_csv_and_pages() {
 #[test]
 fn the_tank_passes_the_determinism_check_with_a_fresh_process() {
     let checkup = Shell::with_recording(SKIRMISH).json(0, "check a.aarec");
-    assert_eq!(checkup, json!({ "findings": [], "ticks_checked": 1801, "notes": [] }));
+    assert_eq!(checkup, json!({ "findings": [], "ticks_checked": 1801, "notes": [], "unfinished": [] }));
 }
 
 #[test]

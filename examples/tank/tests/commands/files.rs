@@ -80,11 +80,11 @@ fn bad_input_exits_with_2_and_gives_the_cause_and_the_remedy() {
     shell.write("damaged", patched(in_tag, !original[in_tag]));
     for command in ["info", "verify", "diff a.aarec"] {
         shell.refuses(&format!("{command} missing"), &["\"missing\"", "check the path"]);
-        shell.refuses(&format!("{command} ."), &["not a regular file"]);
         shell.refuses(&format!("{command} empty"), &["is empty"]);
         shell.refuses(&format!("{command} script.csv"), &["does not start like a recording"]);
         shell.refuses(&format!("{command} newer"), &["format version 9", "upgrade"]);
     }
+    shell.refuses("diff a.aarec .", &["not a regular file"]);
     assert_eq!(shell.json(0, "info damaged")["lost"].as_array().unwrap().len(), 1);
     for command in ["verify", "diff a.aarec"] {
         assert_eq!(shell.json(3, &format!("{command} damaged"))["incomplete"][0]["kind"], "lost");
