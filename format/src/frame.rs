@@ -5,13 +5,14 @@ use std::ops::Range;
 
 use afteraction_core::limits::MAX_BLOCK_BYTES;
 use xxhash_rust::xxh3::xxh3_64;
-use zstd::zstd_safe::{self, CCtx, CParameter, DCtx};
+use zstd::zstd_safe::DCtx;
 
+use crate::compress::{Compressor, zstd_error};
 use crate::error::{FormatError, Result, ensure, within};
-use crate::wire::{Content, Payload, Reader};
+use crate::wire::{Effort, Payload, Reader};
 
 /// The newest format version, which is the one written.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 /// The first bytes of every recording. The high bit and line ending expose a transfer as text.
 pub const MAGIC: [u8; 8] = *b"\x89AAREC\r\n";
 /// The length of the magic and the version.
@@ -191,19 +192,24 @@ impl Block {
     }
 }
 
-fn zstd_error(code: usize) -> FormatError {
-    FormatError::Compression(zstd_safe::get_error_name(code).to_owned())
+/// Makes blocks, reusing its buffers. The default is quick enough for a running game.
+pub struct Packer {
+    compressor: Compressor,
+    payload: Payload,
 }
 
-/// Makes blocks, reusing its buffers.
-#[derive(Default)]
-pub struct Packer {
-    zstd: CCtx<'static>,
-    payload: Payload,
-    compressed: Vec<u8>,
+impl Default for Packer {
+    fn default() -> Self {
+        Self { compressor: Compressor::default(), payload: Payload::with(Effort::Quick) }
+    }
 }
 
 impl Packer {
+    /// One that takes several times as long, and finds what a log's numbers really are.
+    pub fn thorough() -> Self {
+        Self { payload: Payload::with(Effort::Thorough), ..Self::default() }
+    }
+
     /// A block with any payload.
     pub fn pack_bytes(&mut self, kind: BlockKind, span: Span, payload: &[u8]) -> Result<Block> {
         self.pack(kind, span, |out| {
@@ -221,39 +227,18 @@ impl Packer {
         self.payload.clear();
         write(&mut self.payload)?;
         let raw_bytes = within(self.payload.bytes.len(), MAX_BLOCK_BYTES, "bytes in one block")?;
-        // Digests are mostly names, which a slow level packs better, and for so few bytes it is quick enough.
-        let level = if kind == BlockKind::DIGESTS && raw_bytes < 4096 { 19 } else { 1 };
-        let length = self.compress(level).map_err(zstd_error)?;
-        let (codec, stored) = if length < raw_bytes {
-            (ZSTD, &self.compressed[..length])
-        } else {
-            (RAW, &self.payload.bytes[..])
+        let level = match self.payload.effort {
+            // Digests are mostly names, which a slow level packs better, and for so few bytes it is quick enough.
+            _ if kind == BlockKind::DIGESTS && raw_bytes < 4096 => 19,
+            Effort::Thorough => 6,
+            _ => 1,
         };
+        let compressed = self.compressor.compress(&self.payload, level)?;
+        let (codec, stored) =
+            if compressed.len() < raw_bytes { (ZSTD, compressed) } else { (RAW, &self.payload.bytes[..]) };
         let (raw_bytes, stored_bytes) = (raw_bytes as u32, stored.len() as u32);
         let frame = Frame { kind, span, stored_bytes, raw_bytes, codec, checksum: xxh3_64(stored) };
         Ok(Block { frame, bytes: [&frame.to_bytes(), stored].concat() })
-    }
-
-    /// One zstd frame for each stretch between cuts, so that each has an entropy table of its own.
-    fn compress(&mut self, level: i32) -> std::result::Result<usize, usize> {
-        let Payload { bytes: raw, cuts, .. } = &self.payload;
-        let (mut start, mut length) = (0, 0);
-        self.zstd.set_parameter(CParameter::CompressionLevel(level))?;
-        for &(end, content) in cuts.iter().chain([&(raw.len(), Content::Mixed)]) {
-            let stretch = &raw[std::mem::replace(&mut start, end)..end];
-            if !stretch.is_empty() {
-                let room = length + zstd_safe::compress_bound(stretch.len());
-                self.compressed.resize(room.max(self.compressed.len()), 0);
-                // In a plane a short match is chance, and costs more time and bits than it saves. 0 is the default.
-                self.zstd.set_parameter(CParameter::MinMatch(if content == Content::Plane {
-                    7
-                } else {
-                    0
-                }))?;
-                length += self.zstd.compress2(&mut self.compressed[length..], stretch)?;
-            }
-        }
-        Ok(length)
     }
 }
 

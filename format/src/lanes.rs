@@ -1,7 +1,10 @@
 //! Which values of a column follow on from each other: those of one actor, at one place in a list.
 
 use std::cell::OnceCell;
+use std::ops::Range;
 use std::rc::Rc;
+
+use crate::error::{FormatError, Result};
 
 /// The most values that a column may have and still be grouped.
 const MAX_GROUPED: usize = 1 << 20;
@@ -29,6 +32,11 @@ impl Lanes {
 
     pub fn len(&self) -> usize {
         self.ids.len()
+    }
+
+    /// Those of some of the values.
+    pub fn part(&self, values: Range<usize>) -> Option<Rc<Self>> {
+        Self::new(self.ids[values].to_vec(), self.lane_count)
     }
 
     /// The lanes of each shape of a node, given each value's tag.
@@ -77,8 +85,29 @@ impl Lanes {
     }
 }
 
+/// For a column that says that it is grouped.
+pub(crate) fn grouping_of(lanes: Option<&Lanes>) -> Result<&Grouping> {
+    lanes.map(Lanes::grouping).ok_or(FormatError::Malformed("a column is grouped, but has no lanes"))
+}
+
 impl Grouping {
-    pub fn lane(&self, index: usize) -> std::ops::Range<usize> {
+    /// Sorts values by lane.
+    pub fn gather<T: Copy>(&self, values: &[T]) -> Vec<T> {
+        self.order.iter().map(|&position| values[position as usize]).collect()
+    }
+
+    /// Undoes [`gather`](Self::gather).
+    pub fn scatter<T: Copy + Default>(&self, grouped: &[T]) -> Vec<T> {
+        let mut values = vec![T::default(); grouped.len()];
+        self.order.iter().zip(grouped).for_each(|(&position, &value)| values[position as usize] = value);
+        values
+    }
+
+    pub fn lanes(&self) -> impl Iterator<Item = Range<usize>> {
+        (0..self.ends.len()).map(|index| self.lane(index))
+    }
+
+    pub fn lane(&self, index: usize) -> Range<usize> {
         index.checked_sub(1).map_or(0, |before| self.ends[before] as usize)..self.ends[index] as usize
     }
 }

@@ -3,6 +3,7 @@
 //!
 //! Invariant: this crate opens no file, and treats every byte that it reads as untrusted.
 
+mod compress;
 mod coverage;
 mod detail;
 mod error;
@@ -13,9 +14,9 @@ mod labelled;
 mod lanes;
 mod numbers;
 mod packet;
-mod predictor;
 mod records;
 mod tail;
+mod texts;
 mod ticks;
 mod values;
 mod wire;

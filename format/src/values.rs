@@ -11,27 +11,20 @@ use afteraction_core::value::{Columns, Kind, Shape};
 
 use crate::error::{FormatError, Result, ensure};
 use crate::lanes::Lanes;
-use crate::numbers;
-use crate::wire::{Budget, Content, Payload, Reader};
+use crate::wire::{Budget, Payload, Reader};
 use crate::word::Word;
+use crate::{numbers, texts};
 
 type MaybeLanes = Option<Rc<Lanes>>;
 
-/// What the column of a list or of text holds lengths of.
-fn lengths(shape: &Shape) -> Option<(Vec<u32>, usize)> {
-    (shape.kind.has_text() || matches!(shape.kind, Kind::Seq | Kind::Map)).then(|| {
-        let lengths = u32::from_column(&shape.numbers);
-        let total = lengths.iter().fold(0usize, |total, &length| total.saturating_add(length as usize));
-        (lengths, total)
-    })
-}
-
 /// How many values a shape gives each of its children, and their lanes.
 fn for_children(shape: &Shape, lanes: MaybeLanes) -> (usize, MaybeLanes) {
-    match if shape.arity > 0 { lengths(shape) } else { None } {
-        Some((lengths, total)) => (total, lanes.and_then(|lanes| lanes.of_items(&lengths, total))),
-        None => (shape.count, lanes),
+    if !matches!(shape.kind, Kind::Seq | Kind::Map) {
+        return (shape.count, lanes);
     }
+    let lengths = u32::from_column(&shape.numbers);
+    let total = lengths.iter().fold(0usize, |total, &length| total.saturating_add(length as usize));
+    (total, lanes.and_then(|lanes| lanes.of_items(&lengths, total)))
 }
 
 fn lanes_by_shape(lanes: MaybeLanes, tags: &[u16], counts: &[usize]) -> Vec<MaybeLanes> {
@@ -78,9 +71,11 @@ pub(crate) fn write(out: &mut Payload, columns: &Columns, lanes: MaybeLanes) -> 
         numbers::write(out, &tags, lanes.as_deref())?;
         let siblings = stack.len();
         for (shape, lanes) in node_shapes.iter().zip(lanes_by_shape(lanes, &tags, &counts)) {
-            numbers::write_bytes(out, &shape.numbers, shape.kind.width(), lanes.as_deref())?;
-            out.budget.charge_bytes(shape.text.len())?;
-            out.run(shape.text.len(), Content::Mixed, |bytes| bytes.extend_from_slice(&shape.text));
+            if shape.kind.has_text() {
+                texts::write(out, shape, lanes.as_deref())?;
+            } else {
+                numbers::write_bytes(out, &shape.numbers, shape.kind, lanes.as_deref())?;
+            }
             let (_, lanes) = for_children(shape, lanes);
             stack.extend(shape.children().map(|child| (child, lanes.clone())));
         }
@@ -94,6 +89,26 @@ pub(crate) fn read(
     budget: &mut Budget,
     rows: usize,
     lanes: MaybeLanes,
+) -> Result<Columns> {
+    read_with(input, budget, rows, lanes, true)
+}
+
+/// Like [`read`], but it passes over the floats, which say nothing of the schema. No row can be read from the result.
+pub(crate) fn read_schema(
+    input: &mut Reader<'_>,
+    mut budget: Budget,
+    rows: usize,
+    lanes: MaybeLanes,
+) -> Result<Columns> {
+    read_with(input, &mut budget, rows, lanes, false)
+}
+
+fn read_with(
+    input: &mut Reader<'_>,
+    budget: &mut Budget,
+    rows: usize,
+    lanes: MaybeLanes,
+    wants_floats: bool,
 ) -> Result<Columns> {
     let mut columns = Columns::with_rows(rows);
     budget.charge_shapes(1)?;
@@ -131,21 +146,23 @@ pub(crate) fn read(
                 .get_mut(usize::from(tag))
                 .ok_or(FormatError::Malformed("a value has an unknown shape"))? += 1;
         }
-        columns.shape_mut(node).tags = u16::to_column(&tags);
+        columns.shape_mut(node).tags = u16::into_column(tags.clone());
         let siblings = stack.len();
         for ((id, &count), lanes) in ids.into_iter().zip(&counts).zip(lanes_by_shape(lanes, &tags, &counts)) {
             let shape = columns.shape_mut(id);
             shape.count = count;
-            shape.numbers =
-                numbers::read_bytes(input, budget, (count, shape.kind.width()), lanes.as_deref())?;
+            let size = (count, shape.kind.width());
+            match shape.kind {
+                Kind::F32 | Kind::F64 if !wants_floats => {
+                    numbers::skip(input, budget, size, lanes.as_deref())?
+                }
+                kind if kind.has_text() => texts::read(input, budget, shape, lanes.as_deref())?,
+                _ => shape.numbers = numbers::read_bytes(input, budget, size, lanes.as_deref())?,
+            }
             ensure(
                 shape.kind != Kind::Bool || shape.numbers.iter().all(|&byte| byte <= 1),
                 "a bool is neither 0 nor 1",
             )?;
-            if let Some((_, total)) = shape.kind.has_text().then(|| lengths(shape)).flatten() {
-                budget.charge_bytes(total)?;
-                shape.text = input.take(total)?.to_vec();
-            }
             let (given, lanes) = for_children(shape, lanes);
             stack.extend(shape.children().map(|child| (child, given, lanes.clone())));
         }

@@ -57,6 +57,20 @@ pub(crate) enum Content {
     Plane,
     /// Text, schemas and short columns.
     Mixed,
+    /// Bits that are packed already.
+    Noise,
+}
+
+/// How hard a writer looks for a column's encoding.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Effort {
+    /// Only those of format 1, for the few values of a packet or of a tick in the crash tail.
+    #[default]
+    Least,
+    /// It judges by a sample, and keeps up with a game.
+    Quick,
+    /// It compresses a sample in each likely way.
+    Thorough,
 }
 
 /// A block's payload on its way to the compressor.
@@ -66,9 +80,14 @@ pub(crate) struct Payload {
     /// The end of each stretch whose bytes are alike.
     pub cuts: Vec<(usize, Content)>,
     pub budget: Budget,
+    pub effort: Effort,
 }
 
 impl Payload {
+    pub fn with(effort: Effort) -> Self {
+        Self { effort, ..Self::default() }
+    }
+
     pub fn clear(&mut self) {
         self.bytes.clear();
         self.cuts.clear();

@@ -12,7 +12,7 @@ pub(crate) trait Word: Copy + Default + Eq + Into<u64> + std::ops::BitOr<Output 
     fn byte(self, plane: usize) -> u8;
     fn with_byte(self, plane: usize, byte: u8) -> Self;
     fn from_column(bytes: &[u8]) -> Vec<Self>;
-    fn to_column(words: &[Self]) -> Vec<u8>;
+    fn into_column(words: Vec<Self>) -> Vec<u8>;
 }
 
 macro_rules! words {
@@ -59,8 +59,8 @@ macro_rules! words {
                 bytes.as_chunks().0.iter().map(|&chunk| Self::from_le_bytes(chunk)).collect()
             }
 
-            fn to_column(words: &[Self]) -> Vec<u8> {
-                words.iter().map(|word| word.to_le_bytes()).collect::<Vec<_>>().into_flattened()
+            fn into_column(words: Vec<Self>) -> Vec<u8> {
+                words.into_iter().map(|word| word.to_le_bytes()).collect::<Vec<_>>().into_flattened()
             }
         }
     )*};

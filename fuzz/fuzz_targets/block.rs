@@ -6,10 +6,19 @@
 
 use std::cell::RefCell;
 
+use afteraction_core::value::Columns;
 use afteraction_format::{Block, BlockKind, FormatError, Packer, Span, TickBlockBuilder, Unpacker};
 
 thread_local! {
     static CODECS: RefCell<(Packer, Unpacker)> = RefCell::default();
+}
+
+/// Shapes are numbered in another order once they have been read.
+fn contents(columns: &Columns) -> Vec<(&[u8], &[u8])> {
+    let mut all: Vec<_> =
+        columns.shapes().iter().map(|shape| (&shape.numbers[..], &shape.text[..])).collect();
+    all.sort_unstable();
+    all
 }
 
 /// Copying reads every envelope and value, and what was read must be writable and readable again.
@@ -17,11 +26,15 @@ fn ticks(block: &Block, packer: &mut Packer, unpacker: &mut Unpacker) -> Result<
     let mut source = unpacker.ticks(block)?;
     let mut copy = TickBlockBuilder::new(source.span());
     source.span().range().try_for_each(|tick| copy.copy_tick(&mut source, tick))?;
-    let written = packer.pack_ticks(&copy.finish(|actor| source.name_of(actor).cloned()))?;
-    let mut again = unpacker.ticks(&written).expect("a block that was written can be read");
-    let streams = again.type_names().len() as u16;
-    for stream in 0..streams {
-        again.values(stream).expect("values that were written can be read");
+    let mut copy = copy.finish(|actor| source.name_of(actor).cloned());
+    for written in [packer.pack_ticks(&copy)?, Packer::thorough().pack_ticks(&copy)?] {
+        let mut again = unpacker.ticks(&written).expect("a block that was written can be read");
+        let streams = again.type_names().len() as u16;
+        for stream in 0..streams {
+            again.schema(stream).expect("a schema that was written can be read");
+            let read = again.values(stream).expect("values that were written can be read");
+            assert_eq!(contents(read), contents(copy.values(stream)?));
+        }
     }
     Ok(())
 }

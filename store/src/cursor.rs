@@ -43,7 +43,8 @@ impl TickCursor {
             let gap = self.recording.gaps().find(|gap| gap.contains(&tick));
             return Err(gap.map_or_else(|| contents.out_of_range(tick), |ticks| ReplayError::Gap { ticks }));
         };
-        self.block = TickBlock::default();
+        // Freed only afterwards, its memory serves the new values, and does not go back to the system.
+        let _old = std::mem::take(&mut self.block);
         self.block = contents.decode(entry, |block| self.unpacker.ticks(block))?;
         Ok(())
     }
@@ -53,6 +54,11 @@ impl TickCursor {
     pub fn values(&mut self, stream: u16) -> Result<&mut Columns> {
         let span = self.block.span();
         self.block.values(stream).map_err(self.recording.0.source.damaged(span))
+    }
+
+    /// Their shapes alone, as [`TickBlock::schema`] gives them.
+    pub fn schema(&self, stream: u16) -> Result<Columns> {
+        self.block.schema(stream).map_err(self.recording.0.source.damaged(self.block.span()))
     }
 
     /// Reads a message of a tick in the current block.
@@ -76,7 +82,7 @@ impl TickCursor {
     }
 
     /// The envelope of a message of a tick in the current block.
-    #[inline]
+    #[inline(always)]
     pub fn envelope(&self, tick: u64, slot: Slot) -> Envelope {
         let seq = self.block.info(tick).first_seq.wrapping_add(slot.offset.into());
         let distance = self.block.cause_distance(slot);

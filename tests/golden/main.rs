@@ -80,8 +80,9 @@ fn main() -> ExitCode {
             Ok(())
         })
     }
-    let messages = ["full", "sparse", "crashed", "killed", "imported"]
-        .map(|name| trial(format!("cat {name}"), move || has_every_message(name)));
+    let messages =
+        ["full", "sparse", "crashed", "killed", "imported", "../format-2/curves", "../format-2/imported"]
+            .map(|name| trial(format!("cat {name}"), move || has_every_message(name)));
     let commands = read("commands.jsonl").into_iter().map(|expected| {
         trial(expected["command"].as_str().unwrap().to_owned(), move || answers_as_it_did(&expected))
     });

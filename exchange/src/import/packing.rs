@@ -3,7 +3,7 @@
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::thread::JoinHandle;
 
-use afteraction_format::TickBlock;
+use afteraction_format::{Packer, TickBlock};
 use afteraction_store::{NewRecording, ReplayError};
 
 pub(super) struct Packing {
@@ -15,8 +15,9 @@ impl Packing {
     pub fn start(mut file: NewRecording) -> Self {
         let (blocks, queue) = sync_channel::<Box<TickBlock>>(2);
         let worker = std::thread::spawn(move || {
+            let mut thorough = Packer::thorough();
             for block in queue {
-                file.pack(|packer| packer.pack_ticks(&block))?;
+                file.pack(|_| thorough.pack_ticks(&block))?;
             }
             Ok(file)
         });

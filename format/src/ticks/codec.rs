@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use afteraction_core::limits::{MAX_MESSAGES_PER_TICK, MAX_TYPES};
+use afteraction_core::value::Columns;
 use afteraction_core::{ActorId, Sender};
 
-use super::{MAX_TICKS_PER_BLOCK, Slot, Stream, TickBlock, TickInfo, TickRow, Values};
+use super::{MAX_TICKS_PER_BLOCK, Slot, Stream, TickBlock, TickInfo, TickRow, Values, causes};
 use crate::error::{FormatError, Result, ensure, within};
 use crate::frame::{Block, BlockKind, Packer, Unpacker};
 use crate::lanes::Lanes;
@@ -28,7 +29,9 @@ impl Packer {
             block.write_ticks(out)?;
             block.write_parties(out)?;
             block.write_order(out)?;
-            block.streams.iter().try_for_each(|stream| block.write_stream(out, stream))?;
+            for (stream, offsets) in block.streams.iter().zip(block.offsets()) {
+                block.write_stream(out, stream, &offsets)?;
+            }
             write_by_tick(out, &block.externals)
         })
     }
@@ -42,8 +45,8 @@ impl Unpacker {
         let input = &mut Reader(&payload);
         block.read_ticks(input)?;
         block.read_parties(input)?;
-        for rows in block.read_order(input)? {
-            block.read_stream(input, rows, payload.len())?;
+        for offsets in block.read_order(input)? {
+            block.read_stream(input, &offsets, payload.len())?;
         }
         block.externals = read_by_tick(input, &mut block.budget)?;
         block.payload = payload;
@@ -190,36 +193,45 @@ impl TickBlock {
         numbers::write(out, &gaps, None)
     }
 
-    /// Returns how many messages each stream has.
-    fn read_order(&mut self, input: &mut Reader<'_>) -> Result<Vec<u32>> {
+    /// For each stream, its messages' places in their ticks.
+    fn offsets(&self) -> Vec<Vec<u32>> {
+        let mut offsets: Vec<_> = self.streams.iter().map(|stream| vec![0; stream.actors.len()]).collect();
+        self.slots.iter().for_each(|slot| offsets[usize::from(slot.stream)][slot.row as usize] = slot.offset);
+        offsets
+    }
+
+    /// Returns the [`offsets`](Self::offsets).
+    fn read_order(&mut self, input: &mut Reader<'_>) -> Result<Vec<Vec<u32>>> {
         let count = self.ticks.last().map_or(0, |tick| tick.messages.end);
-        let mut rows = vec![0u32; input.count(MAX_TYPES, "message types")?];
+        let mut offsets = vec![Vec::new(); input.count(MAX_TYPES, "message types")?];
         let streams: Vec<u16> = numbers::read(input, &mut self.budget, count, None)?;
         let gaps: Vec<u32> = numbers::read(input, &mut self.budget, count, None)?;
         let highest = streams.iter().copied().max();
-        ensure(highest.is_none_or(|stream| usize::from(stream) < rows.len()), "a message has no type")?;
+        ensure(highest.is_none_or(|stream| usize::from(stream) < offsets.len()), "a message has no type")?;
         self.slots.reserve(count);
         for tick in &self.ticks {
             let mut expected = 0u32;
             let messages = streams[tick.messages.clone()].iter().zip(&gaps[tick.messages.clone()]);
             self.slots.extend(messages.map(|(&stream, &gap)| {
-                let (row, offset) = (&mut rows[usize::from(stream)], expected.wrapping_add(gap));
+                let offset = expected.wrapping_add(gap);
                 expected = offset.wrapping_add(1);
-                Slot { stream, row: std::mem::replace(row, *row + 1), offset }
+                let of_stream = &mut offsets[usize::from(stream)];
+                of_stream.push(offset);
+                Slot { stream, row: of_stream.len() as u32 - 1, offset }
             }));
         }
-        Ok(rows)
+        Ok(offsets)
     }
 
     fn lanes(&self, stream: &Stream) -> Option<std::rc::Rc<Lanes>> {
         Lanes::new(stream.actors.clone(), self.actors.len() + 1)
     }
 
-    fn write_stream(&self, out: &mut Payload, stream: &Stream) -> Result<()> {
+    fn write_stream(&self, out: &mut Payload, stream: &Stream, offsets: &[u32]) -> Result<()> {
         out.name(&stream.name)?;
-        for column in [&stream.actors, &stream.senders, &stream.cause_distances] {
-            numbers::write(out, column, None)?;
-        }
+        numbers::write(out, &stream.actors, None)?;
+        numbers::write(out, &stream.senders, None)?;
+        causes::write(out, &stream.cause_distances, offsets)?;
         out.section(|out| match &stream.values {
             Values::Unpacked(columns) => {
                 ensure(columns.rows() == stream.actors.len(), "a message lacks its value")?;
@@ -232,10 +244,11 @@ impl TickBlock {
         })
     }
 
-    fn read_stream(&mut self, input: &mut Reader<'_>, rows: u32, payload_length: usize) -> Result<()> {
+    fn read_stream(&mut self, input: &mut Reader<'_>, offsets: &[u32], payload_length: usize) -> Result<()> {
         let name = input.name()?.into();
-        let mut column = || numbers::read::<u32>(input, &mut self.budget, rows as usize, None);
-        let (actors, senders, cause_distances) = (column()?, column()?, column()?);
+        let mut column = || numbers::read::<u32>(input, &mut self.budget, offsets.len(), None);
+        let (actors, senders) = (column()?, column()?);
+        let cause_distances = causes::read(input, &mut self.budget, offsets)?;
         let (actor_count, sender_count) = (self.actors.len() as u32, self.senders.len() as u32);
         ensure(
             actors.iter().fold(0, |most, &index| index.max(most)) <= actor_count,
@@ -257,6 +270,18 @@ impl TickBlock {
             values: Values::Packed(end - length..end),
         });
         Ok(())
+    }
+
+    /// The shapes of a stream's values, at less cost than [`values`](Self::values). No row can be read from them.
+    pub fn schema(&self, stream: u16) -> Result<Columns> {
+        let stream = &self.streams[usize::from(stream)];
+        match &stream.values {
+            Values::Packed(range) => {
+                let input = &mut Reader(&self.payload[range.clone()]);
+                values::read_schema(input, self.budget, stream.actors.len(), self.lanes(stream))
+            }
+            Values::Unpacked(columns) => Ok(columns.clone()),
+        }
     }
 
     #[cold]

@@ -1,6 +1,7 @@
 //! A run of ticks with their messages, hashes and externals, as one block holds it.
 
 mod builder;
+mod causes;
 mod codec;
 
 use std::ops::Range;
@@ -154,7 +155,7 @@ impl TickBlock {
     }
 
     /// Who sent a message.
-    #[inline]
+    #[inline(always)]
     pub fn sender(&self, slot: Slot) -> Sender {
         let code = self.streams[usize::from(slot.stream)].senders[slot.row as usize] as usize;
         match code {

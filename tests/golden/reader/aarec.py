@@ -33,7 +33,7 @@ from encoding import (
 from xxhash import xxh3_64_intdigest as xxh3
 
 MAGIC, SYNC, TAIL_SYNC, END = b"\x89AAREC\r\n", b"\xa5aaZ", b"\xa5tlZ", b"AARECEND"
-VERSION = 1
+VERSION = 2
 FRAME = struct.Struct("<4s4sB3xIQQQIIQI")
 TAIL_FRAME = struct.Struct("<4sIIQ")
 MAX_PAYLOAD = 1 << 26
@@ -114,7 +114,7 @@ class Recording:
             print(f"warning: {self.path}: never closed; read up to tick {self.next_tick}", file=sys.stderr)
 
     def check_version(self, version: int) -> None:
-        require(version == VERSION, f"format version {version}; this reader knows version {VERSION}")
+        require(1 <= version <= VERSION, f"format version {version}; this reader knows up to {VERSION}")
 
     def read_frame(self, file: Cursor) -> tuple[Block, Cursor] | None:
         """None for a last block that its writer did not live to finish."""
@@ -199,20 +199,24 @@ class Recording:
         streams = []
         for index in range(stream_count):
             rows, type_name = stream_of.count(index), source.name()
-            about, sender_codes, causes = (source.column(U32, rows) for _ in range(3))
+            about, sender_codes = source.column(U32, rows), source.column(U32, rows)
+            has_places = rows > 0 and source.take_encoding(16)
+            causes = source.column(U32, rows)
             values = source.section().values(rows, Lanes(about, len(actors)))
-            streams.append((type_name, zip(about, sender_codes, causes, values, strict=True)))
+            streams.append((type_name, has_places, zip(about, sender_codes, causes, values, strict=True)))
         self.summary["externals"] += len(source.labelled_list())
 
         messages = []
         envelopes = zip(stream_of, left_out, strict=True)
         for offset, count in enumerate(counts):
-            seq = first_seq
+            seq = start = first_seq
             first_seq += count + unstored[offset]  # `unstored` includes the gaps inside the tick.
             for index, gap in islice(envelopes, count):
                 seq += gap
-                type_name, stream = streams[index]
+                type_name, has_places, stream = streams[index]
                 actor, sender, cause, value = next(stream)
+                if has_places and cause:
+                    cause = seq - (start + cause - 1)
                 if sender and sender % 2 == 0:
                     origin = senders[sender // 2 - 1]
                 else:

@@ -13,7 +13,6 @@ REFUSED = {GOLDEN / "newer.aarec", GOLDEN / "unknown-required.aarec"}
 EVERYTHING = {
     "blocks": ["HEAD", "KEYF", "TICK", "covr", "crsh", "indx", "note", "tags", "xtra"],
     "codecs": [0, 1],
-    "encodings": list(range(8)),
     "kinds": list(range(2, 30)),
     "tail_records": [1, 2],
     "aliases": True,
@@ -27,7 +26,7 @@ def lines_of(command: list[str]) -> list[Any]:
 
 def main() -> int:
     program, *more = sys.argv[1:]
-    golden = [str(path) for path in sorted(set(GOLDEN.rglob("*.aarec")) - REFUSED)]
+    golden = [str(path) for path in sorted(set(HERE.parent.glob("format-*/**/*.aarec")) - REFUSED)]
     problems, count = [], 0
     for path in [*golden, *more]:
         expected, actual = lines_of([program, "cat", path, "--all", "--json"]), lines_of([*READER, path])
@@ -46,6 +45,10 @@ def main() -> int:
         for key in EVERYTHING
         if survey[key] != EVERYTHING[key]
     ]
+    # Whole numbers are shown with and without lanes, and not with every order.
+    met = set(survey["encodings"])
+    if not (met >= set(range(17)) and met & set(range(33, 37)) and met & set(range(37, 41))):
+        problems.append(f"the golden files have the encodings {sorted(met)}")
     for problem in problems:
         print(f"error: {problem}", file=sys.stderr)
     print(f"{count} messages in {len(golden) + len(more)} recordings, {len(problems)} problems")

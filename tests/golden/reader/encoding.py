@@ -4,11 +4,13 @@ import json
 import math
 import struct
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_HALF_EVEN, ROUND_UP, Context
 from itertools import accumulate, islice, product
 from typing import Any, Self
+
+from floats import Curve, bits_of, float_of, short_decimal, unzigzag
 
 MAX_ITEMS, MAX_DEPTH, MAX_LANES = 1 << 25, 256, 1 << 20
 
@@ -97,31 +99,55 @@ class Cursor:
         if count == 0:
             return []
         encoding = self.fixed(U8)
-        require(encoding <= 7, f"unknown column encoding {encoding}")
         self.met["encodings"].add(encoding)
         if encoding == 0:
             constant = self.var()
             require(constant >> 8 * width == 0, "a constant is too wide for its column")
             return [constant] * count
-        planes = self.fixed(U8)
-        require(planes >> width == 0, "a column has a plane beyond its width")
-        interleaved = bytearray(count * width)
-        for plane in range(width):
-            if planes >> plane & 1:
-                interleaved[plane::width] = self.take(count)
-        numbers = [int.from_bytes(interleaved[i * width : (i + 1) * width], "little") for i in range(count)]
-        if encoding == 1:
-            return numbers
-        if encoding <= 4:
-            return undo_differences(numbers, encoding - 1, width)
-        if lanes is None:
-            raise FormatError("a column without lanes is encoded by lane")
-        stored = iter(numbers.copy())
-        for _, places in sorted(places_by_key(lanes.of_value).items()):
-            restored = undo_differences(list(islice(stored, len(places))), encoding - 4, width)
-            for place, number in zip(places, restored, strict=True):
-                numbers[place] = number
-        return numbers
+        if encoding in (9, 10):
+            curve = Curve(width, self.take(self.var()), self.take(self.var()))
+            return by_lane(count, lanes, encoding == 10, curve.next_lane)
+        if encoding == 11:
+            entries = self.column(width, self.var())
+            return [entries[index] for index in self.column(U16, count, lanes)]
+        if encoding == 12:
+            places, least = self.fixed(U8), unzigzag(self.var())
+            return [bits_of((least + above) / 10**places, U64) for above in self.column(U64, count, lanes)]
+        if encoding in (13, 14):
+            singles = (float_of(bits, U32) for bits in self.column(U32, count, lanes))
+            return [bits_of(short_decimal(it) if encoding == 14 else it, U64) for it in singles]
+        require(1 <= encoding % 32 <= 8 and encoding < 64, f"unknown column encoding {encoding}")
+        stored = iter(self.planes(width, count, is_whole=encoding > 32))
+        order = (0, 1, 2, 3, 1, 2, 3, 0)[encoding % 32 - 1]
+
+        def next_lane(length: int) -> list[int]:
+            numbers = list(islice(stored, length))
+            return undo_differences(numbers, order, width) if order else numbers
+
+        return by_lane(count, lanes, encoding % 32 >= 5, next_lane)
+
+    def planes(self, width: int, count: int, is_whole: bool) -> list[int]:
+        mask = self.fixed(U8)
+        require(mask >> width == 0, "a column has a plane beyond its width")
+        planes = [plane for plane in range(width) if mask >> plane & 1]
+        stored, interleaved = self.take(count * len(planes)), bytearray(count * width)
+        for nth, plane in enumerate(planes):
+            interleaved[plane::width] = (
+                stored[nth :: len(planes)] if is_whole else stored[nth * count :][:count]
+            )
+        return [int.from_bytes(interleaved[i * width : (i + 1) * width], "little") for i in range(count)]
+
+    def take_encoding(self, encoding: int) -> bool:
+        is_next = self.data[self.position : self.position + 1] == bytes([encoding])
+        if is_next:
+            self.met["encodings"].add(self.fixed(U8))
+        return is_next
+
+    def texts_column(self, count: int, lanes: Lanes | None) -> list[bytes]:
+        if count and self.take_encoding(15):
+            distinct = [self.take(length) for length in self.column(U32, self.var())]
+            return [distinct[index] for index in self.column(U32, count, lanes)]
+        return [self.take(length) for length in self.column(U32, count, lanes)]
 
     def values(self, count: int, lanes: Lanes | None = None) -> list[Any]:
         root = Node(self, [], count, lanes)
@@ -157,8 +183,22 @@ def places_by_key(keys: Sequence[int]) -> defaultdict[int, list[int]]:
     return places
 
 
+def by_lane(
+    count: int, lanes: Lanes | None, is_grouped: bool, next_lane: Callable[[int], list[int]]
+) -> list[int]:
+    if not is_grouped:
+        return next_lane(count)
+    if lanes is None:
+        raise FormatError("a column without lanes is encoded by lane")
+    numbers = [0] * count
+    for _, places in sorted(places_by_key(lanes.of_value).items()):
+        for place, number in zip(places, next_lane(len(places)), strict=True):
+            numbers[place] = number
+    return numbers
+
+
 def undo_differences(zigzagged: list[int], order: int, width: int) -> list[int]:
-    numbers = [(number >> 1) ^ -(number & 1) for number in zigzagged]
+    numbers = [unzigzag(number) for number in zigzagged]
     for start in reversed(range(order)):
         numbers[start:] = accumulate(numbers[start:])
     return [number % (1 << 8 * width) for number in numbers]
@@ -175,9 +215,10 @@ class Shape:
 
     def read_column(self, source: Cursor, count: int, lanes: Lanes | None) -> None:
         width = COLUMN_WIDTHS.get(self.kind)
-        numbers = source.column(width, count, lanes) if width else []
+        texts = source.texts_column(count, lanes) if U128 <= self.kind <= BYTES else []
+        numbers = [len(text) for text in texts] or (source.column(width, count, lanes) if width else [])
         self.numbers = iter(numbers)
-        self.blob = Cursor(source.take(sum(numbers) if U128 <= self.kind <= BYTES else 0), source.met)
+        self.blob = Cursor(b"".join(texts), source.met)
         self.child_values, self.child_lanes = count, lanes
         if self.kind in (LIST, MAP):
             self.child_values, self.child_lanes = sum(numbers), lanes.of_items(numbers) if lanes else None

@@ -12,7 +12,7 @@ pub(crate) const MAX_ORDER: usize = 3;
 const WINDOW: usize = 64;
 const SAMPLE: usize = 1024;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Predictor {
     pub order: usize,
     pub is_grouped: bool,
@@ -47,9 +47,10 @@ pub(crate) fn accumulate<W: Word>(lane: &mut [W], order: usize) {
     }
 }
 
-pub(crate) fn choose<W: Word>(values: &[W], grouping: Option<&Grouping>) -> Predictor {
+/// The best, and about how many bits it leaves of each value.
+pub(crate) fn choose<W: Word>(values: &[W], grouping: Option<&Grouping>) -> (Predictor, f32) {
     if values.len() < 4 {
-        return Predictor::default();
+        return (Predictor::default(), 8.0 * W::BYTES as f32);
     }
     let budget = (values.len() / 16).clamp(WINDOW, SAMPLE);
     let windows = values.chunks(WINDOW).step_by(values.len().div_ceil(budget));
@@ -75,7 +76,7 @@ pub(crate) fn choose<W: Word>(values: &[W], grouping: Option<&Grouping>) -> Pred
             }
         }
     }
-    best.1
+    (best.1, best.0)
 }
 
 struct Sample<W> {
@@ -161,7 +162,7 @@ mod tests {
         let starts = [0x1234_5678u32, 0x9abc_def0, 0x0fed_cba9, 0x7531_8642, 0x4a3b_2c1d];
         let values: Vec<u32> = (0..1000).map(|index| starts[index % 5] + 3 * (index / 5) as u32).collect();
         let lanes = Lanes::new((0..1000).map(|index| index % 5).collect(), 5).unwrap();
-        let chosen = choose(&values, Some(lanes.grouping()));
+        let (chosen, _) = choose(&values, Some(lanes.grouping()));
         assert!(chosen.is_grouped && chosen.order > 0);
     }
 }
