@@ -54,6 +54,10 @@ pub fn run(folder: &Path) -> Result<Figures> {
         ensure!(verdict.passed() && verdict.ticks_checked == HOUR_TICKS, "{verdict}");
         Ok(())
     })?;
+    let mut command = Command::new(std::env::current_exe()?);
+    command.args(["task", "verify", "0"]).arg(&path);
+    let on_all_cores =
+        milliseconds(|| command.output()?.status.success().then_some(()).context("verify has failed"))?;
     let find = milliseconds(|| {
         let found = replay.find(&"tank.*.health < 50".parse()?, .., |_| {})?;
         ensure!(found.states == HOUR_TICKS + 1 && !found.matches.is_empty(), "the search found nothing");
@@ -70,6 +74,7 @@ pub fn run(folder: &Path) -> Result<Figures> {
         ("seek_p99_ms", percentile(random_seeks(&recording)?, 99)),
         ("step_back_p99_ms", percentile(steps, 99)),
         ("verify_times_real_time", 3_600_000.0 / verify),
+        ("verify_command_times_real_time", 3_600_000.0 / on_all_cores),
     ]))
 }
 

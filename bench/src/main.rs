@@ -5,6 +5,7 @@ mod bevy;
 mod bevy_window;
 mod bots;
 mod chatter;
+mod crowd;
 mod diffing;
 mod frame;
 mod game;
@@ -16,6 +17,7 @@ mod measure;
 mod net;
 mod peers;
 mod poses;
+mod real_logs;
 mod rollback;
 mod sparks;
 mod swarm;
@@ -46,6 +48,9 @@ struct Arguments {
     /// The 1080p picture that `images` changes and compares; by default a drawn one
     #[arg(long)]
     image: Option<PathBuf>,
+    /// The folder with the three logs of `real-logs`
+    #[arg(long)]
+    logs: Option<PathBuf>,
     /// The OBJ level that `holes` cuts, and that `bots` play in place of the soldier's town
     #[arg(long)]
     level: Option<String>,
@@ -121,6 +126,8 @@ enum Section {
     Chatter,
     SwarmNoisy,
     Frame,
+    Crowd,
+    RealLogs,
     Hour,
     Scaling,
     Diff,
@@ -179,6 +186,8 @@ fn measure(section: Section, arguments: &Arguments, folder: &Path) -> Result<Vec
         Section::BevyWindow => ("bevy_window", bevy_window::run(folder)?),
         Section::Poses => ("poses", poses::run(rounds, folder)?),
         Section::Frame => ("frame", frame::run(folder)?),
+        Section::Crowd => ("crowd", crowd::run(folder)?),
+        Section::RealLogs => return real_logs::run(arguments.logs.as_deref(), folder),
         Section::Rollback => ("rollback", rollback::run(folder)?),
         Section::Hour => ("hour", hour::run(folder)?),
         Section::Scaling => ("scaling", hour::scaling(rounds, folder)?),

@@ -87,6 +87,11 @@ impl FileComparison {
     /// Compares the whole of both. With `counts_all`, the bus's own messages are in the counts.
     pub fn run(&self, counts_all: bool, on_event: &mut dyn FnMut(Event)) -> Result<DiffReport> {
         let [mut a, mut b] = self.recordings.each_ref().map(StoredRun::new);
+        for (side, run) in [&mut a, &mut b].into_iter().enumerate().filter(|_| self.unequal.len() > 1) {
+            let recording = &self.recordings[side];
+            let own = |tick| self.terms.own_tick(side, tick).clamp(recording.start(), recording.end());
+            run.read_ahead(self.unequal.iter().map(|ticks| own(ticks.start)..own(ticks.end)).collect());
+        }
         let runs: &mut Runs<'_> = &mut [&mut a, &mut b];
         let mut comparer = Comparer::new(runs, self.terms.clone(), self.report.clone(), self.ticks());
         comparer.messages.counts_all = counts_all;

@@ -1,7 +1,9 @@
 //! A recording as one side of a comparison.
 
 use std::collections::BTreeMap;
+use std::iter::Peekable;
 use std::ops::Range;
+use std::sync::mpsc::{IntoIter, sync_channel};
 
 use afteraction_core::saved::Keyframe;
 use afteraction_core::value::{Kinds, Path};
@@ -17,6 +19,16 @@ pub struct StoredRun {
     detail: DetailCursor,
     /// The tick that was last asked for, and its keyframe if it has one.
     keyframe: Option<(u64, Option<Keyframe>)>,
+    /// Blocks that another thread has decoded, in order.
+    ahead: Option<Peekable<IntoIter<TickBlock>>>,
+}
+
+fn decoded(cursor: &mut TickCursor, tick: u64) -> Result<TickBlock> {
+    let stream_count = cursor.block(tick)?.type_names().len();
+    for stream in 0..stream_count {
+        cursor.values(stream as u16)?;
+    }
+    Ok(std::mem::take(cursor.block(tick)?))
 }
 
 impl StoredRun {
@@ -27,7 +39,30 @@ impl StoredRun {
             ticks: TickCursor::new(recording),
             detail: DetailCursor::new(recording),
             keyframe: None,
+            ahead: None,
         }
+    }
+
+    /// Has a thread decode the blocks of some rising stretches before they are asked for. It ends when the run is dropped.
+    pub(crate) fn read_ahead(&mut self, stretches: Vec<Range<u64>>) {
+        let (sender, blocks) = sync_channel(0);
+        let mut cursor = TickCursor::new(&self.recording);
+        let decode_all = move || {
+            let mut tick = 0;
+            for stretch in stretches {
+                tick = stretch.start.max(tick);
+                while tick < stretch.end {
+                    // The comparison then reads on by itself, and meets the same error.
+                    let block = decoded(&mut cursor, tick).ok()?;
+                    tick = block.span().end_tick();
+                    sender.send(block).ok()?;
+                }
+            }
+            Some(())
+        };
+        // Without a thread, there is just nothing to receive.
+        let _ = std::thread::Builder::new().spawn(decode_all);
+        self.ahead = Some(blocks.into_iter().peekable());
     }
 }
 
@@ -41,11 +76,11 @@ impl Run for StoredRun {
     }
 
     fn block(&mut self, tick: u64) -> Result<TickBlock> {
-        let stream_count = self.ticks.block(tick)?.type_names().len();
-        for stream in 0..stream_count {
-            self.ticks.values(stream as u16)?;
-        }
-        Ok(std::mem::take(self.ticks.block(tick)?))
+        let ahead = self.ahead.as_mut().and_then(|ahead| {
+            while ahead.next_if(|block| block.span().end_tick() <= tick).is_some() {}
+            ahead.next_if(|block| block.span().first_tick <= tick)
+        });
+        ahead.map_or_else(|| decoded(&mut self.ticks, tick), Ok)
     }
 
     fn order_free_hash(&mut self, part: usize, tick: u64) -> Result<Option<u32>> {

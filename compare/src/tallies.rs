@@ -55,11 +55,23 @@ impl Tallies {
         distance: Option<f64>,
         actor: impl FnOnce() -> Option<String>,
     ) {
+        self.count_many(index, tick, 1, distance, actor);
+    }
+
+    #[inline]
+    pub fn count_many(
+        &mut self,
+        index: usize,
+        tick: u64,
+        count: u64,
+        distance: Option<f64>,
+        actor: impl FnOnce() -> Option<String>,
+    ) {
         let tally = &mut self.tallies[index];
         if tally.count == 0 || tick < tally.first_tick {
             (tally.first_tick, tally.first_actor) = (tick, actor());
         }
-        tally.count += 1;
+        tally.count += count;
         if let Some(distance) = distance {
             tally.largest = Some(tally.largest.map_or(distance, |largest| largest.max(distance)));
         }

@@ -51,7 +51,7 @@ impl Number {
     }
 
     /// How far apart two numbers are, unless they match. Widening a field is no change of its values.
-    #[inline]
+    #[inline(always)]
     pub fn distance(self, other: Self, tolerance: Tolerance, is_bitwise: bool) -> Option<f64> {
         let (a, b) = (self.widen(), other.widen());
         if is_bitwise && a == b && a.to_bits() != b.to_bits() && tolerance.is_exact() {
@@ -67,11 +67,16 @@ impl Number {
             (Self::Integer(integer), _) | (_, Self::Integer(integer)) if a == b => {
                 integer.abs_diff(a as i128) as f64
             }
-            _ if a == b || (a.is_nan() && b.is_nan()) => 0.0,
-            _ => (a - b).abs(),
+            _ => float_distance(a, b).unwrap_or(0.0),
         };
         (distance != 0.0 && !tolerance.allows(a, b, distance)).then_some(distance)
     }
+}
+
+/// How far apart two floats are, unless they are equal. A NaN equals any other.
+#[inline(always)]
+pub(crate) fn float_distance(a: f64, b: f64) -> Option<f64> {
+    (a != b && !(a.is_nan() && b.is_nan())).then(|| (a - b).abs())
 }
 
 pub(crate) type Report<'r> =

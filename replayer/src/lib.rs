@@ -13,6 +13,7 @@ mod scrub;
 mod session;
 mod snapshots;
 mod stepping;
+pub mod stretches;
 mod verify;
 
 pub use afteraction_shim::real_now;

@@ -149,6 +149,11 @@ impl Replay {
         verify_watching(self, |state| progress(state.recorded_tick()))
     }
 
+    /// Whether it has no settings, rules or other changes.
+    pub(crate) fn is_as_recorded(&self) -> bool {
+        self.game.settings().is_empty() && self.rules == Rules::new() && !self.is_playback
+    }
+
     /// Runs the old inputs into a new recording, with the old one's keyframe ticks and omissions.
     ///
     /// It [keeps the state](RecorderBuilder::keep_state) of every tick unless `output` says otherwise.
@@ -193,7 +198,7 @@ impl Replay {
 
 /// Like [`Replay::verify`], showing `see` the state before each tick.
 pub fn verify_watching(replay: &Replay, mut see: impl FnMut(&State)) -> Result<Verdict> {
-    verify::run(replay.on_intact()?.simulation()?, &mut see)
+    verify::run(replay.on_intact()?.simulation()?, verify::Share::All, &mut see)
 }
 
 /// The game where the last unbroken stretch of a replay begins, ready for recorded inputs: at its last restore, or else its start.

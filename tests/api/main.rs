@@ -16,6 +16,7 @@ mod entities;
 mod evolution;
 mod files;
 mod images;
+mod large_states;
 mod library;
 mod limits;
 mod logs;

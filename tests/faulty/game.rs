@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 /// Changes what is drawn, as a driver or an asset would, with the same build and settings.
 pub const PAINT: &str = "FAULTY_PAINT";
+pub const LATE_TICK: u64 = 7000;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -73,6 +74,18 @@ fn build(setup: &Setup, game: &mut Builder) {
             fail(&fault);
         }
     });
+    if setup.fault.starts_with("late") {
+        let unsaved_age = std::cell::Cell::new(0);
+        let uses_age = setup.fault == "late-unsaved";
+        game.component("late", 0usize).on(move |late, _: &Tick, ctx| {
+            unsaved_age.set(unsaved_age.get() + 1);
+            if ctx.tick() == LATE_TICK {
+                eprintln!("the late tick has run here");
+                *late = std::env::var(PAINT).unwrap_or_default().len()
+                    + if uses_age { unsaved_age.get() } else { 0 };
+            }
+        });
+    }
 }
 
 pub fn game() -> Game {

@@ -12,6 +12,7 @@ mod quirks;
 mod reports;
 #[path = "../shell.rs"]
 mod shell;
+mod stretches;
 
 use std::ffi::OsStr;
 use std::path::PathBuf;
@@ -71,6 +72,7 @@ fn main() -> ExitCode {
         minimizing::an_attempt_that_hangs_does_not_hold_up_the_search_for_a_panic,
         minimizing::an_abort_is_shrunk_and_told_from_a_stack_overflow,
         minimizing::a_hang_is_shrunk,
+        stretches::a_long_recording_is_verified_on_several_cores_with_the_verdict_of_one,
         reports::a_shard_of_another_run_is_refused,
         reports::the_history_ends_with_this_run,
         reports::each_command_works_as_pasted_and_opens_at_the_failure,

@@ -14,7 +14,7 @@ use afteraction_core::value::{Columns, is_identical};
 use afteraction_format::TickBlock;
 use align::rising;
 pub use causes::{SPAWN_SEARCH_TICKS, causes_of, chain_from};
-use numbers::number_at;
+use numbers::Batch;
 use reporting::Finding;
 use rustc_hash::FxHashMap;
 pub(crate) use side::read_value;
@@ -104,15 +104,15 @@ impl Messages {
     ) -> Result<()> {
         self.gather(terms);
         let partners = self.pair(terms)?;
-        let mut found = Vec::new();
+        let differs = self.compare_pairs(terms, &mut findings.tallies, tick, &partners)?;
+        let mut found = Vec::with_capacity(differs.iter().filter(|&&differs| differs).count());
         let mut is_paired = vec![false; self.sides[1].items.len()];
         for (a, &partner) in partners.iter().enumerate() {
             let kind = match partner {
                 None => DifferenceKind::Removed,
                 Some(b) => {
                     is_paired[b] = true;
-                    let items = [self.sides[0].items[a], self.sides[1].items[b]];
-                    if !self.compare_pair(terms, &mut findings.tallies, tick, items)? {
+                    if !differs[a] {
                         continue;
                     }
                     DifferenceKind::Changed
@@ -147,40 +147,84 @@ impl Messages {
         [self.sides[0].block.peer(a.slot), self.sides[1].block.peer(b.slot)]
     }
 
-    /// Tallies the fields in which two messages differ, and returns whether there are any.
-    fn compare_pair(
+    /// Tallies the fields in which partners differ. Returns, for each item of A, whether there are any.
+    fn compare_pairs(
+        &mut self,
+        terms: &Terms,
+        tallies: &mut Tallies,
+        tick: u64,
+        partners: &[Option<usize>],
+    ) -> Result<Vec<bool>> {
+        let mut differs = vec![false; partners.len()];
+        // By their streams. Those without a batch are compared by value.
+        let mut batches: Vec<([u16; 2], Option<Batch>)> = Vec::new();
+        for (index, partner) in partners.iter().enumerate() {
+            let Some(partner) = *partner else { continue };
+            let [a, b] = [self.sides[0].items[index], self.sides[1].items[partner]];
+            let streams = [a.slot.stream, b.slot.stream];
+            let place = batches.iter().position(|(known, _)| *known == streams).unwrap_or_else(|| {
+                if !self.plans.contains_key(&streams) {
+                    let plan = self.plan(terms, tallies, [a, b]);
+                    self.plans.insert(streams, plan);
+                }
+                batches.push((streams, self.plans[&streams].as_ref().map(|_| Batch::default())));
+                batches.len() - 1
+            });
+            let name = self.types.name(a);
+            let peers = self.peers([a, b]);
+            if peers[0] != peers[1] && are_other_peers(terms, name, peers) {
+                let tally = tallies.index(DifferenceKind::Changed, name, PEER);
+                tallies.count(tally, tick, None, || self.sides[0].actor(terms, a.slot));
+                differs[index] = true;
+            }
+            match &mut batches[place].1 {
+                Some(batch) => {
+                    batch.items.push(index);
+                    batch.rows.push([a.slot.row, b.slot.row]);
+                }
+                None => differs[index] |= self.compare_values(terms, tallies, tick, [a, b])?,
+            }
+        }
+        for (streams, batch) in batches {
+            batch
+                .into_iter()
+                .for_each(|batch| self.compare_batch(terms, tallies, tick, (streams, batch), &mut differs));
+        }
+        Ok(differs)
+    }
+
+    fn compare_batch(
+        &self,
+        terms: &Terms,
+        tallies: &mut Tallies,
+        tick: u64,
+        (streams, batch): ([u16; 2], Batch),
+        differs: &mut [bool],
+    ) {
+        let columns = [0, 1]
+            .map(|side| self.sides[side].block.decoded(streams[side]).expect("a run's blocks come decoded"));
+        let fields = self.plans[&streams].iter().flatten();
+        let mut drifts: Vec<_> = fields
+            .filter_map(|field| Some((field.tally, batch.drift(columns, field, terms.is_live(), differs)?)))
+            .collect();
+        // Fields may share a tally, which names the first actor of any.
+        drifts.sort_by_key(|(_, drift)| drift.first);
+        for (tally, drift) in drifts {
+            let actor = || self.sides[0].actor(terms, self.sides[0].items[drift.first].slot);
+            tallies.count_many(tally, tick, drift.count, Some(drift.largest), actor);
+        }
+    }
+
+    fn compare_values(
         &mut self,
         terms: &Terms,
         tallies: &mut Tallies,
         tick: u64,
         [a, b]: [Item; 2],
     ) -> Result<bool> {
-        let streams = [a.slot.stream, b.slot.stream];
-        if !self.plans.contains_key(&streams) {
-            let plan = self.plan(terms, tallies, [a, b]);
-            self.plans.insert(streams, plan);
-        }
         let key = &self.types.keys[a.type_id as usize];
-        let mut differs = are_other_peers(terms, &key.name, self.peers([a, b]));
-        if differs {
-            let tally = tallies.index(DifferenceKind::Changed, &key.name, PEER);
-            tallies.count(tally, tick, None, || self.sides[0].actor(terms, a.slot));
-        }
         let [side_a, side_b] = &mut self.sides;
-        let columns = side_a.block.decoded(a.slot.stream).zip(side_b.block.decoded(b.slot.stream));
-        if let (Some(plan), Some((columns_a, columns_b))) = (&self.plans[&streams], columns) {
-            for NumberPair { shapes, tolerance, tally } in plan {
-                let (x, y) = (
-                    number_at(columns_a, shapes[0], a.slot.row),
-                    number_at(columns_b, shapes[1], b.slot.row),
-                );
-                if let Some(distance) = x.distance(y, *tolerance, terms.is_live()) {
-                    tallies.count(*tally, tick, Some(distance), || side_a.actor(terms, a.slot));
-                    differs = true;
-                }
-            }
-            return Ok(differs);
-        }
+        let mut differs = false;
         side_a.decode(terms, &key.name, a.slot)?;
         side_b.decode(terms, &key.name, b.slot)?;
         let (value_a, value_b) = (side_a.value(a.slot), side_b.value(b.slot));

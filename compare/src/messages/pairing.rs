@@ -2,7 +2,7 @@
 
 use afteraction_core::Value;
 use afteraction_core::value::hash;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::align::{Lists, align};
 use super::side::Item;
@@ -45,10 +45,23 @@ impl Lists for Group<'_> {
     }
 }
 
+/// Whether both sides have the same types and actors in the same order, and none of them twice.
+fn are_in_step(a: &[Item], b: &[Item]) -> bool {
+    let key = |item: &Item| (item.type_id, item.actor);
+    if !a.iter().map(key).eq(b.iter().map(key)) {
+        return false;
+    }
+    let mut seen = FxHashSet::with_capacity_and_hasher(a.len(), Default::default());
+    a.iter().all(|item| seen.insert(key(item)))
+}
+
 impl Messages {
     /// For each item of A, its partner in B.
     pub(super) fn pair(&mut self, terms: &Terms) -> Result<Vec<Option<usize>>> {
         let [a, b] = &self.sides;
+        if are_in_step(&a.items, &b.items) {
+            return Ok((0..a.items.len()).map(Some).collect());
+        }
         let mut partners = vec![None; a.items.len()];
         // Each key's last item on each side, and for each item the one before it with that key.
         let mut last: FxHashMap<(u32, u64), [Option<u32>; 2]> =

@@ -74,9 +74,17 @@ impl Types {
     /// Reads the whole of each side that is a file, unless that has been done.
     pub fn survey(&mut self, runs: [&dyn Run; 2]) -> Result<()> {
         if !std::mem::replace(&mut self.is_surveyed, true) {
-            for (schema, run) in self.schemas.iter_mut().zip(runs) {
-                if let Some(recording) = run.recording() {
-                    *schema = Schema::of_recording(recording)?;
+            let [a, b] = runs.map(Run::recording);
+            let surveyed = std::thread::scope(|scope| {
+                let b = b.map(|b| scope.spawn(|| Schema::of_recording(b)));
+                [
+                    a.map(Schema::of_recording),
+                    b.map(|b| b.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))),
+                ]
+            });
+            for (schema, surveyed) in self.schemas.iter_mut().zip(surveyed) {
+                if let Some(surveyed) = surveyed {
+                    *schema = surveyed?;
                 }
             }
             self.pair_all();

@@ -108,7 +108,7 @@ impl Schema {
         for entry in recording.tick_entries() {
             let names: Vec<_> = cursor.block(entry.span.first_tick)?.type_names().cloned().collect();
             for (name, stream) in names.iter().zip(0..) {
-                schema.add(&TypeKey::message(name), cursor.values(stream)?);
+                schema.add(&TypeKey::message(name), &cursor.schema(stream)?);
             }
             let externals = entry.span.range().flat_map(|tick| cursor.current().externals(tick));
             schema.externals.extend(externals.map(|external| external.name.clone()));

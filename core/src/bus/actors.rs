@@ -114,9 +114,7 @@ impl Actors {
         }
         let row = self.tables[usize::from(table)].ids().len() as u32;
         let id = ActorId::from_bits(self.roster_mut().ids.insert(Place { table, row, is_doomed: false }).0);
-        let rows = self.table_mut::<A>(table).expect("the index came from the type");
-        rows.ids.push(id);
-        rows.values.push(Some(actor));
+        self.table_mut::<A>(table).expect("the index came from the type").add(id, actor);
         if let Some(name) = name {
             self.roster.names.insert(id, name.to_owned());
             self.by_name.insert(name.to_owned(), id);

@@ -209,15 +209,14 @@ impl<'a> Ctx<'a> {
     /// An actor, if it exists and has this type.
     pub fn actor_mut<A: 'static>(&mut self, id: ActorId) -> Option<&mut A> {
         let place = self.state.actors.place(id)?;
-        self.state.actors.table_mut::<A>(place.table)?.values[place.row as usize].as_mut()
+        self.state.actors.table_mut::<A>(place.table)?.slot_mut(place.row as usize).as_mut()
     }
 
     /// All actors of a type, in the order in which they were spawned.
     pub fn actors_mut<A: 'static>(&mut self) -> impl Iterator<Item = (ActorId, &mut A)> {
         let table =
             self.state.actors.index_of::<A>().and_then(|index| self.state.actors.table_mut::<A>(index));
-        let rows = table.into_iter().flat_map(|table| table.ids.iter().zip(&mut table.values));
-        rows.filter_map(|(&id, actor)| Some((id, actor.as_mut()?)))
+        table.into_iter().flat_map(|table| table.iter_mut())
     }
 
     /// Borrows each actor of a type in turn while still sending, spawning and reading the rest.
@@ -237,10 +236,10 @@ impl<'a> Ctx<'a> {
         work: impl FnOnce(ActorId, &mut A, &mut Self),
     ) {
         let Some(rows) = self.state.actors.table_mut::<A>(table) else { return };
-        let (id, Some(mut actor)) = (rows.ids[row], rows.values[row].take()) else { return };
+        let (id, Some(mut actor)) = (rows.ids[row], rows.slot_mut(row).take()) else { return };
         work(id, &mut actor, self);
         if let Some(rows) = self.state.actors.table_mut::<A>(table) {
-            rows.values[row] = Some(actor);
+            *rows.slot_mut(row) = Some(actor);
         }
     }
 

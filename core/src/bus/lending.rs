@@ -20,13 +20,13 @@ pub struct LentLog {
 }
 
 impl LentLog {
-    /// Reads it. The last reader also drops the messages, which spares the game's thread that work.
+    /// Reads it. The last reader also drops its notes and shapes, which spares the game's thread that work.
     pub fn read<T>(self, read: impl FnOnce(&TickLog) -> T) -> T {
         let mut log = self.log.lock().unwrap_or_else(PoisonError::into_inner);
         let result = read(&log);
         // The other holder is the lender.
         if Arc::strong_count(&self.log) <= 2 {
-            log.clear();
+            log.clear_extras();
         }
         result
     }

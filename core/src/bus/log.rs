@@ -120,6 +120,8 @@ pub trait Queue: Any + Send {
     fn order_free_hash(&self, row: usize) -> Result<u64, ValueError>;
     /// Drops them all.
     fn clear(&mut self);
+    /// Empties it. Messages that own memory go to `spent` in place of those there, and others are just forgotten.
+    fn retire_into(&mut self, spent: &mut dyn Queue);
     /// An empty queue of the same type.
     fn fresh(&self) -> Box<dyn Queue>;
     /// Moves them all to the end of another queue of the same type.
@@ -151,6 +153,14 @@ impl<M: Data> Queue for Vec<M> {
     }
 
     fn clear(&mut self) {
+        Vec::clear(self);
+    }
+
+    fn retire_into(&mut self, spent: &mut dyn Queue) {
+        if std::mem::needs_drop::<M>() && !self.is_empty() {
+            spent.clear();
+            self.drain_into(spent);
+        }
         Vec::clear(self);
     }
 
@@ -199,12 +209,8 @@ impl TickLog {
         Self { queues: self.queues.iter().map(|queue| queue.fresh()).collect(), ..Self::default() }
     }
 
-    /// Empties it, keeping its memory.
-    pub fn clear(&mut self) {
-        if !self.entries.is_empty() {
-            self.entries.clear();
-            self.queues.iter_mut().for_each(|queue| queue.clear());
-        }
+    /// Drops all but its messages.
+    pub(super) fn clear_extras(&mut self) {
         self.externals.clear();
         self.notes.clear();
         self.drawn = Drawn::default();

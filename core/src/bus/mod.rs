@@ -1,5 +1,6 @@
 //! Delivers each tick's messages in the order in which they were sent.
 
+mod actor_hashes;
 mod actor_table;
 mod actors;
 mod assets;

@@ -263,6 +263,16 @@ impl State {
         .map_err(BusError::unwritable("the part", &part.name))
     }
 
+    /// Like [`hash_fields`](Self::hash_fields), for the hasher that the trackers share.
+    pub(super) fn follow_fields(&self, part: &Part, hasher: &mut FieldHasher) -> Result<(), BusError> {
+        if !part.is_table() {
+            return self.hash_fields(part, hasher);
+        }
+        self.actors.tables[part.slot]
+            .follow_fields(hasher)
+            .map_err(BusError::unwritable("the part", &part.name))
+    }
+
     fn bus_part_hashes(&self) -> Result<BusPartHashes, ValueError> {
         let BusPart { despawning, dormant, timers, random, .. } = self.bus_part();
         Ok(BusPartHashes {

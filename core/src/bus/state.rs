@@ -158,14 +158,13 @@ impl State {
     /// An actor, if it exists and has this type.
     pub fn actor<A: 'static>(&self, id: ActorId) -> Option<&A> {
         let place = self.actors.place(id)?;
-        self.actors.table::<A>(place.table)?.values[place.row as usize].as_ref()
+        self.actors.table::<A>(place.table)?.get(place.row as usize)
     }
 
     /// All actors of a type, in the order in which they were spawned.
     pub fn actors<A: 'static>(&self) -> impl Iterator<Item = (ActorId, &A)> {
         let table = self.actors.index_of::<A>().and_then(|index| self.actors.table::<A>(index));
-        let rows = table.into_iter().flat_map(|table| table.ids.iter().zip(&table.values));
-        rows.filter_map(|(&id, actor)| Some((id, actor.as_ref()?)))
+        table.into_iter().flat_map(|table| table.iter())
     }
 
     /// Whether an actor exists and has not been told to despawn. An entity is as it was when the last tick ended.

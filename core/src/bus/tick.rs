@@ -5,6 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use super::inputs::Input;
 use super::inspect::Inspect;
+use super::lending::LentLog;
 use super::log::{Entry, Named, Origin, RESTORE};
 use super::state::{Claim, Failure};
 use super::waiting::Address;
@@ -76,7 +77,7 @@ impl Bus {
     }
 
     pub(super) fn begin_log(&mut self, dt_ns: u64) {
-        self.log.clear();
+        self.state.waiting.retire(&mut self.log);
         self.log.tick = self.state.recorded_tick();
         self.log.own_tick = self.state.tick;
         self.log.first_seq = self.state.next_seq;
@@ -177,10 +178,17 @@ impl Bus {
         self.notify_observers();
         if self.is_recorded() {
             self.with_taps(|tap, bus| tap.tick_ran(&bus.log));
-            let log = self.lender.lend(&mut self.log);
+            let log = self.lend_log();
             self.with_taps(|tap, bus| tap.tick_finished(&bus.state, &log));
         }
         self.forward_controls(true);
+    }
+
+    /// The log that takes its place still has the messages of an earlier tick.
+    pub(super) fn lend_log(&mut self) -> LentLog {
+        let lent = self.lender.lend(&mut self.log);
+        self.state.waiting.retire(&mut self.log);
+        lent
     }
 
     pub(super) fn advance_clock(&mut self) {
@@ -229,7 +237,7 @@ impl Bus {
     fn report_failure(&mut self, failure: Failure<'_>) {
         self.close_remarks();
         if self.is_recorded() {
-            let log = self.lender.lend(&mut self.log);
+            let log = self.lend_log();
             self.with_taps(|tap, _| tap.tick_failed(&log, failure));
         }
     }

@@ -114,7 +114,7 @@ impl Tracker {
             }
             let fields = &mut *tracked.fields.lock();
             if fields.hash.take() != Some(hash) {
-                state.hash_fields(part, &mut fields.hasher)?;
+                state.follow_fields(part, &mut fields.hasher)?;
                 let whole = fields.hasher.has_hash_table().then(|| state.whole_hash(part)).transpose()?;
                 fields.order_free_hash = whole.map(|whole| whole.total() as u32);
             }

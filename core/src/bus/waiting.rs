@@ -6,7 +6,7 @@
 use std::any::Any;
 
 use super::catalog::Catalog;
-use super::log::{Boxed, Entry, Origin, Queue};
+use super::log::{Boxed, Entry, Origin, Queue, TickLog};
 use crate::{ActorId, Data};
 
 /// The envelope fields that a sender decides.
@@ -31,12 +31,21 @@ pub(super) struct Waiting {
     /// For each type, how many of its messages this tick has had.
     sent: Vec<u32>,
     waiting_kinds: Vec<u16>,
+    /// The messages of an earlier tick, by type. One is dropped for each that is sent, on the thread that made it,
+    /// so that the allocator can hand its memory straight on.
+    spent: Vec<Box<dyn Queue>>,
 }
 
 impl Waiting {
     pub fn new(catalog: &Catalog) -> Self {
         let queues = catalog.new_queues();
-        Self { entries: Vec::new(), sent: vec![0; queues.len()], queues, waiting_kinds: Vec::new() }
+        Self {
+            entries: Vec::new(),
+            sent: vec![0; queues.len()],
+            queues,
+            waiting_kinds: Vec::new(),
+            spent: catalog.new_queues(),
+        }
     }
 
     /// Returns false if the type is not registered.
@@ -48,6 +57,10 @@ impl Waiting {
         let was_empty = queue.is_empty();
         queue.push(message);
         self.enter(kind, was_empty, address);
+        if std::mem::needs_drop::<M>() {
+            let spent: &mut dyn Any = &mut *self.spent[usize::from(kind)];
+            spent.downcast_mut::<Vec<M>>().and_then(Vec::pop);
+        }
         true
     }
 
@@ -81,6 +94,18 @@ impl Waiting {
         for kind in self.waiting_kinds.drain(..).map(usize::from) {
             self.queues[kind].drain_into(&mut *log_queues[kind]);
         }
+    }
+
+    /// Empties a log, which keeps its memory.
+    pub fn retire(&mut self, log: &mut TickLog) {
+        if !log.entries.is_empty() {
+            log.entries.clear();
+            log.queues
+                .iter_mut()
+                .zip(&mut self.spent)
+                .for_each(|(queue, spent)| queue.retire_into(&mut **spent));
+        }
+        log.clear_extras();
     }
 
     /// Hands over the tick's envelopes in exchange for an empty list.

@@ -102,6 +102,22 @@ impl FieldHasher {
         feed(self, self.root(), 0, value)
     }
 
+    /// Adds a value's terms to those that it has.
+    pub(crate) fn include<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), ValueError> {
+        self.context = 0;
+        feed(self, self.root(), 0, value)
+    }
+
+    /// Undoes [`include`](Self::include).
+    pub(crate) fn subtract<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), ValueError> {
+        let negate =
+            |fields: &mut [Field]| fields.iter_mut().for_each(|field| field.sum = field.sum.wrapping_neg());
+        negate(&mut self.fields);
+        let included = self.include(value);
+        negate(&mut self.fields);
+        included
+    }
+
     /// The hash of a [`whole`](Self::whole) value.
     pub fn total(&self) -> u64 {
         self.fields[ROOT as usize].sum

@@ -32,9 +32,13 @@ pub(crate) fn hash_of_actors(
     let mut words = Vec::with_capacity(actors.len());
     for actor in actors {
         let (id, hash) = actor?;
-        words.push((u128::from(hash) << 64 | u128::from(id)).to_le_bytes());
+        words.push(word_of_actor(id, hash));
     }
     Ok(xxh3_64(words.as_flattened()))
+}
+
+pub(crate) fn word_of_actor(id: u64, hash: u64) -> [u8; 16] {
+    (u128::from(hash) << 64 | u128::from(id)).to_le_bytes()
 }
 
 #[derive(Default)]

@@ -39,8 +39,18 @@ struct Verification {
     replayed_crash: Option<Crash>,
 }
 
-pub(crate) fn run(engine: Engine, progress: &mut dyn FnMut(&State)) -> Result<Verdict> {
+/// Which ticks one process verifies.
+pub(crate) enum Share<'s> {
+    All,
+    /// Those before a tick, and the rest too unless the function then says that they have passed elsewhere.
+    First(u64, &'s mut dyn FnMut() -> bool),
+    /// Those from the keyframe that the game has been given, and before a tick.
+    Later(u64),
+}
+
+pub(crate) fn run(engine: Engine, mut share: Share<'_>, progress: &mut dyn FnMut(&State)) -> Result<Verdict> {
     let recording = engine.recording.clone();
+    let start = if matches!(share, Share::Later(_)) { engine.bus.recorded_tick() } else { recording.start() };
     let mut context = context::differences(&engine)?;
     let rules = engine.rules.clone();
     let (mut stored, mut live) = (StoredRun::new(&recording), LiveRun::new(engine));
@@ -50,7 +60,7 @@ pub(crate) fn run(engine: Engine, progress: &mut dyn FnMut(&State)) -> Result<Ve
         keyframes: recording.keyframes().collect(),
         window_end: None,
         ticks_checked: 0,
-        unreached: Vec::from_iter(Some(recording.start()..live.engine.bus.recorded_tick())),
+        unreached: Vec::from_iter(Some(start..live.engine.bus.recorded_tick())),
         ticks_without_messages: 0,
         messages_start: recording.messages_start(),
         replayed_crash: None,
@@ -59,7 +69,7 @@ pub(crate) fn run(engine: Engine, progress: &mut dyn FnMut(&State)) -> Result<Ve
         live,
         comparer,
     };
-    verification.check_all(progress)?;
+    verification.check_all(&mut share, progress)?;
     context.extend(verification.live.engine.bus.remarks());
     let mut verdict = Verdict { context, ..verification.finish()? };
     let unused = "a shift and paired actors are for two recordings; a replay has the recorded ticks and ids";
@@ -77,12 +87,24 @@ impl Verification {
     }
 
     /// Past a difference, it goes on only while digests may yet name its field.
-    fn check_all(&mut self, progress: &mut dyn FnMut(&State)) -> Result<()> {
+    fn check_all(&mut self, share: &mut Share<'_>, progress: &mut dyn FnMut(&State)) -> Result<()> {
         let first = self.tick();
         self.comparing(|comparer, runs| comparer.compare_keyframes(runs, first))?;
         while self.tick() < self.recording.end() && !self.live.engine.bus.is_poisoned() {
             let has_differed = self.comparer.has_difference();
             if has_differed && !self.comparer.is_waiting() {
+                break;
+            }
+            if matches!(share, Share::Later(until) if self.tick() >= *until) {
+                break;
+            }
+            if let Share::First(until, rest_has_passed) = share
+                && self.tick() == *until
+                && !has_differed
+                && !self.comparer.is_waiting()
+                && rest_has_passed()
+            {
+                self.ticks_checked += self.recording.end() - *until;
                 break;
             }
             progress(&self.live.engine.bus);

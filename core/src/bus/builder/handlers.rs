@@ -49,6 +49,24 @@ pub struct ActorBuilder<'b, A> {
 }
 
 impl<A: 'static> ActorBuilder<'_, A> {
+    /// Has a recording hash only the actors that were borrowed mutably in a tick, for a type with many that seldom change.
+    /// The hashes are the same. A tick that spawns or despawns one of them, or borrows over a quarter, still hashes all.
+    ///
+    /// It is a promise that nothing changes an actor through `&`. The bound rules out a `Cell` or `RefCell`, but not a
+    /// `Mutex` or an atomic.
+    pub fn hash_on_change(self) -> Self
+    where
+        A: std::panic::RefUnwindSafe,
+    {
+        self.builder
+            .actors
+            .table::<A>(self.table)
+            .expect("the index came from the type")
+            .hashes_on_change
+            .set(true);
+        self
+    }
+
     /// Handles messages about the actor.
     #[track_caller]
     pub fn on<M: Data>(self, handler: impl Fn(&mut A, &M, &mut Ctx<'_>) + 'static) -> Self {

@@ -138,7 +138,7 @@ impl<'de> de::MapAccess<'de> for Fields<'_> {
     type Error = ValueError;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Read<Option<S::Value>> {
-        self.pending = self.reader.columns.take_field(&mut self.link, self.reader.depth)?;
+        self.pending = self.reader.columns.take_field(&mut self.link, self.reader.depth.into())?;
         let Some((field, _)) = self.pending else { return Ok(None) };
         self.reader.columns.shape_mut(field).known_names = self.known;
         let (name, strictness) = (self.reader.name_of(field), self.reader.strictness);

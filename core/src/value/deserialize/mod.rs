@@ -77,7 +77,8 @@ impl Columns {
 struct Reader<'c> {
     columns: &'c mut Columns,
     shape: u32,
-    depth: u32,
+    /// Narrow, so that a reader is passed in two registers.
+    depth: u16,
     strictness: Strictness,
 }
 
@@ -100,7 +101,7 @@ impl<'c> Reader<'c> {
 
     #[inline(always)]
     fn descend(self) -> Read<Self> {
-        Ok(Self { depth: deeper(self.depth)?, ..self })
+        Ok(Self { depth: deeper(self.depth.into())? as u16, ..self })
     }
 
     #[inline(always)]
@@ -121,7 +122,7 @@ impl<'c> Reader<'c> {
 
     fn ignore(self) -> Read<()> {
         self.columns.shape_mut(self.shape).ignored = true;
-        self.columns.skip_shape(self.shape, self.depth)
+        self.columns.skip_shape(self.shape, self.depth.into())
     }
 
     fn name_of(&self, shape: u32) -> &str {
