@@ -64,13 +64,19 @@ impl Number {
             {
                 0.0
             }
-            (Self::Integer(integer), _) | (_, Self::Integer(integer)) if a == b => {
-                integer.abs_diff(a as i128) as f64
+            // A large integer is rounded on its way to a float, and a float that large is whole.
+            (Self::Integer(integer), float) | (float, Self::Integer(integer)) if is_whole(float.widen()) => {
+                integer.abs_diff(float.widen() as i128) as f64
             }
             _ => float_distance(a, b).unwrap_or(0.0),
         };
         (distance != 0.0 && !tolerance.allows(a, b, distance)).then_some(distance)
     }
+}
+
+/// Whether an `i128` holds it, but for the one past the largest, which is as near as a float gets to that.
+fn is_whole(float: f64) -> bool {
+    float.fract() == 0.0 && float.abs() <= i128::MAX as f64
 }
 
 /// How far apart two floats are, unless they are equal. A NaN equals any other.
@@ -183,5 +189,20 @@ pub(crate) fn for_each_leaf(path: &mut String, value: &mut Value, visit: &mut im
         Value::Map(entries) => entries.iter_mut().for_each(|(_, item)| descend("*", item)),
         Value::Some(inner) => for_each_leaf(path, inner, visit),
         leaf => visit(path, leaf),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_integer_past_the_precision_of_a_float_has_its_exact_distance_from_one() {
+        let distance = |float| {
+            Number::Integer((1 << 53) + 1).distance(Number::Double(float), Tolerance::default(), false)
+        };
+        let near = (1u64 << 53) as f64;
+        assert_eq!([near - 1.0, near, near + 2.0].map(distance), [2.0, 1.0, 1.0].map(Some));
+        assert_eq!(distance(f64::INFINITY), Some(f64::INFINITY));
     }
 }

@@ -156,12 +156,12 @@ fn files_that_are_not_recordings_of_this_version_say_so() {
     assert_says(error(b""), &["empty"]);
     assert_says(error(b"time,key,action\n0.1,W,press\n"), &["does not start like a recording", ".aarec"]);
     assert_says(
-        error(b"\x89AAREC\r\n\x02\0\0\0 and whatever that version holds"),
-        &["format version 2", "upgrade"],
+        error(b"\x89AAREC\r\n\x03\0\0\0 and whatever that version holds"),
+        &["format version 3", "upgrade"],
     );
     let mut relabelled = record_with(&game(|_| {}), |recorder| recorder, |_| {}).bytes();
-    relabelled[8] = 2;
-    assert_says(error(&relabelled), &["format version 2", "upgrade"]);
+    relabelled[8] = 3;
+    assert_says(error(&relabelled), &["format version 3", "upgrade"]);
     assert_says(
         Recording::open("no/such/file.aarec").unwrap_err(),
         &["no/such/file.aarec", "check the path"],

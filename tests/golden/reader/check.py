@@ -11,7 +11,7 @@ READER = [sys.executable, str(HERE / "aarec.py")]
 GOLDEN = HERE.parent / "format-1"
 REFUSED = {GOLDEN / "newer.aarec", GOLDEN / "unknown-required.aarec"}
 EVERYTHING = {
-    "blocks": ["HEAD", "KEYF", "TICK", "covr", "crsh", "indx", "note", "tags", "xtra"],
+    "blocks": ["HEAD", "KEYF", "TICK", "covr", "crsh", "flds", "indx", "note", "tags", "xtra"],
     "codecs": [0, 1],
     "kinds": list(range(2, 30)),
     "tail_records": [1, 2],
