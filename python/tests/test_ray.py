@@ -1,5 +1,6 @@
 """The package on a cluster of this machine: a head that runs nothing, and two workers."""
 
+import json
 import os
 import shlex
 import subprocess
@@ -76,13 +77,14 @@ def test_the_suite_equals_that_of_one_machine(cluster, sessions, tmp_path):
         cellar(*shlex.split(group["case_command"])[1:], cwd=tmp_path)
     flags = ["--set", "mend_bag=true"]
     result = run_cases(Game(CELLAR, flags, tmp_path), "cases", "results", shards=4)
-    alone = cellar("test", *flags, cwd=tmp_path)
+    subprocess.run([CELLAR, "test", *flags, "--out", "alone"], cwd=tmp_path, check=False, timeout=300)
+    alone = json.loads((tmp_path / "alone" / "results.json").read_bytes())
 
     def verdicts(report):
         return sorted((case["name"], case["passed"], case["failures"]) for case in report["cases"])
 
     assert verdicts(result.report) == verdicts(alone)
-    assert (result.exit_code, alone["passed"], alone["failed"]) == (1, 1, 2)
+    assert (result.exit_code, sorted(case["passed"] for case in alone["cases"])) == (1, [False, False, True])
 
 
 def test_a_refusal_on_a_worker_comes_home_in_the_games_words(cluster, sessions, tmp_path):

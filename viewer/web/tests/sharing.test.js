@@ -95,7 +95,7 @@ test("private data is not in the file, pictures included, and users' text stays 
   assert.equal(share("-o", "hidden.html").pictures, 0);
   assert.equal(share("-o", "shown.html", "--keep-pictures").pictures, 3);
   const hidden = await open(t, `${address("hidden.html")}#tick=801&find=tank.*.health>0`);
-  await hidden.shows("#matches-count", "No matches");
+  await hidden.shows("#matches-count", "No search");
 });
 
 test("a page's conditions choose the messages that `cat --where` does", async (t) => {
