@@ -28,16 +28,25 @@ fn wait(child: &mut Child, limit: Duration) -> std::io::Result<Option<ExitStatus
     Ok(status)
 }
 
-/// The start of what a crashed process printed, from its panic on, or else the end.
+/// A panic's place and text. Its thread's number and its backtrace differ between runs and machines, and stay in the log.
+fn panic_in(lines: &[String]) -> Option<Vec<String>> {
+    let (start, place) = lines.iter().enumerate().find_map(|(index, line)| {
+        let (_, place) = line.split_once("panicked at ")?;
+        Some((index, place))
+    })?;
+    let is_text = |line: &&String| !line.starts_with("stack backtrace:") && !line.contains("RUST_BACKTRACE");
+    let text = lines[start + 1..].iter().take_while(is_text).cloned();
+    Some(std::iter::once(format!("it panicked at {place}")).chain(text).take(LOG_LINES).collect())
+}
+
+/// The panic of a crashed process, or else the end of what it printed.
 fn last_words(log: &Path) -> String {
     let bytes = std::fs::read(log).unwrap_or_default();
     let text = String::from_utf8_lossy(&bytes[bytes.len().saturating_sub(1 << 16)..]);
-    let lines: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).map(printable).collect();
-    let start = lines
-        .iter()
-        .position(|line| line.contains("panicked at"))
-        .unwrap_or(lines.len().saturating_sub(LOG_LINES));
-    lines[start..].iter().take(LOG_LINES).cloned().collect::<Vec<_>>().join("\n")
+    let lines = text.lines().filter(|line| !line.trim().is_empty());
+    let lines: Vec<String> = lines.map(|line| printable(line).into_owned()).collect();
+    let end = || lines[lines.len().saturating_sub(LOG_LINES)..].to_vec();
+    panic_in(&lines).unwrap_or_else(end).join("\n")
 }
 
 /// The log is a part of the report. A process that the game has left behind may hold its lock, so it is removed first.
@@ -129,4 +138,20 @@ pub(crate) fn run_cases(
     let mut finished = finished.into_inner().expect("no worker panics");
     finished.sort_by(|a, b| a.0.cmp(&b.0));
     finished.into_iter().map(|(_, result)| result).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_reads_the_same_in_any_process_with_or_without_a_backtrace() {
+        for log in [
+            "loading\nthread 'main' (17) panicked at src/a.rs:5:2:\nno hp\nstack backtrace:\n   0: a::b",
+            "thread 'main' (932) panicked at src/a.rs:5:2:\nno hp\nnote: run with `RUST_BACKTRACE=1`",
+        ] {
+            let lines: Vec<String> = log.lines().map(str::to_owned).collect();
+            assert_eq!(panic_in(&lines).unwrap(), ["it panicked at src/a.rs:5:2:", "no hp"]);
+        }
+    }
 }
