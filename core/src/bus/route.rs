@@ -15,7 +15,8 @@ type OnAll<M> = Box<dyn Fn(&M, &mut Ctx<'_>)>;
 
 /// A component's handler, behind the types of the component and the closure.
 pub(super) trait OnComponent<M> {
-    fn handle(&self, component: &mut dyn Any, message: &M, ctx: &mut Ctx<'_>);
+    /// Does nothing while the component in this slot is dormant.
+    fn handle(&self, slot: usize, message: &M, ctx: &mut Ctx<'_>);
     /// Handles a whole run in one call, where nothing else listens to its type.
     fn handle_run(&self, component: &mut dyn Any, run: Run<'_, M>, ctx: &mut Ctx<'_>) -> usize;
 }
@@ -23,8 +24,11 @@ pub(super) trait OnComponent<M> {
 pub(super) struct Typed<C, F>(pub F, pub PhantomData<C>);
 
 impl<C: 'static, M, F: Fn(&mut C, &M, &mut Ctx<'_>)> OnComponent<M> for Typed<C, F> {
-    fn handle(&self, component: &mut dyn Any, message: &M, ctx: &mut Ctx<'_>) {
-        self.0(cast_mut(component), message, ctx);
+    fn handle(&self, slot: usize, message: &M, ctx: &mut Ctx<'_>) {
+        let Some(mut component) = ctx.state.cells[slot].value.take() else { return };
+        ctx.origin = Origin::component(slot);
+        self.0(cast_mut(&mut *component), message, ctx);
+        ctx.state.cells[slot].value = Some(component);
     }
 
     fn handle_run(&self, component: &mut dyn Any, run: Run<'_, M>, ctx: &mut Ctx<'_>) -> usize {
@@ -116,6 +120,16 @@ impl<M: Data> Route for Handlers<M> {
             ctx.state.cells[*slot].value = Some(component);
             return stopped_at;
         }
+        if !reaches_actors && !is_reply::<M>() && ctx.state.probe.is_none() {
+            return run.for_each(ctx, |message, _, ctx| {
+                for (slot, _, handler) in &self.components {
+                    handler.handle(*slot, message, ctx);
+                    if ctx.is_consumed {
+                        break;
+                    }
+                }
+            });
+        }
         run.for_each(ctx, |message, index, ctx| {
             self.to_components(message, index, ctx);
             if reaches_actors && !ctx.is_consumed {
@@ -140,11 +154,7 @@ impl<M: Data> Handlers<M> {
             if addressee.is_some_and(|addressee| addressee != ctx.origin) {
                 continue;
             }
-            ctx.probed(place, |ctx| {
-                let Some(mut component) = ctx.state.cells[*slot].value.take() else { return };
-                handler.handle(&mut *component, message, ctx);
-                ctx.state.cells[*slot].value = Some(component);
-            });
+            ctx.probed(place, |ctx| handler.handle(*slot, message, ctx));
             if ctx.is_consumed {
                 return;
             }

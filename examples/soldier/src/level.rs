@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use afteraction::State;
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
-use rapier3d::parry::query::DefaultQueryDispatcher;
 use rapier3d::prelude::*;
 
+use crate::near_misses::SkipNearMisses;
 use crate::obj::Mesh;
 
 pub const ASSET: &str = "level";
@@ -37,13 +37,7 @@ impl Level {
 
     pub fn queries(&self) -> QueryPipeline<'_> {
         let Self { bvh, bodies, colliders, .. } = self;
-        QueryPipeline {
-            dispatcher: &DefaultQueryDispatcher,
-            bvh,
-            bodies,
-            colliders,
-            filter: QueryFilter::default(),
-        }
+        QueryPipeline { dispatcher: &SkipNearMisses, bvh, bodies, colliders, filter: QueryFilter::default() }
     }
 
     /// Three for each triangle.

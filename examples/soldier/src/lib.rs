@@ -6,6 +6,7 @@ mod bots;
 pub mod holes;
 mod level;
 mod navigation;
+mod near_misses;
 pub mod obj;
 mod soldier;
 mod view;
