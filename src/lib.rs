@@ -103,6 +103,8 @@ mod manual {
     mod coverage {}
     #[doc = include_str!("../docs/bots.md")]
     mod bots {}
+    #[doc = include_str!("../docs/web.md")]
+    mod web {}
     #[doc = include_str!("../docs/triage.md")]
     mod triage {}
     #[cfg(feature = "upload")]

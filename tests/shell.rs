@@ -55,11 +55,25 @@ impl Shell {
         shown.map(|html| html.replace("&#x2f;", "/").replace("&#x27;", "'").replace("&quot;", "\"")).collect()
     }
 
+    #[cfg(unix)]
+    pub fn pasted(&self, command: &str) -> Command {
+        let mut shell = self.program("sh");
+        shell.args(["-c", &format!("exec {command}")]);
+        shell
+    }
+
+    /// As `cmd` starts it, which leaves the arguments' quotes to the program. Killing a `cmd` would leave that running.
+    #[cfg(windows)]
+    pub fn pasted(&self, command: &str) -> Command {
+        let (program, arguments) = command.split_once(' ').unwrap();
+        let mut program = self.program(self.path(program));
+        std::os::windows::process::CommandExt::raw_arg(&mut program, arguments);
+        program
+    }
+
     /// The address that a pasted command serves on.
     pub fn address_of(&self, command: &str) -> String {
-        let mut shell = self.program("sh");
-        let mut server =
-            shell.args(["-c", &format!("exec {command} --no-open")]).stdout(Stdio::piped()).spawn().unwrap();
+        let mut server = self.pasted(&format!("{command} --no-open")).stdout(Stdio::piped()).spawn().unwrap();
         let address = BufReader::new(server.stdout.take().unwrap()).lines().next();
         server.kill().unwrap();
         server.wait().unwrap();

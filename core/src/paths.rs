@@ -25,11 +25,17 @@ pub fn is_absolute_path(text: &str) -> bool {
         && !text.contains('\n')
 }
 
+/// Whether the folders in one are named for users. Windows takes `Users` in any letter case.
+pub fn is_above_users(folder: &str) -> bool {
+    folder == "home" || folder.eq_ignore_ascii_case("Users")
+}
+
 /// What stands for an absolute path: its last name, unless that is a user's.
 fn stand_in(path: &str) -> &str {
     let mut names = path.rsplit(SEPARATORS).filter(|name| !name.is_empty());
     match (names.next(), names.next()) {
-        (Some(_), Some("home" | "Users")) | (None, _) => "~",
+        (Some(_), Some(above)) if is_above_users(above) => "~",
+        (None, _) => "~",
         (Some(last), _) => last,
     }
 }
@@ -78,17 +84,20 @@ pub fn without_absolute_paths<'t>(text: &'t str, base: Option<&str>) -> Cow<'t, 
 /// Whether a source file is the standard library's, or that of somebody else's crate.
 pub fn is_foreign_source(file: &str) -> bool {
     let folders = ["/library/core/", "/library/alloc/", "/library/std/", "/registry/src/", "/git/checkouts/"];
+    let file = file.replace('\\', "/");
     folders.iter().any(|folder| file.contains(folder))
 }
 
 /// A panic's location, from its crate's folder on. Cargo gives absolute ones for what lies outside the workspace.
+///
+/// It has `/` on every system, so that one crash is the same crash on all.
 pub fn source_place(location: &str) -> String {
     if !is_absolute_path(location) {
-        return location.to_owned();
+        return location.replace('\\', "/");
     }
     let names: Vec<&str> = location.split(SEPARATORS).collect();
     let source = names.iter().rposition(|name| ["src", "examples", "tests", "benches"].contains(name));
-    let is_users = |index: usize| index > 0 && ["home", "Users"].contains(&names[index - 1]);
+    let is_users = |index: usize| index > 0 && is_above_users(names[index - 1]);
     let first = match source {
         Some(source) if source > 1 && !is_users(source - 1) => source - 1,
         Some(source) => source,
@@ -106,6 +115,7 @@ mod tests {
         for (text, kept) in [
             ("/home/ada/levels/one.obj", "one.obj"),
             ("/home/ada", "~"),
+            (r"c:\users\ada", "~"),
             (r"cannot read C:\Users\Ada King\one.obj now", "cannot read one.obj now"),
             (r#"cannot read "/Users/Ada B King/my level.obj": gone"#, r#"cannot read "my level.obj": gone"#),
             (r"--level=\\server\ada\one.obj", "--level=one.obj"),
@@ -149,6 +159,7 @@ mod tests {
             ("/home/ada/src/main.rs:1:1", "src/main.rs:1:1"),
             ("/home/ada/main.rs:1:1", "main.rs:1:1"),
             ("game/src/main.rs:1:1", "game/src/main.rs:1:1"),
+            (r"game\src\main.rs:1:1", "game/src/main.rs:1:1"),
         ] {
             assert_eq!(source_place(location), kept);
         }

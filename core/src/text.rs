@@ -83,9 +83,37 @@ pub fn clock(time: std::time::Duration) -> String {
     )
 }
 
-/// Text that a shell takes as one word, whatever it holds.
+/// Text that this system's shell takes as one word, whatever it holds.
 pub fn shell_word(text: &str) -> String {
+    if cfg!(windows) { windows_word(text) } else { posix_word(text) }
+}
+
+fn posix_word(text: &str) -> String {
     shlex::try_quote(&printable(text)).expect("a printable text has no nul").into_owned()
+}
+
+/// Double quotes are the only ones that PowerShell and `cmd` share. What PowerShell would act on inside them is escaped for it,
+/// and `cmd` then passes on a wrong word, but runs none of it.
+fn windows_word(text: &str) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || r"_-./\:=".contains(c);
+    if !text.is_empty() && !text.starts_with('-') && text.chars().all(is_plain) {
+        return text.to_owned();
+    }
+    let mut word = String::from('"');
+    for c in printable(text).chars() {
+        match c {
+            '"' => word.push('"'),
+            '$' | '`' | '“' | '”' | '„' => word.push('`'),
+            _ => {}
+        }
+        word.push(c);
+    }
+    // A program would take the closing quote after a folder's last backslash for text. Windows takes either slash.
+    if word.ends_with('\\') {
+        word.pop();
+        word.push('/');
+    }
+    word + "\""
 }
 
 /// Where a spreadsheet begins a new cell if it assumes another separator than the comma. Quotes then protect nothing.
@@ -128,8 +156,13 @@ mod tests {
     #[test]
     fn a_shell_takes_any_text_as_one_word() {
         for text in ["", "plain.aarec", "Müller's Läufe", "$(rm x); `y` \"z\" *"] {
-            assert_eq!(shlex::split(&shell_word(text)).unwrap(), [text]);
+            assert_eq!(shlex::split(&posix_word(text)).unwrap(), [text]);
         }
+        let texts = ["", r"runs\a.aarec", r"Ada's runs\", "a&b", "$(x) `y` \"z\""];
+        assert_eq!(
+            texts.map(windows_word),
+            [r#""""#, r"runs\a.aarec", r#""Ada's runs/""#, r#""a&b""#, r#""`$(x) ``y`` ""z""""#]
+        );
         assert_eq!(shell_word("runs/a-1_b.aarec"), "runs/a-1_b.aarec");
         assert!(!shell_word("a\0\x1b[2J").contains(is_active));
     }

@@ -86,6 +86,10 @@ fn listen(output: impl Read, heard: &SyncSender<Heard>) -> Option<()> {
 /// By a hang-up, Ctrl-C, a kill or a request to end, whether or not it has wound down first.
 fn was_stopped(status: ExitStatus) -> bool {
     const SIGNALS: [i32; 4] = [1, 2, 9, 15];
+    const WINDOWS_CTRL_C: i32 = 0xC000_013A_u32.cast_signed();
+    if status.code() == Some(WINDOWS_CTRL_C) {
+        return true;
+    }
     #[cfg(unix)]
     let signal = std::os::unix::process::ExitStatusExt::signal(&status);
     #[cfg(not(unix))]

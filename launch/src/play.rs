@@ -14,7 +14,7 @@ use crate::interrupt;
 pub enum PlayError {
     /// The system gave no random number.
     #[error("no seed can be drawn: {0}; give --seed")]
-    Seed(getrandom::Error),
+    Seed(std::io::Error),
     /// The game or a recording is at fault.
     #[error(transparent)]
     Replay(#[from] ReplayError),
@@ -78,5 +78,5 @@ impl Play {
 
 /// Nine digits are short enough to retype.
 fn random_seed() -> Result<u64, PlayError> {
-    Ok(getrandom::u64().map_err(PlayError::Seed)? % 1_000_000_000)
+    Ok(afteraction_store::host::random_number().map_err(PlayError::Seed)? % 1_000_000_000)
 }

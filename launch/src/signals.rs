@@ -23,8 +23,12 @@ pub(crate) fn listen(handler: fn(u8)) {
 }
 
 /// Calls `handler` on a thread of its own. Every request counts as Ctrl-C here.
-#[cfg(not(target_os = "linux"))]
+#[cfg(not(any(target_os = "linux", target_family = "wasm")))]
 pub(crate) fn listen(handler: fn(u8)) {
     const CTRL_C: u8 = 2;
     let _ = ctrlc::try_set_handler(move || handler(CTRL_C));
 }
+
+/// A browser sends no signals.
+#[cfg(target_family = "wasm")]
+pub(crate) fn listen(_: fn(u8)) {}

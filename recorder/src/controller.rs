@@ -10,7 +10,7 @@ use afteraction_core::events::LentLog;
 use afteraction_core::registry::check_name;
 use afteraction_core::{Control, State, time};
 use afteraction_format::{Crash, crash, tag};
-use afteraction_store::RecordError;
+use afteraction_store::{RecordError, host};
 
 use crate::error::Result;
 use crate::open_recording::OpenRecording;
@@ -101,7 +101,10 @@ impl Controller {
     /// Turns the rings that killed runs have left into files.
     pub fn save_leftovers(&self) {
         if let Target::Ring(path, _) = &self.options.target {
-            let saved = ring::save_leftovers(path);
+            let saved = match &self.options.storage {
+                Some(storage) => ring::save_stored_leftovers(&**storage, path),
+                None => ring::save_leftovers(path),
+            };
             self.shared_status.edit().files.extend(saved);
         }
     }
@@ -277,7 +280,7 @@ impl Seal for Mutex<Controller> {
                 Err(TryLockError::Poisoned(controller)) => {
                     return controller.into_inner().seal(panic.clone(), None);
                 }
-                Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(1)),
+                Err(TryLockError::WouldBlock) => host::pause(Duration::from_millis(1)),
             }
         }
     }

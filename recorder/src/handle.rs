@@ -9,6 +9,7 @@ use afteraction_core::registry::check_name;
 use afteraction_core::text::suggest;
 use afteraction_core::{Bus, BusError, State};
 use afteraction_store::RecordError;
+use afteraction_store::host::IS_WEB;
 
 use crate::controller::Controller;
 use crate::error::Result;
@@ -159,6 +160,16 @@ fn check(options: &RecorderBuilder, state: &State) -> Result<(), RecordError> {
     }
     if options.is_in_memory && !matches!(options.target, Target::Ring(..)) {
         return Err(RecordError::Unsupported("only a ring buffer can stay in memory; use `Recorder::ring`"));
+    }
+    if options.storage.is_some() && !matches!(options.target, Target::Ring(..)) {
+        return Err(RecordError::Unsupported(
+            "only a ring buffer can lie in a storage; use `Recorder::ring`",
+        ));
+    }
+    if IS_WEB && options.storage.is_none() && !matches!(options.target, Target::Writer(_)) {
+        return Err(RecordError::Unsupported(
+            "a browser has no files; use `Recorder::ring` with `stored_in`, or `Recorder::to_writer`",
+        ));
     }
     let is_late = options.starts_idle || state.recorded_tick() > 0;
     let starts_midway = options.split.is_some() || (is_late && matches!(options.target, Target::Ring(..)));

@@ -1,25 +1,25 @@
 //! Begins the output of one recording: its header, its file or ring, and the place of its crash tail.
 
 use std::path::Path;
-use std::time::SystemTime;
 
 use afteraction_core::access::Inspect;
 use afteraction_core::{State, Value, time};
 use afteraction_format::{FileWriter, Header, Packer, Privacy, Span};
-use afteraction_store::{RecordError, tail_path};
+use afteraction_store::{RecordError, host, tail_path};
 
 use crate::error::Result;
 use crate::files;
 use crate::options::{RecorderBuilder, Target};
 use crate::output::Output;
-use crate::ring::{Ring, RingFolder, warn_of_memory_only};
+use crate::ring::{Ring, RingCopy, RingFolder, StoredRing, warn_of_memory_only};
 use crate::status::SharedStatus;
 use crate::synced::{SyncTimer, SyncedFile};
 use crate::tail::TailPlace;
 
 /// The architecture and operating system, as headers store them.
 pub fn platform() -> String {
-    format!("{}-{}", std::env::consts::ARCH, std::env::consts::OS)
+    let system = if host::IS_WEB { "web" } else { std::env::consts::OS };
+    format!("{}-{system}", std::env::consts::ARCH)
 }
 
 /// What a header says of the game, which the state does not know.
@@ -39,12 +39,12 @@ pub(crate) struct Opened {
 pub(crate) fn header(options: &RecorderBuilder, game: &GameIdentity, state: &State) -> Header {
     let catalog = state.catalog();
     Header {
-        id: afteraction_store::new_id(),
+        id: afteraction_store::new_id_of_run(state.seed()),
         parent: options.parent,
         game: game.name.clone(),
         version: game.version.clone(),
         platform: platform(),
-        created_unix_s: SystemTime::UNIX_EPOCH.elapsed().map_or(0, |age| age.as_secs()),
+        created_unix_s: host::since_1970().map_or(0, |age| age.as_secs()),
         seed: state.seed(),
         step: state.step_length(),
         start: Span::at(state.recorded_tick(), time::nanos(state.recorded_time())),
@@ -78,15 +78,31 @@ pub(crate) fn open(
             Ok(Opened { output, tail: None, is_later_part: false })
         }
         Target::Ring(path, keep) => {
-            let create = || {
-                RingFolder::create(path, SyncTimer::new(options.sync_every)).inspect_err(warn_of_memory_only)
-            };
-            let folder = (!options.is_in_memory).then(create).and_then(Result::ok);
-            let tail = folder.as_ref().map(|folder| TailPlace::InRing(folder.tail_path()));
-            let output = Output::Ring(Ring::new(header, path.clone(), *keep, folder));
+            let (path, keep) = (path.clone(), *keep);
+            let (copy, tail) = copy_of_ring(&path, options, &header).unzip();
+            let output = Output::Ring(Ring::new(header, path, keep, copy, options.storage.clone()));
             Ok(Opened { output, tail, is_later_part: false })
         }
     }
+}
+
+fn copy_of_ring(
+    path: &Path,
+    options: &RecorderBuilder,
+    header: &Header,
+) -> Option<(Box<dyn RingCopy>, TailPlace)> {
+    if options.is_in_memory {
+        return None;
+    }
+    if let Some(storage) = &options.storage {
+        let copy = StoredRing::new(storage.clone(), path, header.id);
+        let tail = TailPlace::InStorage(copy.tail());
+        return Some((Box::new(copy), tail));
+    }
+    let folder =
+        RingFolder::create(path, SyncTimer::new(options.sync_every)).inspect_err(warn_of_memory_only).ok()?;
+    let tail = TailPlace::InRing(folder.tail_path());
+    Some((Box::new(folder), tail))
 }
 
 fn open_file(

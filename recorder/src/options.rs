@@ -3,11 +3,15 @@
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use afteraction_core::registry::Omissions;
 use afteraction_core::{COMMIT_LABEL, time};
 use afteraction_format::RecordingId;
+use afteraction_store::host::IS_WEB;
+
+use crate::Storage;
 
 /// An amount of recording.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +56,7 @@ pub struct RecorderBuilder {
     pub(crate) sync_every: Duration,
     pub(crate) seals_on_any_panic: bool,
     pub(crate) is_in_memory: bool,
+    pub(crate) storage: Option<Arc<dyn Storage>>,
     pub(crate) is_independent: bool,
     pub(crate) labels: BTreeMap<String, String>,
     pub(crate) parent: Option<(RecordingId, u64)>,
@@ -69,10 +74,11 @@ impl RecorderBuilder {
             keeps_shapes: false,
             omissions: Omissions::default(),
             split: None,
-            is_threadless: false,
+            is_threadless: IS_WEB,
             sync_every: Duration::from_secs(5),
             seals_on_any_panic: cfg!(panic = "abort"),
             is_in_memory: false,
+            storage: None,
             is_independent: false,
             labels: BTreeMap::new(),
             parent: None,
@@ -145,12 +151,20 @@ impl RecorderBuilder {
         Self { is_in_memory: true, ..self }
     }
 
+    /// Keeps a ring and its dumps in a storage, in place of files. Its path is then the name of an entry.
+    ///
+    /// A run that ends without closing it, as when a tab is closed, becomes `NAME_closed_0001.aarec` when the next such ring
+    /// is attached. The last five of those are kept.
+    pub fn stored_in(self, storage: impl Storage) -> Self {
+        Self { storage: Some(Arc::new(storage)), ..self }
+    }
+
     /// Lets no [`Control`](afteraction_core::Control) start, stop or dump it, for a recorder that is not the game's own.
     pub fn independent(self) -> Self {
         Self { is_independent: true, ..self }
     }
 
-    /// Encodes and writes on the game's thread, for platforms without threads.
+    /// Encodes and writes on the game's thread, as a web build does anyway.
     pub fn threadless(self) -> Self {
         Self { is_threadless: true, ..self }
     }

@@ -2,8 +2,8 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, Once, Weak};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, Weak};
 
 use afteraction_core::events::panic_message;
 use afteraction_core::paths::source_place;
@@ -40,29 +40,40 @@ pub(crate) trait Seal: Send + Sync {
 
 static TO_SEAL: Mutex<Vec<Weak<dyn Seal>>> = Mutex::new(Vec::new());
 
-/// Puts our hook in front of the present one, once.
+static HAS_HOOK: AtomicBool = AtomicBool::new(false);
+
+/// Lives in our hook. Engines and crash reporters often set theirs without passing panics on, which drops it.
+struct Hooked;
+
+impl Drop for Hooked {
+    fn drop(&mut self) {
+        HAS_HOOK.store(false, Ordering::Relaxed);
+    }
+}
+
+/// Puts our hook in front of the present one, unless it is still there or behind it.
 pub fn install_panic_hook() {
-    static INSTALLED: Once = Once::new();
-    if std::thread::panicking() {
+    if HAS_HOOK.load(Ordering::Relaxed) || std::thread::panicking() || HAS_HOOK.swap(true, Ordering::Relaxed)
+    {
         return;
     }
-    INSTALLED.call_once(|| {
-        let earlier = std::panic::take_hook();
-        std::panic::set_hook(Box::new(move |info| {
-            let message = panic_message(info.payload()).to_owned();
-            let location = info.location().map(|location| source_place(&location.to_string()));
-            let panic = Panic { message, location };
-            remember(&panic);
-            // A worker would wait for itself.
-            if std::thread::current().name() != Some(WORKER_THREAD_NAME) {
-                let controllers: Vec<_> = lock(&TO_SEAL).iter().filter_map(Weak::upgrade).collect();
-                controllers.iter().for_each(|controller| controller.seal(&panic));
-            }
-            if IS_QUIET.try_with(Cell::get) != Ok(true) {
-                earlier(info);
-            }
-        }));
-    });
+    let earlier = std::panic::take_hook();
+    let hooked = Hooked;
+    std::panic::set_hook(Box::new(move |info| {
+        let _lives_here = &hooked;
+        let message = panic_message(info.payload()).to_owned();
+        let location = info.location().map(|location| source_place(&location.to_string()));
+        let panic = Panic { message, location };
+        remember(&panic);
+        // A worker would wait for itself.
+        if std::thread::current().name() != Some(WORKER_THREAD_NAME) {
+            let controllers: Vec<_> = lock(&TO_SEAL).iter().filter_map(Weak::upgrade).collect();
+            controllers.iter().for_each(|controller| controller.seal(&panic));
+        }
+        if IS_QUIET.try_with(Cell::get) != Ok(true) {
+            earlier(info);
+        }
+    }));
 }
 
 pub(crate) fn seal_on_any_panic(controller: Arc<dyn Seal>) {

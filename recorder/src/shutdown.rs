@@ -1,9 +1,10 @@
 //! Closes every recording of the process, from any thread, when the process is told to end.
 
 use std::sync::{Arc, Mutex, Weak};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use afteraction_core::access::Activity;
+use afteraction_store::host::{Deadline, IS_WEB};
 
 use crate::RecorderStatus;
 use crate::controller::Controller;
@@ -30,8 +31,8 @@ pub fn close_all_recordings() -> Vec<RecorderStatus> {
     let mut controllers: Vec<_> = lock(&CONTROLLERS).iter().filter_map(Weak::upgrade).collect();
     controllers.retain(is_recording);
     controllers.iter().for_each(|controller| lock(controller).is_told_to_end = true);
-    let deadline = Instant::now() + PATIENCE;
-    while controllers.iter().any(is_recording) && Instant::now() < deadline {
+    let deadline = Deadline::after(PATIENCE);
+    while !IS_WEB && controllers.iter().any(is_recording) && !deadline.has_passed() {
         std::thread::sleep(Duration::from_millis(2));
     }
     let close = |controller: &Arc<Mutex<Controller>>| {

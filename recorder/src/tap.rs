@@ -43,6 +43,7 @@ impl Tap for BusTap {
     fn tick_starting(&mut self, log: &TickLog) {
         // A tick is also opened for the last words of a game that is unwinding.
         if !std::thread::panicking() {
+            panics::install_panic_hook();
             panics::forget_earlier_panics();
         }
         lock(&self.0).attempt(|open| open.tick_starting(log));

@@ -1,11 +1,12 @@
 //! Plays and scrubs a recording from the game's own loop.
 
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use afteraction_core::access::{Inspect, InspectBus, Rerun};
 use afteraction_core::{Bus, Mode, TunedGame};
 use afteraction_recorder::{Recorder, RecorderBuilder};
+use afteraction_store::host::Deadline;
 use afteraction_store::{self as store, Blocks, Position, Recording, ReplayError};
 
 use crate::Result;
@@ -144,7 +145,7 @@ impl Player {
     /// # Errors
     /// [`ReplayError::Crashed`] if the game dies in a tick. The player is then paused just before it.
     pub fn advance(&mut self, elapsed: Duration) -> Result<()> {
-        let deadline = Instant::now() + FRAME_BUDGET;
+        let deadline = Deadline::after(FRAME_BUDGET);
         if self.target.is_some() || self.is_paused {
             return self.continue_seek(Some(deadline));
         }
@@ -171,7 +172,7 @@ impl Player {
             if self.target.is_some() {
                 return self.continue_seek(Some(deadline));
             }
-            if self.backlog_ns >= dt_ns && Instant::now() >= deadline {
+            if self.backlog_ns >= dt_ns && deadline.has_passed() {
                 break;
             }
         }
@@ -252,11 +253,11 @@ impl Player {
         self.engine.bus.set_mode(Mode::Seeking);
     }
 
-    pub(crate) fn continue_seek(&mut self, deadline: Option<Instant>) -> Result<()> {
+    pub(crate) fn continue_seek(&mut self, deadline: Option<Deadline>) -> Result<()> {
         while let Some(target) = self.target {
             if self.tick() < target {
                 self.run_tick(target)?;
-                if self.tick() < target && deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                if self.tick() < target && deadline.is_some_and(Deadline::has_passed) {
                     break;
                 }
             } else if self.route.is_right(&mut self.engine)? {
@@ -329,11 +330,11 @@ impl Player {
     }
 
     /// Goes on with that, to its end or to the deadline.
-    pub(crate) fn continue_past(&mut self, recorder: &Recorder, deadline: Option<Instant>) -> Result<()> {
+    pub(crate) fn continue_past(&mut self, recorder: &Recorder, deadline: Option<Deadline>) -> Result<()> {
         while self.target.is_some_and(|target| self.tick() < target) {
             self.engine.run_tick_into(recorder)?;
             self.engine.copy_tags(recorder)?;
-            if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            if deadline.is_some_and(Deadline::has_passed) {
                 return Ok(());
             }
         }

@@ -1,9 +1,10 @@
 //! Live play or a replay behind one type, so that a game needs one loop for both.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use afteraction_core::{Bus, Polled};
 use afteraction_recorder::{Recorder, RecorderBuilder, RecorderStatus};
+use afteraction_store::host::Deadline;
 
 use crate::Result;
 use crate::player::FRAME_BUDGET;
@@ -122,7 +123,7 @@ impl Session {
         }
         match &mut self.player {
             Some(_) if self.taking_over.is_some() => {
-                self.continue_take_over(Some(Instant::now() + FRAME_BUDGET))
+                self.continue_take_over(Some(Deadline::after(FRAME_BUDGET)))
             }
             Some(player) => player.advance(elapsed),
             None => Ok(self.bus_mut().advance(elapsed).map(drop)?),
@@ -171,7 +172,7 @@ impl Session {
         self.taking_over.is_some()
     }
 
-    fn continue_take_over(&mut self, deadline: Option<Instant>) -> Result<()> {
+    fn continue_take_over(&mut self, deadline: Option<Deadline>) -> Result<()> {
         let Some((player, take_over)) = self.player.as_mut().zip(self.taking_over.take()) else {
             return Ok(());
         };

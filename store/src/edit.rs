@@ -1,6 +1,6 @@
 //! Tags and clips recordings. Each writes a new file and renames it, so none can lose one.
 
-use std::io::{self, BufWriter};
+use std::io::{self, BufWriter, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -17,8 +17,8 @@ use crate::output::write_error;
 use crate::{Destination, NewFile, Position, RecordError, Recording, new_id, open_quietly};
 
 /// A new recording made from blocks.
-pub struct NewRecording {
-    writer: FileWriter<BufWriter<NewFile>>,
+pub struct NewRecording<W: Write = BufWriter<NewFile>> {
+    writer: FileWriter<W>,
     packer: Packer,
     path: PathBuf,
 }
@@ -26,13 +26,7 @@ pub struct NewRecording {
 impl NewRecording {
     /// Begins it.
     pub fn create(destination: &Destination, header: Header) -> Result<Self> {
-        Self::begin(destination.clone().private().create()?, destination.path(), header)
-    }
-
-    fn begin(file: NewFile, path: &Path, header: Header) -> Result<Self> {
-        let mut packer = Packer::default();
-        let writer = FileWriter::new(BufWriter::new(file), header, &mut packer).map_err(write_error(path))?;
-        Ok(Self { writer, packer, path: path.to_owned() })
+        Self::begin(BufWriter::new(destination.clone().private().create()?), destination.path(), header)
     }
 
     /// Begins with all of the recording in a file, whose place it takes when it is finished. Also returns that recording.
@@ -48,9 +42,35 @@ impl NewRecording {
         // Only under the lock is it certain that no other edit is lost.
         let old = refuse_unclosed(open_quietly(path)?)?;
         old.0.refuse_losses()?;
-        let mut copy = Self::begin(file, path, old.0.header.clone())?;
+        let mut copy = Self::begin(BufWriter::new(file), path, old.0.header.clone())?;
         old.0.body().try_for_each(|entry| copy.append(&old.0.block(entry)?))?;
         Ok((copy, old))
+    }
+
+    /// Closes it and gives it its name.
+    pub fn finish(mut self) -> Result<()> {
+        let (file, _) = self.writer.finish(&mut self.packer).map_err(write_error(&self.path))?;
+        file.into_inner().map_err(|error| write_error(&self.path)(error.into_error()))?.keep()
+    }
+}
+
+impl NewRecording<Vec<u8>> {
+    /// Begins one that goes into no file. `name` stands for it in messages.
+    pub fn in_memory(name: &Path, header: Header) -> Result<Self> {
+        Self::begin(Vec::new(), name, header)
+    }
+
+    /// Closes it.
+    pub fn into_bytes(mut self) -> Result<Vec<u8>> {
+        Ok(self.writer.finish(&mut self.packer).map_err(write_error(&self.path))?.0)
+    }
+}
+
+impl<W: Write> NewRecording<W> {
+    fn begin(sink: W, path: &Path, header: Header) -> Result<Self> {
+        let mut packer = Packer::default();
+        let writer = FileWriter::new(sink, header, &mut packer).map_err(write_error(path))?;
+        Ok(Self { writer, packer, path: path.to_owned() })
     }
 
     /// Adds a block that is packed already.
@@ -77,10 +97,10 @@ impl NewRecording {
         Ok(())
     }
 
-    /// Closes it and gives it its name.
-    pub fn finish(mut self) -> Result<()> {
-        let (file, _) = self.writer.finish(&mut self.packer).map_err(write_error(&self.path))?;
-        file.into_inner().map_err(|error| write_error(&self.path)(error.into_error()))?.keep()
+    /// Adds all the blocks of another recording, and how it has ended.
+    pub(crate) fn append_all(&mut self, old: &Contents) -> Result<()> {
+        old.body().try_for_each(|entry| self.append(&old.block(entry)?))?;
+        self.mark_ending(old)
     }
 }
 

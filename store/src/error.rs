@@ -28,7 +28,7 @@ pub enum ReplayError {
     Exists { path: PathBuf },
     #[error("{path:?} is the file being read; choose another name")]
     OutputIsInput { path: PathBuf },
-    #[error("{path:?} is being written by another recorder or command; wait for it, or choose another name")]
+    #[error("{path:?} is being written by another recorder or program; wait for it, or choose another name")]
     Busy { path: PathBuf },
     #[error(
         "{path:?} is in object storage, which this program does not read; build it with the feature `s3`, and outside `launch` call `fleet::enable_s3`"

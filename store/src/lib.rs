@@ -10,7 +10,9 @@ pub mod disk;
 mod edit;
 mod error;
 mod folders;
+pub mod host;
 mod layout;
+mod locks;
 mod loss;
 mod messages;
 mod names;
@@ -28,6 +30,7 @@ mod source;
 mod tail;
 mod timeline;
 mod unfinished;
+mod windows;
 
 pub use blocks::Blocks;
 pub use cursor::TickCursor;
@@ -37,7 +40,7 @@ pub use error::{ReplayError, crash_text, ticks_text};
 pub use folders::{FoundRecording, Listing, TRIAGE_LEDGER, is_folder};
 pub use loss::{Loss, kind_label, note_loss};
 pub use messages::{RecordedMessage, RecordedMessages};
-pub use names::{file_name, new_id, numbered_path, numbered_paths, ring_path, tail_path};
+pub use names::{file_name, new_id, new_id_of_run, numbered_path, numbered_paths, ring_path, tail_path};
 pub use output::{Destination, NewFile, create_folder_of, write_report_file};
 pub use position::{Position, scale_decimal};
 pub use record_error::RecordError;
@@ -47,7 +50,7 @@ pub use replace::{SetAside, check_run, remove_later_parts};
 pub use report_paths::{
     game_word, note_running_game, path_from_here, path_in_report, path_word, program_word, report_base,
 };
-pub use ring::{ring_tail_path, segment_path, segment_paths};
+pub use ring::{close_ring, ring_tail_path, segment_path, segment_paths};
 pub use salvage::{Recovery, intact};
 pub use share::{Replayability, Shared};
 pub use source::RangedSource;

@@ -22,10 +22,13 @@ pub fn ring_path(recording: &Path) -> PathBuf {
 
 /// A fresh id.
 pub fn new_id() -> RecordingId {
-    let mut bytes = [0; 16];
-    getrandom::fill(&mut bytes)
-        .expect("the system has random numbers, without which no `HashMap` would work either");
-    recording_id(bytes)
+    new_id_of_run(0)
+}
+
+/// A fresh id. In a browser without a clock, the seed is all that tells one visit's from another's.
+pub fn new_id_of_run(seed: u64) -> RecordingId {
+    let bytes = crate::host::fresh_bytes(seed);
+    recording_id(bytes.expect("the system has random numbers, without which no `HashMap` would work either"))
 }
 
 /// The `number`th of the series `NAME`, `NAME_0002`, ...

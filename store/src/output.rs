@@ -2,22 +2,20 @@
 //!
 //! Only what must be readable while it grows, such as a live recording, is written in place.
 
-use std::fs::{File, OpenOptions, Permissions, TryLockError};
+use std::fs::{File, OpenOptions, Permissions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
-use same_file::Handle;
 use tempfile::TempPath;
 
 use crate::disk::{self, Change, OutputFile, folder_of};
 use crate::error::{ReplayError, Result};
+use crate::locks::{is_regular, lock_at, lockable};
 use crate::names::tail_path;
 use crate::unfinished::Unfinished;
+use crate::windows;
 
-/// Long enough for other edits of a file to finish, and short enough to refuse a live recording promptly.
-const LOCK_PATIENCE: Duration = Duration::from_secs(2);
 #[cfg(unix)]
 const OWNER_ONLY: u32 = 0o600;
 
@@ -44,6 +42,10 @@ pub(crate) fn write_error(path: &Path) -> impl FnOnce(io::Error) -> ReplayError 
         io::ErrorKind::AlreadyExists => ReplayError::Exists { path: path.to_owned() },
         _ => ReplayError::Write { path: path.to_owned(), cause: Arc::new(cause) },
     }
+}
+
+fn check_name(path: &Path) -> Result<()> {
+    if cfg!(windows) { windows::check_name(path).map_err(write_error(path)) } else { Ok(()) }
 }
 
 impl Destination {
@@ -88,6 +90,7 @@ impl Destination {
         if crate::is_remote(&self.path) {
             return Err(ReplayError::RemoteOutput { path: self.path.clone() });
         }
+        check_name(&self.path)?;
         let is_input =
             |input: &PathBuf| input.is_file() && same_file::is_same_file(input, &self.path).unwrap_or(false);
         let is_file = self.path.is_file();
@@ -149,7 +152,7 @@ impl Destination {
     pub fn create_in_place(&self) -> Result<OutputFile> {
         self.check()?;
         let path = &self.path;
-        let open = || self.options().create(true).create_new(!self.overwrite).open(path);
+        let open = || lockable(&mut self.options()).create(true).create_new(!self.overwrite).open(path);
         // It is emptied only once it is known to be nobody else's.
         let file = lock_at(path, || disk::apply(Change::Create(path), open))?;
         if is_regular(&file) && self.overwrite {
@@ -164,7 +167,10 @@ impl Destination {
 
     /// Keeps other writers from the file that is there, if one is.
     pub(crate) fn lock(&self) -> Result<Option<File>> {
-        self.path.is_file().then(|| lock_at(&self.path, || File::open(&self.path))).transpose()
+        self.path
+            .is_file()
+            .then(|| lock_at(&self.path, || lockable(File::options().read(true)).open(&self.path)))
+            .transpose()
     }
 }
 
@@ -173,37 +179,6 @@ fn set_permissions(file: &File, path: &Path, permissions: Permissions) {
     if let Err(error) = file.set_permissions(permissions) {
         tracing::warn!("who may read {path:?} could not be set: {error}");
     }
-}
-
-fn is_regular(file: &File) -> bool {
-    file.metadata().is_ok_and(|metadata| metadata.is_file())
-}
-
-/// Opens and locks whichever file has a name. A writer that held the lock may have put another in its place.
-fn lock_at(path: &Path, open: impl Fn() -> io::Result<File>) -> Result<File> {
-    let deadline = Instant::now() + LOCK_PATIENCE;
-    let mut file = open().map_err(write_error(path))?;
-    // A lock on Windows keeps out readers too, and a live recording must stay readable.
-    if cfg!(windows) || !is_regular(&file) {
-        return Ok(file);
-    }
-    while Instant::now() < deadline {
-        match file.try_lock() {
-            Ok(()) if is_still_at(&file, path) => return Ok(file),
-            Ok(()) => file = open().map_err(write_error(path))?,
-            Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(2)),
-            Err(TryLockError::Error(cause)) => {
-                tracing::debug!("{path:?} is written without a lock, which its file system refuses: {cause}");
-                return Ok(file);
-            }
-        }
-    }
-    Err(ReplayError::Busy { path: path.to_owned() })
-}
-
-fn is_still_at(file: &File, path: &Path) -> bool {
-    let open = file.try_clone().and_then(Handle::from_file);
-    matches!((open, Handle::from_path(path)), (Ok(open), Ok(named)) if open == named)
 }
 
 /// A file that appears under its name only when it is whole.
@@ -235,13 +210,22 @@ impl NewFile {
     fn rename(self) -> Result<()> {
         let from = self.temporary.to_path_buf();
         drop(self.file);
-        // On Windows, only the standard library's rename replaces a file that a viewer has open.
-        let rename = || match self.overwrite {
-            true => std::fs::rename(&self.temporary, &self.path),
-            false => self.temporary.persist_noclobber(&self.path).map_err(|error| error.error),
+        let rename = || match (self.overwrite, cfg!(windows)) {
+            (true, true) => windows::replace(&from, &self.path),
+            (true, false) => std::fs::rename(&from, &self.path),
+            (false, _) => rename_to_free_name(self.temporary, &self.path),
         };
         disk::apply(Change::Rename { from: &from, to: &self.path }, rename).map_err(write_error(&self.path))
     }
+}
+
+fn rename_to_free_name(mut temporary: TempPath, to: &Path) -> io::Result<()> {
+    if !cfg!(windows) {
+        return temporary.persist_noclobber(to).map_err(|error| error.error);
+    }
+    let long = TempPath::try_from_path(windows::verbatim(&temporary)?)?;
+    temporary.disable_cleanup(true);
+    long.persist_noclobber(windows::verbatim(to)?).map_err(|error| error.error)
 }
 
 impl Write for NewFile {
@@ -259,6 +243,7 @@ pub fn create_folder_of(path: &Path) -> Result<()> {
     if crate::is_remote(path) {
         return Err(ReplayError::RemoteOutput { path: path.to_owned() });
     }
+    check_name(path)?;
     let Some(folder) = path.parent() else { return Ok(()) };
     let unwritable = |cause| ReplayError::Write { path: folder.to_owned(), cause: Arc::new(cause) };
     std::fs::create_dir_all(folder).map_err(unwritable)
@@ -300,6 +285,25 @@ mod tests {
     }
 
     #[test]
+    fn a_file_that_is_being_read_is_replaced_and_its_reader_keeps_the_old_one() {
+        let (_folder, path) = folder_with_old_file();
+        let reader = File::open(&path).unwrap();
+        Destination::new(&path).overwrite(true).write("new").unwrap();
+        assert_eq!(std::fs::read(&path).unwrap(), b"new");
+        assert_eq!(io::read_to_string(reader).unwrap(), "old");
+    }
+
+    #[test]
+    fn a_path_may_be_longer_than_260_characters() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = (0..4).fold(folder.path().to_owned(), |path, _| path.join("long".repeat(20)));
+        create_folder_of(&path).unwrap();
+        Destination::new(&path).write("old").unwrap();
+        Destination::new(&path).overwrite(true).write("new").unwrap();
+        assert_eq!(std::fs::read(&path).unwrap(), b"new");
+    }
+
+    #[test]
     fn an_input_is_not_replaced_under_another_name() {
         let (folder, path) = folder_with_old_file();
         let link = folder.path().join("link");
@@ -310,7 +314,6 @@ mod tests {
     }
 
     #[test]
-    #[cfg(unix)]
     fn a_file_that_is_growing_refuses_a_second_writer() {
         let (_folder, path) = folder_with_old_file();
         let destination = Destination::new(&path).overwrite(true);

@@ -14,7 +14,7 @@ use afteraction_format::FormatError;
 pub enum RecordError {
     #[error("{path:?} exists; choose another name, or allow overwriting")]
     Exists { path: PathBuf },
-    #[error("{path:?} is being written by another recorder or command; wait for it, or choose another name")]
+    #[error("{path:?} is being written by another recorder or program; wait for it, or choose another name")]
     Busy { path: PathBuf },
     #[error("cannot create {path:?}: {cause}; check that its folder exists and is writable")]
     Create { path: PathBuf, cause: Arc<io::Error> },

@@ -297,7 +297,7 @@ fn source_and_tail(path: &Path) -> Result<(Source, Vec<u8>)> {
     match ring::folder_at(path) {
         Some(folder) => {
             let tail = tail::read(&ring::ring_tail_path(&folder));
-            Ok((ring::join_segments(&folder, path)?, tail))
+            Ok((ring::join_folder(&folder, path)?, tail))
         }
         None => {
             let tail = tail::bytes_beside(path);

@@ -4,15 +4,20 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use afteraction_core::paths;
 use afteraction_core::text::shell_word;
 
 static RUNNING_GAME: OnceLock<String> = OnceLock::new();
 
+fn is_above_users(folder: &OsStr) -> bool {
+    folder.to_str().is_some_and(paths::is_above_users)
+}
+
 /// The working directory, for paths in a report to start from, unless a user's name would be among what is left of them.
 pub fn report_base() -> Option<String> {
     let folder = std::env::current_dir().ok()?;
-    let is_above_users = folder.parent().is_none() || folder.ends_with("home") || folder.ends_with("Users");
-    (!is_above_users).then(|| folder.to_string_lossy().into_owned())
+    let leaves_a_name = folder.file_name().is_none_or(is_above_users);
+    (!leaves_a_name).then(|| folder.to_string_lossy().into_owned())
 }
 
 /// How a report in the folder `out` names one of its files: from the working directory if that takes no absolute
@@ -28,7 +33,6 @@ pub fn path_from_here(file: &Path) -> Option<PathBuf> {
     let here = std::env::current_dir().ok()?;
     let relative = pathdiff::diff_paths(here.join(file), &here).filter(|path| path.is_relative())?;
     let names: Vec<_> = relative.iter().collect();
-    let is_above_users = |name: &OsStr| name == "home" || name == "Users";
     let enters_a_home = names.iter().any(|name| is_above_users(name));
     // From within one home folder, the next is reached without naming what they are in.
     let steps_up = names.iter().take_while(|name| **name == "..").count();
@@ -55,9 +59,22 @@ pub fn path_word(file: &Path) -> String {
     }
     let home = std::env::home_dir().filter(|home| home.parent().is_some());
     if let Some(below) = home.and_then(|home| file.strip_prefix(home).ok()) {
-        return format!("~/{}", word(below));
+        return match cfg!(windows) {
+            true => path_from_here(file).map_or_else(|| in_windows_home(below), |path| word(&path)),
+            false => format!("~/{}", word(below)),
+        };
     }
-    word(&path_from_here(file).unwrap_or_else(|| file.file_name().unwrap_or_default().into()))
+    // No relative path leads to another drive.
+    let on_another_drive = || (cfg!(windows) && !file.iter().any(is_above_users)).then(|| file.to_owned());
+    let reachable = path_from_here(file).or_else(on_another_drive);
+    word(&reachable.unwrap_or_else(|| file.file_name().unwrap_or_default().into()))
+}
+
+/// No shell there expands `~` for a program. This is PowerShell's spelling.
+fn in_windows_home(below: &Path) -> String {
+    // The space has it quoted.
+    let quoted = shell_word(&format!(" {}", below.display()));
+    quoted.replacen(' ', r"$HOME\", 1)
 }
 
 /// A program as the first word of such a command.
@@ -68,8 +85,12 @@ pub fn program_word(program: &Path) -> String {
     if on_path.is_some_and(|found| same_file::is_same_file(found, program).unwrap_or(false)) {
         return shell_word(&name.to_string_lossy());
     }
-    let word = path_word(program);
-    if word.contains(std::path::is_separator) { word } else { format!("./{word}") }
+    let mut word = path_word(program);
+    if !word.contains(std::path::is_separator) {
+        word = path_word(&Path::new(".").join(name));
+    }
+    // PowerShell takes a quoted first word for text, unless it is told to call it.
+    if cfg!(windows) && word.starts_with('"') { format!("& {word}") } else { word }
 }
 
 /// Says that this program has the commands of a game.

@@ -4,13 +4,16 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use afteraction_format::{BlockKind, PREAMBLE_BYTES};
 
+use crate::contents::Contents;
 use crate::error::{ReplayError, Result};
 use crate::layout::Layout;
 use crate::names::ring_path;
 use crate::source::{Source, read_error};
+use crate::{NewRecording, Recording, intact};
 
 const SEGMENT_ENDING: &str = "segment";
 
@@ -42,10 +45,26 @@ pub(crate) fn folder_at(path: &Path) -> Option<PathBuf> {
 }
 
 /// Its stretches joined into one recording, under the header of the oldest.
-pub(crate) fn join_segments(folder: &Path, name: &Path) -> Result<Source> {
+pub(crate) fn join_folder(folder: &Path, name: &Path) -> Result<Source> {
+    Ok(join_segments(segment_paths(folder).iter().map(|path| Source::open(path)), name)?.at_path())
+}
+
+/// The closed recording that is made of a ring's stretches and crash tail, unless they have no tick.
+pub fn close_ring(name: &Path, segments: Vec<Vec<u8>>, tail: &[u8]) -> Result<Option<Vec<u8>>> {
+    let joined = join_segments(segments.into_iter().map(|bytes| Source::new(name, bytes)), name)?;
+    let ring = intact(&Recording(Arc::new(Contents::load(joined, tail)?)))?;
+    if ring.start() == ring.end() {
+        return Ok(None);
+    }
+    let mut copy = NewRecording::in_memory(name, ring.0.header.clone())?;
+    copy.append_all(&ring.0)?;
+    copy.into_bytes().map(Some)
+}
+
+fn join_segments(segments: impl Iterator<Item = Result<Source>>, name: &Path) -> Result<Source> {
     let mut joined = Vec::new();
-    for path in segment_paths(folder) {
-        let segment = match Source::open(&path) {
+    for segment in segments {
+        let segment = match segment {
             // The ring has moved on, so those before this one have gone too.
             Err(ReplayError::Read { cause, .. }) if cause.kind() == io::ErrorKind::NotFound => {
                 joined.clear();
@@ -64,5 +83,5 @@ pub(crate) fn join_segments(folder: &Path, name: &Path) -> Result<Source> {
     if joined.is_empty() {
         return Err(read_error(name)(io::Error::other("its ring buffer ended before anything was written")));
     }
-    Ok(Source::new(name, joined)?.at_path())
+    Source::new(name, joined)
 }

@@ -41,8 +41,7 @@ impl Recording {
         let losses = contents.losses.clone();
         let destination = Destination::new(&path).overwrite(overwrite).apart_from(damaged);
         let mut copy = NewRecording::create(&destination, contents.header.clone())?;
-        contents.body().try_for_each(|entry| copy.append(&contents.block(entry)?))?;
-        copy.mark_ending(&contents)?;
+        copy.append_all(&contents)?;
         drop(contents);
         copy.finish()?;
         Ok(Recovery { recording: Self::open(path)?, losses })

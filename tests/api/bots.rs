@@ -97,7 +97,9 @@ fn crashes(game: &Game, plan: &str) -> Vec<Value> {
     let findings = report["findings"].as_array().unwrap().clone();
     assert_eq!(code, u8::from(!findings.is_empty()).into());
     for finding in &findings {
-        let recording = Recording::open(finding["recording"].as_str().unwrap()).unwrap();
+        // A report in a user's own folder names its files from itself.
+        let name = finding["recording"].as_str().unwrap();
+        let recording = Recording::open(name).or_else(|_| Recording::open(path("out").join(name))).unwrap();
         assert_eq!(Replay::new(game, &recording).verify().unwrap().crash_recurred(), Some(true));
     }
     findings

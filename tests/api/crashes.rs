@@ -60,11 +60,11 @@ fn play_the_child(role: &str, tick: u64, path: &Path) {
     } else {
         Recorder::to_file(path)
     };
+    recorder.keyframe_every(100).seal_on_any_panic(role == "panic then abort").attach(&mut bus).unwrap();
     if role == "panic then abort" {
-        // This is what `panic = "abort"` does once the hooks have run.
+        // This is what `panic = "abort"` does once the hooks have run. It also drops ours, as an engine's start may.
         std::panic::set_hook(Box::new(|_| std::process::abort()));
     }
-    recorder.keyframe_every(100).seal_on_any_panic(role == "panic then abort").attach(&mut bus).unwrap();
     if role.starts_with("kill") {
         bus.observe(move |observed: &mut Observed<'_>| {
             if observed.tick() > tick {

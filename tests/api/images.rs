@@ -175,7 +175,7 @@ fn sixteen_bits_are_compared_as_they_are_stored() {
 
     let cut = edited(&reference, |_, _, pixel| pixel);
     assert_says(exact().run(&reference, &cut).unwrap(), &["960 pixels changed", "16 bits a channel"]);
-    let file = tempfile::NamedTempFile::new().unwrap();
+    let file = tempfile::NamedTempFile::new().unwrap().into_temp_path();
     reference.save(&file).unwrap();
     assert_eq!(Image::open(file).unwrap(), reference);
 }

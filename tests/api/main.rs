@@ -34,6 +34,7 @@ mod rigs;
 mod rings;
 mod sharing;
 mod simulation;
+mod stored_rings;
 mod support;
 mod values;
 mod verdicts;

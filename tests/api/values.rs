@@ -189,3 +189,15 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_usize_is_hashed_as_64_bits_on_every_platform() {
+    fn hash_of<T: serde::Serialize + serde::de::DeserializeOwned + Copy + Send + Sync + 'static>(
+        value: T,
+    ) -> u64 {
+        let game = afteraction::Game::new("sizes", "1", move |_: &(), game| _ = game.shared("value", value));
+        game.start(0).unwrap().hash().unwrap()
+    }
+    assert_eq!(hash_of((7usize, -7isize)), hash_of((7u64, -7i64)));
+    assert_ne!(hash_of((7usize, -7isize)), hash_of((8u64, -7i64)));
+}

@@ -26,12 +26,9 @@ pub fn nested_linked_and_upper_case_cases_all_run() {
     let shell = with_cases(&["outer", "outer/inner"]);
     shell.write("cases/loud/CASE.TOML", PICTURED);
     shell.write("elsewhere/far/case.toml", PICTURED);
-    let mut names = vec!["loud", "outer", "outer/inner"];
     #[cfg(unix)]
-    {
-        std::os::unix::fs::symlink("../elsewhere", shell.path("cases/linked")).unwrap();
-        names.insert(0, "linked/far");
-    }
+    std::os::unix::fs::symlink("../elsewhere", shell.path("cases/linked")).unwrap();
+    let names = &["linked/far", "loud", "outer", "outer/inner"][usize::from(!cfg!(unix))..];
     assert_eq!(shell.json(0, "test --list")["cases"], json!(names));
     assert_eq!(shell.json(1, "test")["failed"], names.len());
     assert_eq!(shell.json(0, "test cases/outer --list")["cases"], json!(["outer", "outer/inner"]));

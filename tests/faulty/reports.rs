@@ -56,7 +56,7 @@ pub fn each_command_works_as_pasted_and_opens_at_the_failure() {
     assert!(
         shell.address_of(view_crash).ends_with("&tick=11") && shell.address_of(view).ends_with("&tick=3")
     );
-    let paste = |command: &str| shell.program("sh").args(["-c", command]).output().unwrap();
+    let paste = |command: &str| shell.pasted(command).output().unwrap();
     assert!(
         String::from_utf8_lossy(&paste(play).stderr).contains("this build has no window")
             && play.ends_with("--at 3")

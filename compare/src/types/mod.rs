@@ -76,11 +76,17 @@ impl Types {
         if !std::mem::replace(&mut self.is_surveyed, true) {
             let [a, b] = runs.map(Run::recording);
             let surveyed = std::thread::scope(|scope| {
-                let b = b.map(|b| scope.spawn(|| Schema::of_recording(b)));
-                [
-                    a.map(Schema::of_recording),
-                    b.map(|b| b.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))),
-                ]
+                let helper =
+                    b.map(|b| std::thread::Builder::new().spawn_scoped(scope, || Schema::of_recording(b)));
+                let of_a = a.map(Schema::of_recording);
+                let of_b = match helper {
+                    Some(Ok(helper)) => {
+                        Some(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                    }
+                    // A browser has no second thread.
+                    _ => b.map(Schema::of_recording),
+                };
+                [of_a, of_b]
             });
             for (schema, surveyed) in self.schemas.iter_mut().zip(surveyed) {
                 if let Some(surveyed) = surveyed {

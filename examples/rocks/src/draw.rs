@@ -28,3 +28,8 @@ fn ship(ship: &Ship) {
         draw_circle_lines(ship.body.position.x, ship.body.position.y, 2.0 * SHIP_RADIUS, 1.0, BLUE);
     }
 }
+
+#[cfg(target_family = "wasm")]
+pub fn notice(text: &str) {
+    draw_multiline_text(text, 12.0, 46.0, 16.0, None, YELLOW);
+}

@@ -48,6 +48,11 @@ pub struct World {
     pub crashes: u32,
 }
 
+/// The system's sine differs in its last bit between platforms, and a browser's recording is to replay on a desktop.
+fn towards(angle: f32) -> Vec2 {
+    vec2(libm::cosf(angle), libm::sinf(angle))
+}
+
 impl Body {
     fn drift(&mut self, dt: f32) {
         self.position = (self.position + self.velocity * dt).rem_euclid(SIZE);
@@ -67,10 +72,7 @@ impl Ship {
 
 impl Rock {
     fn new(position: Vec2, radius: f32, direction: f32) -> Self {
-        Self {
-            body: Body { position, velocity: Vec2::from_angle(direction) * 1200.0 / (radius + 6.0) },
-            radius,
-        }
+        Self { body: Body { position, velocity: towards(direction) * 1200.0 / (radius + 6.0) }, radius }
     }
 }
 
@@ -95,7 +97,7 @@ impl World {
     fn fly(&mut self, turn: f32, thrust: f32, fires: bool, dt: f32) {
         let ship = &mut self.ship;
         ship.heading += 4.0 * turn * dt;
-        let forward = Vec2::from_angle(ship.heading);
+        let forward = towards(ship.heading);
         ship.body.velocity += (forward * 260.0 * thrust - 0.6 * ship.body.velocity) * dt;
         ship.body.drift(dt);
         ship.is_thrusting = thrust > 0.0;
@@ -109,7 +111,7 @@ impl World {
     fn begin_wave(&mut self, any_angle: &mut impl FnMut() -> f32) {
         (self.wave, self.ship) = (self.wave + 1, Ship::new());
         for _ in 0..3 + self.wave {
-            let position = SIZE / 2.0 + Vec2::from_angle(any_angle()) * 160.0;
+            let position = SIZE / 2.0 + towards(any_angle()) * 160.0;
             self.rocks.push(Rock::new(position, LARGEST_ROCK, any_angle()));
         }
     }

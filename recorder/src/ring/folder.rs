@@ -1,6 +1,4 @@
 //! A ring's copy on the disk: a folder with a file for each segment, which goes when the ring forgets it.
-//!
-//! Its trouble never ends the ring, which can still be dumped from memory.
 
 use std::collections::VecDeque;
 use std::fs::{File, TryLockError};
@@ -11,6 +9,7 @@ use afteraction_format::{Block, BlockKind, FileWriter, Header, Packer};
 use afteraction_store::disk::{OutputFile, create_private_folder, remove_file};
 use afteraction_store::{Destination, RecordError, ring_path, ring_tail_path, segment_path, segment_paths};
 
+use super::copy::{RingCopy, warn_of_memory_only};
 use crate::error::Result;
 use crate::files;
 use crate::synced::SyncTimer;
@@ -83,20 +82,6 @@ impl RingFolder {
         }
     }
 
-    pub fn append(&mut self, block: &Block, header: &Header) {
-        self.attempt(|folder| {
-            if block.frame.kind == BlockKind::KEYFRAME {
-                folder.begin_segment(Header { start: block.frame.span, ..header.clone() })?;
-            }
-            folder.unsynced.back_mut().map_or(Ok(()), |segment| segment.append(block))?;
-            if folder.timer.rings() || folder.unsynced.len() > MAX_UNSYNCED {
-                folder.unsynced.iter_mut().try_for_each(|segment| segment.sink().sync())?;
-                folder.unsynced.drain(..folder.unsynced.len().saturating_sub(1));
-            }
-            Ok(())
-        });
-    }
-
     fn begin_segment(&mut self, header: Header) -> Result<()> {
         let file = files::create(&segment_path(&self.path, self.numbers.end))?;
         self.numbers.end += 1;
@@ -111,13 +96,29 @@ impl RingFolder {
         self.unsynced.drain(..self.unsynced.len().saturating_sub(kept));
         Some(segment_path(&self.path, oldest))
     }
+}
 
-    pub fn forget_oldest(&mut self) {
+impl RingCopy for RingFolder {
+    fn append(&mut self, block: &Block, header: &Header) {
+        self.attempt(|folder| {
+            if block.frame.kind == BlockKind::KEYFRAME {
+                folder.begin_segment(Header { start: block.frame.span, ..header.clone() })?;
+            }
+            folder.unsynced.back_mut().map_or(Ok(()), |segment| segment.append(block))?;
+            if folder.timer.rings() || folder.unsynced.len() > MAX_UNSYNCED {
+                folder.unsynced.iter_mut().try_for_each(|segment| segment.sink().sync())?;
+                folder.unsynced.drain(..folder.unsynced.len().saturating_sub(1));
+            }
+            Ok(())
+        });
+    }
+
+    fn forget_oldest(&mut self) {
         self.attempt(|folder| folder.release_oldest().map_or(Ok(()), |path| Ok(remove_file(&path)?)));
     }
 
-    /// Puts other blocks in place of the oldest whole segment. It is one rename, so a kill leaves either.
-    pub fn thin_oldest(&mut self, header: Header, blocks: &[Block]) {
+    /// It is one rename, so a kill leaves either.
+    fn thin_oldest(&mut self, header: Header, blocks: &[Block]) {
         self.attempt(|folder| {
             let Some(path) = folder.release_oldest() else { return Ok(()) };
             let mut thin = FileWriter::new(Vec::new(), header, &mut Packer::default())?;
@@ -130,14 +131,10 @@ impl RingFolder {
         });
     }
 
-    pub fn remove(self) {
+    fn remove(self: Box<Self>) {
         drop(self.unsynced);
         if let Err(error) = remove(&self.path, self.lock) {
             tracing::warn!("{:?} is no longer needed, but could not be removed: {error}", self.path);
         }
     }
-}
-
-pub(crate) fn warn_of_memory_only(error: &RecordError) {
-    tracing::warn!("the ring buffer goes on in memory alone, where an abort or a kill loses it: {error}");
 }

@@ -1,20 +1,26 @@
-//! The ring buffer: the latest blocks in memory, from which it is dumped, and a copy on the disk that outlives the process.
+//! The ring buffer: the latest blocks in memory, from which it is dumped, and a copy on the disk or in a storage that outlives the process.
 //!
 //! A game that cannot be saved replays only from its start. Its ring therefore thins an old segment, where another forgets it.
 
+mod copy;
 mod folder;
 mod leftovers;
+mod stored;
 
 use std::collections::VecDeque;
+use std::io::Write;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use afteraction_format::{Block, BlockKind, Header, Span};
 use afteraction_store::{Destination, NewRecording, ReplayError};
-pub(crate) use folder::{RingFolder, warn_of_memory_only};
+pub(crate) use copy::{RingCopy, warn_of_memory_only};
+pub(crate) use folder::RingFolder;
 pub(crate) use leftovers::save_leftovers;
+pub(crate) use stored::{StoredRing, StoredTail, save_stored_leftovers};
 
 use crate::error::Result;
-use crate::{Extent, files};
+use crate::{Extent, Storage, files};
 
 /// A keyframe and the blocks up to the next, which together replay alone.
 struct Segment {
@@ -34,28 +40,62 @@ pub(crate) struct Ring {
     segments: VecDeque<Segment>,
     bytes: u64,
     now_ns: u64,
-    folder: Option<RingFolder>,
-    /// The folder is then all that there is of what was to be kept.
+    copy: Option<Box<dyn RingCopy>>,
+    /// Where its dumps go, if not into files.
+    storage: Option<Arc<dyn Storage>>,
+    /// The copy is then all that there is of what was to be kept.
     has_last_dump_failed: bool,
 }
 
 impl Ring {
-    pub fn new(header: Header, path: PathBuf, keep: Extent, folder: Option<RingFolder>) -> Self {
+    pub fn new(
+        header: Header,
+        path: PathBuf,
+        keep: Extent,
+        copy: Option<Box<dyn RingCopy>>,
+        storage: Option<Arc<dyn Storage>>,
+    ) -> Self {
         let (past, segments) = Default::default();
-        Self { header, path, keep, past, segments, bytes: 0, now_ns: 0, folder, has_last_dump_failed: false }
+        Self {
+            header,
+            path,
+            keep,
+            past,
+            segments,
+            bytes: 0,
+            now_ns: 0,
+            copy,
+            storage,
+            has_last_dump_failed: false,
+        }
     }
 
     pub fn bytes(&self) -> u64 {
         self.bytes
     }
 
+    /// Writes the copy anew, if it has gone.
+    fn mend_copy(&mut self) {
+        let Some(copy) = &mut self.copy else { return };
+        if !copy.take_vanishing() {
+            return;
+        }
+        if let Some(first) = self.past.first() {
+            copy.append(first, &self.header);
+            copy.thin_oldest(self.header.clone(), &self.past);
+        }
+        let recent = self.segments.iter().flat_map(|segment| &segment.blocks);
+        recent.for_each(|block| copy.append(block, &self.header));
+    }
+
     pub fn append(&mut self, block: Block) {
+        self.mend_copy();
         if block.frame.kind == BlockKind::KEYFRAME {
             let start = block.frame.span;
             self.segments.push_back(Segment { start, blocks: Vec::new(), bytes: 0, thin: Vec::new() });
         }
         let Some(segment) = self.segments.back_mut() else { return };
-        self.folder.iter_mut().for_each(|folder| folder.append(&block, &self.header));
+        self.copy.iter_mut().for_each(|copy| copy.append(&block, &self.header));
         self.now_ns = self.now_ns.max(block.frame.span.end_ns());
         self.bytes += block.bytes.len() as u64;
         segment.bytes += block.bytes.len() as u64;
@@ -79,7 +119,7 @@ impl Ring {
         let Some(Segment { start, blocks, bytes, thin }) = self.segments.pop_front() else { return };
         self.bytes -= bytes;
         if thin.is_empty() {
-            return self.folder.iter_mut().for_each(RingFolder::forget_oldest);
+            return self.copy.iter_mut().for_each(|copy| copy.forget_oldest());
         }
         let is_first = self.past.is_empty();
         let lasts = |block: &Block| match block.frame.kind {
@@ -87,8 +127,8 @@ impl Ring {
             kind => kind == BlockKind::TAG,
         };
         let kept: Vec<Block> = blocks.into_iter().filter(lasts).chain(thin).collect();
-        if let Some(folder) = &mut self.folder {
-            folder.thin_oldest(Header { start, ..self.header.clone() }, &kept);
+        if let Some(copy) = &mut self.copy {
+            copy.thin_oldest(Header { start, ..self.header.clone() }, &kept);
         }
         self.past.extend(kept);
     }
@@ -101,25 +141,44 @@ impl Ring {
     }
 
     pub fn dump(&mut self) -> Result<PathBuf> {
-        let write = |path: &_| self.write_to(&Destination::new(path)).map_err(files::refusal(path));
-        let dumped = files::under_next_name(&self.path, 1, write);
+        let dumped = match &self.storage {
+            Some(storage) => self.to_bytes().map_err(files::refusal(&self.path)).and_then(|bytes| {
+                files::under_next_name(&self.path, 1, |path| stored::write_new(&**storage, path, &bytes))
+            }),
+            None => files::under_next_name(&self.path, 1, |path| {
+                self.write_to(&Destination::new(path)).map_err(files::refusal(path))
+            }),
+        };
         self.has_last_dump_failed = dumped.is_err();
         dumped.map(|((), path)| path)
     }
 
-    fn write_to(&self, destination: &Destination) -> Result<(), ReplayError> {
+    fn header_of_dump(&self) -> Header {
         let oldest = self.segments.front().filter(|_| self.past.is_empty());
         let start = oldest.map_or(self.header.start, |oldest| oldest.start);
-        let header = Header { id: afteraction_store::new_id(), start, ..self.header.clone() };
-        let mut file = NewRecording::create(destination, header)?;
+        Header { id: afteraction_store::new_id(), start, ..self.header.clone() }
+    }
+
+    fn append_to(&self, dump: &mut NewRecording<impl Write>) -> Result<(), ReplayError> {
         let recent = self.segments.iter().flat_map(|segment| &segment.blocks);
-        self.past.iter().chain(recent).try_for_each(|block| file.append(block))?;
-        file.finish()
+        self.past.iter().chain(recent).try_for_each(|block| dump.append(block))
+    }
+
+    fn write_to(&self, destination: &Destination) -> Result<(), ReplayError> {
+        let mut dump = NewRecording::create(destination, self.header_of_dump())?;
+        self.append_to(&mut dump)?;
+        dump.finish()
+    }
+
+    fn to_bytes(&self) -> Result<Vec<u8>, ReplayError> {
+        let mut dump = NewRecording::in_memory(&self.path, self.header_of_dump())?;
+        self.append_to(&mut dump)?;
+        dump.into_bytes()
     }
 
     pub fn finish(self) {
-        if let Some(folder) = self.folder.filter(|_| !self.has_last_dump_failed) {
-            folder.remove();
+        if let Some(copy) = self.copy.filter(|_| !self.has_last_dump_failed) {
+            copy.remove();
         }
     }
 }

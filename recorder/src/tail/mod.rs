@@ -1,8 +1,8 @@
 //! Keeps, on the game's thread, what would die with the process: a tick's inputs and externals, and all that a log-only game sends.
 
 mod file;
+mod sink;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use afteraction_core::State;
@@ -12,28 +12,17 @@ use afteraction_core::registry::{Catalog, Directory, Omissions};
 use afteraction_core::value::Columns;
 use afteraction_format::{RecordingId, TailEncoder, TailEnvelope, TailMessages, TailTick};
 use afteraction_store::RecordError;
-use afteraction_store::disk::remove_file;
-use file::TailFile;
+pub(crate) use sink::TailPlace;
+use sink::TailSink;
 
 use crate::error::{Result, unstorable};
-use crate::files;
 use crate::protocol::Hashes;
-use crate::ring::warn_of_memory_only;
-
-/// Where a crash tail goes.
-#[derive(Clone)]
-pub(crate) enum TailPlace {
-    /// Beside a recording, which ends if the tail cannot be written.
-    BesideFile(PathBuf),
-    /// In a ring's folder. The ring goes on without it.
-    InRing(PathBuf),
-}
 
 pub(crate) struct Tail {
     catalog: Arc<Catalog>,
     /// Of a log-only game, whose messages no replay can make again.
     directory: Option<Directory>,
-    file: Option<(TailFile, TailPlace)>,
+    sink: Option<TailSink>,
     encoder: TailEncoder,
     /// Whether ticks are gathered without a file too, for a panic that does not unwind.
     is_wanted_in_memory: bool,
@@ -56,7 +45,7 @@ impl Tail {
         let mut tail = Self {
             catalog: state.catalog().clone(),
             directory: None,
-            file: None,
+            sink: place.map(TailSink::open).transpose()?.flatten(),
             encoder: TailEncoder::new(id),
             is_wanted_in_memory,
             latest: TailTick::default(),
@@ -64,12 +53,6 @@ impl Tail {
             records: Vec::new(),
         };
         tail.follow(state, omissions);
-        if let Some(place @ (TailPlace::BesideFile(path) | TailPlace::InRing(path))) = &place {
-            let created = files::create_tail(path)
-                .map(Some)
-                .or_else(|error| do_without(place, error).map(|()| None))?;
-            tail.file = created.map(TailFile::new).zip(Some(place.clone()));
-        }
         Ok(tail)
     }
 
@@ -127,19 +110,19 @@ impl Tail {
 
     /// Ticks before `written_until` are in blocks, so their room may be used again.
     fn write(&mut self, written_until: u64) -> Result<()> {
-        let written = match &mut self.file {
-            Some((file, _)) if !self.records.is_empty() => {
-                file.append(&self.records, self.latest.tick, written_until)
+        let written = match &mut self.sink {
+            Some(sink) if !self.records.is_empty() => {
+                sink.append(&self.records, self.latest.tick, written_until)
             }
             _ => Ok(()),
         };
         self.records.clear();
         let Err(error) = written else { return Ok(()) };
-        self.file.take().map_or(Ok(()), |(_, place)| do_without(&place, error.into()))
+        self.sink.take().map_or(Ok(()), |sink| sink.give_up(error.into()))
     }
 
     pub fn tick_starting(&mut self, log: &TickLog, written_until: u64) -> Result<()> {
-        let is_wanted = self.file.is_some() || self.is_wanted_in_memory || std::thread::panicking();
+        let is_wanted = self.sink.is_some() || self.is_wanted_in_memory || std::thread::panicking();
         self.messages_at_start = is_wanted.then_some(log.entries.len());
         if !is_wanted {
             return Ok(());
@@ -168,7 +151,7 @@ impl Tail {
     }
 
     pub fn tick_ran(&mut self, log: &TickLog, written_until: u64) -> Result<()> {
-        if let Some(from) = self.messages_at_start.take().filter(|_| self.file.is_some()) {
+        if let Some(from) = self.messages_at_start.take().filter(|_| self.sink.is_some()) {
             self.add_sent(log, from)?;
         }
         self.directory.iter_mut().for_each(|directory| directory.leave(log, |_, _| {}));
@@ -188,19 +171,6 @@ impl Tail {
 
     /// Lets go of the file, so that it can be removed.
     pub fn close(&mut self) {
-        self.file = None;
-    }
-}
-
-/// A tail that has stopped is removed, since it would make a reader think that the run stopped there too.
-fn do_without(place: &TailPlace, error: RecordError) -> Result<()> {
-    let (TailPlace::BesideFile(path) | TailPlace::InRing(path)) = place;
-    let _ = remove_file(path);
-    match place {
-        TailPlace::BesideFile(_) => Err(error),
-        TailPlace::InRing(_) => {
-            warn_of_memory_only(&error);
-            Ok(())
-        }
+        self.sink = None;
     }
 }

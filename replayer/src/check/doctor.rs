@@ -118,7 +118,7 @@ impl<'d> Doctor<'d> {
                 break;
             }
             if tried == 0 && !self.is_holding() {
-                std::thread::sleep(PAUSE);
+                afteraction_store::host::pause(PAUSE);
             }
             b = self.lab.run(&other.until(tick + 1))?;
         }

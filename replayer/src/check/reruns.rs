@@ -32,7 +32,7 @@ impl Doctor<'_> {
         let mut first = None;
         for index in 1..=count {
             if index == FREE_CONTROLS {
-                std::thread::sleep(PAUSE);
+                afteraction_store::host::pause(PAUSE);
             }
             first = self.first_difference(&base, &base.until(first.unwrap_or(u64::MAX)))?.or(first);
         }

@@ -145,7 +145,7 @@ impl Job {
     pub fn perform(&self, replay: &Replay, held: Option<Held>) -> Result<Report> {
         let mut report = self.run_once(replay, held)?;
         if self.is_second {
-            std::thread::sleep(PAUSE);
+            afteraction_store::host::pause(PAUSE);
             let first = std::mem::replace(&mut report, self.run_once(replay, held)?);
             report.repeats = first.trail == report.trail;
         }

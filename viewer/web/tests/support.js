@@ -23,7 +23,7 @@ const candidates = process.env.PATH.split(delimiter).map((path) => join(path, "c
 const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
 assert(executablePath, "the tests need Chromium; install it, or set CHROMIUM to its program");
 // No name resolves, so the browser reaches nothing but the address it is given.
-const browser = await chromium.launch({
+export const browser = await chromium.launch({
   executablePath,
   args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
 });

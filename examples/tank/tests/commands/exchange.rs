@@ -115,6 +115,7 @@ fn hostile_text_stays_text_in_csv_and_pages() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "the shim needs Linux")]
 fn the_tank_passes_the_determinism_check_with_a_fresh_process() {
     let checkup = Shell::with_recording(SKIRMISH).json(0, "check a.aarec");
     assert_eq!(checkup, json!({ "findings": [], "ticks_checked": 1801, "notes": [], "unfinished": [] }));

@@ -5,10 +5,12 @@ mod corpus;
 mod exchange;
 mod files;
 mod outcomes;
+#[cfg(feature = "window")]
 mod readback;
 mod scripts;
 #[path = "../../../../tests/shell.rs"]
 mod shell;
+#[cfg(feature = "window")]
 mod suite;
 mod terminal;
 

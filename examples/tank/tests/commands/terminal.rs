@@ -1,5 +1,7 @@
 //! What a person at a terminal meets: help, typos, completions, bars, Ctrl-C and awkward paths.
 
+use std::process::Stdio;
+
 use crate::shell::Shell;
 
 #[test]
@@ -55,6 +57,28 @@ fn paths_may_have_spaces_and_accents() {
         assert!(output.status.success(), "{line}: {output:?}");
     }
     assert_eq!(std::fs::read_dir(shell.path("Müller's Läufe")).unwrap().count(), 3);
+}
+
+#[test]
+fn of_many_tag_commands_at_once_each_that_succeeds_has_its_tag() {
+    let shell = Shell::new();
+    shell.text(0, "record -o a.aarec --ticks 9");
+    let start =
+        |number| shell.command(&format!("tag a.aarec --tick 1 t{number}")).stdout(Stdio::null()).spawn();
+    let mut commands: Vec<_> = (0..20).map(|number| start(number).unwrap()).collect();
+    let succeeded = commands.iter_mut().filter_map(|it| it.wait().unwrap().success().then_some(())).count();
+    assert!(succeeded > 1);
+    assert_eq!(shell.json(0, "info a.aarec")["tags"].as_array().unwrap().len(), succeeded);
+}
+
+#[test]
+#[cfg(windows)]
+fn a_name_that_windows_would_take_for_a_device_or_a_stream_is_refused() {
+    let shell = Shell::new();
+    shell.text(0, "record -o a.aarec --ticks 9");
+    shell.refuses("record -o aux.aarec --ticks 9", &["device"]);
+    shell.refuses("export a.aarec -o 12:30.csv", &["':'"]);
+    shell.refuses("clip a.aarec -o A.AAREC --force", &["is the file being read"]);
 }
 
 #[cfg(target_os = "linux")]
@@ -161,19 +185,6 @@ mod linux {
         }
         shell.refuses("diff a.aarec a.aarec --rules rules.toml --html ./rules.toml --force", &["being read"]);
         shell.refuses("--play a.aarec --record link.csv --force", &["being read"]);
-    }
-
-    #[test]
-    fn of_many_tag_commands_at_once_each_that_succeeds_has_its_tag() {
-        let shell = Shell::new();
-        shell.text(0, "record -o a.aarec --ticks 9");
-        let start =
-            |number| shell.command(&format!("tag a.aarec --tick 1 t{number}")).stdout(Stdio::null()).spawn();
-        let mut commands: Vec<_> = (0..20).map(|number| start(number).unwrap()).collect();
-        let succeeded =
-            commands.iter_mut().filter_map(|it| it.wait().unwrap().success().then_some(())).count();
-        assert!(succeeded > 1);
-        assert_eq!(shell.json(0, "info a.aarec")["tags"].as_array().unwrap().len(), succeeded);
     }
 
     #[test]
