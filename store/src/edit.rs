@@ -39,6 +39,10 @@ impl NewRecording {
         };
         refuse_unclosed(Recording::open(path)?)?;
         let file = Destination::new(path).overwrite(true).create()?;
+        // On Windows the name may be free for a moment, while another edit is moved in.
+        if !file.has_locked_the_old_one() {
+            return Err(ReplayError::Busy { path: path.to_owned() });
+        }
         // Only under the lock is it certain that no other edit is lost.
         let old = refuse_unclosed(open_quietly(path)?)?;
         old.0.refuse_losses()?;

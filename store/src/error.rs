@@ -24,6 +24,8 @@ pub enum ReplayError {
     Read { path: PathBuf, cause: Arc<io::Error> },
     #[error("cannot write {path:?}: {cause}; check that its folder exists and has room")]
     Write { path: PathBuf, cause: Arc<io::Error> },
+    #[error("cannot write {path:?}: {flaw}; choose another name")]
+    BadName { path: PathBuf, flaw: String },
     #[error("{path:?} exists; choose another name, or allow overwriting")]
     Exists { path: PathBuf },
     #[error("{path:?} is the file being read; choose another name")]

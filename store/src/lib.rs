@@ -50,7 +50,7 @@ pub use replace::{SetAside, check_run, remove_later_parts};
 pub use report_paths::{
     game_word, note_running_game, path_from_here, path_in_report, path_word, program_word, report_base,
 };
-pub use ring::{close_ring, ring_tail_path, segment_path, segment_paths};
+pub use ring::{ClosedRing, close_ring, ring_tail_path, segment_path, segment_paths};
 pub use salvage::{Recovery, intact};
 pub use share::{Replayability, Shared};
 pub use source::RangedSource;

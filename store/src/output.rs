@@ -45,7 +45,8 @@ pub(crate) fn write_error(path: &Path) -> impl FnOnce(io::Error) -> ReplayError 
 }
 
 fn check_name(path: &Path) -> Result<()> {
-    if cfg!(windows) { windows::check_name(path).map_err(write_error(path)) } else { Ok(()) }
+    let flaw = cfg!(windows).then(|| windows::flaw_of_path(path)).flatten();
+    flaw.map_or(Ok(()), |flaw| Err(ReplayError::BadName { path: path.to_owned(), flaw }))
 }
 
 impl Destination {
@@ -134,7 +135,7 @@ impl Destination {
             temporary,
             path,
             overwrite: self.overwrite,
-            _replaced: replaced,
+            replaced,
         })
     }
 
@@ -188,11 +189,15 @@ pub struct NewFile {
     path: PathBuf,
     overwrite: bool,
     /// Holds the lock.
-    _replaced: Option<File>,
+    replaced: Option<File>,
     _unfinished: Unfinished,
 }
 
 impl NewFile {
+    pub(crate) fn has_locked_the_old_one(&self) -> bool {
+        self.replaced.is_some()
+    }
+
     /// Another handle that writes to it, for a writer that must own one.
     pub fn handle(&self) -> Result<File> {
         self.file.handle().map_err(write_error(&self.path))

@@ -49,8 +49,16 @@ pub(crate) fn join_folder(folder: &Path, name: &Path) -> Result<Source> {
     Ok(join_segments(segment_paths(folder).iter().map(|path| Source::open(path)), name)?.at_path())
 }
 
+/// A ring as a closed recording.
+pub struct ClosedRing {
+    /// What its file would hold.
+    pub bytes: Vec<u8>,
+    /// Whether it ends with a crash.
+    pub has_crashed: bool,
+}
+
 /// The closed recording that is made of a ring's stretches and crash tail, unless they have no tick.
-pub fn close_ring(name: &Path, segments: Vec<Vec<u8>>, tail: &[u8]) -> Result<Option<Vec<u8>>> {
+pub fn close_ring(name: &Path, segments: Vec<Vec<u8>>, tail: &[u8]) -> Result<Option<ClosedRing>> {
     let joined = join_segments(segments.into_iter().map(|bytes| Source::new(name, bytes)), name)?;
     let ring = intact(&Recording(Arc::new(Contents::load(joined, tail)?)))?;
     if ring.start() == ring.end() {
@@ -58,7 +66,7 @@ pub fn close_ring(name: &Path, segments: Vec<Vec<u8>>, tail: &[u8]) -> Result<Op
     }
     let mut copy = NewRecording::in_memory(name, ring.0.header.clone())?;
     copy.append_all(&ring.0)?;
-    copy.into_bytes().map(Some)
+    Ok(Some(ClosedRing { bytes: copy.into_bytes()?, has_crashed: ring.crash().is_some() }))
 }
 
 fn join_segments(segments: impl Iterator<Item = Result<Source>>, name: &Path) -> Result<Source> {

@@ -26,16 +26,13 @@ fn flaw_of(name: &str) -> Option<String> {
     is_device(name).then(|| format!("{name:?} is the name of a device on Windows"))
 }
 
-/// Refuses a path whose data would be lost in a device or a hidden stream. `NUL` alone is how that is asked for.
-pub(crate) fn check_name(path: &Path) -> io::Result<()> {
+/// Why what is written to a path would be lost in a device or a hidden stream. `NUL` alone is how that is asked for.
+pub(crate) fn flaw_of_path(path: &Path) -> Option<String> {
     let flaw = path.components().find_map(|component| match component {
         Component::Normal(name) => flaw_of(&name.to_string_lossy()),
         _ => None,
     });
-    match flaw.filter(|_| !path.as_os_str().eq_ignore_ascii_case("NUL")) {
-        Some(flaw) => Err(io::Error::other(format!("{flaw}; choose another name"))),
-        None => Ok(()),
-    }
+    flaw.filter(|_| !path.as_os_str().eq_ignore_ascii_case("NUL"))
 }
 
 /// The spelling in which a path may be longer than 260 characters. The standard library sees to that itself, and `tempfile` does not.
@@ -74,10 +71,10 @@ mod tests {
         for name in
             ["aux.aarec", "runs/Con/a.aarec", "com1", "nul.tar.gz", "run 12:30.aarec", "run.", "what?"]
         {
-            assert!(check_name(name.as_ref()).is_err(), "{name}");
+            assert!(flaw_of_path(name.as_ref()).is_some(), "{name}");
         }
         for name in ["NUL", "auxiliary.aarec", "com10.aarec", "com.aarec", "../runs/./a b.aarec", "my.con"] {
-            check_name(name.as_ref()).unwrap();
+            assert_eq!(flaw_of_path(name.as_ref()), None);
         }
     }
 }

@@ -149,6 +149,29 @@ fn a_full_storage_stops_neither_the_game_nor_the_ring() {
     let said = warnings(|| steps(&mut tab.insert(browser.open_tab(&arena::game())).0, 600));
     assert_says(said, &["in memory alone", "no room"]);
     let (bus, recorder) = tab.unwrap();
-    assert_says(recorder.dump(&bus).unwrap_err(), &["run.aarec", "no room"]);
+    assert_says(recorder.dump(&bus).unwrap_err(), &["no room"]);
     assert!(recorder.status().is_recording);
+}
+
+#[test]
+fn a_crash_that_found_no_room_for_its_dump_becomes_one_at_the_next_visit() {
+    let game = Game::new("doomed", "1", |_: &(), game| {
+        game.invariant(
+            "it is early",
+            |state| if state.tick() < 100 { Ok(()) } else { Err("late".to_owned()) },
+        );
+        game.shared("noise", Vec::from_iter((0..2000u64).map(|number| number.wrapping_pow(77))));
+    });
+    let browser = Browser { room: 30_000, ..Browser::new() };
+    let (mut bus, recorder) = browser.open_tab(&game);
+    steps(&mut bus, 100);
+    bus.step().unwrap_err();
+    assert_says(recorder.status().error.unwrap(), &["no room"]);
+    let next_day = browser.restarted();
+    next_day.open_tab(&game);
+    assert_eq!(next_day.dumps(), ["run.aarec"]);
+    assert_eq!(
+        Recording::from_bytes(next_day.read("run.aarec").unwrap()).unwrap().crash().unwrap().tick,
+        100
+    );
 }

@@ -31,5 +31,6 @@ fn ship(ship: &Ship) {
 
 #[cfg(target_family = "wasm")]
 pub fn notice(text: &str) {
-    draw_multiline_text(text, 12.0, 46.0, 16.0, None, YELLOW);
+    let lines = wrap_text(text, None, 16, 1.0, screen_width() - 24.0);
+    draw_multiline_text(&lines, 12.0, 46.0, 16.0, None, YELLOW);
 }

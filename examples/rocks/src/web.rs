@@ -61,6 +61,8 @@ fn web_frame(game: &Game, session: &mut Session) -> Result<Option<String>, Repla
     let mut news = None;
     if let Some(bytes) = get_dropped_files().pop().and_then(|file| file.bytes) {
         let (shown, verdict) = show(game, bytes)?;
+        // Closing a ring discards it.
+        session.recorder().map(|recorder| recorder.dump(session.bus())).transpose()?;
         *session = shown;
         news = Some(verdict);
     }

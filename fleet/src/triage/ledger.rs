@@ -18,6 +18,7 @@ const LOCK: &str = "triage.lock";
 
 pub(super) struct Ledger {
     path: PathBuf,
+    /// For reading. On Windows, a file that is open for writing cannot be replaced.
     file: Mutex<File>,
     /// The offset of each earlier run's line, by the hash of its name.
     lines: HashMap<u64, u64>,
@@ -49,6 +50,13 @@ pub(super) fn rewrite(out: &Path, records: impl Iterator<Item = Result<Record>>)
     Ok(file.into_inner().map_err(|error| at(&path)(error.into_error()))?.keep()?)
 }
 
+/// Returns the offset of the text.
+fn append_to(path: &Path, text: &str) -> io::Result<u64> {
+    let mut file = File::options().append(true).open(path)?;
+    let offset = file.seek(SeekFrom::End(0))?;
+    file.write_all(text.as_bytes()).map(|()| offset)
+}
+
 impl Ledger {
     /// Takes a report's folder for itself, which is made if need be.
     pub fn open(out: &Path) -> Result<Self> {
@@ -66,9 +74,9 @@ impl Ledger {
         }
         let place_of = |(offset, record): (u64, Record)| (xxh3_64(record.name.as_bytes()), offset);
         let lines = records(&path)?.map(|line| line.map(place_of)).collect::<Result<_>>()?;
-        let mut file = File::options().read(true).append(true).open(&path).map_err(at(&path))?;
         // This ends any half line.
-        file.write_all(b"\n").map_err(at(&path))?;
+        append_to(&path, "\n").map_err(at(&path))?;
+        let file = File::open(&path).map_err(at(&path))?;
         Ok(Self { path, file: Mutex::new(file), lines, _lock: lock })
     }
 
@@ -94,9 +102,6 @@ impl Ledger {
     /// Returns its offset.
     pub fn append(&self, record: &Record) -> Result<u64> {
         let line = format!("{}\n", serde_json::json!(record));
-        self.with_file(|file| {
-            let offset = file.seek(SeekFrom::End(0))?;
-            file.write_all(line.as_bytes()).map(|()| offset)
-        })
+        self.with_file(|_| append_to(&self.path, &line))
     }
 }

@@ -6,6 +6,7 @@ mod copy;
 mod folder;
 mod leftovers;
 mod stored;
+mod stored_leftovers;
 
 use std::collections::VecDeque;
 use std::io::Write;
@@ -17,7 +18,8 @@ use afteraction_store::{Destination, NewRecording, ReplayError};
 pub(crate) use copy::{RingCopy, warn_of_memory_only};
 pub(crate) use folder::RingFolder;
 pub(crate) use leftovers::save_leftovers;
-pub(crate) use stored::{StoredRing, StoredTail, save_stored_leftovers};
+pub(crate) use stored::{StoredRing, StoredTail};
+pub(crate) use stored_leftovers::save_stored_leftovers;
 
 use crate::error::Result;
 use crate::{Extent, Storage, files};

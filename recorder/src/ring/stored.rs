@@ -2,32 +2,26 @@
 //!
 //! Their names are `RING.ring/RUN/SEGMENT.PIECE` and `RING.ring/RUN/tail.PIECE`. A segment's pieces, joined, are what its file would be.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use afteraction_format::{Block, BlockKind, FileWriter, Header, Packer, RecordingId};
-use afteraction_store::{RecordError, close_ring, ring_path};
+use afteraction_store::{RecordError, ring_path};
 
 use super::copy::{RingCopy, warn_of_memory_only};
+use crate::Storage;
 use crate::error::Result;
-use crate::{Storage, files};
 
-/// Nearly every visit to a page ends with a closed tab, and a storage has only a few megabytes.
-const LEFTOVERS_KEPT: usize = 5;
-const TAIL: &str = "tail";
+pub(super) const TAIL: &str = "tail";
 
-fn prefix_of_ring(ring: &Path) -> String {
+pub(super) fn prefix_of_ring(ring: &Path) -> String {
     format!("{}/", ring_path(ring).display())
 }
 
 fn prefix_of_run(ring: &Path, run: RecordingId) -> String {
     format!("{}{run}/", prefix_of_ring(ring))
-}
-
-fn write(storage: &dyn Storage, name: &str, bytes: &[u8]) -> Result<()> {
-    storage.write(name, bytes).map_err(|cause| RecordError::Create { path: name.into(), cause: cause.into() })
 }
 
 /// Writes a dump under a name that must be free.
@@ -36,7 +30,7 @@ pub(super) fn write_new(storage: &dyn Storage, path: &Path, bytes: &[u8]) -> Res
     if storage.names().contains(&name) {
         return Err(RecordError::Exists { path: path.to_owned() });
     }
-    write(storage, &name, bytes)
+    Ok(storage.write(&name, bytes)?)
 }
 
 pub(crate) struct StoredRing {
@@ -80,7 +74,7 @@ impl StoredRing {
     fn write_first_piece(&self, segment: u64, header: Header, blocks: &[Block]) -> Result<()> {
         let mut piece = FileWriter::new(Vec::new(), header, &mut Packer::default())?;
         blocks.iter().try_for_each(|block| piece.append(block))?;
-        write(&*self.storage, &self.name(segment, 0), piece.sink())
+        Ok(self.storage.write(&self.name(segment, 0), piece.sink())?)
     }
 
     /// Returns its number.
@@ -103,7 +97,7 @@ impl RingCopy for StoredRing {
             }
             let Some((segment, piece)) = copy.segments.pop_back() else { return Ok(()) };
             copy.segments.push_back((segment, piece + 1));
-            write(&*copy.storage, &copy.name(segment, piece), &block.bytes)
+            Ok(copy.storage.write(&copy.name(segment, piece), &block.bytes)?)
         });
     }
 
@@ -131,12 +125,9 @@ impl RingCopy for StoredRing {
     }
 
     fn remove(self: Box<Self>) {
-        remove_all(&*self.storage, &self.prefix);
+        let names = self.storage.names();
+        names.iter().filter(|name| name.starts_with(&self.prefix)).for_each(|name| self.storage.remove(name));
     }
-}
-
-fn remove_all(storage: &dyn Storage, prefix: &str) {
-    storage.names().iter().filter(|name| name.starts_with(prefix)).for_each(|name| storage.remove(name));
 }
 
 pub(crate) struct StoredTail {
@@ -162,69 +153,4 @@ impl StoredTail {
             self.storage.remove(&name);
         }
     }
-}
-
-/// The names of one run's pieces in their order, by segment. Those of the tail have none.
-type Pieces = BTreeMap<Option<u64>, BTreeMap<u64, String>>;
-
-/// The run, segment and piece in what follows a ring's prefix.
-fn parse_name(name: &str) -> Option<(&str, Option<u64>, u64)> {
-    let (run, place) = name.split_once('/')?;
-    let (segment, piece) = place.split_once('.')?;
-    let segment = if segment == TAIL { None } else { Some(segment.parse().ok()?) };
-    Some((run, segment, piece.parse().ok()?))
-}
-
-/// Saves the rings of runs that never closed them, and returns the names of those dumps.
-pub(crate) fn save_stored_leftovers(storage: &dyn Storage, ring: &Path) -> Vec<PathBuf> {
-    let prefix = prefix_of_ring(ring);
-    let mut runs: BTreeMap<String, Pieces> = BTreeMap::new();
-    for name in storage.names() {
-        if let Some((run, segment, piece)) = name.strip_prefix(&prefix).and_then(parse_name) {
-            let run = runs.entry(format!("{prefix}{run}/")).or_default();
-            run.entry(segment).or_default().insert(piece, name.clone());
-        }
-    }
-    let saved = runs.into_iter().filter_map(|(run, pieces)| {
-        let warn = |error: &_| tracing::warn!("an earlier run's ring buffer stays in {run:?}: {error}");
-        let saved = save(storage, ring, pieces).inspect_err(warn).ok()?;
-        remove_all(storage, &run);
-        saved
-    });
-    saved.collect()
-}
-
-fn save(storage: &dyn Storage, ring: &Path, mut pieces: Pieces) -> Result<Option<PathBuf>> {
-    let join = |pieces: BTreeMap<u64, String>| -> Vec<u8> {
-        pieces.values().filter_map(|name| storage.read(name)).flatten().collect()
-    };
-    let tail = pieces.remove(&None).map(join).unwrap_or_default();
-    // A tab that was closed just after another had taken its ring leaves only a tail, which cannot be read alone.
-    if pieces.is_empty() {
-        return Ok(None);
-    }
-    let closed =
-        close_ring(ring, pieces.into_values().map(join).collect(), &tail).map_err(files::refusal(ring))?;
-    let Some(bytes) = closed else { return Ok(None) };
-    let name = make_room(storage, ring);
-    write(storage, &name, &bytes)?;
-    tracing::info!("an earlier run ended without closing its ring buffer, which is now {name:?}");
-    Ok(Some(name.into()))
-}
-
-/// Removes the oldest of the series `NAME_closed_0001`, ... if it is full, and returns the next name.
-fn make_room(storage: &dyn Storage, ring: &Path) -> String {
-    let prefix = format!("{}_closed_", ring.with_extension("").display());
-    let numbered = |name: String| {
-        let number: u32 = name.strip_prefix(&prefix)?.split('.').next()?.parse().ok()?;
-        Some((u64::from(number), name))
-    };
-    let earlier: BTreeMap<u64, String> = storage.names().into_iter().filter_map(numbered).collect();
-    for name in earlier.values().rev().skip(LEFTOVERS_KEPT - 1) {
-        tracing::info!("{name:?} has made room for a later run");
-        storage.remove(name);
-    }
-    let number = earlier.keys().last().map_or(1, |last| last + 1);
-    let name = PathBuf::from(format!("{prefix}{number:04}"));
-    name.with_added_extension(ring.extension().unwrap_or_default()).to_string_lossy().into_owned()
 }

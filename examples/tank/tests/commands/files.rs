@@ -152,3 +152,13 @@ fn share_tries_a_copy_that_lacks_what_the_game_ran_on() {
     assert_eq!(share("--private hit.damage")["replays"], true);
     assert_eq!(shell.json(3, "verify b.aarec")["incomplete"][0]["kind"], "withheld");
 }
+
+#[test]
+fn triage_replaces_its_own_ledger_on_every_platform() {
+    let shell = Shell::new();
+    std::fs::create_dir(shell.path("runs")).unwrap();
+    shell.text(0, "record -o runs/a.aarec --ticks 9");
+    for line in ["triage runs --out one", "triage runs --out one", "report one --out merged"] {
+        assert_eq!(shell.json(0, line)["healthy"], 1, "{line}");
+    }
+}
