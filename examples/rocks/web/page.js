@@ -1,8 +1,14 @@
 // Lends localStorage to the game, and lists the recordings in it. The list needs no game, so it works after a crash.
 
+/* global get_js_object, js_object, load, miniquad_add_plugin */
+
 const ENDING = ".aarec";
 
-/** A browser may forbid the storage, or find it full. The game learns that by reading back. */
+/**
+ * A browser may forbid the storage, or find it full. The game learns that by reading back.
+ * @template T
+ * @param {(storage: Storage) => T} use
+ */
 function withStorage(use) {
   try {
     return use(localStorage);
@@ -11,52 +17,77 @@ function withStorage(use) {
   }
 }
 
+/** @param {string} name */
 function download(name) {
-  const bytes = Uint8Array.from(atob(localStorage.getItem(name)), (letter) => letter.charCodeAt(0));
-  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(new Blob([bytes])) });
+  const text = localStorage.getItem(name);
+  if (text === null) return listRecordings();
+  const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([bytes]));
   link.download = name;
   link.click();
   URL.revokeObjectURL(link.href);
 }
 
-function button(text, onclick) {
-  return Object.assign(document.createElement("button"), { textContent: text, onclick });
+/**
+ * @param {string} textContent
+ * @param {() => void} onclick
+ */
+function button(textContent, onclick) {
+  return Object.assign(document.createElement("button"), { textContent, onclick });
+}
+
+/** @param {string} name */
+function rowOf(name) {
+  const row = document.createElement("li");
+  const save = button("Download", () => download(name));
+  const remove = button("Delete", () => change(name, null));
+  row.append(name, " ", save, " ", remove);
+  return row;
 }
 
 function listRecordings() {
-  const names = withStorage(Object.keys) ?? [];
-  const rows = names.filter((name) => name.endsWith(ENDING)).sort();
-  document.querySelector("#recordings").replaceChildren(
-    ...rows.map((name) => {
-      const row = document.createElement("li");
-      row.append(`${name} `, button("Download", () => download(name)), " ", button("Delete", () => change(name, null)));
-      return row;
-    }),
-  );
+  const names = withStorage((storage) => Object.keys(storage)) ?? [];
+  const recordings = names.filter((name) => name.endsWith(ENDING)).sort();
+  document.querySelector("#recordings")?.replaceChildren(...recordings.map(rowOf));
 }
 
+/**
+ * @param {string} name
+ * @param {string | null} text
+ */
 function change(name, text) {
   withStorage((storage) => (text === null ? storage.removeItem(name) : storage.setItem(name, text)));
   if (name.endsWith(ENDING)) listRecordings();
 }
 
-/** The functions that the crate quad-storage-sys imports. */
-function lendStorage({ env }) {
-  const nameAt = (index) => withStorage((storage) => storage.key(index));
-  const textOf = (name) => withStorage((storage) => storage.getItem(get_js_object(name)));
-  Object.assign(env, {
-    quad_storage_length: () => withStorage((storage) => storage.length) ?? 0,
-    quad_storage_has_key: (index) => Number(nameAt(index) !== null),
-    quad_storage_key: (index) => js_object(nameAt(index)),
-    quad_storage_has_value: (name) => Number(textOf(name) !== null),
-    quad_storage_get: (name) => js_object(textOf(name)),
-    quad_storage_set: (name, text) => change(get_js_object(name), get_js_object(text)),
-    quad_storage_remove: (name) => change(get_js_object(name), null),
-  });
-}
+/** @param {number} index */
+const nameAt = (index) => withStorage((storage) => storage.key(index));
+/** @param {number} name */
+const textOf = (name) => withStorage((storage) => storage.getItem(get_js_object(name)));
 
-// The version is that crate's 0.1.0.
-miniquad_add_plugin({ name: "quad_storage", version: 1 << 16, register_plugin: lendStorage });
+/**
+ * What the crate quad-storage-sys imports. A text crosses as the number of an object.
+ * @type {Record<string, (first: number, second: number) => unknown>}
+ */
+const STORAGE_FUNCTIONS = {
+  quad_storage_length: () => withStorage((storage) => storage.length) ?? 0,
+  quad_storage_has_key: (index) => Number(nameAt(index) !== null),
+  quad_storage_key: (index) => js_object(nameAt(index)),
+  quad_storage_has_value: (name) => Number(textOf(name) !== null),
+  quad_storage_get: (name) => js_object(textOf(name)),
+  quad_storage_set: (name, text) => change(get_js_object(name), get_js_object(text)),
+  quad_storage_remove: (name) => change(get_js_object(name), null),
+};
+
+miniquad_add_plugin({
+  name: "quad_storage",
+  // That crate's 0.1.0.
+  version: 1 << 16,
+  register_plugin: ({ env }) => Object.assign(env, STORAGE_FUNCTIONS),
+});
 addEventListener("storage", ({ key }) => key?.endsWith(ENDING) && listRecordings());
 listRecordings();
 load("rocks.wasm");
+
+export {};
