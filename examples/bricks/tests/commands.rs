@@ -79,8 +79,13 @@ mod window {
     fn real_keys_and_a_mouse_at_an_uneven_frame_rate_verify_without_a_window() {
         let (desktop, shell) = (Desktop::new(), Shell::new());
         let window = desktop.open(&shell, "--record live.aarec");
+        // The paddle comes only after loading, which takes long on a busy machine.
+        wait_for("the paddle", || {
+            let output =
+                shell.command("cat live.aarec --type transform --actor paddle --json").output().ok()?;
+            (output.status.success() && !output.stdout.is_empty()).then_some(())
+        });
         window.act("windowsize WINDOW 800 500 sleep 0.5 mousemove --window WINDOW 500 300");
-        // The paddle has no state before the first frame, which takes long on a busy machine.
         let pointed = wait_for_input(&shell, "live.aarec", |input| {
             input["type"] == "cursor" && input["value"]["x"] == 500.0
         });
