@@ -158,7 +158,7 @@ fn triage_replaces_its_own_ledger_on_every_platform() {
     let shell = Shell::new();
     std::fs::create_dir(shell.path("runs")).unwrap();
     shell.text(0, "record -o runs/a.aarec --ticks 9");
-    for line in ["triage runs --out one", "triage runs --out one", "report one --out merged"] {
+    for line in ["triage runs --out one", "triage runs --out one", "report one -o merged"] {
         assert_eq!(shell.json(0, line)["healthy"], 1, "{line}");
     }
 }
