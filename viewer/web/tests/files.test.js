@@ -67,6 +67,9 @@ test("a recording is followed while it is written, until the user steps away", a
   await recorder.stop();
   await page.isAt(stopped);
   await page.shows("#state-note", `at tick ${stopped}`);
+  // Where the tick was the last one, its rows lie at the bottom, and a change of layout can push one out of sight.
+  await page.goTo(0);
+  await page.goTo(stopped);
   await page.lists("#rows .now", cat("live.aarec", "--from", stopped, "--to", stopped + 1));
 });
 
