@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { cat, eventually, importLog, node, open, recordBattle, root, run, serve, view } from "./support.js";
+import { cat, eventually, importLog, node, open, recordBattle, root, run, serve, UNDER_WINE, view } from "./support.js";
 
 const FILE = "battle.aarec";
 recordBattle(FILE);
@@ -10,26 +10,30 @@ const hits = cat(FILE, "--type", "hit");
 const messagesAt = (tick) => cat(FILE, "--from", tick, "--to", tick + 1);
 const playerAt = (tick) => run("tank", "state", FILE, "--tick", tick)[0].state.tank.player;
 
-test("scrubbing in the game shows the messages, exact state and frame of each tick", async (t) => {
-  const page = await view(t, "tank", FILE);
-  await page.click(node("tank.player", "key"));
-  const { x, y, width } = await page.locator("#ruler").boundingBox();
-  const frames = new Set();
-  for (const share of [0.7, 0.2, 0.45]) {
-    await page.mouse.move(x + 5, y + 5);
-    await page.mouse.down();
-    await page.mouse.move(x + width * share, y + 5, { steps: 4 });
-    await page.mouse.up();
-    const tick = Number(await page.inputValue("#go-to"));
-    assert(Math.abs(tick - share * info.ticks) <= 2, `tick ${tick} is not under the pointer`);
-    await page.lists("#rows .now", messagesAt(tick));
-    await page.shows("#state-note", `at tick ${tick}`);
-    assert.equal(Number(await page.textContent(node("tank.player.heading", "value"))), playerAt(tick).heading);
-    await page.shows("#picture-note", `at tick ${tick}`);
-    frames.add((await page.locator("#picture-image").screenshot()).toString("base64"));
-  }
-  assert.equal(frames.size, 3);
-});
+test(
+  "scrubbing in the game shows the messages, exact state and frame of each tick",
+  { skip: UNDER_WINE },
+  async (t) => {
+    const page = await view(t, "tank", FILE);
+    await page.click(node("tank.player", "key"));
+    const { x, y, width } = await page.locator("#ruler").boundingBox();
+    const frames = new Set();
+    for (const share of [0.7, 0.2, 0.45]) {
+      await page.mouse.move(x + 5, y + 5);
+      await page.mouse.down();
+      await page.mouse.move(x + width * share, y + 5, { steps: 4 });
+      await page.mouse.up();
+      const tick = Number(await page.inputValue("#go-to"));
+      assert(Math.abs(tick - share * info.ticks) <= 2, `tick ${tick} is not under the pointer`);
+      await page.lists("#rows .now", messagesAt(tick));
+      await page.shows("#state-note", `at tick ${tick}`);
+      assert.equal(Number(await page.textContent(node("tank.player.heading", "value"))), playerAt(tick).heading);
+      await page.shows("#picture-note", `at tick ${tick}`);
+      frames.add((await page.locator("#picture-image").screenshot()).toString("base64"));
+    }
+    assert.equal(frames.size, 3);
+  },
+);
 
 test("a step marks what changed, and only that", async (t) => {
   const [page, { tick }] = [await view(t, "tank", FILE), hits[0]];
@@ -235,7 +239,7 @@ test("comparing goes to the first and the next difference, with both values", as
   await page.shows(node("tank.player.health", "value"), String(tuned));
 });
 
-test("the screenshots of a failed case stand on its timeline", async (t) => {
+test("the screenshots of a failed case stand on its timeline", { skip: UNDER_WINE }, async (t) => {
   run("tank", "test", join(root, "examples/tank/cases"), "--filter", "drive", "--set", "speed=3", "--out", "report");
   const page = await view(t, "afteraction", "report/cases/drive/actual.aarec");
   await page.click("#shots button[title='main.120 at tick 120']");

@@ -13,12 +13,14 @@ import {
   send,
   serve,
   start,
+  UNDER_WINE,
   view,
   withToken,
 } from "./support.js";
 
 const markup = (name) => `<img src=x onerror=${name}>`;
-const [FILE, OTHER] = [`${markup("file")}.aarec`, "other.aarec"];
+// A name on Windows has no angle brackets.
+const [FILE, OTHER] = [`${UNDER_WINE ? "&lt;file&gt;" : markup("file")}.aarec`, "other.aarec"];
 const line = (text) => ({
   tick: 3,
   type: markup("type"),
@@ -83,7 +85,7 @@ test("reading and writing need the token of the running server, and a copied lin
   assert(tags().includes("written"));
 });
 
-test("the address on a browser's command line works once", async (t) => {
+test("the address on a browser's command line works once", { skip: UNDER_WINE }, async (t) => {
   const opened = join(folder, "opened");
   writeFileSync(join(folder, "xdg-open"), `#!/bin/sh\nprintf %s "$1" > '${opened}'\n`, { mode: 0o700 });
   const path = process.env.PATH;

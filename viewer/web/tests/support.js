@@ -13,6 +13,8 @@ import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
 const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
+/** `scripts/platform windows` runs the programs under Wine, and builds the tank without its renderer. */
+export const UNDER_WINE = Boolean(process.env.UNDER_WINE);
 export const root = fileURLToPath(new URL("../../..", import.meta.url));
 const programs = resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "debug");
 export const folder = mkdtempSync(join(tmpdir(), "afteraction-"));
