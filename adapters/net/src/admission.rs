@@ -11,27 +11,24 @@ use afteraction_core::text::printable;
 use subtle::ConstantTimeEq;
 
 use crate::error::{Result, refuse};
-use crate::handshake::{HELLO, Hello, Role, Terms, WELCOME, Welcome};
+use crate::handshake::{HELLO, Hello, Refusal, Role, Terms, WELCOME, Welcome};
 use crate::link::{Limits, Link, only};
-use crate::throttle::{LONGEST_WAIT, Throttle};
-use crate::{Endpoint, Listener, SERVER};
+use crate::protocol::Route;
+use crate::throttle::{LONGEST_WAIT, Throttle, machine};
+use crate::{Endpoint, Listener, Protocol, SERVER};
 
 /// Of connections that have not said hello, and of those being closed. The oldest makes room.
 const MAX_WAITING: usize = 256;
 const ACCEPTED_AT_ONCE: usize = 64;
 const HELLO_BYTES: usize = 64 << 10;
 /// Enough to sit out one wait of its source, and less than a client's own patience.
-const HELD_AT_MOST: Duration = LONGEST_WAIT.saturating_add(Duration::from_secs(1));
+pub(crate) const HELD_AT_MOST: Duration = LONGEST_WAIT.saturating_add(Duration::from_secs(1));
 
-/// Fails with what the peer is told.
-type Refusal<T> = std::result::Result<T, String>;
-
-pub(crate) struct Candidate {
+/// A peer with the right token and terms, which has had no answer yet.
+pub(crate) struct Applicant {
     pub link: Link,
-    pub role: Role,
-    pub peer: u32,
-    pub version: u32,
-    pub connection: u64,
+    pub hello: Hello,
+    pub source: Option<IpAddr>,
     /// For each route.
     pub knows: Vec<bool>,
 }
@@ -47,7 +44,7 @@ struct Newcomer {
 pub(crate) struct Admission {
     listener: Box<dyn Listener>,
     pub endpoint: Endpoint,
-    throttle: Throttle,
+    throttle: Throttle<IpAddr>,
     waiting: VecDeque<Newcomer>,
     leaving: VecDeque<Link>,
     pub last_peer: u32,
@@ -72,7 +69,7 @@ impl Admission {
         Ok(Self {
             listener,
             endpoint,
-            throttle: Throttle::default(),
+            throttle: Throttle::new(),
             waiting,
             leaving,
             last_peer: SERVER,
@@ -121,7 +118,7 @@ impl Admission {
         }
         match &newcomer.hello {
             None => newcomer.link.end("the first packet must be a hello"),
-            Some(_) if self.throttle.allows(newcomer.source, Instant::now()) => {
+            Some(_) if self.throttle.allows(machine(newcomer.source), Instant::now()) => {
                 return newcomer.hello.take().map(|(hello, _)| hello);
             }
             Some((_, since)) if since.elapsed() > HELD_AT_MOST => {
@@ -136,67 +133,55 @@ impl Admission {
         let Endpoint { token, control_token, protocol, .. } = &self.endpoint;
         let wanted = if hello.role == Role::Controller { control_token.as_ref() } else { Some(token) };
         if !wanted.is_some_and(|wanted| wanted.as_bytes().ct_eq(hello.token.as_bytes()).into()) {
-            self.throttle.count_wrong_guess(source, Instant::now());
+            self.throttle.count_wrong_guess(machine(source), Instant::now());
             return Err("the token is wrong or missing; ask whoever runs the server".to_owned());
         }
-        if hello.role == Role::Controller { Ok(Vec::new()) } else { hello.terms.agree(protocol) }
+        if hello.role == Role::Controller {
+            Ok(Vec::new())
+        } else {
+            hello.terms.agree(protocol, |route| route.is_to_server)
+        }
     }
 
-    /// Gives a peer its id, and returns the number of its connection.
-    fn greet(&mut self, link: &mut Link, hello: &Hello) -> Refusal<u64> {
+    /// A welcome with a new id and a new number for its connection.
+    pub fn new_welcome(&mut self) -> Refusal<Welcome> {
         self.last_peer = self.last_peer.checked_add(1).ok_or("the server has run out of peer ids")?;
         let connection =
             getrandom::u64().map_err(|cause| format!("the server has no random numbers: {cause}"))?;
+        Ok(Welcome { peer: self.last_peer, connection, ..Welcome::default() })
+    }
+
+    pub fn greet(&self, Applicant { link, hello, .. }: &mut Applicant, welcome: Welcome) {
         let heartbeat = self.endpoint.heartbeat();
         link.limits = self.endpoint.limits;
         link.heartbeat = heartbeat.min(Duration::from_millis(hello.heartbeat_ms));
-        let terms = Terms::of(&self.endpoint.protocol);
-        link.send_one(
-            WELCOME,
-            &Welcome { peer: self.last_peer, connection, terms, heartbeat_ms: heartbeat.as_millis() as u64 },
-        );
-        Ok(connection)
+        let terms = Terms::of(&self.endpoint.protocol, true);
+        link.send_one(WELCOME, &Welcome { terms, heartbeat_ms: heartbeat.as_millis() as u64, ..welcome });
     }
 
-    /// Those who have come in since the last call. `has_room` may turn one away with a reason.
-    pub fn admit(
-        &mut self,
-        mut has_room: impl FnMut(Role) -> std::result::Result<(), &'static str>,
-    ) -> Vec<Candidate> {
+    pub fn turn_away(&mut self, mut link: Link, reason: &str) {
+        link.end(reason);
+        tracing::info!("a connection was turned away: {}", printable(link.ending().unwrap_or(reason)));
+        self.see_out(link);
+    }
+
+    /// Those who have come since the last call. Each must be greeted or turned away.
+    pub fn applicants(&mut self) -> Vec<Applicant> {
         self.leaving.retain_mut(Link::linger);
         self.accept();
-        let mut candidates = Vec::new();
+        let mut applicants = Vec::new();
         for mut newcomer in std::mem::take(&mut self.waiting) {
-            if let Some(hello) = self.hear(&mut newcomer) {
-                let admitted = self.vet(&hello, newcomer.source).and_then(|knows| {
-                    has_room(hello.role)?;
-                    Ok((knows, self.greet(&mut newcomer.link, &hello)?))
-                });
-                match admitted {
-                    Ok((knows, connection)) => {
-                        let (role, version) = (hello.role, hello.terms.version);
-                        candidates.push(Candidate {
-                            link: newcomer.link,
-                            role,
-                            peer: self.last_peer,
-                            version,
-                            connection,
-                            knows,
-                        });
-                        continue;
-                    }
-                    Err(reason) => newcomer.link.end(&reason),
+            let source = newcomer.source;
+            match self.hear(&mut newcomer).map(|hello| (self.vet(&hello, source), hello)) {
+                Some((Ok(knows), hello)) => {
+                    applicants.push(Applicant { link: newcomer.link, hello, source, knows })
                 }
-            }
-            match newcomer.link.ending() {
-                Some(reason) => {
-                    tracing::info!("a connection was turned away: {}", printable(reason));
-                    self.see_out(newcomer.link);
-                }
+                Some((Err(reason), _)) => self.turn_away(newcomer.link, &reason),
+                None if newcomer.link.ending().is_some() => self.turn_away(newcomer.link, ""),
                 None => self.waiting.push_back(newcomer),
             }
         }
-        candidates
+        applicants
     }
 }
 
@@ -208,4 +193,15 @@ pub(crate) fn welcome(link: &mut Link) -> Option<Welcome> {
         None => link.end("the server's first packet is no welcome"),
     }
     welcome
+}
+
+/// The same, and ends the link if this side could not read the routes that `is_received` picks.
+pub(crate) fn agreeable_welcome(
+    link: &mut Link,
+    protocol: &Protocol,
+    is_received: fn(&Route) -> bool,
+) -> Option<Welcome> {
+    let welcome = welcome(link)?;
+    welcome.terms.agree(protocol, is_received).map_err(|reason| link.end(&reason)).ok()?;
+    Some(welcome)
 }

@@ -1,4 +1,4 @@
-//! The `control` and `lag` commands, for the `afteraction-net` program and for games to embed.
+//! The `control`, `lag` and `splice` commands, for the `afteraction-net` program and for games to embed.
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -98,8 +98,40 @@ struct Compare {
     json: bool,
 }
 
+/// Make one recording of a server's and that of the standby which took over from it
+#[derive(Parser)]
+#[command(name = "splice")]
+struct Splice {
+    /// The server's recording
+    earlier: PathBuf,
+    /// The standby's
+    later: PathBuf,
+    /// The file to write
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Replace it if it exists
+    #[arg(long)]
+    force: bool,
+    /// Print JSON instead of text
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Spliced {
+    start: u64,
+    seam: u64,
+    end: u64,
+}
+
 fn status_text(status: &ServerStatus) -> String {
     let mut lines = vec![format!("tick {}, clients: {}", status.tick, status.clients)];
+    lines.extend(match (status.is_standby, status.has_standby) {
+        (true, true) => Some("standing by".to_owned()),
+        (true, false) => Some("catching up as a standby".to_owned()),
+        (false, true) => Some("a standby is ready".to_owned()),
+        (false, false) => None,
+    });
     lines.push(status.recording.as_ref().map_or("not recording".to_owned(), |name| {
         format!("recording {name}: {} ticks, {} bytes", status.recorded_ticks, status.recorded_bytes)
     }));
@@ -167,5 +199,21 @@ pub fn lag_command(arguments: Vec<OsString>, configure: impl FnOnce(Lag) -> Lag)
     with_arguments(arguments, |Compare { server, client, json }| {
         let run = || configure(Lag::new(&Recording::open(server)?, &Recording::open(client)?)).run();
         finish(run(), json, ToString::to_string)
+    })
+}
+
+/// Runs `splice EARLIER LATER -o FILE`. The first argument is the command's own name.
+pub fn splice_command(arguments: Vec<OsString>) -> ExitCode {
+    with_arguments(arguments, |Splice { earlier, later, output, force, json }| {
+        let run = || {
+            let later = Recording::open(later)?;
+            let whole = crate::splice(&Recording::open(earlier)?, &later, &output, force)?;
+            Ok(Spliced { start: whole.start(), seam: later.start(), end: whole.end() })
+        };
+        finish(run(), json, |Spliced { start, seam, end }| {
+            format!(
+                "wrote ticks {start} to {end} to {output:?}; from {seam} on they are the second recording's\n"
+            )
+        })
     })
 }

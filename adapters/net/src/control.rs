@@ -1,11 +1,11 @@
 //! What an instructor or a script can ask of a server.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use crate::admission::welcome;
-use crate::error::{NetError, Result, refuse};
+use crate::error::{Result, refuse};
 use crate::handshake::Role;
 use crate::link::{Link, only};
 use crate::{Connection, Endpoint, Protocol, Review};
@@ -75,6 +75,10 @@ pub struct ServerStatus {
     pub clients: usize,
     /// How many bytes all clients have been sent.
     pub bytes_sent: u64,
+    /// Whether it follows another server, and serves nobody yet.
+    pub is_standby: bool,
+    /// Whether a standby has all that it has told its clients.
+    pub has_standby: bool,
     /// The name of the recording being made.
     pub recording: Option<String>,
     /// Its length so far.
@@ -108,27 +112,14 @@ impl Controller {
     /// Logs on with the server's control token.
     pub fn new(connection: impl Connection, token: &str) -> Result<Self> {
         let endpoint = Endpoint::new(&Protocol::new("", 0)).token(token).timeout(PATIENCE);
-        let mut controller = Self(endpoint.call(connection, Role::Controller));
-        controller.wait(welcome).map(|_| controller)
-    }
-
-    fn wait<T>(&mut self, mut answer: impl FnMut(&mut Link) -> Option<T>) -> Result<T> {
-        let started = Instant::now();
-        loop {
-            self.0.flush();
-            match (answer(&mut self.0), self.0.ending()) {
-                (Some(answer), _) => return Ok(answer),
-                (None, Some(reason)) => return Err(NetError::Disconnected(reason.to_owned())),
-                (None, None) if started.elapsed() > PATIENCE => self.0.end("the server has not answered"),
-                (None, None) => std::thread::sleep(Duration::from_millis(2)),
-            }
-        }
+        let mut controller = Self(endpoint.call(connection, endpoint.hello(Role::Controller)));
+        controller.0.wait_for(welcome).map(|_| controller)
     }
 
     /// Has the server do something.
     pub fn request(&mut self, request: &Request) -> Result<ServerStatus> {
         self.0.send_one(REQUEST, request);
-        self.wait(|link| only::<Reply>(&mut link.receive()?, REPLY))?.or_else(refuse)
+        self.0.wait_for(|link| only::<Reply>(&mut link.receive()?, REPLY))?.or_else(refuse)
     }
 }
 

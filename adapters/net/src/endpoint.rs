@@ -1,14 +1,15 @@
 //! The settings of one side.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
-use crate::handshake::{HELLO, Hello, Role, Terms};
+use crate::handshake::{HELLO, Hello, Logon, Role, Terms};
 use crate::link::{Limits, Link};
-use crate::{Connection, Protocol};
+use crate::{AccountStore, Connection, Protocol};
 
 /// A server is trusted with this much in one tick.
-const FROM_SERVER_BYTES: usize = 16 << 20;
+pub(crate) const FROM_SERVER_BYTES: usize = 16 << 20;
 
 /// One side of a connection, before it is opened.
 #[derive(Clone)]
@@ -20,7 +21,13 @@ pub struct Endpoint {
     pub(crate) recordings: Option<PathBuf>,
     pub(crate) reviews_everything: bool,
     pub(crate) max_peers: usize,
+    pub(crate) late_guests: usize,
     pub(crate) limits: Limits,
+    pub(crate) accounts: Option<Arc<dyn AccountStore>>,
+    pub(crate) logon: Option<Logon>,
+    pub(crate) witness: Option<PathBuf>,
+    pub(crate) failover_after: Duration,
+    pub(crate) reached_at: Option<(String, u16)>,
 }
 
 impl Endpoint {
@@ -33,7 +40,13 @@ impl Endpoint {
             recordings: None,
             reviews_everything: false,
             max_peers: 512,
+            late_guests: 0,
             limits: Limits { packet: 64 << 10, backlog: 4 << 20, timeout: Duration::from_secs(10) },
+            accounts: None,
+            logon: None,
+            witness: None,
+            failover_after: Duration::from_secs(1),
+            reached_at: None,
         }
     }
 
@@ -82,17 +95,67 @@ impl Endpoint {
         self
     }
 
-    pub(crate) fn heartbeat(&self) -> Duration {
-        (self.limits.timeout / 4).min(Duration::from_secs(1))
+    /// Lets guests join a lockstep game that has begun, up to so many more than it began with.
+    pub fn late_guests(self, late_guests: usize) -> Self {
+        Self { late_guests, ..self }
     }
 
-    pub(crate) fn call(&self, connection: impl Connection, role: Role) -> Link {
+    /// Lets a server's clients register and log on. Those who do neither are guests.
+    pub fn accounts(self, store: impl AccountStore) -> Self {
+        Self { accounts: Some(Arc::new(store)), ..self }
+    }
+
+    /// Has a client log on. Both buses then get [`LoggedOn`](crate::LoggedOn), and neither gets the password.
+    pub fn log_on(self, account: &str, password: &str) -> Self {
+        self.with_logon(account, password, false)
+    }
+
+    /// Has a client make a new account, and log on to it.
+    pub fn register(self, account: &str, password: &str) -> Self {
+        self.with_logon(account, password, true)
+    }
+
+    fn with_logon(self, account: &str, password: &str, is_new: bool) -> Self {
+        Self {
+            logon: Some(Logon { account: account.to_owned(), password: password.to_owned(), is_new }),
+            ..self
+        }
+    }
+
+    /// Lets a server have a [standby](Self::stand_by). Both name the same folder, in which they settle who serves.
+    pub fn witness(self, folder: impl AsRef<Path>) -> Self {
+        Self { witness: Some(folder.as_ref().to_owned()), ..self }
+    }
+
+    /// How long a server and its standby wait for each other before one goes on alone; 1 second by default.
+    /// A standby takes the server's setting. Keep it below the clients' [`timeout`](Self::timeout).
+    pub fn failover_after(self, failover_after: Duration) -> Self {
+        Self { failover_after, ..self }
+    }
+
+    /// Where clients find a standby, if that is not where it listens.
+    pub fn reached_at(self, host: &str, port: u16) -> Self {
+        Self { reached_at: Some((host.to_owned(), port)), ..self }
+    }
+
+    pub(crate) fn heartbeat(&self) -> Duration {
+        let longest = if self.witness.is_some() { self.failover_after / 4 } else { Duration::MAX };
+        (self.limits.timeout / 4).min(Duration::from_secs(1)).min(longest)
+    }
+
+    pub(crate) fn hello(&self, role: Role) -> Hello {
+        Hello {
+            role,
+            token: self.token.clone(),
+            terms: Terms::of(&self.protocol, false),
+            heartbeat_ms: self.heartbeat().as_millis() as u64,
+            ..Hello::default()
+        }
+    }
+
+    pub(crate) fn call(&self, connection: impl Connection, hello: Hello) -> Link {
         let mut link = Link::new(Box::new(connection), Limits { packet: FROM_SERVER_BYTES, ..self.limits });
-        let heartbeat_ms = self.heartbeat().as_millis() as u64;
-        link.send_one(
-            HELLO,
-            &Hello { role, token: self.token.clone(), terms: Terms::of(&self.protocol), heartbeat_ms },
-        );
+        link.send_one(HELLO, &hello);
         link.heartbeat = self.heartbeat();
         link.flush();
         link

@@ -35,6 +35,19 @@ pub enum NetError {
     /// A request or a setting was refused, for this reason.
     #[error("{}", printable(.0))]
     Refused(String),
+    /// The folder in which servers settle who serves could not be used.
+    #[error(
+        "the witness {folder:?} cannot be used: {cause}; give the server and its standby one folder that both can write"
+    )]
+    Witness {
+        /// What was tried.
+        folder: std::path::PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// Another server has gone on without this one, which must stop.
+    #[error("another server has gone on without this one ({}); start this one again as its standby", printable(.0))]
+    Replaced(String),
     /// The game has failed.
     #[error(transparent)]
     Bus(#[from] BusError),

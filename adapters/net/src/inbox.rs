@@ -2,6 +2,7 @@
 //!
 //! What is over the allowance stays unread, so a peer that floods only delays itself.
 
+use std::any::Any;
 use std::collections::BTreeMap;
 
 use afteraction_core::access::{Feed, Inspect};
@@ -13,7 +14,8 @@ use afteraction_format::{Packet, PacketEntry};
 
 use crate::Protocol;
 use crate::error::Result;
-use crate::link::{Link, brief};
+use crate::line::{Line, UNRELIABLE};
+use crate::link::brief;
 use crate::messages::{HIDDEN, REFUSED, REVIEW, Refused, SERVER, Stamp};
 use crate::remote::post;
 
@@ -41,11 +43,12 @@ impl Load {
     }
 
     /// The next packet, unless one full packet's worth has been read.
-    pub fn next_packet(&mut self, link: &mut Link, is_from_server: bool) -> Option<Packet> {
+    pub fn next_packet(&mut self, line: &mut Line, is_from_server: bool) -> Option<Packet> {
         let most = if is_from_server { MAX_FROM_SERVER } else { MAX_FROM_CLIENT };
-        let packet = (self.items < link.limits.packet && self.messages < most).then(|| link.receive())??;
+        let packet =
+            (self.items < line.link.limits.packet && self.messages < most).then(|| line.receive())??;
         if packet.entries.len() > most {
-            link.end(&format!("a packet is oversized: the limit is {most} messages a tick"));
+            line.link.end(&format!("a packet is oversized: the limit is {most} messages a tick"));
             return None;
         }
         self.add(&packet);
@@ -102,6 +105,9 @@ struct Arrival {
     message: Boxed,
 }
 
+/// Sees each message as it arrives.
+type Watcher = Box<dyn FnMut(&dyn Any)>;
+
 #[derive(Default)]
 pub(crate) struct Inbox {
     peer: u32,
@@ -112,6 +118,7 @@ pub(crate) struct Inbox {
     /// follows about each is held for the next.
     unsettled: BTreeMap<String, (Effect, Vec<Arrival>)>,
     has_warned: bool,
+    pub watchers: Vec<Watcher>,
 }
 
 impl Inbox {
@@ -149,7 +156,7 @@ impl Inbox {
     /// `closed` is a reason to refuse everything for now. What is read is added to `total`.
     pub fn read(
         &mut self,
-        link: &mut Link,
+        line: &mut Line,
         (protocol, bus): (&Protocol, &Bus),
         agent: Option<ActorId>,
         closed: Option<&'static str>,
@@ -170,16 +177,20 @@ impl Inbox {
             _ if name == REFUSED || (is_from_server && name == REVIEW) => Ok(()),
             _ => Err(NOT_ALLOWED),
         };
-        while let Some(packet) = self.load.next_packet(link, is_from_server) {
+        while let Some(packet) = self.load.next_packet(line, is_from_server) {
             total.add(&packet);
             let (sent, mut refusals) = (packet.tick, Vec::new());
             for Opened { name, entry, message } in open(packet, bus, is_allowed) {
+                let is_about_nobody = || !entry.actor.is_empty() && bus.find(&entry.actor).is_none();
                 match message {
+                    // It has overtaken the showing of its actor, or fallen behind the hiding.
+                    Ok(_) if is_from_server && entry.peer == UNRELIABLE && is_about_nobody() => {}
                     Ok((kind, mut message)) => {
                         if let Some(refused) = message.downcast_mut::<Refused>() {
                             *refused =
                                 Refused { message: brief(&refused.message), reason: brief(&refused.reason) };
                         }
+                        self.watchers.iter_mut().for_each(|watch| watch(&*message));
                         let effect = match protocol.route(&name) {
                             _ if &*name == HIDDEN => Effect::Hides,
                             Some((_, route)) if route.mirror.is_some() => Effect::Shows,
@@ -203,7 +214,7 @@ impl Inbox {
                 );
                 self.has_warned = true;
             }
-            link.send_all(REFUSED, &refusals);
+            line.link.send_all(REFUSED, &refusals);
         }
         Ok(())
     }

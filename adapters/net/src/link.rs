@@ -1,6 +1,6 @@
 //! Packets over a connection: framed, checksummed, compressed and bounded.
 //!
-//! Invariant: nothing here waits, and no buffer grows past its limit. A link that fails keeps the first
+//! Invariant: only `wait_for` waits, and no buffer grows past its limit. A link that fails keeps the first
 //! reason, and from then on only tries to say goodbye.
 
 use std::collections::VecDeque;
@@ -14,8 +14,9 @@ use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 use zstd::stream::raw::{CParameter, DParameter, Decoder, Encoder, InBuffer, Operation, OutBuffer};
 
-use crate::Connection;
+use crate::gate::Gate;
 use crate::tcp::is_tls_alert;
+use crate::{Connection, NetError};
 
 /// Its last byte is the version of the wire format.
 const PREAMBLE: [u8; 8] = *b"\x89AANET\n\x01";
@@ -49,7 +50,9 @@ pub(crate) struct Link {
     pub heartbeat: Duration,
     ended: Option<(String, Instant)>,
     is_closed: bool,
+    has_heard_goodbye: bool,
     pub bytes_sent: u64,
+    pub gate: Option<Gate>,
 }
 
 pub(crate) fn brief(text: &str) -> String {
@@ -92,7 +95,9 @@ impl Link {
             heartbeat: Duration::MAX,
             ended: None,
             is_closed: false,
+            has_heard_goodbye: false,
             bytes_sent: 0,
+            gate: None,
         }
     }
 
@@ -110,7 +115,30 @@ impl Link {
         }
     }
 
-    fn lose(&mut self, reason: String) {
+    /// Whether it has broken off, with no word from either side.
+    pub fn is_lost(&self) -> bool {
+        self.is_closed && !self.has_heard_goodbye
+    }
+
+    pub fn silence(&self) -> Duration {
+        self.heard.elapsed()
+    }
+
+    pub fn forget_silence(&mut self) {
+        self.heard = Instant::now();
+    }
+
+    /// How many bytes it has been given to send, from its start.
+    pub fn position(&self) -> u64 {
+        self.bytes_sent + self.outgoing.len() as u64
+    }
+
+    pub fn is_holding_back(&self) -> bool {
+        !self.is_closed && self.gate.as_ref().is_some_and(|gate| gate.open_to < self.position())
+    }
+
+    /// Ends it without a word.
+    pub fn lose(&mut self, reason: String) {
         self.ended.get_or_insert((reason, Instant::now()));
         self.is_closed = true;
     }
@@ -168,7 +196,12 @@ impl Link {
             self.send(&Packet::default());
         }
         while !self.outgoing.is_empty() && !self.is_closed {
-            match self.connection.write(self.outgoing.as_slices().0) {
+            let waiting = self.outgoing.as_slices().0;
+            let allowed = self.gate.as_ref().map_or(u64::MAX, |gate| gate.open_to - self.bytes_sent);
+            if allowed == 0 {
+                break;
+            }
+            match self.connection.write(&waiting[..allowed.min(waiting.len() as u64) as usize]) {
                 Ok(0) => break,
                 Ok(count) => {
                     self.outgoing.drain(..count);
@@ -245,7 +278,10 @@ impl Link {
         while self.ended.is_none() {
             match self.parse() {
                 Ok(Some(mut packet)) => match only::<String>(&mut packet, GOODBYE) {
-                    Some(reason) => self.lose(brief(&reason)),
+                    Some(reason) => {
+                        self.has_heard_goodbye = true;
+                        self.lose(brief(&reason));
+                    }
                     None => {
                         self.heard = Instant::now();
                         return Some(packet);
@@ -260,6 +296,22 @@ impl Link {
             }
         }
         None
+    }
+
+    /// Waits for an answer, or for the end of the link.
+    pub fn wait_for<T>(&mut self, mut answer: impl FnMut(&mut Self) -> Option<T>) -> Result<T, NetError> {
+        let started = Instant::now();
+        loop {
+            self.flush();
+            match (answer(self), self.ending()) {
+                (Some(answer), _) => return Ok(answer),
+                (None, Some(reason)) => return Err(NetError::Disconnected(reason.to_owned())),
+                (None, None) if started.elapsed() > self.limits.timeout => {
+                    self.end("the server has not answered")
+                }
+                (None, None) => std::thread::sleep(Duration::from_millis(2)),
+            }
+        }
     }
 
     /// Keeps an ended link open a little, since closing on unread bytes would discard the goodbye.

@@ -5,12 +5,12 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-/// Control a server, or line up a client's recording with its server's
+/// Control a server, line up a client's recording with its server's, or splice those of a failover
 #[derive(Parser)]
 #[command(version)]
 struct Arguments {
     /// Each has a --help of its own
-    #[arg(value_parser = ["control", "lag"])]
+    #[arg(value_parser = ["control", "lag", "splice"])]
     command: String,
 }
 
@@ -20,6 +20,7 @@ fn main() -> ExitCode {
     let arguments = std::iter::once(name).chain(std::env::args_os().skip(2)).collect();
     match &*command {
         "control" => afteraction_net::control_command(arguments),
+        "splice" => afteraction_net::splice_command(arguments),
         _ => afteraction_net::lag_command(arguments, |lag| lag),
     }
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 pub const SERVER: u32 = 1;
 
 pub(crate) const JOINED: &str = "net.joined";
+pub(crate) const LOGGED_ON: &str = "net.logged_on";
 pub(crate) const LEFT: &str = "net.left";
 pub(crate) const REFUSED: &str = "net.refused";
 pub(crate) const STAMP: &str = "net.stamp";
@@ -22,6 +23,16 @@ pub struct Joined {
     pub version: u32,
     /// A random number that both sides share, which tells this connection from all others.
     pub connection: u64,
+}
+
+/// An input on both sides, right after [`Joined`]: that client has shown its password. Recorded as `net.logged_on`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct LoggedOn {
+    /// Its name, in the letter case that it was registered with.
+    pub account: String,
+    /// On the server, what was last [saved](crate::NetCtx::save_account) for it.
+    pub saved: Option<String>,
 }
 
 /// An input: the connection to its peer has ended. On the server it is about that peer's agent.
@@ -99,4 +110,11 @@ pub(crate) struct Hidden;
 pub(crate) struct Disconnect {
     pub peer: u32,
     pub reason: String,
+}
+
+/// Replaces what an account keeps.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Save {
+    pub account: String,
+    pub data: String,
 }

@@ -1,16 +1,17 @@
 //! Which messages cross the network, and in which direction.
 
 use std::any::Any;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use afteraction_core::access::Inspect;
 use afteraction_core::value::Columns;
 use afteraction_core::{ActorId, Builder, Data, ObservedMessage, State, Value, ValueError};
+use afteraction_format::Packet;
 use rustc_hash::FxHashMap;
 
 use crate::messages::{HIDDEN, Hidden, Shown, To};
-use crate::outline::outline;
 use crate::remote::{self, remote_name};
+use crate::samples::{self, BYTES_IN_A_HELLO, BYTES_IN_A_WELCOME};
 
 /// A message whose type is known only to its route.
 pub(crate) trait Packable {
@@ -37,9 +38,11 @@ pub(crate) type Mirror =
 #[derive(Clone)]
 pub(crate) struct Route {
     pub name: String,
-    pub outline: Vec<String>,
     pub is_to_server: bool,
     pub is_in_review: bool,
+    pub is_reliable: bool,
+    pub write_samples: fn(&str, &mut Packet) -> Result<(), ValueError>,
+    pub read_sample: fn(&mut Columns, usize) -> Result<(), ValueError>,
     /// The name that its type has on a bus, if it has one.
     pub name_on: fn(&State) -> Option<&str>,
     /// Set for a remote actor's type.
@@ -52,12 +55,23 @@ pub(crate) struct Route {
 }
 
 impl Route {
+    fn to_server<M: Data>(name: &str) -> Self {
+        Self {
+            is_to_server: true,
+            open: |message| Some(Outgoing { peers: None, about: "", message: message.get::<M>()? }),
+            on_server: |game, name| _ = game.input::<M>(name),
+            ..Self::to_clients::<M>(name)
+        }
+    }
+
     fn to_clients<M: Data>(name: &str) -> Self {
         Self {
             name: name.to_owned(),
-            outline: outline::<M>(),
             is_to_server: false,
             is_in_review: false,
+            is_reliable: true,
+            write_samples: samples::write::<M>,
+            read_sample: samples::read::<M>,
             name_on: State::message_name::<M>,
             mirror: None,
             open: |message| {
@@ -86,14 +100,23 @@ pub struct Protocol {
     pub(crate) oldest: u32,
     pub(crate) routes: Vec<Route>,
     by_name: FxHashMap<String, usize>,
+    /// For a hello and for a welcome. They are made when first needed, and shared by clones.
+    samples: Arc<[OnceLock<Vec<Vec<u8>>>; 2]>,
 }
 
 impl Protocol {
     /// It talks to peers of the same name, and by default to those one version behind.
     pub fn new(name: &str, version: u32) -> Self {
         let (name, oldest) = (name.to_owned(), version.saturating_sub(1));
-        Self { name, version, oldest, routes: Vec::new(), by_name: FxHashMap::default() }
-            .with(Route::to_clients::<Hidden>(HIDDEN))
+        Self {
+            name,
+            version,
+            oldest,
+            routes: Vec::new(),
+            by_name: FxHashMap::default(),
+            samples: Arc::default(),
+        }
+        .with(Route::to_clients::<Hidden>(HIDDEN))
     }
 
     /// Sets the oldest version that it talks to.
@@ -104,6 +127,7 @@ impl Protocol {
     fn with(mut self, route: Route) -> Self {
         self.by_name.insert(route.name.clone(), self.routes.len());
         self.routes.push(route);
+        self.samples = Arc::default();
         self
     }
 
@@ -111,20 +135,37 @@ impl Protocol {
         self.by_name.get(name).map(|&index| (index, &self.routes[index]))
     }
 
+    /// A server's are of every type, since the host of a lockstep game passes its guests' inputs on.
+    pub(crate) fn samples(&self, is_server: bool) -> &[Vec<u8>] {
+        let room = if is_server { BYTES_IN_A_WELCOME } else { BYTES_IN_A_HELLO };
+        let routes = self.routes.iter().filter(|route| is_server || route.is_to_server);
+        self.samples[usize::from(is_server)].get_or_init(|| samples::of_routes(routes, room))
+    }
+
+    pub(crate) fn has_unreliable_routes(&self) -> bool {
+        self.routes.iter().any(|route| !route.is_reliable)
+    }
+
     /// Lets clients send a type. Each one on a client's bus is forwarded, be it an input or a handler's.
     pub fn to_server<M: Data>(self, name: &str) -> Self {
-        let as_input = |game: &mut Builder, name: &str| _ = game.input::<M>(name);
-        self.with(Route {
-            is_to_server: true,
-            open: |message| Some(Outgoing { peers: None, about: "", message: message.get::<M>()? }),
-            on_server: as_input,
-            ..Route::to_clients::<M>(name)
-        })
+        self.with(Route::to_server::<M>(name))
     }
 
     /// Lets the server's handlers send a type, through [`NetCtx`](crate::NetCtx).
     pub fn to_clients<M: Data>(self, name: &str) -> Self {
         self.with(Route::to_clients::<M>(name))
+    }
+
+    /// Like [`to_server`](Self::to_server), for what is better lost than late, such as voice.
+    ///
+    /// These go as encrypted datagrams where those get through. They may be lost or overtake others, but none comes twice.
+    pub fn to_server_unreliably<M: Data>(self, name: &str) -> Self {
+        self.with(Route { is_reliable: false, ..Route::to_server::<M>(name) })
+    }
+
+    /// Like [`to_server_unreliably`](Self::to_server_unreliably), in the other direction.
+    pub fn to_clients_unreliably<M: Data>(self, name: &str) -> Self {
+        self.with(Route { is_reliable: false, ..Route::to_clients::<M>(name) })
     }
 
     /// Like [`to_clients`](Self::to_clients). A review also shows these to everyone, whoever they were for.
@@ -143,7 +184,6 @@ impl Protocol {
             all(state).into_iter().map(shown).collect()
         };
         self.with(Route {
-            outline: outline::<A>(),
             mirror: Some(Arc::new(mirror)),
             on_client: remote::register_mirror::<A>,
             ..Route::to_clients::<Shown<A>>(&format!("net.shown.{name}"))

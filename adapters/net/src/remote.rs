@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
 use crate::messages::{
-    Disconnect, Hidden, JOINED, Joined, LEFT, Left, REFUSED, REVIEW, Refused, Review, SERVER, STAMP, Shown,
-    Stamp, To,
+    Disconnect, Hidden, JOINED, Joined, LEFT, LOGGED_ON, Left, LoggedOn, REFUSED, REVIEW, Refused, Review,
+    SERVER, STAMP, Save, Shown, Stamp, To,
 };
 
 pub(crate) const REMOTES: &str = "net.remotes";
@@ -31,9 +31,9 @@ fn remove(peers: &mut Vec<u32>, peer: u32) -> bool {
 
 /// A restored or taken-over state may have peers whose connections are gone. Has those leave, and
 /// returns the last id that was given out.
-pub(crate) fn take_over(bus: &Bus) -> Result<u32> {
+pub(crate) fn take_over(bus: &Bus, is_still_here: impl Fn(u32) -> bool) -> Result<u32> {
     let Some(Remotes { connected, last_peer, agents, .. }) = bus.try_get() else { return Ok(SERVER) };
-    for &peer in connected.keys() {
+    for &peer in connected.keys().filter(|&&peer| !is_still_here(peer)) {
         post(
             bus,
             peer,
@@ -97,6 +97,7 @@ impl Remotes {
 /// It goes after the game's own components, which can still ask whose an actor was.
 fn register(game: &mut Builder) -> afteraction_core::ComponentBuilder<'_, Remotes> {
     game.input::<Joined>(JOINED).input::<Left>(LEFT).input::<Refused>(REFUSED).input::<Stamp>(STAMP);
+    game.input::<LoggedOn>(LOGGED_ON);
     game.component(REMOTES, Remotes::default())
         .priority(i32::MIN)
         .on(Remotes::meet_peer)
@@ -105,7 +106,7 @@ fn register(game: &mut Builder) -> afteraction_core::ComponentBuilder<'_, Remote
 }
 
 pub(crate) fn register_server(game: &mut Builder) {
-    register(game.message::<Disconnect>("net.disconnect"));
+    register(game.message::<Disconnect>("net.disconnect").message::<Save>("net.save"));
 }
 
 pub(crate) fn register_client(game: &mut Builder) {
@@ -145,11 +146,18 @@ pub trait NetState: sealed::Sealed {
     /// [`SERVER`] for each actor that it shows.
     fn owner(&self, actor: ActorId) -> Option<u32>;
 
+    /// The version of the protocol that a connected peer has.
+    fn version_of(&self, peer: u32) -> Option<u32>;
+
     /// On the server, the clients that an actor is shown to, in rising order.
     fn viewers(&self, actor: ActorId) -> impl Iterator<Item = u32>;
 }
 
 impl NetState for State {
+    fn version_of(&self, peer: u32) -> Option<u32> {
+        Some(self.try_get::<Remotes>()?.connected.get(&peer)?.version)
+    }
+
     fn owner(&self, actor: ActorId) -> Option<u32> {
         self.try_get::<Remotes>()?.owners.get(&actor).copied()
     }
@@ -183,6 +191,9 @@ pub trait NetCtx: sealed::Sealed {
     /// Sends a message to the clients that an actor is shown to. There it is about that actor.
     fn send_to_viewers<M: Data>(&mut self, actor: ActorId, message: M);
 
+    /// The same for one client, if the actor is shown to it.
+    fn send_to_viewer<M: Data>(&mut self, peer: u32, actor: ActorId, message: M);
+
     /// Gives a client a remote actor with this value, under the actor's stable name or else its id.
     /// It lasts until it is hidden or despawned. Showing it again replaces the value.
     fn show<A: Data>(&mut self, peer: u32, actor: ActorId, value: A);
@@ -192,6 +203,9 @@ pub trait NetCtx: sealed::Sealed {
 
     /// Ends a client's connection, after what was sent to it before.
     fn disconnect(&mut self, peer: u32, reason: &str);
+
+    /// Replaces what an account keeps, which comes back in [`LoggedOn`]. It is written off the game's thread, and never by a replay.
+    fn save_account(&mut self, account: &str, data: String);
 }
 
 impl NetCtx for Ctx<'_> {
@@ -221,6 +235,10 @@ impl NetCtx for Ctx<'_> {
         send(self, self.viewers(actor).collect(), actor, message);
     }
 
+    fn send_to_viewer<M: Data>(&mut self, peer: u32, actor: ActorId, message: M) {
+        send(self, self.viewers(actor).filter(|&viewer| viewer == peer).collect(), actor, message);
+    }
+
     fn show<A: Data>(&mut self, peer: u32, actor: ActorId, value: A) {
         if self.is_alive(actor) {
             let viewers = self.get_mut::<Remotes>().viewers.entry(actor).or_default();
@@ -241,6 +259,10 @@ impl NetCtx for Ctx<'_> {
 
     fn disconnect(&mut self, peer: u32, reason: &str) {
         self.send(Disconnect { peer, reason: reason.to_owned() });
+    }
+
+    fn save_account(&mut self, account: &str, data: String) {
+        self.send(Save { account: account.to_owned(), data });
     }
 }
 

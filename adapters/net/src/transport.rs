@@ -1,7 +1,7 @@
 //! What carries the bytes: [`Tcp`](crate::Tcp), or whatever a game brings.
 
 use std::io::{self, Read, Write};
-use std::net::IpAddr;
+use std::net::{IpAddr, UdpSocket};
 
 /// A reliable, ordered stream of bytes. Anything that reads and writes is one.
 ///
@@ -19,6 +19,12 @@ pub trait Listener: 'static {
     /// Where the connection that was accepted last comes from. Guesses at a token slow down their own source, and
     /// all whose source is not known count as one.
     fn last_source(&self) -> Option<IpAddr> {
+        None
+    }
+
+    /// A socket that never waits, for the unreliable messages of clients that came by [`Tcp::connect`](crate::Tcp::connect).
+    /// Without one, those messages take the connection.
+    fn datagrams(&self) -> Option<UdpSocket> {
         None
     }
 

@@ -11,6 +11,7 @@ use crate::error::{Result, refuse};
 use crate::{Desync, DesyncWatch, Protocol};
 
 pub(super) const NOTICE: &str = "net.lockstep";
+pub(super) const STATE: &str = "net.state";
 
 /// What peers say beside turns and inputs.
 #[derive(PartialEq, Serialize, Deserialize)]

@@ -8,7 +8,7 @@ use afteraction_core::value::Strictness;
 
 use super::common::{Common, NOTICE, Notice};
 use crate::Refused;
-use crate::admission::welcome;
+use crate::admission::agreeable_welcome;
 use crate::error::{NetError, Result};
 use crate::inbox::{Opened, open};
 use crate::link::{Link, only};
@@ -25,7 +25,8 @@ pub(super) struct Guest {
 impl Guest {
     pub fn advance(&mut self, common: &mut Common, bus: &mut Bus) -> Result<u32> {
         let (Self { link, peer }, first_tick) = (self, bus.tick());
-        *peer = peer.or_else(|| Some(welcome(link)?.peer));
+        *peer = peer
+            .or_else(|| Some(agreeable_welcome(link, &common.protocol, |route| route.is_to_server)?.peer));
         if !common.inputs.entries.is_empty() {
             link.send(&std::mem::take(&mut common.inputs));
         }

@@ -8,15 +8,17 @@ use afteraction_core::text::printable;
 use afteraction_core::{Bus, time};
 use afteraction_format::Packet;
 
-use super::common::{Common, NOTICE, Notice};
+use super::common::{Common, NOTICE, Notice, STATE};
 use crate::admission::Admission;
 use crate::desync::REMEMBERED;
 use crate::error::{NetError, Result};
-use crate::handshake::Role;
+use crate::handshake::{Refusal, Role};
 use crate::inbox::{Load, Opened, open};
-use crate::link::{Link, brief, only};
+use crate::line::Line;
+use crate::link::{brief, only};
 use crate::messages::REFUSED;
-use crate::{Refused, SERVER};
+use crate::transfer::{Transfer, send_large};
+use crate::{Endpoint, Refused, SERVER};
 
 /// Every peer must still remember the state that the slowest is about to report.
 const MAX_LEAD: u64 = REMEMBERED - 8;
@@ -25,7 +27,7 @@ const MAX_CATCH_UP: Duration = Duration::from_millis(250);
 const MAX_IN_A_TURN: Load = Load { items: 4 << 20, messages: 32_768 };
 
 struct Seat {
-    link: Link,
+    line: Line,
     peer: u32,
     /// The last state in which it agrees, once it is ready.
     agreed: Option<u64>,
@@ -85,28 +87,58 @@ impl Host {
         }
     }
 
-    fn admit(&mut self) {
-        let mut free = self.seats.len()..if self.has_begun { 0 } else { self.admission.endpoint.max_peers };
-        let candidates = self.admission.admit(|role| match role {
-            Role::Lockstep => free.next().map(drop).ok_or("the game is full or has begun"),
-            _ => Err("this is a lockstep game; join it as one"),
-        });
-        let seat = |it: crate::admission::Candidate| Seat {
-            link: it.link,
-            peer: it.peer,
-            agreed: None,
-            load: Load::default(),
-            kept_up: Instant::now(),
-        };
-        self.seats.extend(candidates.into_iter().map(seat));
+    fn most_guests(&self) -> usize {
+        self.admission.endpoint.max_peers.saturating_add(self.admission.endpoint.late_guests)
+    }
+
+    /// The game's state, for one that asks for it.
+    fn consider(&self, role: Role, bus: &Bus) -> Refusal<Option<Transfer>> {
+        let Endpoint { max_peers, late_guests, .. } = self.admission.endpoint;
+        let seats = if self.has_begun { self.most_guests() } else { max_peers };
+        match role {
+            Role::Lockstep | Role::LateLockstep
+                if self.seats.len() >= seats || (self.has_begun && late_guests == 0) =>
+            {
+                Err("the game is full or has begun".to_owned())
+            }
+            Role::Lockstep if self.has_begun => Err("the game has begun; join it late".to_owned()),
+            Role::Lockstep => Ok(None),
+            Role::LateLockstep => Transfer::of(bus).map(Some),
+            _ => Err("this is a lockstep game; join it as one".to_owned()),
+        }
+    }
+
+    fn admit(&mut self, bus: &Bus) {
+        for mut applicant in self.admission.applicants() {
+            let considered = self.consider(applicant.hello.role, bus);
+            let (state, welcome) =
+                match considered.and_then(|state| Ok((state, self.admission.new_welcome()?))) {
+                    Ok(admitted) => admitted,
+                    Err(reason) => {
+                        self.admission.turn_away(applicant.link, &reason);
+                        continue;
+                    }
+                };
+            let peer = welcome.peer;
+            self.admission.greet(&mut applicant, welcome);
+            state.iter().for_each(|state| send_large(&mut applicant.link, STATE, state));
+            self.seats.push(Seat {
+                line: Line::new(applicant.link, None),
+                peer,
+                agreed: state.map(|_| bus.tick()),
+                load: Load::default(),
+                kept_up: Instant::now(),
+            });
+        }
     }
 
     fn receive(&mut self, common: &mut Common, bus: &Bus) -> Result<()> {
-        let (had_desync, guests) = (common.desync.is_some(), self.admission.endpoint.max_peers);
-        for Seat { link, peer, agreed, load, .. } in &mut self.seats {
+        let (had_desync, guests) = (common.desync.is_some(), self.most_guests());
+        for Seat { line, peer, agreed, load, .. } in &mut self.seats {
             // States must get through while the host waits, so what is read is counted by the call.
             let mut read = Load::default();
-            while let Some(mut packet) = read.next_packet(link, false) {
+            while let Some(mut packet) = read.next_packet(line, false) {
+                let link = &mut line.link;
                 match (only::<Notice>(&mut packet, NOTICE), *agreed) {
                     _ if common.desync.is_some() || packet.entries.is_empty() => {}
                     (Some(start), None) if start == common.start => *agreed = Some(bus.tick()),
@@ -141,19 +173,21 @@ impl Host {
         for seat in &mut self.seats {
             if seat.is_near(bus.tick()) || common.desync.is_some() {
                 seat.kept_up = Instant::now();
-            } else if seat.kept_up.elapsed() > seat.link.limits.timeout {
-                seat.link.end(&format!(
+            } else if seat.kept_up.elapsed() > seat.line.link.limits.timeout {
+                seat.line.link.end(&format!(
                     "the guest is too slow: it has held up the game for {:?}",
-                    seat.link.limits.timeout
+                    seat.line.link.limits.timeout
                 ));
             }
         }
         if let Some(desync) = common.desync.as_ref().filter(|_| !had_desync) {
             self.seats
                 .iter_mut()
-                .for_each(|seat| seat.link.send_one(NOTICE, &Notice::Desync { tick: desync.tick }));
+                .for_each(|seat| seat.line.link.send_one(NOTICE, &Notice::Desync { tick: desync.tick }));
         }
-        for Seat { link, peer, .. } in self.seats.extract_if(.., |seat| seat.link.ending().is_some()) {
+        for Seat { line: Line { link, .. }, peer, .. } in
+            self.seats.extract_if(.., |seat| seat.line.link.ending().is_some())
+        {
             tracing::warn!("peer {peer} has left: {}", printable(link.ending().unwrap_or_default()));
             self.admission.see_out(link);
         }
@@ -161,7 +195,7 @@ impl Host {
     }
 
     pub fn advance(&mut self, common: &mut Common, bus: &mut Bus, elapsed: Duration) -> Result<u32> {
-        self.admit();
+        self.admit(bus);
         self.receive(common, bus)?;
         self.has_begun |= self.seats.iter().filter(|seat| seat.agreed.is_some()).count()
             == self.admission.endpoint.max_peers;
@@ -184,7 +218,7 @@ impl Host {
                 tracing::warn!("the host's own {message} is left out: {reason}");
             }
             let (turn, state) = (std::mem::take(&mut self.turn), common.step(bus)?);
-            for Seat { link, load, .. } in &mut self.seats {
+            for Seat { line: Line { link, .. }, load, .. } in &mut self.seats {
                 *load = Load::default();
                 if !turn.entries.is_empty() {
                     link.send(&turn);
@@ -192,7 +226,7 @@ impl Host {
                 link.send_one(NOTICE, &state);
             }
         }
-        self.seats.iter_mut().for_each(|seat| seat.link.flush());
+        self.seats.iter_mut().for_each(|seat| seat.line.link.flush());
         Ok(ticks)
     }
 }

@@ -8,19 +8,20 @@ use std::path::Path;
 use std::time::Duration;
 
 use afteraction_core::access::Inspect;
-use afteraction_core::{Bus, Data};
-use common::{Common, NOTICE};
+use afteraction_core::{Bus, Data, Game};
+use common::{Common, NOTICE, STATE};
 use guest::Guest;
 use host::Host;
 
-use crate::admission::Admission;
+use crate::admission::{Admission, agreeable_welcome};
 use crate::error::{NetError, Result, refuse};
-use crate::link::Link;
+use crate::link::{Link, only};
+use crate::transfer::Transfer;
 use crate::{Desync, Endpoint, Listener, Protocol, SERVER};
 
 enum Role {
-    Host(Host),
-    Guest(Guest),
+    Host(Box<Host>),
+    Guest(Box<Guest>),
 }
 
 /// One peer of a lockstep game with a fixed step.
@@ -41,13 +42,26 @@ impl Lockstep {
         dump: &Path,
     ) -> Result<Self> {
         let (protocol, admission) = (endpoint.protocol.clone(), Admission::new(endpoint, listener)?);
-        Ok(Self { common: Common::new(protocol, bus, dump)?, role: Role::Host(Host::new(admission)) })
+        Ok(Self { common: Common::new(protocol, bus, dump)?, role: Role::Host(Host::new(admission).into()) })
     }
 
     pub(crate) fn guest(mut link: Link, protocol: Protocol, bus: &mut Bus, dump: &Path) -> Result<Self> {
         let common = Common::new(protocol, bus, dump)?;
         link.send_one(NOTICE, &common.start);
-        Ok(Self { common, role: Role::Guest(Guest { link, peer: None }) })
+        Ok(Self { common, role: Role::Guest(Guest { link, peer: None }.into()) })
+    }
+
+    pub(crate) fn late_guest(
+        mut link: Link,
+        protocol: Protocol,
+        game: &Game,
+        dump: &Path,
+    ) -> Result<(Self, Bus)> {
+        let welcome = link.wait_for(|link| agreeable_welcome(link, &protocol, |route| route.is_to_server))?;
+        let state: Transfer = link.wait_for(|link| only(&mut link.receive()?, STATE))?;
+        let mut bus = state.into_bus(game)?;
+        let common = Common::new(protocol, &mut bus, dump)?;
+        Ok((Self { common, role: Role::Guest(Guest { link, peer: Some(welcome.peer) }.into()) }, bus))
     }
 
     /// Its peer id, which its inputs carry on every bus. A guest has none until it has been let in.

@@ -5,45 +5,59 @@ use std::collections::BTreeMap;
 use afteraction_core::value::Columns;
 use afteraction_core::{Observed, ObservedMessage, State, ValueError};
 use afteraction_format::Packet;
+use serde::{Deserialize, Serialize};
 
+use super::failover::Feed;
 use crate::Protocol;
+use crate::handshake::Secret;
 use crate::inbox::{Inbox, rejections};
-use crate::link::Link;
-use crate::messages::{Disconnect, REFUSED};
+use crate::line::Line;
+use crate::messages::{Disconnect, Save};
 use crate::protocol::Route;
 use crate::remote::Remotes;
 
-pub(super) struct Peer {
-    pub link: Link,
-    pub inbox: Inbox,
+/// Who a client is, whichever server it is with.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Session {
     /// The number by which a recording knows it, since ids start again with each run of the server.
     pub connection: u64,
     /// For each route.
     pub knows: Vec<bool>,
+    pub account: Option<String>,
+    /// What it shows a standby, if it can go on with one.
+    pub ticket: Option<Secret>,
+}
+
+pub(super) struct Peer {
+    pub line: Line,
+    pub session: Session,
+    pub inbox: Inbox,
     /// Its messages wait until the tick in which it joined has run, which gives it its agent.
     pub is_new: bool,
-    pub packet: Packet,
+    /// What a review is about to send it.
+    packet: Packet,
 }
 
 impl Peer {
-    /// A type that its version lacks is left out.
-    pub fn queue(
+    pub fn new(id: u32, line: Line, session: Session) -> Self {
+        Self { line, session, inbox: Inbox::new(id), is_new: true, packet: Packet::default() }
+    }
+
+    fn queue(
         &mut self,
-        (index, route): (usize, &Route),
+        route: &Route,
         about: &str,
         write: impl FnOnce(&mut Columns) -> Result<(), ValueError>,
     ) {
-        if self.knows[index]
-            && let Err(error) = self.packet.push((&route.name, about, 0), write)
-        {
+        if let Err(error) = self.packet.push((&route.name, about, 0), write) {
             self.packet = Packet::default();
-            self.link.end(&format!("{:?} cannot be sent: {error}", route.name));
+            self.line.link.end(&format!("{:?} cannot be sent: {error}", route.name));
         }
     }
 
-    pub fn send(&mut self, tick: Option<u64>) {
+    pub fn send_queued(&mut self) {
         if !self.packet.entries.is_empty() {
-            self.link.send(&Packet { tick, ..std::mem::take(&mut self.packet) });
+            self.line.link.send(&std::mem::take(&mut self.packet));
         }
     }
 }
@@ -52,13 +66,54 @@ pub(super) struct Clients {
     pub protocol: Protocol,
     pub peers: BTreeMap<u32, Peer>,
     pub reviews_everything: bool,
+    /// The way to this server's standby.
+    pub feed: Option<Feed>,
+    pub is_standby: bool,
+    /// How many ticks the standby has run.
+    pub safe_ticks: u64,
+    /// What has not gone to the accounts yet, each with how many ticks must be safe first.
+    saves: Vec<(u64, Save)>,
+    /// On a standby, each account's latest. The server may not live to write them.
+    inherited_saves: BTreeMap<String, Save>,
 }
 
 impl Clients {
+    pub fn new(protocol: Protocol, reviews_everything: bool) -> Self {
+        let (peers, feed, saves, inherited_saves) = Default::default();
+        Self {
+            protocol,
+            peers,
+            reviews_everything,
+            feed,
+            is_standby: false,
+            safe_ticks: 0,
+            saves,
+            inherited_saves,
+        }
+    }
+
+    pub fn waits_for_standby(&self) -> bool {
+        self.feed.as_ref().is_some_and(|feed| feed.is_armed)
+    }
+
+    pub fn take_safe_saves(&mut self) -> Vec<Save> {
+        let safe_ticks = if self.waits_for_standby() { self.safe_ticks } else { u64::MAX };
+        let own = self.saves.extract_if(.., |(ticks, _)| *ticks <= safe_ticks).map(|(_, save)| save);
+        std::mem::take(&mut self.inherited_saves).into_values().chain(own).collect()
+    }
+
+    /// Closes every connection without a goodbye, so that the clients turn to the standby.
+    pub fn abandon(&mut self) {
+        for mut peer in std::mem::take(&mut self.peers).into_values() {
+            peer.line.link.flush();
+            peer.line.link.lose(String::new());
+        }
+    }
+
     /// For each client in a recorded state that is still connected, its present id by its id then.
     pub fn still_here(&self, recorded: &State) -> BTreeMap<u32, u32> {
         let present: BTreeMap<u64, u32> =
-            self.peers.iter().map(|(&id, peer)| (peer.connection, id)).collect();
+            self.peers.iter().map(|(&id, peer)| (peer.session.connection, id)).collect();
         let connected = recorded.try_get::<Remotes>().into_iter().flat_map(|remotes| &remotes.connected);
         connected.filter_map(|(&then, joined)| Some((then, *present.get(&joined.connection)?))).collect()
     }
@@ -90,22 +145,45 @@ impl Clients {
         deliveries.sort_unstable();
         for own in deliveries.chunk_by(|a, b| a.0 == b.0) {
             let Some(peer) = self.peers.get_mut(&own[0].0) else { continue };
-            for (route, outgoing) in own.iter().map(|&(_, index)| &messages[index as usize]) {
-                peer.queue(*route, outgoing.about, |values| outgoing.message.pack(values));
+            let (mut reliable, mut unreliable) = (Vec::new(), Vec::new());
+            for ((index, route), outgoing) in own.iter().map(|&(_, index)| &messages[index as usize]) {
+                match () {
+                    // Its version lacks the type.
+                    () if peer.session.knows.get(*index) != Some(&true) => {}
+                    () if is_review => {
+                        peer.queue(route, outgoing.about, |values| outgoing.message.pack(values))
+                    }
+                    () if route.is_reliable => reliable.push((&*route.name, outgoing)),
+                    () => unreliable.push((&*route.name, outgoing)),
+                }
             }
-            if !is_review {
-                peer.send(Some(tick.tick() - 1));
-            }
+            peer.line.send_reliably(tick.tick() - 1, &reliable);
+            peer.line.send_unreliably(tick.tick() - 1, &unreliable);
         }
     }
 
     pub fn forward(&mut self, tick: &Observed<'_>) {
         self.queue_tick(tick, false);
         for (id, refusals) in rejections(tick) {
-            self.peers.get_mut(&id).into_iter().for_each(|peer| peer.link.send_all(REFUSED, &refusals));
+            self.peers
+                .get_mut(&id)
+                .into_iter()
+                .for_each(|peer| peer.line.send_refusals(tick.tick() - 1, &refusals));
         }
         for (_, Disconnect { peer, reason }) in tick.messages_of() {
-            self.peers.get_mut(peer).into_iter().for_each(|peer| peer.link.end(reason));
+            self.peers.get_mut(peer).into_iter().for_each(|peer| peer.line.link.end(reason));
         }
+        let saves = tick.messages_of::<Save>().map(|(_, save)| save.clone());
+        if self.is_standby {
+            return self.inherited_saves.extend(saves.map(|save| (save.account.clone(), save)));
+        }
+        self.saves.extend(saves.map(|save| (tick.tick(), save)));
+        for Peer { line, .. } in self.peers.values_mut() {
+            // All that has been read from it has now run.
+            line.acknowledge();
+            let position = line.link.position();
+            line.link.gate.iter_mut().for_each(|gate| gate.mark(tick.tick(), position));
+        }
+        self.feed.iter_mut().for_each(|feed| feed.send_turn(tick, &self.peers));
     }
 }

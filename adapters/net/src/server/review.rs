@@ -95,12 +95,12 @@ fn change(protocol: &Protocol, knows: &[bool], before: &Scene, after: &Scene) ->
 
 /// The scene goes ahead of the messages that have been queued, which may be about its actors.
 fn send(peer: &mut Peer, review: &Review, change: &Change) {
-    peer.link.send_one(REVIEW, review);
+    peer.line.link.send_one(REVIEW, review);
     match change {
-        Ok(bytes) => peer.link.send_bytes(bytes),
-        Err(reason) => peer.link.end(reason),
+        Ok(bytes) => peer.line.link.send_bytes(bytes),
+        Err(reason) => peer.line.link.end(reason),
     }
-    peer.send(None);
+    peer.send_queued();
 }
 
 impl Reviewer {
@@ -179,7 +179,7 @@ impl Reviewer {
             let before =
                 self.watching.entry(id).or_insert_with(|| Rc::new(live.remove(&id).unwrap_or_default()));
             let now = scenes.entry(id).or_default();
-            let same = shared.entry((Rc::as_ptr(before), Rc::as_ptr(now), peer.knows.clone()));
+            let same = shared.entry((Rc::as_ptr(before), Rc::as_ptr(now), peer.session.knows.clone()));
             let change = same.or_insert_with_key(|(.., knows)| change(protocol, knows, before, now));
             send(peer, &review, change);
         }
@@ -194,7 +194,7 @@ impl Reviewer {
         for (id, shown) in &self.watching {
             let Some(peer) = peers.get_mut(id) else { continue };
             let own = live.remove(id).unwrap_or_default();
-            send(peer, &Review::default(), &change(protocol, &peer.knows, shown, &own));
+            send(peer, &Review::default(), &change(protocol, &peer.session.knows, shown, &own));
         }
     }
 }

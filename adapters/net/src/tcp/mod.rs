@@ -7,7 +7,7 @@ mod tls;
 
 use std::fmt::Debug;
 use std::io::{self, Read, Write};
-use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener, TcpStream, ToSocketAddrs};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener, TcpStream, ToSocketAddrs, UdpSocket};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -19,8 +19,10 @@ use tls::TlsStream;
 pub(crate) use tls::is_tls_alert;
 
 use crate::error::{NetError, Result};
-use crate::{Connection, Listener};
+use crate::{Connection, Listener, datagrams};
 
+/// After a failover all clients come at once, and one that finds no room waits a second.
+const BACKLOG: i32 = 4096;
 const CONNECT_WITHIN: Duration = Duration::from_secs(10);
 
 /// A port that a server listens on. What comes from another machine must be encrypted.
@@ -33,7 +35,16 @@ pub struct Tcp {
 }
 
 /// A client's connection, from [`Tcp::connect`].
-pub struct TcpConnection(Box<dyn Connection + Send>);
+pub struct TcpConnection {
+    stream: Box<dyn Connection + Send>,
+    pub(crate) ends: Ends,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Ends {
+    pub client: IpAddr,
+    pub server: SocketAddr,
+}
 
 fn prepare(stream: TcpStream) -> io::Result<TcpStream> {
     stream.set_nonblocking(true)?;
@@ -69,6 +80,7 @@ impl Tcp {
         let bind = || {
             let listener = TcpListener::bind(address)?;
             listener.set_nonblocking(true)?;
+            socket2::SockRef::from(&listener).listen(BACKLOG)?;
             Ok(Self { address: listener.local_addr()?, listener, tls, last_source: None })
         };
         bind().map_err(|cause| NetError::Listen { address, cause })
@@ -89,10 +101,10 @@ impl Tcp {
     /// Beyond loopback it uses TLS. As with SSH, the fingerprint that an address shows first is remembered for this
     /// user, and any other is then refused before a byte of the game's is sent.
     pub fn connect(address: impl ToSocketAddrs + Debug) -> Result<TcpConnection> {
-        let (stream, name) = reach(address)?;
-        match stream.peer_addr().is_ok_and(is_loopback) {
-            true => Ok(TcpConnection(Box::new(stream))),
-            false => encrypt(stream, Trust::on_first_use(&name)),
+        let (stream, ends, name) = reach(address)?;
+        match is_loopback(ends.server) {
+            true => Ok(TcpConnection { stream: Box::new(stream), ends }),
+            false => encrypt(stream, ends, Trust::on_first_use(&name)),
         }
     }
 
@@ -101,26 +113,30 @@ impl Tcp {
         address: impl ToSocketAddrs + Debug,
         fingerprint: Fingerprint,
     ) -> Result<TcpConnection> {
-        encrypt(reach(address)?.0, Trust::Pinned(fingerprint))
+        let (stream, ends, _) = reach(address)?;
+        encrypt(stream, ends, Trust::Pinned(fingerprint))
     }
 }
 
 /// Also returns the address as it was given, since a name that is made to resolve elsewhere must not count as a new server.
-fn reach(address: impl ToSocketAddrs + Debug) -> Result<(TcpStream, String)> {
+fn reach(address: impl ToSocketAddrs + Debug) -> Result<(TcpStream, Ends, String)> {
     let name = format!("{address:?}");
     let attempt = |earlier: io::Result<_>, address| {
         earlier.or_else(|_| TcpStream::connect_timeout(&address, CONNECT_WITHIN))
     };
     let connected =
         address.to_socket_addrs().and_then(|all| all.fold(Err(io::ErrorKind::NotFound.into()), attempt));
-    match connected.and_then(prepare) {
-        Ok(stream) => Ok((stream, name.replace('"', "").to_lowercase())),
+    let with_ends = |stream: TcpStream| {
+        Ok((Ends { client: stream.local_addr()?.ip(), server: stream.peer_addr()? }, stream))
+    };
+    match connected.and_then(prepare).and_then(with_ends) {
+        Ok((ends, stream)) => Ok((stream, ends, name.replace('"', "").to_lowercase())),
         Err(cause) => Err(NetError::Connect { address: name, cause }),
     }
 }
 
-fn encrypt(stream: TcpStream, trust: Trust) -> Result<TcpConnection> {
-    Ok(TcpConnection(Box::new(TlsStream::client(stream, trust)?)))
+fn encrypt(stream: TcpStream, ends: Ends, trust: Trust) -> Result<TcpConnection> {
+    Ok(TcpConnection { stream: Box::new(TlsStream::client(stream, trust)?), ends })
 }
 
 impl Listener for Tcp {
@@ -140,6 +156,16 @@ impl Listener for Tcp {
         self.last_source
     }
 
+    fn datagrams(&self) -> Option<UdpSocket> {
+        let warn = |error| {
+            tracing::warn!(
+                "unreliable messages will go by TCP, since UDP {} cannot be opened: {error}",
+                self.address
+            )
+        };
+        datagrams::bind(self.address).map_err(warn).ok()
+    }
+
     fn is_local(&self) -> bool {
         is_loopback(self.address)
     }
@@ -147,17 +173,17 @@ impl Listener for Tcp {
 
 impl Read for TcpConnection {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer)
+        self.stream.read(buffer)
     }
 }
 
 impl Write for TcpConnection {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.write(bytes)
+        self.stream.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
+        self.stream.flush()
     }
 }
 

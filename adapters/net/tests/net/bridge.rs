@@ -193,7 +193,7 @@ fn a_few_unreadable_values_spare_their_neighbours_and_many_do_not_get_reread() {
     }
     for (dances, nudges) in [(4, 2), (5, 1)] {
         let mut world = World::new(endpoint());
-        stranger(&mut world, 2, "order", Odd::Nudge);
+        stranger(&mut world, 1, "order", Odd::Nudge);
         (0..dances)
             .map(|_| Odd::Dance)
             .chain([Odd::Nudge])

@@ -1,13 +1,17 @@
 //! Lockstep peers stay equal, and a desync is named by tick, part and field.
 
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::sync::mpsc::{Sender, TryRecvError, channel};
+use std::thread::JoinHandle;
 use std::time::Duration;
 
 use afteraction::{Bus, Diff, Game, Recording, Replay, Tick};
-use afteraction_net::{Endpoint, Lockstep, NetCtx, Protocol, Tcp};
+use afteraction_net::{Desync, Endpoint, Lockstep, NetCtx, NetError, Protocol, Tcp};
 use serde::{Deserialize, Serialize};
 
-use crate::assert_says;
 use crate::pipe::Pipes;
+use crate::{assert_says, wait_until};
 
 const TICK: Duration = Duration::from_millis(20);
 
@@ -155,4 +159,63 @@ fn a_guest_that_floods_is_refused_and_one_that_holds_up_the_game_is_dropped() {
     }
     assert_eq!(count.get(), 32_500);
     assert!(host_bus.tick() > 120);
+}
+
+/// It has a thread, since it waits for the host. It plays until it has pushed the cart, or until its fault shows.
+fn join_late(
+    address: SocketAddr,
+    fault: Option<u64>,
+    dump: PathBuf,
+    has_joined: Sender<()>,
+) -> JoinHandle<Result<Option<Desync>, NetError>> {
+    std::thread::spawn(move || {
+        let (mut guest, mut bus) =
+            endpoint().join_lockstep_late(Tcp::connect(address)?, &game(fault), dump)?;
+        drop(has_joined);
+        assert!(bus.tick() >= 400 && bus.seed() == 5);
+        wait_until(|| {
+            guest.input(&bus, Push(3)).unwrap();
+            guest.advance(&mut bus, TICK).unwrap();
+            guest.desync().is_some()
+                || (fault.is_none() && bus.get::<Cart>().pushers.contains(&guest.peer().unwrap()))
+        });
+        guest.advance(&mut bus, TICK)?;
+        Ok(guest.desync().cloned())
+    })
+}
+
+#[test]
+fn a_late_guest_plays_on_from_the_hosts_state_and_its_desync_is_named_like_any_other() {
+    for late_guests in [0, 2] {
+        let (listener, folder) = (Tcp::listen(0).unwrap(), tempfile::tempdir().unwrap());
+        let address = listener.address();
+        let mut bus = game(None).start(5).unwrap();
+        let mut host = endpoint()
+            .late_guests(late_guests)
+            .host_lockstep(listener, 0, &mut bus, folder.path().join("host"))
+            .unwrap();
+        (0..400).for_each(|_| _ = host.advance(&mut bus, TICK).unwrap());
+        let mut host_until_done = |fault, name| {
+            let (has_joined, joining) = channel();
+            let guest = join_late(address, fault, folder.path().join(name), has_joined);
+            wait_until(|| {
+                host.advance(&mut bus, Duration::ZERO).is_ok()
+                    && joining.try_recv() != Err(TryRecvError::Empty)
+            });
+            wait_until(|| host.advance(&mut bus, TICK).is_ok() && guest.is_finished());
+            (guest.join().unwrap(), bus.tick())
+        };
+        let (sound, now) = host_until_done(None, "sound");
+        if late_guests == 0 {
+            assert_says(sound.unwrap_err(), &["has begun"]);
+            continue;
+        }
+        assert_eq!(sound.unwrap(), None);
+        let fault = now + 200;
+        let desync = host_until_done(Some(fault), "faulty").0.unwrap().unwrap();
+        wait_until(|| host.advance(&mut bus, TICK).is_ok() && host.desync().is_some());
+        let [ours, theirs] = [host.desync().unwrap(), &desync].map(|it| Recording::open(&it.dump).unwrap());
+        let first = Diff::new(&ours, &theirs).run().unwrap().first.unwrap();
+        assert_eq!((first.tick, &*first.fields[0].field), (fault + 1, "fuel"));
+    }
 }
