@@ -7,6 +7,7 @@ mod bots;
 mod chatter;
 mod crowd;
 mod diffing;
+mod failover;
 mod frame;
 mod game;
 mod holes;
@@ -18,12 +19,16 @@ mod net;
 mod peers;
 mod poses;
 mod real_logs;
+#[path = "../../adapters/net/tests/net/relay.rs"]
+mod relay;
 mod rollback;
 mod sparks;
 mod swarm;
 mod triage;
 mod versus;
 mod viewer;
+mod visitor;
+mod voice;
 mod workload;
 
 use std::collections::BTreeMap;
@@ -106,6 +111,11 @@ enum Command {
         #[arg(allow_hyphen_values = true)]
         arguments: Vec<String>,
     },
+    #[command(hide = true)]
+    Avatars {
+        #[arg(allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
     /// Run a command of the game that draws 10,000 shapes, such as `record` or `view`
     Sparks {
         #[arg(allow_hyphen_values = true)]
@@ -139,6 +149,8 @@ enum Section {
     Holes,
     Poses,
     Net,
+    Voice,
+    Failover,
     Rollback,
     Bevy,
     #[cfg(feature = "window")]
@@ -175,6 +187,8 @@ fn measure(section: Section, arguments: &Arguments, folder: &Path) -> Result<Vec
         Section::Chatter => return versus(WorkloadName::Chatter),
         Section::SwarmNoisy => return versus(WorkloadName::SwarmNoisy),
         Section::Net => return net::run(rounds, folder),
+        Section::Voice => return voice::run(folder),
+        Section::Failover => return failover::run(folder),
         Section::Viewer => return viewer::run(folder),
         Section::Bots => ("bots", bots::run(arguments.level.as_deref(), rounds, folder)?),
         Section::Holes => {
@@ -227,6 +241,11 @@ fn main() -> Result<()> {
             let line = ["sparks"].into_iter().chain(arguments.iter().map(String::as_str));
             let code = afteraction::Launcher::new(&sparks::game()).launch_with(line).exit_code();
             anyhow::ensure!(code == std::process::ExitCode::SUCCESS, "the command failed");
+            return Ok(());
+        }
+        Some(Command::Avatars { arguments }) => {
+            let code = avatars::run(["avatars"].into_iter().chain(arguments.iter().map(String::as_str)));
+            ensure!(code == std::process::ExitCode::SUCCESS, "the command failed");
             return Ok(());
         }
         Some(Command::Playtest { .. }) => return bots::command(),

@@ -1,10 +1,10 @@
 //! The avatars server with its bots over loopback sockets, recording all the while.
 
 use std::path::Path;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use avatars::Crowd;
+use avatars::{Crowd, Talk};
 use cpu_time::{ProcessTime, ThreadTime};
 
 use crate::measure::{Figures, figures, percentile};
@@ -12,11 +12,13 @@ use crate::measure::{Figures, figures, percentile};
 /// Until every bot is in the world and on its way.
 const WARM_UP_TICKS: u32 = 60;
 const TICKS: u32 = 600;
+/// A bot then talks for a twentieth of the time.
+const PAUSE: Duration = Duration::from_secs(90);
 
 /// `server_cpu_ms` is all that the process does in a tick, the recorder's thread included, less the bots.
-fn play(bots: usize, folder: &Path) -> Result<Figures> {
+fn play(bots: usize, pause: Duration, folder: &Path) -> Result<Figures> {
     let folder = tempfile::tempdir_in(folder)?;
-    let mut crowd = Crowd::new(bots, 0, 1, folder.path())?;
+    let mut crowd = Crowd::new(bots, 0, 1, &Talk { file: None, pause }, folder.path())?;
     (0..WARM_UP_TICKS).try_for_each(|_| crowd.step_server().and_then(|()| crowd.step_bots()))?;
     let (started, process, mut bots_cpu, mut ticks_ms) =
         (Instant::now(), ProcessTime::now(), 0.0, Vec::new());
@@ -39,11 +41,16 @@ fn play(bots: usize, folder: &Path) -> Result<Figures> {
     ]))
 }
 
+/// All of 200 bots talk all the time.
+pub fn talking(folder: &Path) -> Result<Figures> {
+    play(200, Duration::ZERO, folder)
+}
+
 pub fn run(rounds: usize, folder: &Path) -> Result<Vec<(String, Figures)>> {
     let (sizes, mut best) = ([20, 200, 2000], [const { None::<Figures> }; 3]);
     for _ in 0..rounds {
         for (bots, best) in sizes.into_iter().zip(&mut best) {
-            let both = best.take().into_iter().chain([play(bots, folder)?]);
+            let both = best.take().into_iter().chain([play(bots, PAUSE, folder)?]);
             *best = both.min_by(|a, b| a["server_cpu_ms"].total_cmp(&b["server_cpu_ms"]));
         }
     }

@@ -1,13 +1,18 @@
 //! A server and its bots in one process, over loopback sockets.
 
 use std::net::SocketAddr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::Duration;
 
 use afteraction::{Bus, Recorder, Rng};
 use afteraction_net::{Client, Endpoint, Request, Server, ServerStatus, Tcp};
 use anyhow::{Context, Result};
+use clap::ValueEnum;
 
 use crate::client::Me;
+use crate::protocol::Filter;
+use crate::voice::{Clip, Headset, Talker};
 use crate::{Role, Setup, TICK, game, protocol};
 
 /// The density, whatever their number: each bot sees about 14 others.
@@ -15,8 +20,17 @@ const SQUARE_METRES_PER_BOT: f32 = 200.0;
 /// A listening socket holds only so many connections until they are accepted.
 const CONNECTING_AT_ONCE: usize = 32;
 
+/// What bots say, and how often.
+pub struct Talk {
+    /// A WAV file, in place of their own few words.
+    pub file: Option<PathBuf>,
+    /// The mean time from one speech of a bot to its next.
+    pub pause: Duration,
+}
+
 struct Bot {
     client: Client,
+    headset: Headset,
     bus: Bus,
 }
 
@@ -29,11 +43,14 @@ pub struct Crowd {
     bots: Vec<Bot>,
     recorders: Vec<Recorder>,
     seeds: Rng,
+    clip: Rc<Clip>,
+    pause: Duration,
 }
 
 impl Crowd {
     /// Records `server.aarec` in a folder, and `client-0.aarec` and so on for the first `recorded` bots.
-    pub fn new(bots: usize, recorded: usize, seed: u64, folder: &Path) -> Result<Self> {
+    pub fn new(bots: usize, recorded: usize, seed: u64, talk: &Talk, folder: &Path) -> Result<Self> {
+        let clip = Clip::load(talk.file.as_deref())?;
         let side = (bots as f32 * SQUARE_METRES_PER_BOT).sqrt().max(20.0);
         let (mut bus, listener) =
             (game().start_with(&Setup { side, ..Setup::default() }, seed)?, Tcp::listen(0)?);
@@ -41,8 +58,17 @@ impl Crowd {
         let (endpoint, address) =
             (Endpoint::new(&protocol()).max_peers(2 * bots).recordings(folder), listener.address());
         let (server, seeds) = (endpoint.clone().serve(listener, &mut bus)?, Rng::new(seed, "bots"));
-        let mut crowd =
-            Self { server, bus, endpoint, address, bots: Vec::new(), recorders: Vec::new(), seeds };
+        let mut crowd = Self {
+            server,
+            bus,
+            endpoint,
+            address,
+            bots: Vec::new(),
+            recorders: Vec::new(),
+            seeds,
+            clip,
+            pause: talk.pause,
+        };
         crowd.server.request(&mut crowd.bus, &Request::Start("server".into()))?;
         for index in 0..bots {
             let mut bot = crowd.connect(index)?;
@@ -53,18 +79,21 @@ impl Crowd {
             }
             crowd.bots.push(bot);
             if index.is_multiple_of(CONNECTING_AT_ONCE) || index + 1 == bots {
-                crowd.server.advance(&mut crowd.bus, std::time::Duration::ZERO)?;
+                crowd.server.advance(&mut crowd.bus, Duration::ZERO)?;
             }
         }
         Ok(crowd)
     }
 
     fn connect(&mut self, index: usize) -> Result<Bot> {
-        let setup = Setup { role: Role::Bot(format!("bot{index}")), ..Setup::default() };
+        let setup = Setup { role: Role::Bot(format!("bot{index}")), has_moods: true, ..Setup::default() };
         let mut bus = game().start_with(&setup, self.seeds.next_u64())?;
         let connection =
-            Tcp::connect(self.address).context("each bot takes two open files; raise `ulimit -n`")?;
-        Ok(Bot { client: self.endpoint.clone().join(connection, &mut bus)?, bus })
+            Tcp::connect(self.address).context("each bot takes three open files; raise `ulimit -n`")?;
+        let mut headset = Headset::default();
+        headset.talker = Some(Talker::again_and_again(self.clip.clone(), self.pause, bus.seed()));
+        headset.choose(Filter::value_variants()[index % Filter::value_variants().len()]);
+        Ok(Bot { client: self.endpoint.clone().join(connection, &mut bus)?, headset, bus })
     }
 
     /// Runs one tick of the server.
@@ -75,7 +104,8 @@ impl Crowd {
     /// Runs one tick of every bot. One that has left comes back, unless it is being recorded.
     pub fn step_bots(&mut self) -> Result<()> {
         for index in 0..self.bots.len() {
-            let Bot { client, bus } = &mut self.bots[index];
+            let Bot { client, headset, bus } = &mut self.bots[index];
+            headset.advance(bus, TICK)?;
             client.advance(bus, TICK)?;
             if index >= self.recorders.len()
                 && (client.ending().is_some() || bus.get::<Me>().turned_away.is_some())

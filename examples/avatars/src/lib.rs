@@ -3,8 +3,9 @@
 mod client;
 mod commands;
 mod crowd;
-mod protocol;
+pub mod protocol;
 mod server;
+pub mod voice;
 #[cfg(feature = "window")]
 mod window;
 
@@ -12,14 +13,14 @@ use std::time::Duration;
 
 use afteraction::{Builder, Game, State};
 use anyhow::ensure;
-pub use commands::main;
-pub use crowd::Crowd;
+pub use commands::{main, run};
+pub use crowd::{Crowd, Talk};
 pub use protocol::protocol;
 use serde::{Deserialize, Serialize};
 
 const TICK_RATE: u32 = 30;
 /// Rounded up, so that so much time always makes one tick due.
-const TICK: Duration = Duration::from_nanos(1_000_000_000_u64.div_ceil(TICK_RATE as u64));
+pub const TICK: Duration = Duration::from_nanos(1_000_000_000_u64.div_ceil(TICK_RATE as u64));
 
 /// Which side a bus is.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -28,7 +29,7 @@ pub enum Role {
     /// The authority.
     #[default]
     Server,
-    /// A person's client, with the name of the account.
+    /// A person's client, with the name of its avatar.
     Player(String),
     /// A client that plays by itself.
     Bot(String),
@@ -44,11 +45,23 @@ pub struct Setup {
     pub visual_range: f32,
     pub talk_radius: f32,
     pub leave_seconds: f32,
+    /// Whether a bot now and then ignores someone, or leaves.
+    pub has_moods: bool,
+    /// It is marked private, so it is false in a shared copy and in all that is made from one.
+    pub has_voice: bool,
 }
 
 impl Default for Setup {
     fn default() -> Self {
-        Self { role: Role::Server, side: 60.0, visual_range: 30.0, talk_radius: 15.0, leave_seconds: 3.0 }
+        Self {
+            role: Role::Server,
+            side: 60.0,
+            visual_range: 30.0,
+            talk_radius: 15.0,
+            leave_seconds: 3.0,
+            has_moods: false,
+            has_voice: true,
+        }
     }
 }
 
@@ -58,7 +71,7 @@ pub fn game() -> Game {
 }
 
 fn build(setup: &Setup, game: &mut Builder) -> anyhow::Result<()> {
-    let Setup { role, side, visual_range, talk_radius, leave_seconds } = setup;
+    let Setup { role, side, visual_range, talk_radius, leave_seconds, .. } = setup;
     ensure!((10.0..=3000.0).contains(side), "a world cannot be {side} m wide; choose 10 to 3000");
     ensure!(
         [visual_range, talk_radius].iter().all(|it| (5.0..=200.0).contains(*it)),

@@ -1,5 +1,7 @@
 //! All that crosses the network.
 
+#![allow(missing_docs, reason = "the names say it")]
+
 use std::collections::BTreeMap;
 
 use afteraction_net::Protocol;
@@ -14,6 +16,11 @@ pub const REACH: f32 = 2.0;
 pub const TRADE_RANGE: f32 = 8.0;
 pub const RIFLE_RANGE: f32 = 20.0;
 pub const FULL_HEALTH: u8 = 100;
+/// The first version of the protocol that has voice.
+pub const VOICE_VERSION: u32 = 2;
+pub const MASTERY: u8 = 100;
+/// It begins the name of an account's avatar, so that no guest can pose as one.
+pub const ACCOUNT_MARK: &str = "@";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -38,7 +45,7 @@ impl Item {
     }
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Purse {
     pub money: u32,
     pub items: BTreeMap<Item, u32>,
@@ -77,14 +84,61 @@ pub enum Request {
     Ignore(String),
     Forgive(String),
     Leave,
+    ChooseVoice(Filter),
 }
 
-/// Chat, or a frame of whatever voice codec the clients share.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Speech {
     Chat(String),
-    Voice(#[serde(with = "serde_bytes")] Vec<u8>),
+}
+
+/// What an avatar's voice sounds like. The speaker's client applies it, so nobody else gets the real voice.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Filter {
+    #[default]
+    Natural,
+    Radio,
+    Robot,
+    Giant,
+    Pixie,
+}
+
+/// 20 ms of speech. Its number counts the speaker's time, silence included.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Voice {
+    pub number: u32,
+    #[serde(with = "serde_bytes")]
+    pub opus: Vec<u8>,
+}
+
+/// It is about the listener's avatar.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct HeardVoice {
+    pub from: String,
+    pub voice: Voice,
+    /// From 1 beside the speaker to 0 at the edge of its radius.
+    pub gain: f32,
+    /// Towards the speaker, in 127ths.
+    pub way: [i8; 2],
+}
+
+/// Each grows with use, from 0 to `MASTERY`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Skills {
+    /// By hitting. A master misses half as often.
+    pub aim: u8,
+    /// By collecting. A master walks a fifth faster.
+    pub pace: u8,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Profile {
+    pub voice: Filter,
+    pub skills: Skills,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -146,12 +200,21 @@ pub fn unpacked(direction: [i8; 2]) -> Vec2 {
     (Vec2::from(direction.map(f32::from)) / 127.0).clamp_length_max(1.0)
 }
 
+/// What a copy of a recording for others leaves out.
+pub fn mark_private(game: &mut afteraction::Builder) {
+    game.private("speech").private("heard").private("voice").private("heard_voice");
+    game.private("setup.has_voice");
+}
+
 /// What the server and its clients may say.
 pub fn protocol() -> Protocol {
-    Protocol::new("avatars", 1)
+    Protocol::new("avatars", 2)
         .to_server::<Steer>("steer")
         .to_server::<Request>("request")
         .to_server::<Speech>("speech")
+        .to_server_unreliably::<Voice>("voice")
+        .to_clients_unreliably::<HeardVoice>("heard_voice")
+        .to_clients::<Profile>("profile")
         .to_clients::<Moved>("moved")
         .to_clients::<Health>("health")
         .to_clients::<Heard>("heard")

@@ -1,25 +1,26 @@
-//! Plays at random. It is part of the client's game, so a replay derives the same requests.
+//! Plays at random. It is part of the client's game, so a replay derives the same requests. Its voice is not:
+//! a codec gives other bytes on another machine, so that comes as an input.
 
 use afteraction::{Builder, Ctx, Tick};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::Me;
-use crate::TICK_RATE;
 use crate::protocol::{Deal, Item, Loot, REACH, RIFLE_RANGE, Request, Speech, Steer, TRADE_RANGE, packed};
-
-/// A tick of speech at about 10 kbit/s.
-const VOICE_BYTES: usize = 40;
+use crate::{Setup, TICK_RATE};
 
 #[derive(Default, Serialize, Deserialize)]
 struct Bot {
-    voice_frames_left: u32,
     ignoring: Option<String>,
 }
 
 /// True about once in so many seconds.
 fn every(seconds: f64, ctx: &mut Ctx<'_>) -> bool {
     ctx.rng().chance(1.0 / (seconds * f64::from(TICK_RATE)))
+}
+
+fn in_a_mood(seconds: f64, ctx: &mut Ctx<'_>) -> bool {
+    ctx.setup::<Setup>().has_moods && every(seconds, ctx)
 }
 
 fn forage(pos: Vec2, ctx: &mut Ctx<'_>) {
@@ -43,21 +44,9 @@ impl Bot {
         } else if distance < TRADE_RANGE && has(item, ctx) && every(1.0, ctx) {
             let price = ctx.rng().below(item.price().into()) as u32;
             ctx.send(Request::Offer(Deal { with: name, item, price }));
-        } else if every(10.0, ctx) {
+        } else if in_a_mood(10.0, ctx) {
             let forgiven = self.ignoring.take().map(Request::Forgive);
             ctx.send(forgiven.unwrap_or_else(|| Request::Ignore(self.ignoring.insert(name).clone())));
-        }
-    }
-
-    fn talk(&mut self, ctx: &mut Ctx<'_>) {
-        if every(10.0, ctx) {
-            ctx.send(Speech::Chat(format!("hello at {}", ctx.tick())));
-        }
-        self.voice_frames_left =
-            if every(20.0, ctx) { TICK_RATE } else { self.voice_frames_left.saturating_sub(1) };
-        if self.voice_frames_left > 0 {
-            let frame = (0..VOICE_BYTES).map(|_| ctx.rng().below(256) as u8).collect();
-            ctx.send(Speech::Voice(frame));
         }
     }
 
@@ -68,13 +57,15 @@ impl Bot {
         };
         let item = Item::ALL[ctx.rng().below(3) as usize];
         forage(pos, ctx);
-        self.talk(ctx);
+        if every(10.0, ctx) {
+            ctx.send(Speech::Chat(format!("hello at {}", ctx.tick())));
+        }
         neighbour.into_iter().for_each(|neighbour| self.meet(neighbour, item, ctx));
         if let Some(deal) = ctx.get_mut::<Me>().offered.take() {
             ctx.send(Request::Accept(deal));
         } else if ctx.get::<Me>().purse.money >= item.price() && every(4.0, ctx) {
             ctx.send(Request::Buy(item));
-        } else if every(300.0, ctx) {
+        } else if in_a_mood(300.0, ctx) {
             ctx.send(Request::Leave);
         }
     }

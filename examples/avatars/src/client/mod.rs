@@ -3,10 +3,10 @@
 mod bot;
 mod figure;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
-use afteraction::{Builder, Ctx, State};
-use afteraction_net::{Joined, Left, Refused, Review};
+use afteraction::{Builder, Ctx, State, Tick};
+use afteraction_net::{Joined, Left, LoggedOn, Refused, Review};
 pub use figure::Figure;
 #[cfg(feature = "window")]
 pub use figure::Flashes;
@@ -14,9 +14,12 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::protocol;
-use crate::protocol::{Deal, Heard, Loot, Notice, Purse, Request, Speech};
+use crate::protocol::{
+    ACCOUNT_MARK, Deal, Heard, HeardVoice, Loot, Notice, Profile, Purse, Request, Speech, unpacked,
+};
 
 const LOG_LINES: usize = 6;
+const VOICE_SHOWN_TICKS: u64 = 5;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Me {
@@ -26,8 +29,10 @@ pub struct Me {
     pub purse: Purse,
     pub offered: Option<Deal>,
     pub log: VecDeque<String>,
-    /// The latest voice: its tick, gain and direction.
-    pub voice: Option<(u64, f32, [f32; 3])>,
+    /// Known once it has entered a world that has voice.
+    pub profile: Option<Profile>,
+    /// Who is speaking, each with the latest frame's tick, gain and direction.
+    pub voices: BTreeMap<String, (u64, f32, Vec2)>,
     pub review: Option<Review>,
     pub is_leaving: bool,
     /// Why logging on has failed.
@@ -74,14 +79,22 @@ impl Me {
         }
     }
 
-    fn hear(&mut self, Heard { from, speech, gain, direction }: &Heard, ctx: &mut Ctx<'_>) {
-        match speech {
-            Speech::Chat(text) => self.note(format!("{from}: {text}")),
-            Speech::Voice(_) => self.voice = Some((ctx.tick(), *gain, *direction)),
+    fn hear(&mut self, HeardVoice { from, gain, way, .. }: &HeardVoice, ctx: &mut Ctx<'_>) {
+        self.voices.insert(from.clone(), (ctx.tick(), *gain, unpacked(*way)));
+    }
+
+    /// An account has logged on with its connection.
+    fn log_on_if_guest(&self, ctx: &mut Ctx<'_>) {
+        if !self.name.starts_with(ACCOUNT_MARK) {
+            ctx.send(Request::LogOn(self.name.clone()));
         }
     }
 
-    fn take_refusal(&mut self, Refused { reason, .. }: &Refused, _: &mut Ctx<'_>) {
+    fn take_refusal(&mut self, Refused { message, reason, .. }: &Refused, _: &mut Ctx<'_>) {
+        // Fifty a second would bury all else.
+        if message == "voice" {
+            return;
+        }
         self.turned_away = (self.world.is_none() && self.review.is_none()).then(|| reason.clone());
         if self.review.is_none() {
             self.note(reason.clone());
@@ -92,23 +105,23 @@ impl Me {
     fn follow_review(&mut self, review: &Review, ctx: &mut Ctx<'_>) {
         self.review = review.recording.is_some().then(|| review.clone());
         if self.review.is_none() && self.world.is_none() {
-            ctx.send(Request::LogOn(self.name.clone()));
+            self.log_on_if_guest(ctx);
         }
     }
 }
 
 pub fn register(name: &str, is_bot: bool, game: &mut Builder) {
     protocol().register_client(game);
-    game.private("speech").private("heard");
+    protocol::mark_private(game);
     game.actor::<Loot>("loot");
     game.component("me", Me { name: name.to_owned(), ..Me::default() })
-        .on(|me, _: &Joined, ctx| ctx.send(Request::LogOn(me.name.clone())))
+        .on(|me, _: &Joined, ctx| me.log_on_if_guest(ctx))
+        .on(|me, LoggedOn { account, .. }, _| me.name = format!("{ACCOUNT_MARK}{account}"))
+        .on(|me, profile: &Profile, _| me.profile = Some(*profile))
+        .on(|me, _: &Tick, ctx| me.voices.retain(|_, (tick, ..)| ctx.tick() < *tick + VOICE_SHOWN_TICKS))
         .on(|me, Left { reason, .. }, _| me.note(reason.clone()))
-        .on(|me, speech, _| {
-            if let Speech::Chat(text) = speech {
-                me.note(format!("you: {text}"))
-            }
-        })
+        .on(|me, Speech::Chat(text), _| me.note(format!("you: {text}")))
+        .on(|me, Heard { from, speech: Speech::Chat(text), .. }, _| me.note(format!("{from}: {text}")))
         .on(Me::take_refusal)
         .on(Me::follow_review)
         .on(Me::take_notice)

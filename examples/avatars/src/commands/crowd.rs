@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::{Crowd, TICK, TICK_RATE};
+use super::BOTS_PAUSE_SECONDS;
+use crate::{Crowd, TICK, TICK_RATE, Talk};
 
 /// Run a server and many bots over loopback sockets, and record the server and the first bot
 #[derive(clap::Parser)]
@@ -22,6 +23,12 @@ pub struct Options {
     /// How many bots to record
     #[arg(long, value_name = "N", default_value_t = 1)]
     record_clients: usize,
+    /// A WAV file for the bots to say, in place of their own few words
+    #[arg(long, value_name = "FILE")]
+    say: Option<PathBuf>,
+    /// The mean pause between a bot's speeches; with 0 all talk all the time
+    #[arg(long, value_name = "SECONDS", default_value_t = BOTS_PAUSE_SECONDS)]
+    pause: u16,
     /// The seed
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -37,7 +44,7 @@ pub struct Options {
 }
 
 pub fn run(
-    Options { bots, ticks, output, record_clients, seed, realtime, force, json }: Options,
+    Options { bots, ticks, output, record_clients, say, pause, seed, realtime, force, json }: Options,
 ) -> Result<()> {
     let names =
         (0..record_clients.min(bots.into())).map(|index| format!("client-{index}")).chain(["server".into()]);
@@ -47,7 +54,8 @@ pub fn run(
         ensure!(force, "{file:?} exists; choose another folder, or add --force to replace it");
         std::fs::remove_file(&file).with_context(|| format!("cannot replace {file:?}"))?;
     }
-    let mut crowd = Crowd::new(bots.into(), record_clients, seed, &output)?;
+    let talk = Talk { file: say, pause: Duration::from_secs(pause.into()) };
+    let mut crowd = Crowd::new(bots.into(), record_clients, seed, &talk, &output)?;
     let (started, mut busy, mut longest) = (Instant::now(), Duration::ZERO, Duration::ZERO);
     for tick in 0..ticks {
         if realtime {

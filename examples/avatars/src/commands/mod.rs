@@ -1,7 +1,9 @@
 //! The game's own commands, beside those that every game gets.
 
+mod accounts;
 mod crowd;
 pub mod join;
+mod listen;
 mod serve;
 
 use std::ffi::OsString;
@@ -12,12 +14,18 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use afteraction::Launcher;
-use afteraction_net::{control_command, lag_command};
+use afteraction_net::{
+    Fingerprint, NetError, Tcp, TcpConnection, control_command, lag_command, splice_command,
+};
 use anyhow::Result;
 
-use crate::{TICK, game, positions};
+use crate::{game, positions};
 
 const DEFAULT_PORT: u16 = 7777;
+const DEFAULT_ACCOUNTS: &str = "accounts.sqlite";
+const BOTS_PAUSE_SECONDS: u16 = 20;
+/// Far shorter than a tick, so that voice and a standby's answers do not wait for the next one.
+pub const POLL_EVERY: Duration = Duration::from_millis(3);
 
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -33,14 +41,23 @@ fn random_seed() -> u64 {
     RandomState::new().hash_one(0)
 }
 
-/// Calls `frame` once a tick with the real time since the last call, until that or Ctrl-C says to stop.
-fn in_real_time(mut frame: impl FnMut(Duration) -> Result<bool>) -> Result<()> {
-    let (mut last, mut due) = (Instant::now(), Instant::now());
-    while !is_interrupted() && frame(std::mem::replace(&mut last, Instant::now()).elapsed())? {
-        due = (due + TICK).max(Instant::now() - TICK);
-        std::thread::sleep(due.saturating_duration_since(Instant::now()));
+fn connect(address: &str, fingerprint: Option<Fingerprint>) -> Result<TcpConnection, NetError> {
+    match fingerprint {
+        Some(fingerprint) => Tcp::connect_pinned(address, fingerprint),
+        None => Tcp::connect(address),
     }
-    Ok(())
+}
+
+/// Calls `frame` with the real time since the last call, until that or Ctrl-C says to stop.
+fn in_real_time(mut frame: impl FnMut(Duration) -> Result<bool>) -> Result<()> {
+    let mut last = Instant::now();
+    loop {
+        let now = Instant::now();
+        if is_interrupted() || !frame(now - std::mem::replace(&mut last, now))? {
+            return Ok(());
+        }
+        std::thread::sleep(POLL_EVERY.saturating_sub(now.elapsed()));
+    }
 }
 
 fn exit_code(result: Result<()>, is_json: bool) -> ExitCode {
@@ -58,15 +75,23 @@ fn command<T: clap::Parser>(run: fn(T) -> Result<()>) -> impl Fn(Vec<OsString>) 
 
 /// The whole program.
 pub fn main() -> ExitCode {
+    run(std::env::args_os())
+}
+
+/// The same, with other arguments. The first is the program's name.
+pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
     let launcher = Launcher::new(&game())
         .command("serve", "Run the world for others to join", command(serve::run))
         .command("join", "Play on a server", command(join::run))
         .command("crowd", "Run a server and many bots, and record them", command(crowd::run))
+        .command("listen", "Render what a player heard, from the server's recording", command(listen::run))
+        .command("accounts", "List a server's accounts, and keep one from logging on", command(accounts::run))
+        .command("splice", "Make one recording of a server's and its standby's", splice_command)
         .command("control", "Control a server's recorder, and show its clients a review", control_command)
         .command("lag", "Line up a client's recording with the server's", |arguments| {
             lag_command(arguments, |lag| lag.views(&game(), positions))
         });
-    match launcher.launch() {
+    match launcher.launch_with(arguments) {
         #[cfg(feature = "window")]
         afteraction::Launch::Play(session) if session.player().is_some() => {
             exit_code(crate::window::show(*session, None), false)

@@ -1,13 +1,13 @@
 //! A player's agent on the server. All that the player sends is about it, so nobody can act for another.
 
 use afteraction::{ActorId, Builder, Ctx};
-use afteraction_net::{Joined, Left, NetCtx};
+use afteraction_net::{Joined, Left, LoggedOn, NetCtx};
 use serde::{Deserialize, Serialize};
 
 use super::avatar::{self, Accounts, Lasting};
 use super::{Done, combat, goods, talk};
 use crate::Setup;
-use crate::protocol::{Notice, Purse, Request, Speech, Steer, unpacked};
+use crate::protocol::{ACCOUNT_MARK, Notice, Purse, Request, Speech, Steer, Voice, unpacked};
 
 const STARTING_MONEY: u32 = 50;
 /// These keep the state within what a keyframe holds, and a tick within what a bus does.
@@ -21,13 +21,16 @@ struct Agent {
     avatar: Option<ActorId>,
 }
 
+#[derive(Serialize, Deserialize)]
+struct Gate;
+
 /// An avatar has been made, with the only money that is not picked up.
 #[derive(Serialize, Deserialize)]
 struct Created {
     money: u32,
 }
 
-pub fn check_name(name: &str) -> Done {
+fn check_name(name: &str) -> Done {
     let is_plain = name.starts_with(|c: char| c.is_ascii_alphabetic())
         && name.chars().all(|c| c.is_ascii_alphanumeric());
     if is_plain && name.len() <= 16 {
@@ -37,31 +40,59 @@ pub fn check_name(name: &str) -> Done {
     }
 }
 
+/// Returns the avatar, unless one has to be made first. What the world remembers of it is newer than what was `saved`.
+fn log_on(
+    name: &str,
+    peer: u32,
+    saved: Option<Lasting>,
+    ctx: &mut Ctx<'_>,
+) -> Result<Option<ActorId>, &'static str> {
+    let (Accounts { logged_on, away }, side) = (ctx.get(), ctx.setup::<Setup>().side);
+    let is_crowded = logged_on.len() as f32 >= side * side / SQUARE_METRES_EACH;
+    if is_crowded || (logged_on.len() + away.len() >= MAX_ACCOUNTS && !away.contains_key(name)) {
+        return Err("the world is full");
+    }
+    if ctx.find(name).is_some() || !ctx.get_mut::<Accounts>().logged_on.insert(name.to_owned()) {
+        return Err(
+            "that avatar is in the world, and stays for a few seconds after leaving; try again then, or play another",
+        );
+    }
+    let lasting = ctx.get_mut::<Accounts>().away.remove(name).or(saved);
+    if lasting.is_none() {
+        ctx.send_to(peer, Notice::CreateOne);
+    }
+    Ok(lasting.map(|lasting| avatar::enter(name, peer, lasting, ctx)))
+}
+
+/// It comes in the tick that makes the agent, so it is not yet about that.
+fn log_on_to_account(_: &mut Gate, LoggedOn { account, saved, .. }: &LoggedOn, ctx: &mut Ctx<'_>) -> Done {
+    let peer = ctx.peer().ok_or("it must come from a client")?;
+    let name = format!("{ACCOUNT_MARK}{account}");
+    let saved = saved.as_deref().map(serde_json::from_str).transpose();
+    let saved = saved.map_err(|_| "your avatar cannot be read; tell whoever runs the server")?;
+    let avatar = log_on(&name, peer, saved, ctx)?;
+    let agent =
+        ctx.find(&agent_name(peer)).and_then(|id| ctx.actor_mut::<Agent>(id)).ok_or("you have not joined")?;
+    *agent = Agent { peer, account: Some(name), avatar };
+    Ok(())
+}
+
+fn agent_name(peer: u32) -> String {
+    format!("agent-{peer}")
+}
+
 impl Agent {
     fn me(&self, ctx: &Ctx<'_>) -> Result<ActorId, &'static str> {
         self.avatar.filter(|&id| ctx.is_alive(id)).ok_or("you have no avatar in the world")
     }
 
-    fn log_on(&mut self, name: &str, ctx: &mut Ctx<'_>) -> Done {
+    fn log_on_as_guest(&mut self, name: &str, ctx: &mut Ctx<'_>) -> Done {
         check_name(name)?;
-        let (Accounts { logged_on, away }, side) = (ctx.get(), ctx.setup::<Setup>().side);
-        let is_crowded = logged_on.len() as f32 >= side * side / SQUARE_METRES_EACH;
-        if is_crowded || (logged_on.len() + away.len() >= MAX_ACCOUNTS && !away.contains_key(name)) {
-            return Err("the world is full");
+        if self.account.is_some() {
+            return Err("you are logged on already");
         }
-        if self.account.is_some()
-            || ctx.find(name).is_some()
-            || !ctx.get_mut::<Accounts>().logged_on.insert(name.to_owned())
-        {
-            return Err(
-                "that account is in use, and stays so for a few seconds after leaving; wait, or choose another",
-            );
-        }
+        self.avatar = log_on(name, self.peer, None, ctx)?;
         self.account = Some(name.to_owned());
-        match ctx.get_mut::<Accounts>().away.remove(name) {
-            Some(lasting) => self.avatar = Some(avatar::enter(name, self.peer, lasting, ctx)),
-            None => ctx.send_to(self.peer, Notice::CreateOne),
-        }
         Ok(())
     }
 
@@ -76,7 +107,7 @@ impl Agent {
 
     fn request(&mut self, request: &Request, ctx: &mut Ctx<'_>) -> Done {
         match request {
-            Request::LogOn(name) => self.log_on(name, ctx),
+            Request::LogOn(name) => self.log_on_as_guest(name, ctx),
             Request::Create { hue } => self.create(*hue, ctx),
             Request::Collect => goods::collect(self.me(ctx)?, ctx),
             Request::Buy(item) => goods::buy(self.me(ctx)?, *item, ctx),
@@ -85,6 +116,9 @@ impl Agent {
             Request::Fire(target) => combat::fire(self.me(ctx)?, target, ctx),
             Request::Ignore(name) => talk::ignore(self.me(ctx)?, name, ctx),
             Request::Forgive(name) => talk::forgive(self.me(ctx)?, name, ctx),
+            Request::ChooseVoice(filter) => {
+                avatar::change_profile(self.me(ctx)?, ctx, |it| it.voice = *filter)
+            }
             Request::Leave => self.me(ctx).map(|me| avatar::begin_leaving(me, ctx)),
         }
     }
@@ -93,8 +127,12 @@ impl Agent {
         avatar::get_mut(ctx, self.me(ctx)?).map(|avatar| avatar.way = unpacked(*way))
     }
 
-    fn speak(&mut self, speech: &Speech, ctx: &mut Ctx<'_>) -> Done {
-        talk::speak(self.me(ctx)?, speech, ctx)
+    fn chat(&mut self, speech: &Speech, ctx: &mut Ctx<'_>) -> Done {
+        talk::chat(self.me(ctx)?, speech, ctx)
+    }
+
+    fn speak(&mut self, voice: &Voice, ctx: &mut Ctx<'_>) -> Done {
+        talk::speak(self.me(ctx)?, voice, ctx)
     }
 
     fn lose_player(&mut self, _: &Left, ctx: &mut Ctx<'_>) {
@@ -108,18 +146,22 @@ impl Agent {
     }
 }
 
-fn or_reject<M>(handle: fn(&mut Agent, &M, &mut Ctx<'_>) -> Done) -> impl Fn(&mut Agent, &M, &mut Ctx<'_>) {
-    move |agent, message, ctx| handle(agent, message, ctx).unwrap_or_else(|reason| ctx.reject(reason))
+fn or_reject<T, M>(handle: fn(&mut T, &M, &mut Ctx<'_>) -> Done) -> impl Fn(&mut T, &M, &mut Ctx<'_>) {
+    move |own, message, ctx| handle(own, message, ctx).unwrap_or_else(|reason| ctx.reject(reason))
 }
 
 pub fn register(game: &mut Builder) {
-    game.message::<Created>("created").component("gate", ()).on(|(), &Joined { client: peer, .. }, ctx| {
-        let agent = ctx.spawn_named(&format!("agent-{peer}"), Agent { peer, account: None, avatar: None });
-        ctx.assign(peer, agent);
-    });
+    game.message::<Created>("created")
+        .component("gate", Gate)
+        .on(|_, &Joined { client: peer, .. }, ctx| {
+            let agent = ctx.spawn_named(&agent_name(peer), Agent { peer, account: None, avatar: None });
+            ctx.assign(peer, agent);
+        })
+        .on(or_reject(log_on_to_account));
     game.actor::<Agent>("agent")
         .on(or_reject(Agent::request))
         .on(or_reject(Agent::steer))
+        .on(or_reject(Agent::chat))
         .on(or_reject(Agent::speak))
         .on(Agent::lose_player);
 }

@@ -12,20 +12,35 @@ use super::grid::Grid;
 use super::{Done, random_place};
 use crate::Setup;
 use crate::client::Figure;
-use crate::protocol::{Deal, FULL_HEALTH, Item, Notice, Purse};
+use crate::protocol::{ACCOUNT_MARK, Deal, FULL_HEALTH, Item, MASTERY, Notice, Profile, Purse};
 
 const LEAVE: &str = "leave";
 const SPEED: f32 = 5.0;
 const ACCELERATION: f32 = 15.0;
-/// Of chat, voice frames and offers, each of which reaches other players.
+/// Of chat and offers, each of which reaches other players.
 const MAX_CALLS_IN_A_TICK: u8 = 4;
+/// A tick is as long as two frames, and a client that was held up sends more at once.
+const MAX_VOICE_IN_A_TICK: u8 = 10;
+
+/// A tick, and how often something was done in it.
+#[derive(Default, Serialize, Deserialize)]
+struct Allowance(u64, u8);
+
+impl Allowance {
+    fn spend(&mut self, tick: u64, most: u8) -> Done {
+        *self = Self(tick, if self.0 == tick { self.1.saturating_add(1) } else { 1 });
+        if self.1 <= most { Ok(()) } else { Err("that is too much at once") }
+    }
+}
 
 /// What lasts while its player is away.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Lasting {
     pub hue: u8,
     pub purse: Purse,
     pub ignoring: BTreeSet<String>,
+    pub profile: Profile,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -49,8 +64,10 @@ pub struct Avatar {
     pub offer: Option<Deal>,
     pub fights_until: u64,
     pub reloads_until: u64,
-    /// A tick, and how often it has called to others in it.
-    calls: (u64, u8),
+    calls: Allowance,
+    voice_frames: Allowance,
+    /// What its account has, if it has one and that has been written to.
+    saved: Option<Lasting>,
 }
 
 impl Avatar {
@@ -68,19 +85,32 @@ impl Avatar {
     }
 
     pub fn walk(&mut self, dt: f32, side: f32) {
-        self.vel = self.vel.move_towards(self.way * SPEED, ACCELERATION * dt);
+        let speed = SPEED * (1.0 + 0.2 * mastery(self.lasting.profile.skills.pace));
+        self.vel = self.vel.move_towards(self.way * speed, ACCELERATION * dt);
         let free = self.pos + self.vel * dt;
         self.pos = free.clamp(Vec2::ZERO, Vec2::splat(side));
         self.vel = Vec2::select(free.cmpeq(self.pos), self.vel, Vec2::ZERO);
     }
 
     pub fn count_call(&mut self, tick: u64) -> Done {
-        self.calls = (tick, if self.calls.0 == tick { self.calls.1.saturating_add(1) } else { 1 });
-        if self.calls.1 <= MAX_CALLS_IN_A_TICK { Ok(()) } else { Err("that is too much at once") }
+        self.calls.spend(tick, MAX_CALLS_IN_A_TICK)
+    }
+
+    pub fn count_voice_frame(&mut self, tick: u64) -> Done {
+        self.voice_frames.spend(tick, MAX_VOICE_IN_A_TICK)
+    }
+
+    /// Writes to its account whatever has changed, so that a crash of the server loses next to nothing.
+    pub fn save(&mut self, ctx: &mut Ctx<'_>) {
+        let Some(account) = self.name.strip_prefix(ACCOUNT_MARK) else { return };
+        if self.saved.as_ref() != Some(&self.lasting) {
+            ctx.save_account(account, serde_json::json!(self.saved.insert(self.lasting.clone())).to_string());
+        }
     }
 
     fn go(&mut self, _: &Timer, ctx: &mut Ctx<'_>) {
         let Some(me) = ctx.me() else { return };
+        self.save(ctx);
         let accounts = ctx.get_mut::<Accounts>();
         accounts.logged_on.remove(&self.name);
         accounts.away.insert(self.name.clone(), std::mem::take(&mut self.lasting));
@@ -115,8 +145,26 @@ pub fn notify(ctx: &mut Ctx<'_>, id: ActorId, notice: impl FnOnce(&Avatar) -> No
     }
 }
 
+/// From 0 to 1.
+pub fn mastery(skill: u8) -> f32 {
+    f32::from(skill) / f32::from(MASTERY)
+}
+
+pub fn practise(skill: &mut u8) {
+    *skill = skill.saturating_add(1).min(MASTERY);
+}
+
+pub fn change_profile(id: ActorId, ctx: &mut Ctx<'_>, change: impl FnOnce(&mut Profile)) -> Done {
+    let avatar = get_mut(ctx, id)?;
+    change(&mut avatar.lasting.profile);
+    let (peer, profile) = (avatar.peer, avatar.lasting.profile);
+    peer.into_iter().for_each(|peer| ctx.send_to(peer, profile));
+    Ok(())
+}
+
 pub fn enter(name: &str, peer: u32, lasting: Lasting, ctx: &mut Ctx<'_>) -> ActorId {
     let (pos, &Setup { side, visual_range, .. }) = (random_place(ctx), ctx.setup());
+    let profile = lasting.profile;
     let (peer, told, health) = (Some(peer), (pos, Vec2::ZERO), FULL_HEALTH);
     let id = ctx.spawn_named(
         name,
@@ -125,6 +173,7 @@ pub fn enter(name: &str, peer: u32, lasting: Lasting, ctx: &mut Ctx<'_>) -> Acto
     ctx.get_mut::<Grid>().shift(id, None, Some(pos));
     notify(ctx, id, |_| Notice::Entered { side, visual_range });
     notify(ctx, id, |avatar| Notice::Purse(avatar.lasting.purse.clone()));
+    peer.into_iter().for_each(|peer| ctx.send_to(peer, profile));
     id
 }
 

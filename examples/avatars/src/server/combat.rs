@@ -20,8 +20,9 @@ pub fn fire(me: ActorId, name: &str, ctx: &mut Ctx<'_>) -> Done {
         return Err("you are reloading");
     }
     (shooter.reloads_until, shooter.fights_until) = (tick + RELOAD_TICKS, tick + FIGHT_TICKS);
+    let unsteadiness = 1.0 - avatar::mastery(shooter.lasting.profile.skills.aim) / 2.0;
     let way = -shooter.pos + avatar::get(ctx, id)?.pos;
-    let is_hit = ctx.rng().f32() > way.length() / (2.0 * RIFLE_RANGE);
+    let is_hit = ctx.rng().f32() > unsteadiness * way.length() / (2.0 * RIFLE_RANGE);
     ctx.send_to_viewers(me, Fired(packed(way)));
 
     let target = avatar::get_mut(ctx, id)?;
@@ -31,6 +32,7 @@ pub fn fire(me: ActorId, name: &str, ctx: &mut Ctx<'_>) -> Done {
             target.health.saturating_sub(if target.has(Item::Armour) { DAMAGE / 2 } else { DAMAGE });
         let health = Health(target.health);
         ctx.send_to_viewers(id, health);
+        avatar::change_profile(me, ctx, |profile| avatar::practise(&mut profile.skills.aim))?;
     }
     Ok(())
 }

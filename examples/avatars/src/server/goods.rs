@@ -113,7 +113,10 @@ fn hand_out(Pickers(pickers): &mut Pickers, _: &Tick, ctx: &mut Ctx<'_>) {
         Some((id, picker, Collected { money: loot.money, item: loot.item }))
     };
     for (id, picker, collected) in ctx.actors().filter_map(claim).collect::<Vec<_>>() {
-        if change_purse(picker, ctx, |purse| purse.gain(collected.money, collected.item)).is_ok() {
+        let gained = change_purse(picker, ctx, |purse| purse.gain(collected.money, collected.item));
+        let practised = gained
+            .and_then(|()| avatar::change_profile(picker, ctx, |it| avatar::practise(&mut it.skills.pace)));
+        if practised.is_ok() {
             ctx.send_about(picker, collected);
             ctx.despawn(id);
             scatter(ctx);

@@ -34,7 +34,7 @@ pub fn reckoned_figures(state: &State) -> Vec<(ActorId, Figure)> {
 
 pub fn register(setup: &Setup, game: &mut Builder) {
     protocol().register_server(game);
-    game.private("speech").private("heard");
+    protocol::mark_private(game);
     game.shared("grid", grid::Grid::new(setup)).shared("airtime", talk::Airtime::default());
     agent::register(game);
     avatar::register(game);

@@ -68,8 +68,11 @@ fn survey(state: &State) -> BTreeMap<ActorId, Onlookers> {
 /// News goes to those who saw an avatar before and still do. The others get all of it or nothing.
 fn tick(_: &mut World, Tick { dt, .. }: &Tick, ctx: &mut Ctx<'_>) {
     let mut news = Vec::new();
-    ctx.for_each_actor(|id, avatar, ctx| {
-        news.extend(ctx.is_alive(id).then(|| (id, advance(id, avatar, *dt, ctx))))
+    ctx.for_each_actor(|id, avatar: &mut Avatar, ctx| {
+        if ctx.is_alive(id) {
+            avatar.save(ctx);
+            news.push((id, advance(id, avatar, *dt, ctx)));
+        }
     });
     let changes = survey(ctx);
     for (&id, Onlookers { lost, .. }) in &changes {

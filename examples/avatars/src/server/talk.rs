@@ -1,65 +1,98 @@
 //! Chat and voice within a radius, and ignoring.
 
 use afteraction::{ActorId, Ctx};
-use afteraction_net::NetCtx;
+use afteraction_net::{NetCtx, NetState};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::agent::check_name;
 use super::avatar::{self, Avatar};
 use super::{Done, grid};
 use crate::Setup;
-use crate::protocol::{Heard, Item, Speech};
+use crate::protocol::{Heard, HeardVoice, Item, Speech, VOICE_VERSION, Voice, packed};
 
 const MAX_BYTES: usize = 400;
+const MAX_NAME_BYTES: usize = 32;
 const MAX_IGNORED: usize = 100;
 const RADIO_FACTOR: f32 = 3.0;
 /// In a dense crowd, speech grows with the square of its size.
-const MAX_HEARD_IN_A_TICK: usize = 10_000;
+const MAX_HEARD_IN_A_TICK: usize = 20_000;
 
 /// A tick, and how many listeners have been sent something in it.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Airtime(u64, usize);
 
-pub fn speak(me: ActorId, speech: &Speech, ctx: &mut Ctx<'_>) -> Done {
-    let length = match speech {
-        Speech::Chat(text) => text.len(),
-        Speech::Voice(frame) => frame.len(),
-    };
-    if length > MAX_BYTES {
+struct Listener {
+    id: ActorId,
+    peer: u32,
+    gain: f32,
+    /// A unit vector towards the speaker.
+    way: Vec2,
+}
+
+/// Those who hear so many bytes from a speaker, if the tick has room for them.
+fn audience(me: ActorId, bytes: usize, ctx: &mut Ctx<'_>) -> Result<Vec<Listener>, &'static str> {
+    if bytes > MAX_BYTES {
         return Err("that is too long to say");
     }
-    let tick = ctx.tick();
-    avatar::get_mut(ctx, me)?.count_call(tick)?;
     let speaker = avatar::get(ctx, me)?;
     let radius = ctx.setup::<Setup>().talk_radius * if speaker.has(Item::Radio) { RADIO_FACTOR } else { 1.0 };
-    let hear = |(id, listener): (ActorId, &Avatar)| {
-        let (peer, way) =
-            (listener.peer.filter(|_| id != me && listener.perceives(speaker))?, speaker.pos - listener.pos);
-        let (Vec2 { x, y }, gain) = (way.normalize_or(Vec2::Y), 1.0 - way.length() / radius);
-        Some((
-            peer,
-            Heard { from: speaker.name.clone(), speech: speech.clone(), gain, direction: [x, 0.0, y] },
-        ))
+    let listen = |(id, listener): (ActorId, &Avatar)| {
+        let peer = listener.peer.filter(|_| id != me && listener.perceives(speaker))?;
+        let way = speaker.pos - listener.pos;
+        Some(Listener { id, peer, gain: 1.0 - way.length() / radius, way: way.normalize_or(Vec2::NEG_Y) })
     };
-    let heard: Vec<_> = grid::within(ctx, radius, speaker.pos).filter_map(hear).collect();
+    let listeners: Vec<_> = grid::within(ctx, radius, speaker.pos).filter_map(listen).collect();
+    let tick = ctx.tick();
     let Airtime(latest, count) = ctx.get_mut();
-    let wanted = heard.len() + if *latest == tick { *count } else { 0 };
+    let wanted = listeners.len() + if *latest == tick { *count } else { 0 };
     if wanted > MAX_HEARD_IN_A_TICK {
         return Err("too many are talking at once");
     }
     (*latest, *count) = (tick, wanted);
-    heard.into_iter().for_each(|(peer, heard)| ctx.send_to(peer, heard));
+    Ok(listeners)
+}
+
+pub fn chat(me: ActorId, speech @ Speech::Chat(text): &Speech, ctx: &mut Ctx<'_>) -> Done {
+    let tick = ctx.tick();
+    avatar::get_mut(ctx, me)?.count_call(tick)?;
+    let from = avatar::get(ctx, me)?.name.clone();
+    for Listener { peer, gain, way, .. } in audience(me, text.len(), ctx)? {
+        ctx.send_to(
+            peer,
+            Heard { from: from.clone(), speech: speech.clone(), gain, direction: [way.x, 0.0, way.y] },
+        );
+    }
+    Ok(())
+}
+
+/// The server only passes frames on. Each listener decodes and mixes its own.
+pub fn speak(me: ActorId, voice: &Voice, ctx: &mut Ctx<'_>) -> Done {
+    let tick = ctx.tick();
+    avatar::get_mut(ctx, me)?.count_voice_frame(tick)?;
+    let from = avatar::get(ctx, me)?.name.clone();
+    for Listener { id, peer, gain, way } in audience(me, voice.opus.len(), ctx)? {
+        // The recording must not say that such a client has heard it.
+        if ctx.version_of(peer) < Some(VOICE_VERSION) {
+            continue;
+        }
+        ctx.send_to_viewer(
+            peer,
+            id,
+            HeardVoice { from: from.clone(), voice: voice.clone(), gain, way: packed(way) },
+        );
+    }
     Ok(())
 }
 
 /// They vanish for each other at once, ahead of anything else in this tick.
 pub fn ignore(me: ActorId, name: &str, ctx: &mut Ctx<'_>) -> Done {
-    check_name(name)?;
     let (tick, own) = (ctx.tick(), avatar::get_mut(ctx, me)?);
     match () {
         () if tick < own.fights_until => return Err("you cannot ignore anyone during a fight"),
-        () if own.name == name || own.lasting.ignoring.len() >= MAX_IGNORED => {
+        () if own.name == name
+            || name.len() > MAX_NAME_BYTES
+            || own.lasting.ignoring.len() >= MAX_IGNORED =>
+        {
             return Err("you cannot ignore that one");
         }
         () => own.lasting.ignoring.insert(name.to_owned()),

@@ -119,7 +119,10 @@ fn status(session: &Session, me: Option<&Me>) -> Vec<String> {
         )
     });
     let own = me.map(|me| format!("{}: money {}, items {:?}", me.name, me.purse.money, me.purse.items));
-    [replay, review, own].into_iter().flatten().collect()
+    let profile = me
+        .and_then(|me| me.profile)
+        .map(|it| format!("voice {:?}, aim {}, pace {}", it.voice, it.skills.aim, it.skills.pace));
+    [replay, review, own, profile].into_iter().flatten().collect()
 }
 
 /// A live client's view follows its avatar. A server's, or a review, has the whole world.
@@ -132,24 +135,20 @@ pub fn picture(session: &Session, keyboard: &Keyboard, [width, height]: [u32; 2]
         Canvas { pixels: Pixmap::new(width, height)?, view: (middle, 0.9 * width.min(height) as f32 / span) };
     canvas.pixels.fill(Color::from_rgba8(14, 16, 20, 255));
     canvas.world(state, side);
-    if let Some((pos, (_, gain, [x, _, z]))) =
-        own.zip(me.and_then(|me| me.voice).filter(|voice| state.tick() < voice.0 + 5))
-    {
-        canvas.disc(pos + Vec2::new(x, z) * 16.0 / canvas.view.1, 1.5 + 4.0 * gain, [120, 190, 255]);
+    if let Some((pos, me)) = own.zip(me) {
+        for &(_, gain, way) in me.voices.values() {
+            canvas.disc(pos + way * 16.0 / canvas.view.1, 1.5 + 4.0 * gain, [120, 190, 255]);
+        }
     }
     for (line, row) in status(session, me).iter().zip(0_u8..) {
         canvas.text(Vec2::new(6.0, 6.0 + f32::from(row) * LINE_HEIGHT), line, GOLD);
     }
     let help = if session.player().is_some() { REPLAY_HELP } else { LIVE_HELP };
-    let prompt = keyboard.draft.as_ref().map_or(help.to_owned(), |draft| format!("say: {draft}_"));
-    for (line, row) in
-        std::iter::once(&prompt).chain(me.iter().flat_map(|me| me.log.iter().rev())).zip(1_u8..)
-    {
-        canvas.text(
-            Vec2::new(6.0, height as f32 - f32::from(row) * LINE_HEIGHT),
-            line,
-            if row == 1 { GOLD } else { WHITE },
-        );
+    let draft = keyboard.draft.as_ref().map(|draft| format!("say: {draft}_"));
+    let prompts = draft.as_deref().map_or(help.to_vec(), |draft| vec![draft]);
+    let log = me.iter().flat_map(|me| me.log.iter().rev()).map(|line| (&**line, WHITE));
+    for ((line, color), row) in prompts.into_iter().map(|line| (line, GOLD)).chain(log).zip(1_u8..) {
+        canvas.text(Vec2::new(6.0, height as f32 - f32::from(row) * LINE_HEIGHT), line, color);
     }
     Some(canvas.pixels)
 }

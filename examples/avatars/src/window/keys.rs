@@ -11,10 +11,13 @@ use winit::keyboard::{KeyCode, PhysicalKey};
 use crate::TICK_RATE;
 use crate::client::Me;
 use crate::protocol::{Deal, Item, Request, Speech, Steer, packed};
+use crate::voice::Headset;
 
-pub const LIVE_HELP: &str =
-    "WASD walk  E collect  1 2 3 buy  Space fire  T offer  Y accept  I ignore  Enter chat  L leave  Esc";
-pub const REPLAY_HELP: &str = "Space pause  <- -> 5 s  Esc quit";
+pub const LIVE_HELP: &[&str] = &[
+    "WASD walk  E collect  1 2 3 buy  Space fire  T offer  Y accept  L leave  Esc quit",
+    "hold V talk  F change voice  Enter chat  I ignore",
+];
+pub const REPLAY_HELP: &[&str] = &["Space pause  <- -> 5 s  Esc quit"];
 const WAYS: [(KeyCode, Vec2); 4] = [
     (KeyCode::KeyW, Vec2::NEG_Y),
     (KeyCode::KeyA, Vec2::NEG_X),
@@ -65,12 +68,22 @@ impl Keyboard {
     }
 
     /// Returns whether to go on.
-    pub fn handle(&mut self, session: &mut Session, event: &KeyEvent) -> Result<bool> {
+    pub fn handle(
+        &mut self,
+        session: &mut Session,
+        headset: Option<&mut Headset>,
+        event: &KeyEvent,
+    ) -> Result<bool> {
         let (PhysicalKey::Code(code), is_down) = (event.physical_key, event.state.is_pressed()) else {
             return Ok(true);
         };
         let is_walking_key = WAYS.iter().any(|&(key, _)| key == code) && session.player().is_none();
         let is_typing = self.draft.is_some();
+        match (headset, code) {
+            (Some(headset), KeyCode::KeyV) => headset.is_key_held = is_down && !is_typing,
+            (Some(headset), KeyCode::KeyF) if is_down && !is_typing && !event.repeat => headset.choose_next(),
+            _ => {}
+        }
         match (&mut self.draft, code) {
             _ if is_walking_key && !(is_down && is_typing) => {
                 if if is_down { self.held.insert(code) } else { self.held.remove(&code) } {

@@ -8,7 +8,6 @@ use std::rc::Rc;
 use std::time::Instant;
 
 use afteraction::Session;
-use afteraction_net::Client;
 use anyhow::{Context, Result, anyhow};
 use softbuffer::Surface;
 use winit::application::ApplicationHandler;
@@ -17,33 +16,36 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
 
 use crate::TICK;
-use crate::commands::is_interrupted;
-use crate::commands::join::check_admission;
+use crate::commands::join::Visit;
+use crate::commands::{POLL_EVERY, is_interrupted};
 
 struct App {
     session: Session,
-    client: Option<Client>,
+    visit: Option<Visit>,
     surface: Option<Surface<Rc<Window>, Rc<Window>>>,
     keyboard: keys::Keyboard,
     last_frame: Instant,
+    last_picture: Instant,
     outcome: Result<()>,
 }
 
 /// Shows a session until its window is closed.
-pub fn show(session: Session, client: Option<Client>) -> Result<()> {
+pub fn show(session: Session, visit: Option<Visit>) -> Result<()> {
     let events = EventLoop::new()
         .ok()
         .context("there is no display to open a window on; `join --bot` runs without one")?;
     let mut app = App {
         session,
-        client,
+        visit,
         surface: None,
         keyboard: Default::default(),
         last_frame: Instant::now(),
+        last_picture: Instant::now(),
         outcome: Ok(()),
     };
     events.run_app(&mut app)?;
     app.session.finish()?;
+    app.visit.map_or(Ok(()), |visit| visit.headset.finish())?;
     app.outcome
 }
 
@@ -65,11 +67,16 @@ impl App {
 
     /// It runs while the window is hidden too, since the server drops a client that falls silent.
     fn advance(&mut self) -> Result<()> {
-        let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
-        self.surface.iter().for_each(|surface| surface.window().request_redraw());
-        let Some(client) = &mut self.client else { return Ok(self.session.advance(elapsed)?) };
-        client.advance(self.session.bus_mut(), elapsed)?;
-        Ok(check_admission(client, self.session.bus().get())?)
+        let now = Instant::now();
+        let elapsed = now - std::mem::replace(&mut self.last_frame, now);
+        if now - self.last_picture >= TICK {
+            self.last_picture = now;
+            self.surface.iter().for_each(|surface| surface.window().request_redraw());
+        }
+        match &mut self.visit {
+            Some(visit) => visit.advance(self.session.bus_mut(), elapsed).map(drop),
+            None => Ok(self.session.advance(elapsed)?),
+        }
     }
 
     fn draw(&mut self) -> Result<()> {
@@ -103,10 +110,10 @@ impl ApplicationHandler for App {
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
         if is_interrupted() {
             events.exit();
-        } else if self.last_frame.elapsed() >= TICK {
+        } else if self.last_frame.elapsed() >= POLL_EVERY {
             self.or_exit(events, Self::advance);
         }
-        events.set_control_flow(ControlFlow::WaitUntil(self.last_frame + TICK));
+        events.set_control_flow(ControlFlow::WaitUntil(self.last_frame + POLL_EVERY));
     }
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
@@ -114,11 +121,13 @@ impl ApplicationHandler for App {
             WindowEvent::CloseRequested => events.exit(),
             WindowEvent::RedrawRequested => self.or_exit(events, Self::draw),
             WindowEvent::KeyboardInput { event, .. } => self.or_exit(events, |app| {
-                app.keyboard.handle(&mut app.session, &event).map(|goes_on| {
-                    if !goes_on {
-                        events.exit()
-                    }
-                })
+                app.keyboard
+                    .handle(&mut app.session, app.visit.as_mut().map(|visit| &mut visit.headset), &event)
+                    .map(|goes_on| {
+                        if !goes_on {
+                            events.exit()
+                        }
+                    })
             }),
             _ => {}
         }

@@ -1,37 +1,13 @@
 //! Separate processes on a bad network, and remote control.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Stdio};
-use std::time::Duration;
-
 use serde_json::Value;
 
+use crate::processes::{self, Process, start, wait_until};
 use crate::proxy::{self, DELAY_MS};
 use crate::shell::Shell;
 
-/// It is killed when the test ends, however that is.
-struct Process(Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        let _ = (self.0.kill(), self.0.wait());
-    }
-}
-
-fn start(shell: &Shell, line: &str) -> Process {
-    Process(shell.command(line).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap())
-}
-
 fn serve(shell: &Shell) -> (Process, String) {
-    let mut server =
-        start(shell, "serve --port 0 --token in --control-token boss --recordings . --side 25 --ticks 3600");
-    let address = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-    (server, address)
-}
-
-#[track_caller]
-fn wait_until(mut is_done: impl FnMut() -> bool) {
-    assert!((0..600).inspect(|_| std::thread::sleep(Duration::from_millis(50))).any(|_| is_done()));
+    processes::serve(shell, "--token in --side 25")
 }
 
 #[test]

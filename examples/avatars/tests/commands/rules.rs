@@ -20,7 +20,8 @@ struct Run {
 
 static RUN: LazyLock<Run> = LazyLock::new(|| {
     let shell = Shell::new();
-    let report = shell.json(0, &format!("crowd --bots {BOTS} --ticks 750 --record-clients {BOTS} -o ."));
+    let report =
+        shell.json(0, &format!("crowd --bots {BOTS} --ticks 750 --record-clients {BOTS} --pause 150 -o ."));
     assert_eq!(report["ticks"], 750);
     for file in ["server", "client-0"] {
         assert_eq!(shell.json(0, &format!("verify {file}.aarec"))["ticks_checked"], 750);
@@ -59,7 +60,7 @@ fn no_client_received_what_range_or_ignoring_forbids() {
             let subject = match kind {
                 "moved" | "health" | "fired" => &message["actor"],
                 "net.shown.figure" | "net.shown.loot" => &value["name"],
-                "heard" => &value["from"],
+                "heard" | "heard_voice" => &value["from"],
                 "notice" if !value["offered"].is_null() => &value["offered"]["with"],
                 _ => continue,
             };
@@ -77,7 +78,8 @@ fn no_client_received_what_range_or_ignoring_forbids() {
                             .iter()
                             .filter_map(|it| it.avatars.get(subject))
                             .map(radius);
-                        let range = if kind == "heard" { radii.fold(0.0, f64::max) } else { VISUAL_RANGE };
+                        let range =
+                            if kind.starts_with("heard") { radii.fold(0.0, f64::max) } else { VISUAL_RANGE };
                         distance(me, other) <= range + ROUNDING && !either_ignores(me, other)
                     }
                 }
@@ -86,7 +88,7 @@ fn no_client_received_what_range_or_ignoring_forbids() {
             *checked.entry(kind).or_default() += 1;
         }
     }
-    assert!(checked.len() == 7 && checked.values().all(|&count| count > 20), "{checked:?}");
+    assert!(checked.len() == 8 && checked.values().all(|&count| count > 20), "{checked:?}");
 }
 
 #[test]
@@ -126,9 +128,10 @@ fn each_client_is_shown_exactly_the_avatars_that_it_can_see() {
 fn speech_reaches_exactly_those_within_the_radius_with_its_gain_and_direction() {
     let mut heard = BTreeMap::<u64, Vec<&Value>>::new();
     of_type("heard")
+        .chain(of_type("heard_voice"))
         .for_each(|it| heard.entry(it["cause"].as_u64().unwrap()).or_default().push(&it["value"]));
     let mut checked = 0;
-    for speech in of_type("speech") {
+    for speech in of_type("speech").chain(of_type("voice")) {
         let peer: u64 = speech["actor"].as_str().unwrap().trim_start_matches("agent-").parse().unwrap();
         let [before, after] = [0, 1].map(|later| &RUN.moments[tick_of(speech) + later].avatars);
         let terms = |it: &Value| (it["peer"].clone(), it["lasting"]["ignoring"].clone(), radius(it));
@@ -147,17 +150,14 @@ fn speech_reaches_exactly_those_within_the_radius_with_its_gain_and_direction() 
                 listeners.remove(listeners.iter().position(|it| json!([it["peer"]]) == to["peers"]).unwrap());
             let (message, [x, z], length) =
                 (&to["message"], way(listener, speaker), distance(listener, speaker));
-            let is_near =
-                |found: &Value, expected: f64| (found.as_f64().unwrap() - expected).abs() < ROUNDING;
-            assert!(
-                message["speech"] == speech["value"]
-                    && is_near(&message["gain"], 1.0 - length / radius(speaker))
-            );
-            assert!(
-                length < 0.1
-                    || is_near(&message["direction"][0], x / length)
-                        && is_near(&message["direction"][2], z / length)
-            );
+            let said = &message[speech["type"].as_str().unwrap()];
+            let gain = message["gain"].as_f64().unwrap();
+            assert!(*said == speech["value"] && (gain - (1.0 - length / radius(speaker))).abs() < ROUNDING);
+            let direction = match message.get("way") {
+                Some(way) => [0, 1].map(|axis| way[axis].as_f64().unwrap() / 127.0),
+                None => [0, 2].map(|axis| message["direction"][axis].as_f64().unwrap()),
+            };
+            assert!(length < 0.1 || (direction[0] - x / length).hypot(direction[1] - z / length) < 0.01);
             checked += 1;
         }
         assert_eq!(listeners, [] as [&Value; 0], "they did not hear {speech}");
@@ -193,6 +193,17 @@ fn only_creating_collecting_and_buying_change_how_much_there_is() {
         assert_eq!(found, expected, "after {tick} ticks");
     }
     assert!(of_type("traded").count() > 20 && !RUN.moments[750].away.is_empty());
+}
+
+#[test]
+fn skills_grow_with_use() {
+    let last = RUN.moments.last().unwrap();
+    let total = |skill: &str| -> u64 {
+        let lastings = last.avatars.values().map(|it| &it["lasting"]).chain(&last.away);
+        lastings.map(|it| it["profile"]["skills"][skill].as_u64().unwrap()).sum()
+    };
+    assert_eq!(total("pace"), of_type("collected").count() as u64);
+    assert!(total("aim") > 0 && total("pace") > 0);
 }
 
 #[test]
