@@ -18,6 +18,9 @@ pub(crate) const STANDBY: &str = "net.standby";
 /// In the place of a relayed peer, it marks a message that may be lost.
 pub(crate) const UNRELIABLE: u32 = 1;
 
+/// It leaves room for messages that are a little longer than the last.
+const AIMED_PAYLOAD: usize = MAX_PAYLOAD * 9 / 10;
+
 /// Messages on their way out, each with the name of its route.
 pub(crate) type Batch<'a> = [(&'a str, &'a Outgoing<'a>)];
 
@@ -32,6 +35,8 @@ pub(crate) struct Line {
     is_vacant: bool,
     /// How many of the next numbered packets have come over an earlier link too.
     repeats: u64,
+    /// How many unreliable messages are likely to fit, going by the last ones. Packing is most of their cost.
+    in_a_datagram: usize,
 }
 
 struct Nobody;
@@ -69,7 +74,15 @@ fn encode(packet: &Packet) -> Result<Vec<u8>, String> {
 
 impl Line {
     pub fn new(link: Link, journal: Option<Journal>) -> Self {
-        Self { link, datagrams: None, journal, standby: None, is_vacant: false, repeats: 0 }
+        Self {
+            link,
+            datagrams: None,
+            journal,
+            standby: None,
+            is_vacant: false,
+            repeats: 0,
+            in_a_datagram: usize::MAX,
+        }
     }
 
     pub fn vacant(journal: Journal, limits: Limits) -> Self {
@@ -111,18 +124,22 @@ impl Line {
     }
 
     /// They take the link where no datagram gets through, and so does one that is too large.
-    pub fn send_unreliably(&mut self, tick: u64, messages: &Batch<'_>) {
-        if messages.is_empty() || self.is_vacant || self.link.ending().is_some() {
-            return;
-        }
-        match (pack(tick, messages, UNRELIABLE), self.datagrams.as_mut().filter(|it| it.is_open())) {
-            (Err(reason), _) => self.link.end(&reason),
-            (Ok(bytes), Some(datagrams)) if bytes.len() <= MAX_PAYLOAD => datagrams.send(&bytes),
-            (Ok(bytes), Some(_)) if messages.len() > 1 => {
-                let share = messages.len().div_ceil(bytes.len() / MAX_PAYLOAD + 1);
-                messages.chunks(share).for_each(|some| self.send_unreliably(tick, some));
+    pub fn send_unreliably(&mut self, tick: u64, mut messages: &Batch<'_>) {
+        while !messages.is_empty() && !self.is_vacant && self.link.ending().is_none() {
+            let datagrams = self.datagrams.as_mut().filter(|it| it.is_open());
+            let count =
+                if datagrams.is_some() { self.in_a_datagram.min(messages.len()) } else { messages.len() };
+            let bytes = match pack(tick, &messages[..count], UNRELIABLE) {
+                Ok(bytes) => bytes,
+                Err(reason) => return self.link.end(&reason),
+            };
+            self.in_a_datagram = (count * AIMED_PAYLOAD / bytes.len()).max(1);
+            match datagrams {
+                Some(datagrams) if bytes.len() <= MAX_PAYLOAD => datagrams.send(&bytes),
+                Some(_) if count > 1 => continue,
+                _ => self.link.send_bytes(&bytes),
             }
-            (Ok(bytes), _) => self.link.send_bytes(&bytes),
+            messages = &messages[count..];
         }
     }
 

@@ -3,10 +3,11 @@
 #![allow(missing_docs, reason = "the names say it")]
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use afteraction_net::Protocol;
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::client::Figure;
 use crate::server;
@@ -115,11 +116,27 @@ pub struct Voice {
     pub opus: Vec<u8>,
 }
 
+/// What one avatar has said in one tick.
+#[derive(Serialize, Deserialize)]
+pub struct Said {
+    pub from: String,
+    pub frames: Vec<Voice>,
+}
+
+fn write_shared<S: Serializer>(said: &Arc<Said>, serializer: S) -> Result<S::Ok, S::Error> {
+    Said::serialize(said, serializer)
+}
+
+fn read_shared<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<Said>, D::Error> {
+    Said::deserialize(deserializer).map(Arc::new)
+}
+
 /// It is about the listener's avatar.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct HeardVoice {
-    pub from: String,
-    pub voice: Voice,
+    /// All its listeners share it.
+    #[serde(serialize_with = "write_shared", deserialize_with = "read_shared")]
+    pub said: Arc<Said>,
     /// From 1 beside the speaker to 0 at the edge of its radius.
     pub gain: f32,
     /// Towards the speaker, in 127ths.

@@ -79,8 +79,8 @@ impl Me {
         }
     }
 
-    fn hear(&mut self, HeardVoice { from, gain, way, .. }: &HeardVoice, ctx: &mut Ctx<'_>) {
-        self.voices.insert(from.clone(), (ctx.tick(), *gain, unpacked(*way)));
+    fn hear(&mut self, HeardVoice { said, gain, way }: &HeardVoice, ctx: &mut Ctx<'_>) {
+        self.voices.insert(said.from.clone(), (ctx.tick(), *gain, unpacked(*way)));
     }
 
     /// An account has logged on with its connection.

@@ -166,10 +166,13 @@ fn render(
         file.listen_until(time, ear)?;
         ear.hear(&heard);
         let seconds = time.as_secs_f64();
-        let speaker =
-            speakers.entry(heard.from).or_insert(Speaker { first: seconds, last: seconds, frames: 0 });
+        let speaker = speakers.entry(heard.said.from.clone()).or_insert(Speaker {
+            first: seconds,
+            last: seconds,
+            frames: 0,
+        });
         speaker.last = seconds;
-        speaker.frames += 1;
+        speaker.frames += heard.said.frames.len() as u64;
     }
     file.listen_until(recording.time_of(ticks.end)? - start + AFTERMATH, ear)?;
     Ok(speakers)

@@ -17,19 +17,22 @@ use crate::protocol::{ACCOUNT_MARK, Deal, FULL_HEALTH, Item, MASTERY, Notice, Pr
 const LEAVE: &str = "leave";
 const SPEED: f32 = 5.0;
 const ACCELERATION: f32 = 15.0;
-/// Of chat and offers, each of which reaches other players.
-const MAX_CALLS_IN_A_TICK: u8 = 4;
-/// A tick is as long as two frames, and a client that was held up sends more at once.
-const MAX_VOICE_IN_A_TICK: u8 = 10;
+const ALLOWED_IN_A_TICK: u64 = 4;
+/// What a client sends during a stall or a failover arrives all at once.
+const ALLOWED_AT_ONCE: u64 = 128;
 
-/// A tick, and how often something was done in it.
+/// Limits what reaches other players. It holds the count at which all that was spent will have been earned back.
 #[derive(Default, Serialize, Deserialize)]
-struct Allowance(u64, u8);
+pub struct Allowance(u64);
 
 impl Allowance {
-    fn spend(&mut self, tick: u64, most: u8) -> Done {
-        *self = Self(tick, if self.0 == tick { self.1.saturating_add(1) } else { 1 });
-        if self.1 <= most { Ok(()) } else { Err("that is too much at once") }
+    pub fn spend(&mut self, tick: u64) -> Done {
+        let earned = tick * ALLOWED_IN_A_TICK;
+        if self.0 >= earned + ALLOWED_AT_ONCE {
+            return Err("that is too much at once");
+        }
+        self.0 = self.0.max(earned) + 1;
+        Ok(())
     }
 }
 
@@ -64,8 +67,9 @@ pub struct Avatar {
     pub offer: Option<Deal>,
     pub fights_until: u64,
     pub reloads_until: u64,
-    calls: Allowance,
-    voice_frames: Allowance,
+    /// For chat and offers.
+    pub calls: Allowance,
+    pub voice_frames: Allowance,
     /// What its account has, if it has one and that has been written to.
     saved: Option<Lasting>,
 }
@@ -90,14 +94,6 @@ impl Avatar {
         let free = self.pos + self.vel * dt;
         self.pos = free.clamp(Vec2::ZERO, Vec2::splat(side));
         self.vel = Vec2::select(free.cmpeq(self.pos), self.vel, Vec2::ZERO);
-    }
-
-    pub fn count_call(&mut self, tick: u64) -> Done {
-        self.calls.spend(tick, MAX_CALLS_IN_A_TICK)
-    }
-
-    pub fn count_voice_frame(&mut self, tick: u64) -> Done {
-        self.voice_frames.spend(tick, MAX_VOICE_IN_A_TICK)
     }
 
     /// Writes to its account whatever has changed, so that a crash of the server loses next to nothing.

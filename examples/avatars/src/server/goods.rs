@@ -72,7 +72,7 @@ pub fn offer(me: ActorId, deal: &Deal, ctx: &mut Ctx<'_>) -> Done {
     let (buyer, tick) = (avatar::find_near(ctx, me, &deal.with, TRADE_RANGE)?, ctx.tick());
     let seller =
         avatar::get_mut(ctx, me).ok().filter(|seller| seller.has(deal.item)).ok_or("you do not have that")?;
-    seller.count_call(tick)?;
+    seller.calls.spend(tick)?;
     seller.offer = Some(deal.clone());
     let offered = Deal { with: seller.name.clone(), ..*deal };
     avatar::notify(ctx, buyer, |_| Notice::Offered(offered));

@@ -35,9 +35,10 @@ pub fn reckoned_figures(state: &State) -> Vec<(ActorId, Figure)> {
 pub fn register(setup: &Setup, game: &mut Builder) {
     protocol().register_server(game);
     protocol::mark_private(game);
-    game.shared("grid", grid::Grid::new(setup)).shared("airtime", talk::Airtime::default());
+    game.shared("grid", grid::Grid::new(setup));
     agent::register(game);
     avatar::register(game);
     goods::register(game);
     sight::register(game);
+    talk::register(game);
 }

@@ -1,6 +1,9 @@
 //! Chat and voice within a radius, and ignoring.
 
-use afteraction::{ActorId, Ctx};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use afteraction::{ActorId, Builder, Ctx, Tick};
 use afteraction_net::{NetCtx, NetState};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -8,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::avatar::{self, Avatar};
 use super::{Done, grid};
 use crate::Setup;
-use crate::protocol::{Heard, HeardVoice, Item, Speech, VOICE_VERSION, Voice, packed};
+use crate::protocol::{Heard, HeardVoice, Item, Said, Speech, VOICE_VERSION, Voice, packed};
 
 const MAX_BYTES: usize = 400;
 const MAX_NAME_BYTES: usize = 32;
@@ -17,9 +20,13 @@ const RADIO_FACTOR: f32 = 3.0;
 /// In a dense crowd, speech grows with the square of its size.
 const MAX_HEARD_IN_A_TICK: usize = 20_000;
 
-/// A tick, and how many listeners have been sent something in it.
+/// A tick, and how many lines and frames have been sent in it.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Airtime(u64, usize);
+struct Airtime(u64, usize);
+
+/// The frames that each avatar has sent in this tick. They go out together, which saves two fifths of the messages.
+#[derive(Default, Serialize, Deserialize)]
+struct Voices(BTreeMap<ActorId, Vec<Voice>>);
 
 struct Listener {
     id: ActorId,
@@ -29,11 +36,12 @@ struct Listener {
     way: Vec2,
 }
 
-/// Those who hear so many bytes from a speaker, if the tick has room for them.
-fn audience(me: ActorId, bytes: usize, ctx: &mut Ctx<'_>) -> Result<Vec<Listener>, &'static str> {
-    if bytes > MAX_BYTES {
-        return Err("that is too long to say");
-    }
+fn check_length(bytes: usize) -> Done {
+    if bytes <= MAX_BYTES { Ok(()) } else { Err("that is too long to say") }
+}
+
+/// Those who hear a speaker, if the tick has room to send each so many lines or frames.
+fn audience(me: ActorId, pieces: usize, ctx: &mut Ctx<'_>) -> Result<Vec<Listener>, &'static str> {
     let speaker = avatar::get(ctx, me)?;
     let radius = ctx.setup::<Setup>().talk_radius * if speaker.has(Item::Radio) { RADIO_FACTOR } else { 1.0 };
     let listen = |(id, listener): (ActorId, &Avatar)| {
@@ -44,7 +52,7 @@ fn audience(me: ActorId, bytes: usize, ctx: &mut Ctx<'_>) -> Result<Vec<Listener
     let listeners: Vec<_> = grid::within(ctx, radius, speaker.pos).filter_map(listen).collect();
     let tick = ctx.tick();
     let Airtime(latest, count) = ctx.get_mut();
-    let wanted = listeners.len() + if *latest == tick { *count } else { 0 };
+    let wanted = pieces * listeners.len() + if *latest == tick { *count } else { 0 };
     if wanted > MAX_HEARD_IN_A_TICK {
         return Err("too many are talking at once");
     }
@@ -54,9 +62,10 @@ fn audience(me: ActorId, bytes: usize, ctx: &mut Ctx<'_>) -> Result<Vec<Listener
 
 pub fn chat(me: ActorId, speech @ Speech::Chat(text): &Speech, ctx: &mut Ctx<'_>) -> Done {
     let tick = ctx.tick();
-    avatar::get_mut(ctx, me)?.count_call(tick)?;
+    check_length(text.len())?;
+    avatar::get_mut(ctx, me)?.calls.spend(tick)?;
     let from = avatar::get(ctx, me)?.name.clone();
-    for Listener { peer, gain, way, .. } in audience(me, text.len(), ctx)? {
+    for Listener { peer, gain, way, .. } in audience(me, 1, ctx)? {
         ctx.send_to(
             peer,
             Heard { from: from.clone(), speech: speech.clone(), gain, direction: [way.x, 0.0, way.y] },
@@ -65,21 +74,22 @@ pub fn chat(me: ActorId, speech @ Speech::Chat(text): &Speech, ctx: &mut Ctx<'_>
     Ok(())
 }
 
-/// The server only passes frames on. Each listener decodes and mixes its own.
 pub fn speak(me: ActorId, voice: &Voice, ctx: &mut Ctx<'_>) -> Done {
+    check_length(voice.opus.len())?;
     let tick = ctx.tick();
-    avatar::get_mut(ctx, me)?.count_voice_frame(tick)?;
-    let from = avatar::get(ctx, me)?.name.clone();
-    for Listener { id, peer, gain, way } in audience(me, voice.opus.len(), ctx)? {
-        // The recording must not say that such a client has heard it.
-        if ctx.version_of(peer) < Some(VOICE_VERSION) {
-            continue;
+    avatar::get_mut(ctx, me)?.voice_frames.spend(tick)?;
+    ctx.get_mut::<Voices>().0.entry(me).or_default().push(voice.clone());
+    Ok(())
+}
+
+/// The server only passes frames on. Each listener decodes and mixes its own.
+fn pass_on(me: ActorId, frames: Vec<Voice>, ctx: &mut Ctx<'_>) -> Done {
+    let said = Arc::new(Said { from: avatar::get(ctx, me)?.name.clone(), frames });
+    for Listener { id, peer, gain, way } in audience(me, said.frames.len(), ctx)? {
+        // The recording must not say that an older client has heard it.
+        if ctx.version_of(peer) >= Some(VOICE_VERSION) {
+            ctx.send_to_viewer(peer, id, HeardVoice { said: said.clone(), gain, way: packed(way) });
         }
-        ctx.send_to_viewer(
-            peer,
-            id,
-            HeardVoice { from: from.clone(), voice: voice.clone(), gain, way: packed(way) },
-        );
     }
     Ok(())
 }
@@ -114,4 +124,13 @@ pub fn forgive(me: ActorId, name: &str, ctx: &mut Ctx<'_>) -> Done {
         .remove(name)
         .then_some(())
         .ok_or("you are not ignoring that one")
+}
+
+pub fn register(game: &mut Builder) {
+    game.shared("airtime", Airtime::default());
+    game.component("voices", Voices::default()).on(|voices, _: &Tick, ctx| {
+        for (speaker, frames) in std::mem::take(&mut voices.0) {
+            pass_on(speaker, frames, ctx).unwrap_or_else(|reason| ctx.reject(reason));
+        }
+    });
 }

@@ -16,8 +16,13 @@ const FORGOTTEN_AFTER_FRAMES: u32 = 500;
 /// Above this, the sum of several voices is bent so that it never clips.
 const KNEE: f32 = 0.7;
 
+struct Frame {
+    opus: Vec<u8>,
+    gains: [f32; MAX_CHANNELS],
+}
+
 struct Speaker {
-    buffer: JitterBuffer<HeardVoice>,
+    buffer: JitterBuffer<Frame>,
     decoder: Decoder,
     gains: [f32; MAX_CHANNELS],
     missed: u32,
@@ -36,13 +41,13 @@ impl Speaker {
         let mut before = self.gains;
         // A frame that cannot be decoded stays silent.
         let _ = match self.buffer.pop() {
-            Some(HeardVoice { voice, gain, way, .. }) => {
-                self.gains = layout.gains(unpacked(way)).map(|share| share * gain);
+            Some(Frame { opus, gains }) => {
+                self.gains = gains;
                 if self.missed > MAX_CONCEALED_FRAMES {
                     before = self.gains;
                 }
                 self.missed = 0;
-                self.decoder.decode_float(&voice.opus, &mut samples, false)
+                self.decoder.decode_float(&opus, &mut samples, false)
             }
             None => {
                 self.missed += 1;
@@ -50,7 +55,7 @@ impl Speaker {
                     return;
                 }
                 // The next frame has a rough copy of this one. Without it, the codec goes on from the last.
-                let next = self.buffer.peek().map(|next| &next.voice.opus[..]);
+                let next = self.buffer.peek().map(|next| &next.opus[..]);
                 self.decoder.decode_float(next.unwrap_or_default(), &mut samples, next.is_some())
             }
         };
@@ -79,15 +84,18 @@ impl Ear {
         Self { layout, speakers: BTreeMap::new(), mixed: VecDeque::new() }
     }
 
-    /// Takes a frame that has just arrived.
+    /// Takes what has just arrived.
     pub fn hear(&mut self, heard: &HeardVoice) {
-        let speaker = self.speakers.entry(heard.from.clone()).or_insert_with(|| Speaker {
+        let speaker = self.speakers.entry(heard.said.from.clone()).or_insert_with(|| Speaker {
             buffer: JitterBuffer::default(),
             decoder: Decoder::new(RATE, Channels::Mono).expect("Opus has this rate"),
             gains: [0.0; MAX_CHANNELS],
             missed: MAX_CONCEALED_FRAMES + 1,
         });
-        speaker.buffer.push(heard.voice.number, heard.clone());
+        let gains = self.layout.gains(unpacked(heard.way)).map(|share| share * heard.gain);
+        for voice in &heard.said.frames {
+            speaker.buffer.push(voice.number, Frame { opus: voice.opus.clone(), gains });
+        }
     }
 
     /// Gives the next samples, with the channels in turn. These calls are its clock.

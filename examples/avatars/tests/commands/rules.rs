@@ -60,7 +60,8 @@ fn no_client_received_what_range_or_ignoring_forbids() {
             let subject = match kind {
                 "moved" | "health" | "fired" => &message["actor"],
                 "net.shown.figure" | "net.shown.loot" => &value["name"],
-                "heard" | "heard_voice" => &value["from"],
+                "heard" => &value["from"],
+                "heard_voice" => &value["said"]["from"],
                 "notice" if !value["offered"].is_null() => &value["offered"]["with"],
                 _ => continue,
             };
@@ -126,10 +127,20 @@ fn each_client_is_shown_exactly_the_avatars_that_it_can_see() {
 
 #[test]
 fn speech_reaches_exactly_those_within_the_radius_with_its_gain_and_direction() {
-    let mut heard = BTreeMap::<u64, Vec<&Value>>::new();
-    of_type("heard")
-        .chain(of_type("heard_voice"))
-        .for_each(|it| heard.entry(it["cause"].as_u64().unwrap()).or_default().push(&it["value"]));
+    let mut heard = BTreeMap::<(usize, &str, String), Vec<&Value>>::new();
+    for sent in of_type("heard").chain(of_type("heard_voice")) {
+        let message = &sent["value"]["message"];
+        let (from, pieces) = match message.get("said") {
+            Some(said) => (&said["from"], Vec::from_iter(said["frames"].as_array().unwrap())),
+            None => (&message["from"], vec![&message["speech"]]),
+        };
+        for piece in pieces {
+            heard
+                .entry((tick_of(sent), from.as_str().unwrap(), piece.to_string()))
+                .or_default()
+                .push(&sent["value"]);
+        }
+    }
     let mut checked = 0;
     for speech in of_type("speech").chain(of_type("voice")) {
         let peer: u64 = speech["actor"].as_str().unwrap().trim_start_matches("agent-").parse().unwrap();
@@ -145,14 +156,14 @@ fn speech_reaches_exactly_those_within_the_radius_with_its_gain_and_direction() 
         };
         let mut listeners: Vec<&Value> =
             before.values().filter(hears).filter(|it| !it["peer"].is_null()).collect();
-        for to in heard.remove(&speech["seq"].as_u64().unwrap()).unwrap_or_default() {
+        let key = (tick_of(speech), speaker["name"].as_str().unwrap(), speech["value"].to_string());
+        for to in heard.remove(&key).unwrap_or_default() {
             let listener =
                 listeners.remove(listeners.iter().position(|it| json!([it["peer"]]) == to["peers"]).unwrap());
             let (message, [x, z], length) =
                 (&to["message"], way(listener, speaker), distance(listener, speaker));
-            let said = &message[speech["type"].as_str().unwrap()];
             let gain = message["gain"].as_f64().unwrap();
-            assert!(*said == speech["value"] && (gain - (1.0 - length / radius(speaker))).abs() < ROUNDING);
+            assert!((gain - (1.0 - length / radius(speaker))).abs() < ROUNDING);
             let direction = match message.get("way") {
                 Some(way) => [0, 1].map(|axis| way[axis].as_f64().unwrap() / 127.0),
                 None => [0, 2].map(|axis| message["direction"][axis].as_f64().unwrap()),

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use afteraction::{Bus, Rng};
 use afteraction_net::{Client, Endpoint, Request as Control, Server, Tcp};
-use avatars::protocol::{Filter, HeardVoice, Request, Steer, packed};
+use avatars::protocol::{Filter, HeardVoice, Request, Said, Steer, packed};
 use avatars::voice::{Ear, FRAME, Layout, Mouth, RATE};
 use avatars::{Role, Setup, TICK, game, positions, protocol};
 use glam::Vec2;
@@ -162,7 +162,11 @@ fn transmit(filter: Filter, frames: usize, loss: f64) -> Vec<f32> {
         for voice in
             mouth.say(&tone(index * FRAME, FRAME)).unwrap().into_iter().filter(|_| !random.chance(loss))
         {
-            ear.hear(&HeardVoice { from: "mouth".into(), voice, gain: 1.0, way: [127, 0] });
+            ear.hear(&HeardVoice {
+                said: Said { from: "mouth".into(), frames: vec![voice] }.into(),
+                gain: 1.0,
+                way: [127, 0],
+            });
         }
         ear.fill(samples);
     }
