@@ -222,9 +222,10 @@ fn a_server_that_is_cut_off_at_any_moment_loses_and_repeats_nothing_and_cannot_c
         others.assert_all_came_once();
         assert!(others.clients.iter().all(|(client, ..)| client.failovers() == 1), "seed {seed}");
 
+        let before = Recording::open(folder.path().join("first.aarec")).unwrap();
+        others.run_until(false, |it| it.standby.as_ref().unwrap().1.tick() > before.end());
         drop(others);
-        let [before, after] =
-            ["first.aarec", "second.aarec"].map(|name| Recording::open(folder.path().join(name)).unwrap());
+        let after = Recording::open(folder.path().join("second.aarec")).unwrap();
         let whole = splice(&before, &after, folder.path().join("whole.aarec"), false).unwrap();
         assert_eq!((whole.start(), whole.end()), (0, after.end()));
         let verdict = Replay::new(&game(None), &whole).verify().unwrap();
@@ -265,7 +266,8 @@ fn a_server_goes_on_without_a_standby_that_stalls_which_then_cannot_take_over() 
     others.count_on(1);
     others.stand_by(folder.path(), first.address);
     let (mut stalled, mut bus) = others.standby.take().unwrap();
-    others.count_on(5);
+    // More than can be on their way, so the server runs ticks that the standby never gets.
+    others.count_on(20);
     others.assert_all_came_once();
     first.stop();
     let mut outcome = Ok(0);
