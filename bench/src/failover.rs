@@ -10,10 +10,11 @@ use std::time::{Duration, Instant};
 use afteraction::{Recording, Replay, Rng};
 use afteraction_net::{Request, splice};
 use anyhow::{Result, ensure};
+use avatars::POLL_EVERY;
 use avatars::protocol::{Heard, Speech};
 
 use crate::measure::{Figures, figures, percentile};
-use crate::visitor::{POLL_EVERY, Served, Visitor};
+use crate::visitor::{Served, Visitor};
 
 const ROUNDS: u64 = 20;
 const PLAYERS: usize = 8;

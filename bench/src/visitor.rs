@@ -4,15 +4,12 @@ use std::io::{BufRead, BufReader};
 use std::net::SocketAddr;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use afteraction::Bus;
 use afteraction_net::{Client, Controller, Endpoint, Request, ServerStatus, Tcp};
 use anyhow::{Context, Result, ensure};
 use avatars::{Role, Setup};
-
-/// As often as the game's own clients look.
-pub const POLL_EVERY: Duration = Duration::from_millis(3);
 
 /// It is killed when it is dropped.
 pub struct Served {

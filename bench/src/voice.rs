@@ -7,12 +7,13 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
+use avatars::POLL_EVERY;
 use avatars::protocol::Filter;
 use avatars::voice::{Ear, FRAME, Layout, Mouth, RATE, samples_in};
 
 use crate::measure::{Figures, figures, percentile};
 use crate::relay::{Faults, Relay};
-use crate::visitor::{POLL_EVERY, Served, Visitor};
+use crate::visitor::{Served, Visitor};
 
 /// Each has other phases between the three clocks.
 const CONVERSATIONS: u32 = 10;

@@ -184,11 +184,8 @@ pub fn control_command(arguments: Vec<OsString>) -> ExitCode {
     with_arguments(arguments, |Control { address, action, token, fingerprint, json }| {
         let token =
             token.map_or_else(|| crate::error::refuse("give the server's control token with --token"), Ok);
-        let connect = || match fingerprint {
-            Some(fingerprint) => Tcp::connect_pinned(&address, fingerprint),
-            None => Tcp::connect(&address),
-        };
-        let controller = token.and_then(|token| Controller::new(connect()?, &token));
+        let controller =
+            token.and_then(|token| Controller::new(Tcp::connect_with(&address, fingerprint)?, &token));
         finish(controller.and_then(|mut controller| controller.request(&action.request())), json, status_text)
     })
 }

@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use afteraction::{Builder, Game, State};
 use anyhow::ensure;
-pub use commands::{main, run};
+pub use commands::{POLL_EVERY, main, run};
 pub use crowd::{Crowd, Talk};
 pub use protocol::protocol;
 use serde::{Deserialize, Serialize};

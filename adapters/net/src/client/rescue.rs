@@ -37,10 +37,7 @@ pub(super) struct Rescue {
 
 fn dial(standby: Whereabouts, present: Ends) -> Result<TcpConnection> {
     let address = (standby.host.unwrap_or_else(|| present.server.ip().to_string()), standby.port);
-    match standby.fingerprint {
-        Some(fingerprint) => Tcp::connect_pinned(address, fingerprint.parse()?),
-        None => Tcp::connect(address),
-    }
+    Tcp::connect_with(address, standby.fingerprint.map(|text| text.parse()).transpose()?)
 }
 
 fn later() -> Attempt {

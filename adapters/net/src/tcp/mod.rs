@@ -116,6 +116,17 @@ impl Tcp {
         let (stream, ends, _) = reach(address)?;
         encrypt(stream, ends, Trust::Pinned(fingerprint))
     }
+
+    /// [`connect_pinned`](Self::connect_pinned) if there is a fingerprint, and otherwise [`connect`](Self::connect).
+    pub fn connect_with(
+        address: impl ToSocketAddrs + Debug,
+        fingerprint: Option<Fingerprint>,
+    ) -> Result<TcpConnection> {
+        match fingerprint {
+            Some(fingerprint) => Self::connect_pinned(address, fingerprint),
+            None => Self::connect(address),
+        }
+    }
 }
 
 /// Also returns the address as it was given, since a name that is made to resolve elsewhere must not count as a new server.

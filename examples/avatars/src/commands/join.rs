@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use afteraction::{Bus, Recorder, Session};
-use afteraction_net::{Client, Endpoint, Fingerprint, NetError};
+use afteraction_net::{Client, Endpoint, Fingerprint, NetError, Tcp};
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{BOTS_PAUSE_SECONDS, DEFAULT_PORT, connect, in_real_time, random_seed};
+use super::{BOTS_PAUSE_SECONDS, DEFAULT_PORT, in_real_time, random_seed};
 use crate::client::Me;
 use crate::protocol::{ACCOUNT_MARK, Filter};
 use crate::voice::{Clip, Depth, Headset, Layout, Talker, WavFile};
@@ -169,7 +169,8 @@ pub fn run(options: Join) -> Result<()> {
     let (endpoint, name) = options.endpoint()?;
     let setup = Setup { role: if bot { Role::Bot(name) } else { Role::Player(name) }, ..Setup::default() };
     let mut session = Session::from(game().start_with(&setup, seed)?);
-    let mut client = endpoint.join(connect(&options.address, options.fingerprint)?, session.bus_mut())?;
+    let mut client =
+        endpoint.join(Tcp::connect_with(&options.address, options.fingerprint)?, session.bus_mut())?;
     options.record.map(|file| session.record(Recorder::to_file(file).overwrite(force))).transpose()?;
     heard.into_iter().for_each(|file| headset.hear_into(file, &mut client, layout));
     if bot {

@@ -14,9 +14,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use afteraction::Launcher;
-use afteraction_net::{
-    Fingerprint, NetError, Tcp, TcpConnection, control_command, lag_command, splice_command,
-};
+use afteraction_net::{control_command, lag_command, splice_command};
 use anyhow::Result;
 
 use crate::{game, positions};
@@ -39,13 +37,6 @@ pub fn is_interrupted() -> bool {
 
 fn random_seed() -> u64 {
     RandomState::new().hash_one(0)
-}
-
-fn connect(address: &str, fingerprint: Option<Fingerprint>) -> Result<TcpConnection, NetError> {
-    match fingerprint {
-        Some(fingerprint) => Tcp::connect_pinned(address, fingerprint),
-        None => Tcp::connect(address),
-    }
 }
 
 /// Calls `frame` with the real time since the last call, until that or Ctrl-C says to stop.

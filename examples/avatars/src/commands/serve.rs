@@ -7,7 +7,7 @@ use std::time::Duration;
 use afteraction_net::{Endpoint, Fingerprint, Request, Sqlite, Tcp};
 use anyhow::{Context, Result};
 
-use super::{DEFAULT_ACCOUNTS, DEFAULT_PORT, connect, in_real_time, random_seed};
+use super::{DEFAULT_ACCOUNTS, DEFAULT_PORT, in_real_time, random_seed};
 use crate::{Setup, game, protocol};
 
 /// Run the world for others to join, until Ctrl-C. It prints its address first, and beyond loopback its fingerprint.
@@ -86,7 +86,9 @@ pub fn run(options: Serve) -> Result<()> {
     let address = listener.address();
     let fingerprint = listener.fingerprint();
     let (mut server, mut bus) = match &options.standby_of {
-        Some(other) => endpoint.stand_by(connect(other, options.fingerprint)?, listener, &game())?,
+        Some(other) => {
+            endpoint.stand_by(Tcp::connect_with(other, options.fingerprint)?, listener, &game())?
+        }
         None => {
             let setup = Setup { side: options.side, ..Setup::default() };
             let mut bus = game().start_with(&setup, options.seed.unwrap_or_else(random_seed))?;

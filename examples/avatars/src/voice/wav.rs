@@ -2,16 +2,16 @@
 
 use std::fs::File;
 use std::io::{BufWriter, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use afteraction::recording::{Destination, NewFile};
+use anyhow::{Result, ensure};
 use hound::{SampleFormat, WavReader, WavSpec, WavWriter};
 use rubato::audioadapter_buffers::direct::InterleavedSlice;
 use rubato::{
     Async, FixedAsync, Resampler, SincInterpolationParameters, SincInterpolationType, WindowFunction,
 };
-use tempfile::TempPath;
 
 use super::{Ear, FRAME, Layout, RATE, samples_in};
 
@@ -72,8 +72,7 @@ pub enum Depth {
 /// What an ear hears, on its way into a file. The file gets its name only when it is whole.
 pub struct WavFile {
     writer: WavWriter<BufWriter<File>>,
-    unfinished: TempPath,
-    path: PathBuf,
+    unfinished: NewFile,
     written: u64,
 }
 
@@ -83,10 +82,7 @@ impl WavFile {
             overwrite || !path.exists(),
             "{path:?} exists; choose another name, or add --force to replace it"
         );
-        let folder = std::path::absolute(path)?.with_file_name("");
-        let created =
-            tempfile::NamedTempFile::new_in(folder).with_context(|| format!("cannot write {path:?}"))?;
-        let (file, unfinished) = created.into_parts();
+        let unfinished = Destination::new(path).overwrite(overwrite).private().create()?;
         let (bits_per_sample, sample_format) = match depth {
             Depth::Pcm16 => (16, SampleFormat::Int),
             Depth::Float => (32, SampleFormat::Float),
@@ -94,9 +90,9 @@ impl WavFile {
         let spec =
             WavSpec { channels: layout.channels() as u16, sample_rate: RATE, bits_per_sample, sample_format };
         Ok(Self {
-            writer: WavWriter::new(BufWriter::new(file), spec)?,
+            writer: WavWriter::new(BufWriter::new(unfinished.handle()?), spec)?,
             unfinished,
-            path: path.to_owned(),
+
             written: 0,
         })
     }
@@ -122,6 +118,6 @@ impl WavFile {
 
     pub fn finish(self) -> Result<()> {
         self.writer.finalize()?;
-        self.unfinished.persist(&self.path).with_context(|| format!("cannot write {:?}", self.path))
+        Ok(self.unfinished.keep()?)
     }
 }
