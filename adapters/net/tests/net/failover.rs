@@ -165,13 +165,13 @@ impl Others {
         });
     }
 
-    fn answered(&self) -> usize {
-        self.clients.iter().map(|(_, bus, _)| bus.get::<Answers>().counted.len()).min().unwrap()
+    fn answered(&self) -> impl Iterator<Item = usize> {
+        self.clients.iter().map(|(_, bus, _)| bus.get::<Answers>().counted.len())
     }
 
     fn count_on(&mut self, more: usize) {
-        let goal = self.clients.iter().map(|(.., sent)| *sent as usize).max().unwrap() + more;
-        self.run_until(true, |it| it.answered() >= goal);
+        let goals: Vec<_> = self.clients.iter().map(|(.., sent)| *sent as usize + more).collect();
+        self.run_until(true, |it| it.answered().zip(&goals).all(|(answered, goal)| answered >= *goal));
     }
 
     #[track_caller]
@@ -255,6 +255,36 @@ fn a_server_that_is_only_paused_is_replaced_too() {
     assert_says(restart().unwrap_err(), &["start this one as a standby"]);
     drop(others);
     restart().unwrap();
+}
+
+#[test]
+fn a_standby_that_is_many_ticks_away_catches_up_and_takes_over() {
+    let folder = tempfile::tempdir().unwrap();
+    let first = First::start(endpoint(folder.path()));
+    let way = Relay::to(first.address, Faults { delay: Duration::from_millis(200), ..Faults::default() });
+    let mut others = Others::default();
+    others.stand_by(folder.path(), way.address);
+    first.set_running(false);
+    drop(way);
+    others.run_until(false, |it| !it.standby.as_ref().unwrap().0.is_standby());
+    first.wakes_up_replaced();
+}
+
+#[test]
+fn a_standby_that_is_too_far_away_to_be_waited_for_is_told_so() {
+    let folder = tempfile::tempdir().unwrap();
+    let hasty = endpoint(folder.path()).failover_after(Duration::from_millis(400));
+    let first = First::start(hasty.timeout(Duration::from_secs(4)));
+    let way = Relay::to(first.address, Faults { delay: Duration::from_millis(300), ..Faults::default() });
+    let (connection, listener) = (Tcp::connect(way.address).unwrap(), Tcp::listen(0).unwrap());
+    let (mut standby, mut bus) = endpoint(folder.path()).stand_by(connection, listener, &game(None)).unwrap();
+    let mut outcome = Ok(0);
+    wait_until(|| {
+        outcome = standby.advance(&mut bus, TICK);
+        outcome.is_err()
+    });
+    assert_says(outcome.unwrap_err(), &["answers take", "failover_after"]);
+    first.stop();
 }
 
 #[test]

@@ -1,12 +1,13 @@
 //! The server's side: it feeds its standby, and waits for it.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::time::Instant;
 
 use afteraction_core::access::Inspect;
 use afteraction_core::text::printable;
 use afteraction_core::{Bus, Observed};
 
+use super::delay::Delay;
 use super::draft::Gathered;
 use super::stream::{FOLLOWED, HandedSession, NEWS, News, Progress, Turn};
 use crate::admission::Applicant;
@@ -20,8 +21,6 @@ use crate::server::Server;
 use crate::server::clients::{Clients, Peer};
 use crate::transfer::{Transfer, pack_named, send_large};
 
-/// A standby that is no further behind than this is waited for.
-const CAUGHT_UP_TICKS: usize = 2;
 /// Room for the ticks that pass while a standby builds its game.
 const BACKLOG: usize = 64 << 20;
 
@@ -32,8 +31,7 @@ pub(in crate::server) struct Feed {
     pub(super) gathered: Gathered,
     /// The clients that the standby knows, with what it knows of them.
     known: BTreeMap<u32, Progress>,
-    /// The states that it has not reached yet, each with when its tick was sent.
-    awaited: VecDeque<(u64, Instant)>,
+    delay: Delay,
 }
 
 fn progress(journal: &Journal) -> Progress {
@@ -76,17 +74,22 @@ impl Feed {
             Err(reason) => self.link.end(&format!("a tick cannot be sent: {reason}")),
         }
         self.link.flush();
-        self.awaited.push_back((tick.tick(), Instant::now()));
+        self.delay.sent(tick.tick(), Instant::now());
     }
 
     /// How many ticks the standby has run, if it has said so since the last call.
     fn hear(&mut self) -> Option<u64> {
         let packets = std::iter::from_fn(|| self.link.receive());
         let followed = packets.take(1000).filter_map(|mut packet| only::<u64>(&mut packet, FOLLOWED)).last();
-        self.awaited.retain(|&(ticks, _)| Some(ticks) > followed);
-        let patience = self.link.limits.timeout;
-        if self.awaited.front().is_some_and(|(_, sent)| sent.elapsed() > patience) {
+        let (patience, now) = (self.link.limits.timeout, Instant::now());
+        followed.into_iter().for_each(|ticks| self.delay.answered(ticks, now));
+        if self.delay.waiting(now) > patience {
             self.link.end(&format!("the standby is over {patience:?} behind"));
+        } else if let Some(delay) = self.delay.stuck_at(patience, now).filter(|_| !self.is_armed) {
+            self.link.end(&format!(
+                "the standby's answers take {} ms or more; move it closer, or make `failover_after` over twice that",
+                delay.as_millis()
+            ));
         }
         self.link.flush();
         followed
@@ -144,8 +147,8 @@ impl Server {
         link.limits.backlog = BACKLOG;
         send_large(&mut link, NEWS, &News::Start { state, sessions, patience_ms });
         clients.announce(Some(&whereabouts));
-        let (gathered, awaited) = Default::default();
-        clients.feed = Some(Feed { link, whereabouts, is_armed: false, gathered, known, awaited });
+        let (gathered, delay) = Default::default();
+        clients.feed = Some(Feed { link, whereabouts, is_armed: false, gathered, known, delay });
     }
 
     /// Lets out what the standby has made safe. If the standby is lost, the witness says who goes on.
@@ -158,7 +161,8 @@ impl Server {
                 links.filter_map(|link| link.gate.as_mut()).for_each(|gate| gate.release(ticks));
                 clients.safe_ticks = ticks;
             }
-            Some(_) if feed.awaited.len() <= CAUGHT_UP_TICKS => {
+            // The other half is for its slow moments, each of which would end it.
+            Some(_) if feed.delay.has_settled_within(self.admission.endpoint.failover_after / 2) => {
                 links.for_each(|link| link.gate = Some(Gate::at(link.position())));
                 feed.is_armed = true;
                 feed.link.limits.timeout = self.admission.endpoint.failover_after;

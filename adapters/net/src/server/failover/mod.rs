@@ -3,6 +3,7 @@
 //! Invariant: nothing of a tick reaches a client or the accounts before the standby has run that tick. So whatever
 //! anyone has been told is still true after a failover. Only unreliable messages go at once.
 
+mod delay;
 mod draft;
 mod following;
 mod leading;
