@@ -60,7 +60,8 @@ fn converse(phase: Duration, folder: &Path) -> Result<Vec<f32>> {
 }
 
 fn delay(folder: &Path) -> Result<Figures> {
-    let (mut delays_ms, mut frames, mut gaps) = (Vec::new(), 0, 0);
+    let (mut delays_ms, mut end_delays_ms, mut frames, mut gaps) = (Vec::new(), Vec::new(), 0, 0);
+    let milliseconds = |samples: usize| samples as f64 * 1e3 / f64::from(RATE);
     for conversation in 0..CONVERSATIONS {
         let heard = converse(avatars::TICK * conversation / CONVERSATIONS, folder)?;
         let loudest = heard.iter().copied().fold(0.0, f32::max);
@@ -68,7 +69,9 @@ fn delay(folder: &Path) -> Result<Figures> {
         let is_loud = |sample: &f32| *sample > loudest / 5.0;
         for second in heard.chunks_exact(SECOND).skip(2) {
             let onset = second.iter().position(is_loud).unwrap_or(SECOND);
-            delays_ms.push(onset as f64 * 1e3 / f64::from(RATE));
+            let end = second.iter().rposition(is_loud).unwrap_or(SECOND);
+            delays_ms.push(milliseconds(onset));
+            end_delays_ms.push(milliseconds(end.saturating_sub(SOUNDING)));
             let sounding = second[onset..].chunks(FRAME).take(SOUNDING / FRAME - 2);
             frames += sounding.len();
             gaps += sounding.filter(|frame| !frame.iter().any(is_loud)).count();
@@ -77,6 +80,7 @@ fn delay(folder: &Path) -> Result<Figures> {
     Ok(figures([
         ("mouth_to_ear_median_ms", percentile(delays_ms.clone(), 50)),
         ("mouth_to_ear_max_ms", percentile(delays_ms, 100)),
+        ("end_of_beep_max_ms", percentile(end_delays_ms, 100)),
         ("silent_frames_percent", 100.0 * gaps as f64 / frames as f64),
     ]))
 }

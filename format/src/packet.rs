@@ -52,9 +52,16 @@ impl Packet {
         write(values)
     }
 
+    /// The bytes that its values and entries hold, to which its length is roughly proportional.
+    pub fn weight(&self) -> usize {
+        let values: usize = self.streams.iter().map(|(_, columns)| columns.bytes()).sum();
+        let entries: usize = self.entries.iter().map(|entry| entry.actor.len() + 3).sum();
+        values + entries
+    }
+
     /// Its bytes.
     pub fn encode(&self) -> Result<Vec<u8>> {
-        let out = &mut Payload::default();
+        let out = &mut Payload { bytes: Vec::with_capacity(self.weight() + 256), ..Payload::default() };
         out.varint(self.tick.map_or(0, |tick| tick.wrapping_add(1)));
         out.count(self.entries.len());
         for entry in &self.entries {

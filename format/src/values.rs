@@ -27,11 +27,17 @@ fn for_children(shape: &Shape, lanes: MaybeLanes) -> (usize, MaybeLanes) {
     (total, lanes.and_then(|lanes| lanes.of_items(&lengths, total)))
 }
 
-fn lanes_by_shape(lanes: MaybeLanes, tags: &[u16], counts: &[usize]) -> Vec<MaybeLanes> {
-    match lanes {
+/// It never ends.
+fn lanes_by_shape(
+    lanes: MaybeLanes,
+    tags: &[u16],
+    counts: &[usize],
+) -> impl Iterator<Item = MaybeLanes> + use<> {
+    let split = match &lanes {
         Some(lanes) if counts.len() > 1 => lanes.split(tags, counts),
-        lanes => vec![lanes; counts.len()],
-    }
+        _ => Vec::new(),
+    };
+    split.into_iter().chain(std::iter::repeat(lanes))
 }
 
 pub(crate) fn write(out: &mut Payload, columns: &Columns, lanes: MaybeLanes) -> Result<()> {
@@ -42,6 +48,8 @@ pub(crate) fn write(out: &mut Payload, columns: &Columns, lanes: MaybeLanes) -> 
     let aliases = shapes.iter().filter(|shape| shape.kind == Kind::Alias);
     let alias_targets: BTreeSet<u32> = aliases.map(|alias| alias.child).collect();
     let mut stack = vec![(0u32, lanes)];
+    // Kept from node to node, since a small packet's time goes mostly to allocating.
+    let (mut node_shapes, mut counts) = (Vec::<&Shape>::new(), Vec::new());
     while let Some((node, lanes)) = stack.pop() {
         let first = &shapes[node as usize];
         ordinals[node as usize] = next_ordinal;
@@ -51,8 +59,10 @@ pub(crate) fn write(out: &mut Payload, columns: &Columns, lanes: MaybeLanes) -> 
             out.count(if first.kind == Kind::Alias { ordinals[first.child as usize] + 1 } else { 0 });
             continue;
         }
-        let node_shapes: Vec<&Shape> = columns.shapes_of(node).map(|id| &shapes[id as usize]).collect();
-        let counts: Vec<usize> = node_shapes.iter().map(|shape| shape.count).collect();
+        node_shapes.clear();
+        node_shapes.extend(columns.shapes_of(node).map(|id| &shapes[id as usize]));
+        counts.clear();
+        counts.extend(node_shapes.iter().map(|shape| shape.count));
         let count = counts.iter().sum();
         out.budget.charge_items(count)?;
         out.count(node_shapes.len());

@@ -21,6 +21,7 @@ mod link;
 mod lockstep;
 mod messages;
 mod open;
+mod packing;
 mod protocol;
 mod remote;
 mod samples;

@@ -2,7 +2,6 @@
 
 use std::io::{self, ErrorKind, Read, Write};
 
-use afteraction_core::ValueError;
 use afteraction_format::Packet;
 
 use crate::Refused;
@@ -11,18 +10,12 @@ use crate::handshake::Whereabouts;
 use crate::journal::Journal;
 use crate::link::{Limits, Link, only};
 use crate::messages::REFUSED;
-use crate::protocol::Outgoing;
+use crate::packing::{Batch, Portioner, encode, pack};
 
 const ACKNOWLEDGED: &str = "net.acknowledged";
 pub(crate) const STANDBY: &str = "net.standby";
 /// In the place of a relayed peer, it marks a message that may be lost.
 pub(crate) const UNRELIABLE: u32 = 1;
-
-/// It leaves room for messages that are a little longer than the last.
-const AIMED_PAYLOAD: usize = MAX_PAYLOAD * 9 / 10;
-
-/// Messages on their way out, each with the name of its route.
-pub(crate) type Batch<'a> = [(&'a str, &'a Outgoing<'a>)];
 
 pub(crate) struct Line {
     pub link: Link,
@@ -35,8 +28,7 @@ pub(crate) struct Line {
     is_vacant: bool,
     /// How many of the next numbered packets have come over an earlier link too.
     repeats: u64,
-    /// How many unreliable messages are likely to fit, going by the last ones. Packing is most of their cost.
-    in_a_datagram: usize,
+    portioner: Portioner,
 }
 
 struct Nobody;
@@ -57,21 +49,6 @@ impl Write for Nobody {
     }
 }
 
-fn pack(tick: u64, messages: &Batch<'_>, mark: u32) -> Result<Vec<u8>, String> {
-    let mut packet = Packet { tick: Some(tick), ..Packet::default() };
-    for (name, outgoing) in messages {
-        let unsendable = |error: ValueError| format!("{name:?} cannot be sent: {error}");
-        packet
-            .push((name, outgoing.about, mark), |values| outgoing.message.pack(values))
-            .map_err(unsendable)?;
-    }
-    encode(&packet)
-}
-
-fn encode(packet: &Packet) -> Result<Vec<u8>, String> {
-    packet.encode().map_err(|error| format!("a tick's messages cannot be sent: {error}"))
-}
-
 impl Line {
     pub fn new(link: Link, journal: Option<Journal>) -> Self {
         Self {
@@ -81,7 +58,7 @@ impl Line {
             standby: None,
             is_vacant: false,
             repeats: 0,
-            in_a_datagram: usize::MAX,
+            portioner: Portioner::default(),
         }
     }
 
@@ -127,16 +104,16 @@ impl Line {
     pub fn send_unreliably(&mut self, tick: u64, mut messages: &Batch<'_>) {
         while !messages.is_empty() && !self.is_vacant && self.link.ending().is_none() {
             let datagrams = self.datagrams.as_mut().filter(|it| it.is_open());
-            let count =
-                if datagrams.is_some() { self.in_a_datagram.min(messages.len()) } else { messages.len() };
-            let bytes = match pack(tick, &messages[..count], UNRELIABLE) {
-                Ok(bytes) => bytes,
+            let packed = match datagrams {
+                Some(_) => self.portioner.pack_first(tick, messages),
+                None => pack(tick, messages, UNRELIABLE).map(|bytes| (bytes, messages.len())),
+            };
+            let (bytes, count) = match packed {
+                Ok(packed) => packed,
                 Err(reason) => return self.link.end(&reason),
             };
-            self.in_a_datagram = (count * AIMED_PAYLOAD / bytes.len()).max(1);
             match datagrams {
                 Some(datagrams) if bytes.len() <= MAX_PAYLOAD => datagrams.send(&bytes),
-                Some(_) if count > 1 => continue,
                 _ => self.link.send_bytes(&bytes),
             }
             messages = &messages[count..];

@@ -48,6 +48,11 @@ impl<W: Word> Column<'_, W> {
         if is_long && out.effort == Effort::Thorough {
             return search::write(out, self);
         }
+        if !is_long && out.effort == Effort::Least {
+            // A server writes thousands of these in a tick, and choosing would take longer than all the rest.
+            let layout = Layout { predictor: Default::default(), is_whole: false };
+            return planes::write(out, self.values, self.lanes, layout);
+        }
         let (predictor, bits_each) = predictor::choose(self.values, self.lanes.map(Lanes::grouping));
         if is_long && self.is_float && out.effort == Effort::Quick && predictor.order > 0 {
             let curve = curve::Curve::through(self.values, self.lanes.filter(|_| predictor.is_grouped));

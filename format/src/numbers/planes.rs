@@ -72,9 +72,10 @@ pub(super) fn write<W: Word>(out: &mut Payload, values: &[W], lanes: Option<&Lan
     }
     out.byte(layout.id());
     let used = residuals.iter().fold(W::default(), |used, &value| used | value);
-    let planes: Vec<usize> = (0..W::BYTES).filter(|&plane| used.byte(plane) != 0).collect();
-    out.byte(planes.iter().fold(0, |mask, plane| mask | 1 << plane));
+    let planes = (0..W::BYTES).filter(|&plane| used.byte(plane) != 0);
+    out.byte(planes.clone().fold(0, |mask, plane| mask | 1 << plane));
     if layout.is_whole {
+        let planes: Vec<usize> = planes.collect();
         return out.run(values.len() * planes.len(), Content::Mixed, |bytes| {
             residuals.iter().for_each(|value| bytes.extend(planes.iter().map(|&plane| value.byte(plane))));
         });

@@ -93,3 +93,22 @@ fn without_udp_or_when_too_large_they_take_the_connection_and_many_are_split() {
         assert!(longest <= 1200 && (longest > 500) == (loss == 0.0 && length == 100), "{longest}");
     }
 }
+
+#[test]
+fn messages_of_very_different_sizes_all_come_once_in_datagrams_that_fit() {
+    let mut canyon = Canyon::new(Faults::default());
+    canyon.run_until(|it| it.client.0.has_datagrams());
+    let mut random = afteraction::Rng::new(0, "sizes");
+    for round in 0..10 {
+        for number in round * 30..(round + 1) * 30 {
+            let length = [0, 3, 40, 200, 900, 3000][random.below(6) as usize];
+            canyon.client.1.input(Call(number, "x".repeat(length))).unwrap();
+        }
+        canyon.run_until(|it| it.echoes().len() >= 30 * (round as usize + 1));
+    }
+    let mut echoes = canyon.echoes().clone();
+    echoes.sort_unstable();
+    assert_eq!(echoes, Vec::from_iter(0..300));
+    let longest = canyon.relay.datagrams.lock().unwrap().iter().map(Vec::len).max().unwrap();
+    assert!((900..=1200).contains(&longest), "{longest}");
+}
