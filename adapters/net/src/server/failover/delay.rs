@@ -12,8 +12,9 @@ pub(super) struct Delay {
     awaited: VecDeque<(u64, Instant)>,
     /// How long its last answer took.
     latest: Option<Duration>,
-    /// How long its quickest took, and when that came.
-    shortest: Option<(Duration, Instant)>,
+    shortest: Option<Duration>,
+    /// The last answer that was clearly quicker than before, and when it came. Jitter alone keeps giving new bests.
+    gain: Option<(Duration, Instant)>,
 }
 
 impl Delay {
@@ -25,10 +26,10 @@ impl Delay {
         while let Some((_, sent)) = self.awaited.pop_front_if(|(ticks, _)| *ticks <= followed) {
             self.latest = Some(now - sent);
         }
-        if let Some(latest) = self.latest
-            && self.shortest.is_none_or(|(shortest, _)| latest < shortest)
-        {
-            self.shortest = Some((latest, now));
+        let Some(latest) = self.latest else { return };
+        self.shortest = Some(self.shortest.map_or(latest, |shortest| shortest.min(latest)));
+        if self.gain.is_none_or(|(before, _)| latest < before * 9 / 10) {
+            self.gain = Some((latest, now));
         }
     }
 
@@ -40,15 +41,15 @@ impl Delay {
     /// Answers get quicker while it works off a backlog. What remains after that is the round trip, however many ticks long.
     pub fn has_settled_within(&self, limit: Duration) -> bool {
         let is_steady = match self.latest.zip(self.shortest) {
-            Some((latest, (shortest, _))) => shortest < latest && latest <= limit,
+            Some((latest, shortest)) => shortest < latest && latest <= limit,
             None => false,
         };
         is_steady || self.awaited.len() <= CLOSEST_TICKS
     }
 
-    /// How long its quickest answer took, if it has not bettered that for so long.
+    /// How long its quickest answer took, if it has gained next to nothing for so long.
     pub fn stuck_at(&self, patience: Duration, now: Instant) -> Option<Duration> {
-        self.shortest.filter(|&(_, since)| now - since > patience).map(|(shortest, _)| shortest)
+        self.shortest.filter(|_| self.gain.is_some_and(|(_, since)| now - since > patience))
     }
 }
 
@@ -70,5 +71,7 @@ mod tests {
         assert_eq!(delay.waiting(start + ms(520)), ms(100));
         assert_eq!(delay.stuck_at(ms(200), start + ms(600)), None);
         assert_eq!(delay.stuck_at(ms(200), start + ms(800)), Some(ms(100)));
+        delay.answered(70, start + ms(799));
+        assert_eq!(delay.stuck_at(ms(200), start + ms(800)), Some(ms(99)));
     }
 }
