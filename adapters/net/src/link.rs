@@ -15,6 +15,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use zstd::stream::raw::{CParameter, DParameter, Decoder, Encoder, InBuffer, Operation, OutBuffer};
 
 use crate::gate::Gate;
+use crate::packing::encode;
 use crate::tcp::is_tls_alert;
 use crate::{Connection, NetError};
 
@@ -162,9 +163,9 @@ impl Link {
     }
 
     pub fn send(&mut self, packet: &Packet) {
-        match packet.encode() {
+        match encode(packet) {
             Ok(bytes) => self.send_bytes(&bytes),
-            Err(error) => self.end(&format!("a tick's messages cannot be sent: {error}")),
+            Err(reason) => self.end(&reason),
         }
     }
 

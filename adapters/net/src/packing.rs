@@ -12,7 +12,12 @@ const AIMED_PAYLOAD: usize = MAX_PAYLOAD * 19 / 20;
 /// Messages on their way out, each with the name of its route.
 pub(crate) type Batch<'a> = [(&'a str, &'a Outgoing<'a>)];
 
-fn push(packet: &mut Packet, name: &str, outgoing: &Outgoing<'_>, mark: u32) -> Result<(), String> {
+pub(crate) fn push(
+    packet: &mut Packet,
+    name: &str,
+    outgoing: &Outgoing<'_>,
+    mark: u32,
+) -> Result<(), String> {
     let pushed = packet.push((name, outgoing.about, mark), |values| outgoing.message.pack(values));
     pushed.map_err(|error| format!("{name:?} cannot be sent: {error}"))
 }

@@ -49,7 +49,7 @@ impl<W: Word> Column<'_, W> {
             return search::write(out, self);
         }
         if !is_long && out.effort == Effort::Least {
-            // A server writes thousands of these in a tick, and choosing would take longer than all the rest.
+            // A server writes thousands of these in a tick, and choosing would nearly double their cost.
             let layout = Layout { predictor: Default::default(), is_whole: false };
             return planes::write(out, self.values, self.lanes, layout);
         }

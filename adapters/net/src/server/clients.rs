@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use afteraction_core::value::Columns;
-use afteraction_core::{Observed, ObservedMessage, State, ValueError};
+use afteraction_core::{Observed, ObservedMessage, State};
 use afteraction_format::Packet;
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +12,8 @@ use crate::handshake::Secret;
 use crate::inbox::{Inbox, rejections};
 use crate::line::Line;
 use crate::messages::{Disconnect, Save};
-use crate::protocol::Route;
+use crate::packing::push;
+use crate::protocol::{Outgoing, Route};
 use crate::remote::Remotes;
 
 /// Who a client is, whichever server it is with.
@@ -43,15 +43,10 @@ impl Peer {
         Self { line, session, inbox: Inbox::new(id), is_new: true, packet: Packet::default() }
     }
 
-    fn queue(
-        &mut self,
-        route: &Route,
-        about: &str,
-        write: impl FnOnce(&mut Columns) -> Result<(), ValueError>,
-    ) {
-        if let Err(error) = self.packet.push((&route.name, about, 0), write) {
+    fn queue(&mut self, route: &Route, outgoing: &Outgoing<'_>) {
+        if let Err(reason) = push(&mut self.packet, &route.name, outgoing, 0) {
             self.packet = Packet::default();
-            self.line.link.end(&format!("{:?} cannot be sent: {error}", route.name));
+            self.line.link.end(&reason);
         }
     }
 
@@ -150,9 +145,7 @@ impl Clients {
                 match () {
                     // Its version lacks the type.
                     () if peer.session.knows.get(*index) != Some(&true) => {}
-                    () if is_review => {
-                        peer.queue(route, outgoing.about, |values| outgoing.message.pack(values))
-                    }
+                    () if is_review => peer.queue(route, outgoing),
                     () if route.is_reliable => reliable.push((&*route.name, outgoing)),
                     () => unreliable.push((&*route.name, outgoing)),
                 }

@@ -76,6 +76,16 @@ fn endpoint(folder: &Path) -> Endpoint {
         .failover_after(LONG)
 }
 
+#[track_caller]
+fn advance_until_error(standby: &mut Server, bus: &mut Bus) -> NetError {
+    let mut outcome = Ok(0);
+    wait_until(|| {
+        outcome = standby.advance(bus, TICK);
+        outcome.is_err()
+    });
+    outcome.unwrap_err()
+}
+
 /// The first server, which has a thread since a standby waits for its state.
 struct First {
     address: SocketAddr,
@@ -278,12 +288,8 @@ fn a_standby_that_is_too_far_away_to_be_waited_for_is_told_so() {
     let way = Relay::to(first.address, Faults { delay: Duration::from_millis(300), ..Faults::default() });
     let (connection, listener) = (Tcp::connect(way.address).unwrap(), Tcp::listen(0).unwrap());
     let (mut standby, mut bus) = endpoint(folder.path()).stand_by(connection, listener, &game(None)).unwrap();
-    let mut outcome = Ok(0);
-    wait_until(|| {
-        outcome = standby.advance(&mut bus, TICK);
-        outcome.is_err()
-    });
-    assert_says(outcome.unwrap_err(), &["answers take", "failover_after"]);
+    let error = advance_until_error(&mut standby, &mut bus);
+    assert_says(error, &["answers take", "failover_after"]);
     first.stop();
 }
 
@@ -300,12 +306,8 @@ fn a_server_goes_on_without_a_standby_that_stalls_which_then_cannot_take_over() 
     others.count_on(20);
     others.assert_all_came_once();
     first.stop();
-    let mut outcome = Ok(0);
-    wait_until(|| {
-        outcome = stalled.advance(&mut bus, TICK);
-        outcome.is_err()
-    });
-    assert!(matches!(outcome, Err(NetError::Replaced(_))) && stalled.is_standby(), "{outcome:?}");
+    let error = advance_until_error(&mut stalled, &mut bus);
+    assert!(matches!(error, NetError::Replaced(_)) && stalled.is_standby(), "{error:?}");
     drop(bus);
     let [whole, part] =
         ["first.aarec", "second.aarec"].map(|name| Recording::open(folder.path().join(name)).unwrap());
@@ -328,12 +330,8 @@ fn a_standby_that_strays_or_has_another_witness_is_told_so_and_a_second_one_is_r
 
     let (mut standby, mut bus) = stand_by(folder.path(), game(Some(0))).unwrap();
     assert_says(stand_by(folder.path(), game(None)).unwrap_err(), &["has a standby already"]);
-    let mut outcome = Ok(0);
-    wait_until(|| {
-        outcome = standby.advance(&mut bus, TICK);
-        outcome.is_err()
-    });
-    assert_says(outcome.unwrap_err(), &["differs", "diff"]);
+    let error = advance_until_error(&mut standby, &mut bus);
+    assert_says(error, &["differs", "diff"]);
     first.stop();
     assert!(standby.advance(&mut bus, TICK).is_err() && standby.is_standby());
 }

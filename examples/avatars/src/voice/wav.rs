@@ -92,7 +92,6 @@ impl WavFile {
         Ok(Self {
             writer: WavWriter::new(BufWriter::new(unfinished.handle()?), spec)?,
             unfinished,
-
             written: 0,
         })
     }
