@@ -1,6 +1,7 @@
 // A stretch of the matching messages that grows at either end and stays bounded.
 
 import { get } from "./api.js";
+import { view } from "./store.js";
 
 const PAGE_ROWS = 60;
 const MAX_ROWS = 1200;
@@ -17,6 +18,16 @@ export class Excerpt {
     this.question = { side, filter, limit: PAGE_ROWS };
     /** Where to go on from, or null where the recording ends. @type {{ before: Place | null, after: Place | null }} */
     this.ends = { before: place, after: place };
+    /** Rows may be lacking from this tick on, where the file was still being written when they were asked for. */
+    this.settled = this.settledNow();
+  }
+
+  settledNow() {
+    return view.status.sides[this.question.side].settled;
+  }
+
+  isBehind() {
+    return this.settled < this.settledNow();
   }
 
   /** @param {Place} place */
@@ -33,9 +44,10 @@ export class Excerpt {
 
   /** Reads one more page, and returns by how many places the earlier rows have moved. @param {"before" | "after"} end */
   async grow(end) {
-    const from = this.ends[end];
+    const [from, settled] = [this.ends[end], this.settledNow()];
     const page = await get("messages", { ...this.question, from, backwards: end === "before" });
     if (from !== this.ends[end]) return 0;
+    this.settled = Math.min(this.settled, settled);
     this.ends[end] = page.next;
     if (end === "before") {
       this.rows.unshift(...page.rows);
@@ -48,8 +60,10 @@ export class Excerpt {
     return -dropped;
   }
 
-  /** Forgets ticks of which a growing file now has more. Returns false if nothing is left. @param {number} tick */
-  forgetFrom(tick) {
+  /** Forgets ticks of which a growing file now has more. Returns false if nothing is left. */
+  forgetUnsettled() {
+    const tick = this.settled;
+    this.settled = this.settledNow();
     if (this.ends.before && order(this.ends.before, [tick, 0]) > 0) return false;
     if (this.covers([tick, 0])) {
       this.rows.length = this.indexOf([tick, 0]);

@@ -17,6 +17,12 @@ const ENDS = /** @type {const} */ (["before", "after"]);
 const [list, rows, note] = [byId("list"), byId("rows"), byId("list-note")];
 /** @type {Excerpt | null} */
 let excerpt = null;
+/**
+ * The place that stays so far below the top, while rows arrive and the panel is resized, until the user scrolls.
+ * @type {{ place: Place, pixels: number } | null}
+ */
+let pin = null;
+let drawnScrollTop = 0;
 
 /** @param {Pick<Row, "place" | "type" | "actor" | "text" | "input">} row @param {"div" | "button"} tag */
 export function messageRow({ place, type, actor, text, input }, tag) {
@@ -53,11 +59,24 @@ function describe(shown) {
   return shown.rows.length > 0 ? null : "No message matches";
 }
 
-function draw(scrollTop = list.scrollTop) {
+function hasUserScrolled() {
+  const { scrollTop, scrollHeight, clientHeight } = list;
+  // A panel that grows pulls the list back too, but only as far as its end.
+  const isPulledBack = scrollTop < drawnScrollTop && scrollHeight - clientHeight - scrollTop < 1;
+  return scrollTop !== drawnScrollTop && !isPulledBack;
+}
+
+/** @param {number} movedRows By how many places the rows have moved since they were drawn. */
+function draw(movedRows = 0) {
   if (!excerpt) return;
+  if (hasUserScrolled()) pin = null;
+  const scrollTop = pin
+    ? excerpt.indexOf(pin.place) * ROW_PIXELS - pin.pixels
+    : list.scrollTop + movedRows * ROW_PIXELS;
   rows.style.height = `${excerpt.rows.length * ROW_PIXELS}px`;
   rows.style.paddingTop = "0";
   list.scrollTop = scrollTop;
+  drawnScrollTop = list.scrollTop;
   const [first, last] = inSight();
   const [shown, ahead] = [excerpt.rows.slice(first, last), excerpt.indexOf([view.tick, 0])];
   rows.style.paddingTop = `${first * ROW_PIXELS}px`;
@@ -82,15 +101,23 @@ const growers = ENDS.map((end) =>
   coalesced(async () => {
     for (const grown = excerpt; grown && grown === excerpt && wantsMore(grown, end);) {
       const moved = await grown.grow(end);
-      if (grown === excerpt) draw(list.scrollTop + moved * ROW_PIXELS);
+      if (grown !== excerpt) return;
+      draw(moved);
+      if (grown.isBehind()) catchUp();
     }
   }, fail),
 );
 
-/** @param {number} [scrollTop] */
-function drawAndGrow(scrollTop) {
-  draw(scrollTop);
+function drawAndGrow() {
+  draw();
   growers.forEach((grow) => grow());
+}
+
+/** Reads again what a growing file now has more of. */
+function catchUp() {
+  if (excerpt?.forgetUnsettled()) return drawAndGrow();
+  excerpt = null;
+  showCursor();
 }
 
 const showCursor = coalesced(async () => {
@@ -107,7 +134,10 @@ const showCursor = coalesced(async () => {
   }
   const [index, [first, last]] = [excerpt.indexOf(place), inSight()];
   const stays = isKept && isAtSelection && first <= index && index < last - 1;
-  drawAndGrow(stays ? list.scrollTop : (index - ROWS_ABOVE_CURSOR) * ROW_PIXELS);
+  pin = { place, pixels: stays ? index * ROW_PIXELS - list.scrollTop : ROWS_ABOVE_CURSOR * ROW_PIXELS };
+  drawnScrollTop = list.scrollTop;
+  drawAndGrow();
+  if (excerpt.isBehind()) catchUp();
 }, fail);
 
 /** @param {string} column @param {string[]} texts */
@@ -117,18 +147,7 @@ function fitColumn(column, texts) {
 }
 
 export function startMessages() {
-  let { settled } = side();
-  watch(
-    () => [side().settled, side().end],
-    () => {
-      if (!excerpt?.forgetFrom(settled)) excerpt = null;
-      // Messages have arrived above a cursor that stands beyond what was there.
-      const isPushedOn = view.tick >= settled;
-      ({ settled } = side());
-      if (excerpt && !isPushedOn) drawAndGrow();
-      else showCursor();
-    },
-  );
+  watch(() => [side().settled, side().end], catchUp);
   watch(() => [view.side, view.tick, view.filter, view.selected], showCursor);
   watch(
     () => [messageTypes().length, side().actors.length, String(extent()[1]).length],
@@ -142,6 +161,6 @@ export function startMessages() {
       draw();
     },
   );
-  list.onscroll = () => drawAndGrow();
+  list.onscroll = drawAndGrow;
   new ResizeObserver(() => (view.selected ? showCursor() : drawAndGrow())).observe(list);
 }

@@ -48,7 +48,7 @@ test("the search box marks the matches of `find`, and N goes to each", async (t)
     await page.shows("#find-note", new RegExp(`^From tick ${tick} .*tank.player.health = \\d+`));
   }
   await page.fill("#conditions", "tank.*.helth < 60");
-  await page.shows("#find-note", /health/);
+  await page.shows("#find-note", /did you mean "health"/);
   await page.selectOption("#search-scope", "messages");
   await page.shows("#list-note", "No message matches");
 });

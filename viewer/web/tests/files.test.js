@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { copyFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, copyFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { cat, eventually, folder, open, recordBattle, run, serve, start, view } from "./support.js";
@@ -67,10 +67,31 @@ test("a recording is followed while it is written, until the user steps away", a
   await recorder.stop();
   await page.isAt(stopped);
   await page.shows("#state-note", `at tick ${stopped}`);
-  // Where the tick was the last one, its rows lie at the bottom, and a change of layout can push one out of sight.
-  await page.goTo(0);
-  await page.goTo(stopped);
   await page.lists("#rows .now", cat("live.aarec", "--from", stopped, "--to", stopped + 1));
+});
+
+test("messages that are written while the list is being read are listed too", async (t) => {
+  const bytes = readFileSync(join(folder, "battle.aarec"));
+  const half = bytes.indexOf("\xA5aaZTICK", bytes.length >> 1, "latin1");
+  writeFileSync(join(folder, "growing.aarec"), bytes.subarray(0, half));
+  const end = info("growing.aarec").ticks;
+  const page = await open(t, `${(await serve(t, "afteraction", "growing.aarec")).url}&tick=0`);
+  await page.lists("#rows .now", cat("battle.aarec", "--to", 1));
+  const held = [];
+  let isHolding = true;
+  await page.route("**/api/messages*", async (route) => {
+    const response = await route.fetch();
+    if (isHolding) held.push(() => route.fulfill({ response }));
+    else await route.fulfill({ response });
+  });
+  await page.keyboard.press("End");
+  await eventually(() => held.length, 2);
+  appendFileSync(join(folder, "growing.aarec"), bytes.subarray(half));
+  await page.shows("#mode", /as stored in the file$/);
+  isHolding = false;
+  await Promise.all(held.map((answer) => answer()));
+  await page.lists("#rows .now", cat("battle.aarec", "--from", end, "--to", end + 1));
+  await page.unrouteAll({ behavior: "ignoreErrors" });
 });
 
 test("a server that has ended is reported", async (t) => {

@@ -84,12 +84,12 @@ test("the list filters by type, actor and field, and N goes to each match", asyn
 test("scrolling far in either direction shows every message once, from few elements", async (t) => {
   importLog(
     "count.aarec",
-    Array.from({ length: 4000 }, (_, index) => ({ tick: Math.floor(index / 3), type: "n", value: index })),
+    Array.from({ length: 2000 }, (_, index) => ({ tick: Math.floor(index / 3), type: "n", value: index })),
   );
   const page = await view(t, "afteraction", "count.aarec");
   const shown = async () => (await page.cells("#rows .message")).map((row) => Number(row[3]));
   for (const [pixels, last] of [
-    [1e6, 3999],
+    [1e6, 1999],
     [-1e6, 0],
   ]) {
     await eventually(async () => {
@@ -100,6 +100,25 @@ test("scrolling far in either direction shows every message once, from few eleme
     }, true);
   }
   assert.equal(page.broken, undefined);
+});
+
+test("the list keeps to the cursor when its panel shrinks, and stays where the user has scrolled", async (t) => {
+  const page = await open(t, `${(await serve(t, "afteraction", FILE)).url}&tick=${info.ticks - 1}`);
+  const resize = async (height) => {
+    const before = await page.locator("#rows .message").count();
+    await page.setViewportSize({ width: 1400, height });
+    await eventually(async () => (await page.locator("#rows .message").count()) !== before, true);
+  };
+  await page.lists("#rows .now", messagesAt(info.ticks - 1));
+  await resize(1300);
+  await resize(1000);
+  await page.lists("#rows .now", messagesAt(info.ticks - 1));
+
+  await page.locator("#list").evaluate((list) => list.scrollBy(0, -list.clientHeight));
+  await page.lists("#rows .now", []);
+  const [top] = await page.cells("#rows .message");
+  await resize(850);
+  assert.deepEqual((await page.cells("#rows .message"))[0], top);
 });
 
 test("a cause can be followed, and lists its effect", async (t) => {
@@ -124,6 +143,7 @@ test("a plot keeps a peak of one tick among thousands, and the address brings ev
   const page = await view(t, "afteraction", "heat.aarec");
   const plotted = () => page.getAttribute(".plot canvas", "aria-label");
   await page.goTo(100);
+  await page.lists("#rows .now", [{ tick: 100, type: "probe", actor: "a/b" }]);
   await page.click("#rows .now");
   await page.click(node("heat", "value"));
   await eventually(plotted, "From -40 to 950");

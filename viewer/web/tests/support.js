@@ -13,6 +13,8 @@ import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
 const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
+/** `LATE_MS=500 npm test` brings out the races that otherwise show only on a busy machine. */
+const LATE_MS = Number(process.env.LATE_MS ?? 0);
 /** `scripts/platform windows` runs the programs under Wine, and builds the tank without its renderer. */
 export const UNDER_WINE = Boolean(process.env.UNDER_WINE);
 export const root = fileURLToPath(new URL("../../..", import.meta.url));
@@ -104,9 +106,21 @@ export async function eventually(read, expected) {
   }
 }
 
+/** Runs in the page. Most delays are short, so that answers overtake each other. */
+function delayAnswers(longest) {
+  const { fetch } = window;
+  const delay = () => new Promise((resolve) => setTimeout(resolve, longest * Math.random() ** 3));
+  window.fetch = async (...request) => {
+    await delay();
+    return fetch(...request).finally(delay);
+  };
+}
+
 /** Opens a page. An exception in it, or a breach of its content policy, fails the test. */
 export async function visit(test, url) {
   const page = await browser.newPage({ viewport: { width: 1400, height: 1000 } });
+  page.setDefaultTimeout(PATIENCE_MS);
+  if (LATE_MS > 0) await page.addInitScript(delayAnswers, LATE_MS);
   const errors = [];
   page.on("pageerror", (error) => errors.push(error.stack));
   page.on("console", (message) => /Content Security|Trusted/.test(message.text()) && errors.push(message.text()));
@@ -118,10 +132,11 @@ export async function visit(test, url) {
   return page;
 }
 
-/** Opens the viewer. */
+/** Opens the viewer, and waits until it has read the recordings: until then, its tracks and panels move. */
 export async function open(test, url) {
   const page = await visit(test, url);
   await page.locator("#keys dt").first().waitFor({ state: "attached" });
+  await page.locator("#progress").waitFor({ state: "hidden" });
   const texts = (selector) => page.locator(selector).allTextContents();
   const cells = (selector) =>
     page.locator(selector).evaluateAll((rows) => rows.map((row) => [...row.children].map((cell) => cell.textContent)));
