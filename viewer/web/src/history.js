@@ -4,7 +4,7 @@ import { coalesced, get } from "./api.js";
 import { byId, make, span } from "./dom.js";
 import { explain } from "./errors.js";
 import { messageRow } from "./messages.js";
-import { select, stopAt, update, view, watch } from "./store.js";
+import { knownOfTick, select, stopAt, update, view, watch } from "./store.js";
 
 const CHANGES_AT_FIRST = 10;
 const MAX_CHANGES = 500;
@@ -85,4 +85,5 @@ export function startHistory() {
       load();
     },
   );
+  watch(() => view.why && knownOfTick(view.why.tick), load);
 }

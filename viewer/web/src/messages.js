@@ -162,5 +162,5 @@ export function startMessages() {
     },
   );
   list.onscroll = drawAndGrow;
-  new ResizeObserver(() => (view.selected ? showCursor() : drawAndGrow())).observe(list);
+  new ResizeObserver(() => (view.selected && pin ? showCursor() : drawAndGrow())).observe(list);
 }

@@ -11,6 +11,7 @@ const SECONDS = { h: 3600, m: 60, s: 1, ms: 0.001 };
 export const isOffline = true;
 export const readKey = () => "";
 export const takeToken = () => false;
+export const takeLoss = () => false;
 export const signIn = async () => {};
 export const isAddressOf = () => true;
 

@@ -6,6 +6,7 @@ export const isOffline = false;
 let serverId = null;
 /** Makes the token of a restarted server. It is kept from storage, which the next owner of the port could read. */
 let renewalKey = "";
+let hasLostRequest = false;
 
 const token = () => sessionStorage.getItem("token") ?? "";
 const addressed = () => new URLSearchParams(location.hash.slice(1));
@@ -69,9 +70,17 @@ export function isAddressOf(recordings) {
   return !isOther;
 }
 
+/** Whether a request has gone unanswered since the last call. */
+export function takeLoss() {
+  const hasLost = hasLostRequest;
+  hasLostRequest = false;
+  return hasLost;
+}
+
 /** @param {string} url @param {RequestInit} init */
 export async function send(url, init = {}) {
   const response = await fetch(url, { ...init, headers: { "x-afteraction-token": token() } }).catch(() => {
+    hasLostRequest = true;
     throw new Error("the server does not answer; start its command again");
   });
   const id = response.headers.get("x-afteraction-server") ?? "";

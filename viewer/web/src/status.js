@@ -5,7 +5,7 @@ import { paletteOfSide } from "./canvas.js";
 import { byId, keyedChildren, make, pause, span } from "./dom.js";
 import { lineUp } from "./lining.js";
 import { explain } from "./errors.js";
-import { isOffline } from "./server.js";
+import { isOffline, takeLoss } from "./server.js";
 import { isComparing, ofSide, refreshAll, side, update, view, watch } from "./store.js";
 
 const POLL_MS = 250;
@@ -44,7 +44,7 @@ export async function connect() {
   do {
     const wasLost = connectionProblem !== null;
     connectionProblem = await refreshStatus().then(() => null, explain);
-    if (wasLost && connectionProblem === null) refreshAll();
+    if (connectionProblem === null && (takeLoss() || wasLost)) refreshAll();
     showNotices(notices());
     if (view.status.sides.length === 0) await pause(POLL_MS);
   } while (view.status.sides.length === 0);

@@ -82,9 +82,9 @@ export function extent() {
   return [Math.min(...sides.map(({ start }) => start)), Math.max(...sides.map(({ end }) => end))];
 }
 
-/** Changes whenever more becomes known of the current tick. */
-export const knownOfTick = () =>
-  view.status.sides.map(({ settled, end }) => [Math.min(settled, view.tick + 1), Math.min(end, view.tick + 1)]);
+/** Changes whenever more becomes known of a tick. */
+export const knownOfTick = (tick = view.tick) =>
+  view.status.sides.map(({ settled, end }) => [Math.min(settled, tick + 1), Math.min(end, tick + 1)]);
 
 /** @param {number} tick */
 export const goTo = (tick) =>

@@ -70,12 +70,30 @@ test("a recording is followed while it is written, until the user steps away", a
   await page.lists("#rows .now", cat("live.aarec", "--from", stopped, "--to", stopped + 1));
 });
 
-test("messages that are written while the list is being read are listed too", async (t) => {
+/** Shows the battle as it was just before its keyframe of tick 1200 was written. `finish` writes the rest. */
+async function viewUnfinished(t, file, address) {
   const bytes = readFileSync(join(folder, "battle.aarec"));
-  const half = bytes.indexOf("\xA5aaZTICK", bytes.length >> 1, "latin1");
-  writeFileSync(join(folder, "growing.aarec"), bytes.subarray(0, half));
-  const end = info("growing.aarec").ticks;
-  const page = await open(t, `${(await serve(t, "afteraction", "growing.aarec")).url}&tick=0`);
+  let cut = -1;
+  for (let keyframe = 0; keyframe < 3; keyframe++) cut = bytes.indexOf("\xA5aaZKEYF", cut + 1, "latin1");
+  writeFileSync(join(folder, file), bytes.subarray(0, cut));
+  assert.equal(info(file).ticks, 1200);
+  const page = await open(t, `${(await serve(t, "afteraction", file)).url}&${address}`);
+  const finish = async () => {
+    appendFileSync(join(folder, file), bytes.subarray(cut));
+    await page.shows("#mode", /as stored in the file$/);
+  };
+  return { page, finish };
+}
+
+test("an open history takes in what is written later of its ticks", async (t) => {
+  const { page, finish } = await viewUnfinished(t, "history.aarec", "tick=0&why=1200/tank.player.heading");
+  await page.shows("#changes > p", /Nothing is known of it after the keyframe of tick 600/);
+  await finish();
+  await page.shows(".change .summary > :first-child", "1200\n600");
+});
+
+test("messages that are written while the list is being read are listed too", async (t) => {
+  const { page, finish } = await viewUnfinished(t, "growing.aarec", "tick=0");
   await page.lists("#rows .now", cat("battle.aarec", "--to", 1));
   const held = [];
   let isHolding = true;
@@ -86,11 +104,10 @@ test("messages that are written while the list is being read are listed too", as
   });
   await page.keyboard.press("End");
   await eventually(() => held.length, 2);
-  appendFileSync(join(folder, "growing.aarec"), bytes.subarray(half));
-  await page.shows("#mode", /as stored in the file$/);
+  await finish();
   isHolding = false;
   await Promise.all(held.map((answer) => answer()));
-  await page.lists("#rows .now", cat("battle.aarec", "--from", end, "--to", end + 1));
+  await page.lists("#rows .now", cat("battle.aarec", "--from", 1200, "--to", 1201));
   await page.unrouteAll({ behavior: "ignoreErrors" });
 });
 

@@ -114,7 +114,9 @@ test("the list keeps to the cursor when its panel shrinks, and stays where the u
   await resize(1000);
   await page.lists("#rows .now", messagesAt(info.ticks - 1));
 
-  await page.locator("#list").evaluate((list) => list.scrollBy(0, -list.clientHeight));
+  await page.click("#rows .now");
+  await page.shows("#details-note", new RegExp(`tick ${info.ticks - 1}`));
+  await page.locator("#list").evaluate((list) => list.scrollBy(0, -30 * 22));
   await page.lists("#rows .now", []);
   const [top] = await page.cells("#rows .message");
   await resize(850);
@@ -149,7 +151,7 @@ test("a plot keeps a peak of one tick among thousands, and the address brings ev
   await eventually(plotted, "From -40 to 950");
   for (const key of "++") await page.keyboard.press(key);
   await eventually(plotted, "From 0 to 6");
-  await eventually(() => page.url(), /#tick=100&message=100-0&range=\d+-\d+&plot=/);
+  await eventually(() => page.url(), /#tick=100&message=100-0&range=75-5075&plot=/);
   assert.doesNotMatch(page.url(), /token/);
 
   const again = await open(t, page.url());

@@ -167,6 +167,17 @@ test("a page asks again for what it missed while the server could not be reached
   await page.shows("#state-note", `keyframe of tick ${info(FILE).ticks}`);
 });
 
+test("a page asks again after a single request was lost", async (t) => {
+  const page = await view(t, "afteraction", FILE);
+  await page.shows("#state-note", "keyframe of tick 0");
+  let lost = 0;
+  await page.route("**/api/state*", (route) => (lost++ === 0 ? route.abort() : route.continue()));
+  await page.keyboard.press("End");
+  await page.shows("#state-note", `keyframe of tick ${info(FILE).ticks}`);
+  assert(lost > 1);
+  await page.unrouteAll({ behavior: "ignoreErrors" });
+});
+
 test("a tick at which the player is dead has one picture, by any way to it and from `shot`", async (t) => {
   const death = info(FILE).tags.find(({ name }) => name === "death-1").tick;
   const page = await view(t, "tank", FILE);

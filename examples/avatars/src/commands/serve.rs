@@ -37,7 +37,7 @@ pub struct Serve {
     /// Allow a standby, which names the same folder. There the two settle who serves
     #[arg(long, value_name = "DIR")]
     witness: Option<PathBuf>,
-    /// How long the server and its standby wait for each other
+    /// How long the server and its standby wait for each other; a standby takes it from its server
     #[arg(long, value_name = "MS", default_value_t = 1000, requires = "witness", conflicts_with = "standby_of", value_parser = clap::value_parser!(u32).range(200..=8000))]
     failover_after: u32,
     /// Follow the server at this address, and take over when it is gone

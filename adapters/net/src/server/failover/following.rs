@@ -158,7 +158,7 @@ impl Server {
             return Ok(ticks);
         };
         if !follower.is_armed {
-            return Err(NetError::Disconnected(format!("{reason}, before this standby had caught up")));
+            return Err(NetError::Disconnected(format!("this standby had not caught up yet: {reason}")));
         }
         if !self.witness.as_mut().map_or(Ok(false), Witness::claim)? {
             return Err(NetError::Replaced(reason.to_owned()));

@@ -87,7 +87,7 @@ impl Feed {
             self.link.end(&format!("the standby is over {patience:?} behind"));
         } else if let Some(delay) = self.delay.stuck_at(patience, now).filter(|_| !self.is_armed) {
             self.link.end(&format!(
-                "the standby's answers take {} ms or more; move it closer, or make `failover_after` over twice that",
+                "the standby's answers take {} ms or more; move it closer, or make the server's `failover_after` over twice that",
                 delay.as_millis()
             ));
         }
