@@ -82,8 +82,7 @@ export function startHistory() {
       byId("history-note").textContent = `up to tick ${view.why?.tick}`;
       list.replaceChildren(make("p", { className: "muted" }, "Looking…"));
       limit = CHANGES_AT_FIRST;
-      load();
     },
   );
-  watch(() => view.why && knownOfTick(view.why.tick), load);
+  watch(() => view.why && [view.why, view.side, knownOfTick(view.why.tick)], load);
 }

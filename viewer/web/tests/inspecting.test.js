@@ -84,12 +84,12 @@ test("the list filters by type, actor and field, and N goes to each match", asyn
 test("scrolling far in either direction shows every message once, from few elements", async (t) => {
   importLog(
     "count.aarec",
-    Array.from({ length: 2000 }, (_, index) => ({ tick: Math.floor(index / 3), type: "n", value: index })),
+    Array.from({ length: 4000 }, (_, index) => ({ tick: Math.floor(index / 3), type: "n", value: index })),
   );
   const page = await view(t, "afteraction", "count.aarec");
   const shown = async () => (await page.cells("#rows .message")).map((row) => Number(row[3]));
   for (const [pixels, last] of [
-    [1e6, 1999],
+    [1e6, 3999],
     [-1e6, 0],
   ]) {
     await eventually(async () => {
